@@ -1,0 +1,57 @@
+"""The `glassnet` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ..settings import SettingError
+
+COMMANDS = {
+    "serve": "open the app (what `glassnet` alone does)",
+    "train": "train a network without a browser",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+def flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words = ["serve", *words]
+    parser = _Parser(prog="glassnet", description="Watch a neural network learn.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        # No abbreviations: a flag added later would break a script that used one.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == words[0]:  # import only what this command needs
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(words)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run a command. Bad input gives one line on standard error, and status 2."""
+    try:
+        arguments = _parse(list(sys.argv[1:] if words is None else words))
+        arguments.run(arguments)
+    except SettingError as error:
+        problem = f"{flag(error.setting)} {error.args[1]}"
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ValueError as error:
+        problem = str(error)
+    except KeyboardInterrupt:
+        return 130
+    else:
+        return 0
+    print("glassnet:", " ".join(problem.split()), file=sys.stderr)
+    return 2

@@ -1,0 +1,37 @@
+"""`glassnet serve`: start Streamlit on the app, wherever it is installed."""
+
+import argparse
+import socket
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next one free")
+    parser.add_argument(
+        "--address",
+        default="localhost",
+        metavar="A",
+        help="default: localhost, this computer only; 0.0.0.0 serves the whole network",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from streamlit.web.cli import main as streamlit
+
+    options = [f"--server.address={arguments.address}"]
+    if arguments.port is not None:
+        if not 1 <= arguments.port <= 65535:
+            raise ValueError(f"--port must be from 1 to 65535, not {arguments.port}")
+        options.append(f"--server.port={arguments.port}")
+    family = socket.AF_INET6 if ":" in arguments.address else socket.AF_INET
+    try:
+        socket.create_server((arguments.address, arguments.port or 0), family=family).close()
+    except OSError as error:
+        raise ValueError(f"cannot listen on {arguments.address}: {error.strerror}") from None
+
+    # A clone keeps the app beside the package; a wheel keeps it inside.
+    installed = _PACKAGE / "_app" / "app.py"
+    app = installed if installed.exists() else _PACKAGE.parent / "app.py"
+    streamlit(["run", str(app), *options], prog_name="streamlit")

@@ -1,0 +1,251 @@
+"""A Config is everything that decides a run: the same Config always gives the same weights.
+
+Each setting is declared here once. Validation, flags, links and controls all derive from it.
+"""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+from .dataset import FEATURES
+from .settings import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
+
+DATASETS = {
+    "moons": "Moons",
+    "mnist": "MNIST",
+    "circles": "Circles",
+    "xor": "XOR",
+    "spiral": "Spiral",
+    "blobs": "Blobs",
+    "slope": "Slope",
+    "hills": "Hills",
+    "painted": "Paint",
+    "table": "Your table",
+}
+SURFACES = ("slope", "hills")
+GENERATED = ("moons", "circles", "xor", "spiral", "blobs", *SURFACES)
+PLANAR = (*GENERATED, "painted")
+
+_RATE = Number(1e-12, 1e12)
+_LAMBDA = Number(0, 1e6)
+_STEPS = Number(1, 1_000_000, whole=True)
+_SEED = Number(0, 2**32 - 1, whole=True)
+_PLACE = Number(-10, 10)
+
+
+def _setting(
+    default: Any, label: str, help: str, kind: Kind, only: tuple[str, ...] | None = None
+) -> Any:
+    metadata = {"label": label, "help": help, "kind": kind, "datasets": only}
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    """The defaults are those of `moons`; `preset` gives any other data set's."""
+
+    # The data
+    dataset: str = _setting("moons", "Data set", "The examples to learn from.", Choice(DATASETS))
+    points: int = _setting(
+        400,
+        "Points",
+        "How many examples there are, training and test together.",
+        Number(10, 2000, whole=True),
+        GENERATED,
+    )
+    noise: float = _setting(
+        0.12,
+        "Noise",
+        "How far the examples scatter from the true pattern.",
+        Number(0, 1),
+        GENERATED,
+    )
+    train_share: float = _setting(
+        0.5,
+        "Training share",
+        "The share of examples to learn from; the rest are the test.",
+        Number(0.1, 0.9),
+        (*PLANAR, "table"),
+    )
+    classes: int = _setting(
+        2,
+        "Classes",
+        "How many groups there are to tell apart.",
+        Number(2, 5, whole=True),
+        ("blobs", "painted"),
+    )
+    data_seed: int = _setting(
+        0, "Data seed", "Another number draws other examples.", _SEED, (*GENERATED, "table")
+    )
+    features: tuple[str, ...] = _setting(
+        ("x1", "x2"),
+        "Input features",
+        "What the network is told about each point.",
+        Several(Choice({name: label for name, (label, _) in FEATURES.items()}), 7, least=1),
+        PLANAR,
+    )
+    added: tuple[tuple[float, float, float], ...] = _setting(
+        (),
+        "Added points",
+        "Points of your own, each with its class number or value.",
+        Several(Record({"x1": _PLACE, "x2": _PLACE, "answer": Number(-4, 4)}), 300),
+        PLANAR,
+    )
+    removed: tuple[int, ...] = _setting(
+        (),
+        "Removed points",
+        "Generated points to leave out, numbered from 0, training ones first.",
+        Several(Number(0, 1999, whole=True), 500),
+        GENERATED,
+    )
+    train_size: int = _setting(
+        60_000,
+        "Training digits",
+        "How many digits to learn from. Few are easy to memorise.",
+        Number(10, 60_000, whole=True),
+        ("mnist",),
+    )
+    pixels: str = _setting(
+        "unit",
+        "Pixel scale",
+        "Big inputs make big steps, so they need a tiny learning rate.",
+        Choice({"unit": "0 to 1", "raw": "0 to 255"}),
+        ("mnist",),
+    )
+    distortion: float = _setting(
+        0.0,
+        "Distortion",
+        "How much each training digit is turned, stretched and shifted.",
+        Number(0, 2),
+        ("mnist",),
+    )
+
+    # The network
+    hidden: tuple[int, ...] = _setting(
+        (8,),
+        "Hidden nodes",
+        "More nodes can draw more bends.",
+        Several(Number(1, 1024, whole=True), 6, none="0"),
+    )
+    activation: str = _setting(
+        "relu",
+        "Activation",
+        "The bend that each hidden node puts in its sum.",
+        Choice(
+            {
+                "relu": "ReLU",
+                "leaky_relu": "Leaky ReLU",
+                "tanh": "Tanh",
+                "sigmoid": "Sigmoid",
+                "linear": "Linear",
+            }
+        ),
+    )
+    init: str = _setting(
+        "auto",
+        "Starting weights",
+        "What the weights are before any learning.",
+        Choice(
+            {
+                "auto": "Sized to fit",
+                "zeros": "All zero",
+                "small": "Small random",
+                "large": "Large random",
+                "uniform": "Uniform, 0 to 1",
+                "mixed": "Normal, then uniform",
+            }
+        ),
+    )
+    bias: bool = _setting(True, "Biases", "Let each node learn a constant to add.", Switch())
+    seed: int = _setting(0, "Seed", "Another number gives another start and other batches.", _SEED)
+    off: tuple[tuple[int, int], ...] = _setting(
+        (),
+        "Neurons off",
+        "Hidden nodes to silence after training, counted from 1.",
+        Several(
+            Record({"layer": Number(1, 6, whole=True), "node": Number(1, 1024, whole=True)}), 384
+        ),
+    )
+
+    # The learning
+    loss: str = _setting(
+        "softmax",
+        "Loss",
+        "How wrongness is measured.",
+        Choice({"softmax": "Softmax cross-entropy", "hinge": "Hinge", "squared": "Squared error"}),
+    )
+    learning_rate: float = _setting(0.2, "Learning rate", "How big each step is.", _RATE)
+    l2: float = _setting(0.0, "Lambda (L2)", "Pulls weights to zero, for a smoother fit.", _LAMBDA)
+    l1: float = _setting(
+        0.0, "L1 penalty", "Pushes little-used weights all the way to zero.", _LAMBDA
+    )
+    optimizer: str = _setting(
+        "sgd",
+        "Optimizer",
+        "How a gradient becomes a step. Adam likes a rate near 0.01.",
+        Choice({"sgd": "Gradient descent", "momentum": "Momentum", "adam": "Adam"}),
+    )
+    decay: str = _setting(
+        "none",
+        "Rate decay",
+        "Shrink the learning rate to zero by the last step.",
+        Choice({"none": "None", "linear": "Linear", "cosine": "Cosine"}),
+    )
+    batch_size: int = _setting(
+        10, "Batch size", "How many examples each step looks at.", Number(1, 60_000, whole=True)
+    )
+    batch_order: str = _setting(
+        "shuffled",
+        "Batch order",
+        "How each step's examples are picked.",
+        Choice(
+            {
+                "shuffled": "Shuffled each epoch",
+                "ordered": "In file order",
+                "random": "Drawn afresh",
+            }
+        ),
+    )
+    steps: int = _setting(3000, "Steps", "How many times the weights are moved.", _STEPS)
+    changes: tuple[tuple[int, float, float], ...] = _setting(
+        (),
+        "Mid-run changes",
+        "A new learning rate and lambda, from some step on.",
+        Several(Record({"step": _STEPS, "learning_rate": _RATE, "l2": _LAMBDA}), 20),
+    )
+
+    def __post_init__(self) -> None:
+        for name, setting in SETTINGS.items():
+            value = setting.check(getattr(self, name))
+            if not setting.applies_to(self.dataset) and value != getattr(Config, name):
+                raise SettingError(name, f"does not apply to the {self.dataset} data set")
+            object.__setattr__(self, name, value)
+        object.__setattr__(self, "changes", tuple(sorted(self.changes)))
+
+        if self.dataset in SURFACES and self.loss != "squared":
+            raise SettingError("loss", f"must be squared: {self.dataset} has values, not classes")
+        answers = {answer for _, _, answer in self.added}
+        if self.dataset not in SURFACES and not answers <= set(range(self.classes)):
+            raise SettingError("added", f"points need a class from 0 to {self.classes - 1}")
+        if any(number >= self.points for number in self.removed):
+            raise SettingError("removed", f"points must be numbered below {self.points}")
+        for layer, node in self.off:
+            if layer > len(self.hidden) or node > self.hidden[layer - 1]:
+                raise SettingError("off", f"names node {layer}:{node}, which this network lacks")
+
+    def replace(self, **settings: Any) -> "Config":
+        """A copy with some settings changed."""
+        return dataclasses.replace(self, **settings)
+
+    def text(self, name: str) -> str:
+        """One setting's value as a flag or a link writes it."""
+        return SETTINGS[name].kind.format(getattr(self, name))
+
+    def differences(self, other: "Config") -> list[str]:
+        """The names of the settings in which two configs differ."""
+        return [name for name in SETTINGS if getattr(self, name) != getattr(other, name)]
+
+
+SETTINGS = {
+    field.name: Setting(field.name, **field.metadata) for field in dataclasses.fields(Config)
+}

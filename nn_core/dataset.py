@@ -1,0 +1,95 @@
+"""A data set is examples with their answers, split into a part to learn from and a part to test on.
+
+It also knows how to present them to a network: inputs as float32, answers as target scores.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+
+# What a network may be told about a point (x1, x2): name -> (label, formula).
+FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
+    "x1": ("x₁", lambda x1, x2: x1),
+    "x2": ("x₂", lambda x1, x2: x2),
+    "x1_squared": ("x₁²", lambda x1, x2: x1**2),
+    "x2_squared": ("x₂²", lambda x1, x2: x2**2),
+    "x1_x2": ("x₁x₂", lambda x1, x2: x1 * x2),
+    "sin_x1": ("sin x₁", lambda x1, x2: np.sin(x1)),
+    "sin_x2": ("sin x₂", lambda x1, x2: np.sin(x2)),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Where 2-D examples lie, in the units in which they are drawn."""
+
+    train: Array  # (examples, 2), row for row with x_train
+    test: Array
+    bounds: tuple[float, float, float, float]  # left, right, bottom, top
+    axes: tuple[str, str] = ("x₁", "x₂")
+    features: tuple[str, ...] = ("x1", "x2")
+    centre: tuple[float, float] = (0.0, 0.0)
+    spread: tuple[float, float] = (1.0, 1.0)
+
+    def inputs(self, points: Array) -> Array:
+        """The network's inputs for any points of the plane."""
+        x1, x2 = ((points - self.centre) / self.spread).T
+        columns = [FEATURES[name][1](x1, x2) for name in self.features]
+        return np.stack(columns, axis=1).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    x_train: Array  # (examples, inputs): float32, or uint8 pixels
+    y_train: Array  # (examples,): class numbers, or float32 values to predict
+    x_test: Array
+    y_test: Array
+    classes: tuple[str, ...] = ()  # none for regression
+    input_names: tuple[str, ...] = ()  # none for pixels
+    scale: float = 1.0  # inputs are multiplied by this on their way in
+    plane: Plane | None = None
+    target_name: str = ""
+    target_centre: float = 0.0  # for regression, y * target_spread + target_centre is in real units
+    target_spread: float = 1.0
+    preparation: dict[str, Any] | None = None  # how a table's raw rows became inputs, as JSON
+
+    @property
+    def is_images(self) -> bool:
+        return bool(self.x_train.dtype == np.uint8)
+
+    def outputs(self, loss: str) -> int:
+        """How many scores a network needs."""
+        return class_targets(len(self.classes), loss).shape[1] if self.classes else 1
+
+    def inputs(self, x: Array) -> Array:
+        """Rows of x_train or x_test, as the network takes them."""
+        inputs = x.astype(np.float32, copy=self.scale != 1)
+        if self.scale != 1:
+            inputs *= self.scale
+        return inputs
+
+    def targets(self, y: Array, loss: str) -> Array:
+        """The scores that would be right for the answers `y`."""
+        if not self.classes:
+            return y[..., None]
+        return class_targets(len(self.classes), loss).take(y, axis=0)
+
+    def batch(self, rows: Array, loss: str) -> tuple[Array, Array]:
+        """The inputs and targets of some training rows."""
+        x, y = self.x_train.take(rows, axis=0), self.y_train.take(rows)
+        return self.inputs(x), self.targets(y, loss)
+
+
+@cache
+def class_targets(classes: int, loss: str) -> Array:
+    """A row of targets for each class: 1 and 0 for softmax, otherwise +1 and -1."""
+    one_hot = np.eye(classes, dtype=np.float32)
+    if loss == "softmax":
+        return one_hot
+    signs = 2 * one_hot - 1
+    return signs[:, 1:].copy() if classes == 2 else signs  # one score's sign settles two classes
