@@ -1,0 +1,11 @@
+"""A user's own table, from the bytes of a file to the inputs of a network.
+
+files.py finds the lines, layout.py the header and the rows, and cells.py what each cell means.
+loading.py chooses a target and features; preparation.py remembers how, for new_rows.py.
+"""
+
+from .layout import Table, read_table
+from .loading import TASKS, load_table, prepare_table
+from .new_rows import model_inputs
+
+__all__ = ["TASKS", "Table", "load_table", "model_inputs", "prepare_table", "read_table"]

@@ -1,0 +1,22 @@
+"""How large a table may be. docs/tables.md states the same figures."""
+
+MAX_BYTES = 30_000_000
+MAX_UNPACKED_BYTES = 150_000_000  # of a workbook, which is a zip file
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1000
+MAX_CELLS = 12_000_000
+
+MAX_CLASSES = 50
+MAX_VALUES = 30  # inputs made from one text column, besides the one for "empty"
+MAX_INPUTS = 1000
+MAX_INPUT_CELLS = 25_000_000  # rows × inputs, at 4 bytes each
+
+
+def check(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise ValueError(f"the table is too large: the limit is {limit:,} {things}")
+
+
+def check_bytes(count: int) -> None:
+    if count > MAX_BYTES:
+        raise ValueError(f"the file is too large: the limit is {MAX_BYTES // 10**6} MB")

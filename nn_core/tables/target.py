@@ -1,0 +1,100 @@
+"""The column to predict: whether it holds classes or values, and which rows have an answer."""
+
+import pandas as pd
+
+from ..settings import quoted
+from . import limits
+from .cells import EMPTY, common_spellings, in_order, is_empty, number_swaps, to_numbers
+from .layout import Table
+from .preparation import Column, finite
+from .wording import counted, lines, names
+
+MAX_NUMBERED_CLASSES = 20  # more whole numbers than this are taken for amounts
+
+
+def read_target(table: Table, name: str, task: str, notes: list[str]) -> tuple[Column, pd.Series]:
+    """The target, and for each line that has one its answer: a class number or a value."""
+    if name in table.repeated:
+        raise ValueError(f"more than one column is called {quoted(name)}: rename the others")
+    cells, survey = table.cells[name], table.surveys[name]
+    if task == "values" and not (survey.is_numeric or survey.is_mixed):
+        raise ValueError(f"{quoted(name)} holds text, so it has no values to predict")
+
+    if not (survey.is_numeric or survey.is_mixed):
+        filled = cells[~is_empty(cells, EMPTY)]
+        _note_unanswered(table, name, filled, notes)
+        if filled.nunique() > 20 * limits.MAX_CLASSES:
+            raise _too_many_classes(name, filled.nunique())
+        spellings = common_spellings(filled)
+        note_spellings(name, spellings, notes)
+        return _classes(table, name, spellings, in_order(set(spellings.values())), notes)
+
+    swaps = number_swaps(name, survey, table.decimal)
+    numbers = finite(to_numbers(cells, swaps)).dropna() + 0.0  # -0 is 0
+    _note_unanswered(table, name, numbers, notes)
+    distinct = numbers.nunique()
+    are_labels = (numbers % 1 == 0).all() and distinct <= min(
+        MAX_NUMBERED_CLASSES, len(numbers) / 3
+    )
+    if distinct > 1 and (task == "values" or (task == "auto" and distinct > 2 and not are_labels)):
+        notes.append(f"{quoted(name)} has {distinct:,} different numbers, so this is regression.")
+        return Column(name, table.places[name], survey.unit, swaps), numbers
+    if distinct > limits.MAX_CLASSES:
+        raise _too_many_classes(name, distinct)
+    labels = {number: repr(number).removesuffix(".0") for number in sorted(set(numbers))}
+    spellings = dict(zip(cells[numbers.index].tolist(), numbers.map(labels), strict=True))
+    return _classes(table, name, spellings, list(labels.values()), notes)
+
+
+def note_spellings(name: str, spellings: dict[str, str], notes: list[str]) -> None:
+    merged = [
+        f"{quoted(text)} as {quoted(usual)}" for text, usual in spellings.items() if text != usual
+    ]
+    if merged:
+        more = f" and {len(merged) - 5:,} more" if len(merged) > 5 else ""
+        notes.append(f"In {quoted(name)}, read {', '.join(merged[:5])}{more}.")
+
+
+def _note_unanswered(table: Table, name: str, answered: pd.Series, notes: list[str]) -> None:
+    if answered.empty:
+        raise ValueError(f"the target {quoted(name)} is empty on every row")
+    if len(lacking := table.cells[name].drop(answered.index)):
+        notes.append(
+            f"Left out {counted(len(lacking), 'row')} with no {quoted(name)} "
+            f"({names(lacking.unique(), 4)} on {lines(lacking.index)})."
+        )
+
+
+def _too_many_classes(name: str, count: int) -> ValueError:
+    return ValueError(
+        f"{quoted(name)} has {count:,} different values, and the limit is "
+        f"{limits.MAX_CLASSES} classes: choose another target"
+    )
+
+
+def _classes(
+    table: Table, name: str, spellings: dict[str, str], found: list[str], notes: list[str]
+) -> tuple[Column, pd.Series]:
+    labels = table.cells[name].astype(object).map(spellings).dropna()
+    sizes = labels.value_counts()
+    classes = [label for label in found if sizes[label] > 1]
+    if len(found) == 1:
+        raise ValueError(
+            f"{quoted(name)} has only one class, {quoted(found[0])}: there is nothing to tell apart"
+        )
+    if len(classes) > limits.MAX_CLASSES:
+        raise _too_many_classes(name, len(found))
+    if len(classes) < 2 or 2 * len(classes) < len(found) - 2:
+        raise ValueError(
+            f"{len(found) - len(classes)} of the {len(found)} classes of {quoted(name)} have only "
+            "one row, and a class needs two, to learn from and to test on"
+        )
+    if len(lone := labels[~labels.isin(classes)]):
+        notes.append(
+            f"Left out {names(lone.tolist())} ({lines(lone.index)}): a class with one row "
+            "cannot be both learnt and tested."
+        )
+    notes.append(f"{quoted(name)} has {len(classes)} classes: {names(classes)}.")
+    respelt = {text: label for text, label in spellings.items() if text != label}
+    column = Column(name, table.places[name], values=tuple(classes), respelt=respelt)
+    return column, labels.drop(lone.index).map({label: i for i, label in enumerate(classes)})

@@ -1,0 +1,24 @@
+"""Counts and lists, short enough for a sentence."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from ..settings import quoted
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" + ("" if count == 1 else "s")
+
+
+def _joined(words: Iterable[str], count: int, most: int) -> str:
+    return ", ".join(islice(words, most)) + (f" and {count - most:,} more" if count > most else "")
+
+
+def names(texts: Collection[str], most: int = 12) -> str:
+    return _joined(map(quoted, texts), len(texts), most)
+
+
+def lines(numbers: Collection[int]) -> str:
+    return ("line " if len(numbers) == 1 else "lines ") + _joined(
+        map(str, numbers), len(numbers), 8
+    )
