@@ -6,9 +6,11 @@ To see how it learns, read network.py, losses.py, optimizers.py and training.py,
 from .config import Config
 from .dataset import Dataset
 from .datasets import load_dataset
+from .diagnosis import diagnose
 from .network import Network, backward, forward
 from .presets import preset
 from .runs import Run, fit
+from .sweeps import sweep
 from .training import Snapshot, train
 
 __all__ = [
@@ -18,9 +20,11 @@ __all__ = [
     "Run",
     "Snapshot",
     "backward",
+    "diagnose",
     "fit",
     "forward",
     "load_dataset",
     "preset",
+    "sweep",
     "train",
 ]

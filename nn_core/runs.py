@@ -1,27 +1,33 @@
-"""A whole run in one call: train, score along the way, and keep the result."""
+"""A whole run: train, score along the way, and keep the result."""
 
 import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from .config import Config
 from .dataset import Dataset
 from .datasets import load_dataset
 from .network import Network
 from .scoring import Scores, score, switch_off
-from .training import train
+from .training import Snapshot, begin, train
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     config: Config
     data: Dataset
-    network: Network  # at the last step of the history
+    snapshot: Snapshot  # at the last step of the history
     history: tuple[Scores, ...]  # measured on fixed samples
-    final: Scores  # measured on the whole test set
+    final: Scores  # once the run has ended, measured on the whole test set
     diverged_at: int | None = None
     seconds: float = 0.0  # training alone, without loading or scoring
+
+    @property
+    def network(self) -> Network:
+        """The trained network, with the config's `off` neurons silenced."""
+        network = self.snapshot.network
+        return switch_off(network, self.config.off) if self.config.off else network
 
 
 def checkpoints(config: Config, data: Dataset) -> list[int]:
@@ -35,26 +41,58 @@ def checkpoints(config: Config, data: Dataset) -> list[int]:
     return sorted(steps)
 
 
+def steps_per_pause(config: Config, network: Network) -> int:
+    """About how many steps take 10 ms on one core."""
+    weights = sum(layer.size for layer in network.weights)
+    microseconds = 30 * len(network.weights) + weights * (config.batch_size + 30) / 15_000
+    microseconds += config.batch_size * (8 if config.distortion else 0.5)
+    return max(1, int(10_000 / microseconds))
+
+
+def untrained(config: Config, data: Dataset) -> Run:
+    """The run at step 0."""
+    if not data.classes:
+        config = config.replace(loss="squared")
+    snapshot = begin(config, data)
+    scores = score(config, data, snapshot.network, 0)
+    return Run(config, data, snapshot, (scores,), scores)
+
+
+def unfold(run: Run, pause_every: int | None = None) -> Iterator[Run]:
+    """Train on, and yield the run at each checkpoint, one score longer each time.
+
+    It is also yielded, unchanged, every `pause_every` steps, for a caller with other work to do.
+    """
+    config, data = run.config, run.data
+    scored = set(checkpoints(config, data))
+    stops = sorted(scored.union(range(0, config.steps, pause_every or config.steps)))
+    snapshots = train(config, data, start=run.snapshot, stops=stops)
+    next(snapshots)  # the start, which the run already has
+    seconds, resumed = run.seconds, time.perf_counter()
+    for snapshot in snapshots:
+        seconds += time.perf_counter() - resumed
+        if snapshot.step in scored or snapshot.diverged:
+            scores = score(config, data, snapshot.network, snapshot.step)
+            if snapshot.diverged or not math.isfinite(scores.train_loss):
+                yield replace(run, diverged_at=snapshot.step, seconds=seconds)
+                return
+            run = Run(config, data, snapshot, (*run.history, scores), scores, None, seconds)
+        yield run
+        resumed = time.perf_counter()
+
+
+def conclude(run: Run, train_limit: int | None = None) -> Run:
+    """Measure the final figures: on every test example, and up to `train_limit` training ones."""
+    final = score(run.config, run.data, run.network, run.snapshot.step, train_limit, None)
+    return replace(run, final=final)
+
+
 def fit(
     config: Config, data: Dataset | None = None, progress: Callable[[Scores], None] | None = None
 ) -> Run:
     """Train a network to the end, on the config's own data set unless another is given."""
-    data = data or load_dataset(config)
-    if not data.classes:
-        config = config.replace(loss="squared")
-    history: list[Scores] = []
-    diverged_at, seconds, resumed = None, 0.0, time.perf_counter()
-    for snapshot in train(config, data, stops=checkpoints(config, data)):
-        seconds += time.perf_counter() - resumed
-        scores = score(config, data, snapshot.network, snapshot.step)
-        if history and (snapshot.diverged or not math.isfinite(scores.train_loss)):
-            diverged_at = snapshot.step
-            break
-        network = snapshot.network
-        history.append(scores)
+    start = run = untrained(config, data or load_dataset(config))
+    for run in unfold(start):
         if progress:
-            progress(scores)
-        resumed = time.perf_counter()
-    network = switch_off(network, config.off)
-    final = score(config, data, network, history[-1].step, None, None)
-    return Run(config, data, network, tuple(history), final, diverged_at, seconds)
+            progress(run.final)
+    return conclude(run)

@@ -39,14 +39,19 @@ def draw_batches(config: Config, examples: int, done: int = 0) -> Iterator[Array
             skipped = 0
 
 
+def decay_after(config: Config, done: int) -> float:
+    """The share of the learning rate that is left after `done` steps."""
+    if config.decay == "linear":
+        return 1 - done / config.steps
+    if config.decay == "cosine":
+        return (1 + math.cos(math.pi * done / config.steps)) / 2
+    return 1.0
+
+
 def rates_after(config: Config, done: int) -> tuple[float, float]:
     """The learning rate and lambda of the step that follows the first `done`."""
     learning_rate, l2 = config.learning_rate, config.l2
     for step, new_learning_rate, new_l2 in config.changes:
         if step <= done:
             learning_rate, l2 = new_learning_rate, new_l2
-    if config.decay == "linear":
-        learning_rate *= 1 - done / config.steps
-    elif config.decay == "cosine":
-        learning_rate *= (1 + math.cos(math.pi * done / config.steps)) / 2
-    return learning_rate, l2
+    return learning_rate * decay_after(config, done), l2

@@ -11,6 +11,8 @@ from ..settings import SettingError
 COMMANDS = {
     "serve": "open the app (what `glassnet` alone does)",
     "train": "train a network without a browser",
+    "predict": "read pictures or table rows with a saved model",
+    "export": "write a stand-alone script that trains a saved model again",
 }
 
 

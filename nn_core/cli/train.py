@@ -4,20 +4,35 @@ import argparse
 import json
 import math
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from ..config import SETTINGS, Config
+from ..dataset import Dataset
+from ..datasets import load_dataset
+from ..diagnosis import diagnose
 from ..presets import PRESETS, preset
 from ..runs import Run, fit
 from ..scoring import Scores
+from ..sweeps import SWEEPABLE, parse_values, results_csv, sweep
 from . import flag
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", metavar="P", help="start from " + ", ".join(PRESETS))
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="your table: CSV, TSV or xlsx")
+    parser.add_argument("--target", metavar="COLUMN", help="the table's column to predict")
+    parser.add_argument("--columns", metavar="A,B", help="the table's columns to predict it from")
+    parser.add_argument(
+        "--sweep",
+        action="append",
+        metavar="NAME=A,B,C",
+        help=f"train a run for each value of {' or '.join(SWEEPABLE)}; give it twice for a grid",
+    )
+    parser.add_argument("--save", type=Path, metavar="MODEL.npz", help="write the trained model")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="write PNG and SVG figures here")
     parser.add_argument("--json", action="store_true", help="print one JSON object and no more")
     settings = parser.add_argument_group("settings", "Defaults are the preset's or the data set's.")
@@ -29,6 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _config(arguments: argparse.Namespace) -> Config:
     given = {name: getattr(arguments, name) for name in SETTINGS}
     values = {name: SETTINGS[name].parse(text) for name, text in given.items() if text is not None}
+    if arguments.csv and values.setdefault("dataset", "table") != "table":
+        raise ValueError("give either --dataset or --csv, not both")
     return preset(arguments.preset or values.get("dataset", "moons"), **values)
 
 
@@ -72,19 +89,96 @@ def _report(summary: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def run(arguments: argparse.Namespace) -> None:
-    config = _config(arguments)
+def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[str]]:
+    """The examples, and what was done to a table to make them."""
+    if not arguments.csv:
+        if arguments.target or arguments.columns:
+            raise ValueError("--target and --columns go with --csv FILE")
+        return load_dataset(config), []
+    if not arguments.target:
+        raise ValueError("--csv needs --target COLUMN, the column to predict")
+    from ..tables import load_table
+
+    columns = arguments.columns.split(",") if arguments.columns else None
+    return load_table(
+        arguments.csv.read_bytes(), arguments.csv.name, arguments.target, config, columns
+    )
+
+
+def _sweep_axes(flags: list[str]) -> dict[str, list[Any]]:
+    axes = {}
+    for text in flags:
+        name, _, values = text.partition("=")
+        name = name.replace("-", "_")
+        if name not in SWEEPABLE or not values:
+            raise ValueError(
+                f"--sweep takes NAME=A,B,C, where NAME is one of {', '.join(SWEEPABLE)}"
+            )
+        axes[name] = parse_values(name, values)
+    return axes
+
+
+def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:
+    if arguments.save:
+        raise ValueError("--save keeps one network, so it cannot go with --sweep")
+    axes = _sweep_axes(arguments.sweep)
+    runs = sweep(config, axes, data)
     if arguments.plots:
-        arguments.plots.mkdir(parents=True, exist_ok=True)  # fail now, not after the training
+        from ..comparison import sweep_figure
+        from ..figures import FORMATS, render
+
+        for file_format in FORMATS:
+            content = render(lambda: sweep_figure(runs, axes), file_format)
+            (arguments.plots / f"sweep.{file_format}").write_bytes(content)
+    if arguments.json:
+        cells = [{name: run.config.text(name) for name in axes} | _summary(run) for run in runs]
+        unmeasured = (
+            "first_loss",
+            "seconds",
+        )  # stacked runs are scored at the end, and share a clock
+        print(json.dumps({"runs": [cell | dict.fromkeys(unmeasured) for cell in cells]}))
+    else:
+        print(results_csv(runs, list(axes)).replace("\r", ""), end="")
+
+
+def _run_one(
+    arguments: argparse.Namespace, config: Config, data: Dataset, notes: list[str]
+) -> None:
     on_terminal = sys.stderr.isatty()
     progress = (lambda scores: _show_progress(scores, config.steps)) if on_terminal else None
-    with threadpool_limits(1):  # as in the app, so that both give the same weights
-        result = fit(config, progress=progress)
+    result = fit(config, data, progress)
     if on_terminal:
         print(file=sys.stderr)
+    if arguments.save:
+        from ..model import Model, save_model
+
+        save_model(Model.from_run(result), arguments.save)
     if arguments.plots:
         from ..figures import write_figures
 
         write_figures(result, arguments.plots)
-    summary = _summary(result)
-    print(json.dumps(summary) if arguments.json else _report(summary))
+    summary, finding = _summary(result), diagnose(result)
+    if arguments.json:
+        print(json.dumps(summary | {"notes": notes, "diagnosis": finding and asdict(finding)}))
+        return
+    lines = [*notes, _report(summary)]
+    if finding:
+        fixed = finding.apply(result.config)
+        flags = " ".join(f"{flag(name)} {fixed.text(name)}" for name in finding.fix)
+        lines += [f"{finding.title}. {finding.evidence}", f"{finding.advice}: {flags}"]
+    print("\n".join(lines))
+
+
+def run(arguments: argparse.Namespace) -> None:
+    config = _config(arguments)
+    data, notes = _data(arguments, config)
+    # Find out now, not after the training, that there is nowhere to write.
+    if arguments.plots:
+        arguments.plots.mkdir(parents=True, exist_ok=True)
+    if arguments.save and not arguments.save.parent.is_dir():
+        raise ValueError(f"--save: there is no folder {arguments.save.parent}")
+    with threadpool_limits(1):  # as in the app, so that both give the same weights
+        if arguments.sweep:
+            _run_sweep(arguments, config, data)
+        else:
+            _run_one(arguments, config, data, notes)
