@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,11 +31,17 @@ class Scores:
     margin_accuracy: float  # hinge loss only: training examples with a margin of 1 or more
 
 
+@lru_cache(maxsize=32)
+def _chosen(count: int, limit: int) -> Array:
+    # At random, not evenly spaced: MNIST alternates between two groups of writers.
+    return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))
+
+
 def sample(rows: Array, limit: int | None = SAMPLE) -> Array:
-    """At most `limit` evenly spaced rows, always the same ones."""
+    """At most `limit` rows, always the same ones."""
     if limit is None or len(rows) <= limit:
         return rows
-    return rows[np.arange(limit) * len(rows) // limit]
+    return rows.take(_chosen(len(rows), limit), axis=0)
 
 
 def scores_for(network: Network, data: Dataset, x: Array) -> Array:

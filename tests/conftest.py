@@ -2,7 +2,49 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tests run side by side
 
+import pytest
 from hypothesis import settings
+
+from benchmarks import harness
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not harness.find_chromium():
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(harness.NO_CHROMIUM)
+    with harness.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with harness.serve() as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a path of the app as a new visitor. Any error, or request to another host, fails."""
+    contexts, faults = [], []
+
+    def note_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            faults.append(f"requested {request.url}")
+
+    def visit(path="/", width=1366, height=768, url=server.url, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", note_request)
+        page.goto(url + path)
+        return page
+
+    yield visit
+    for context in contexts:
+        for page in context.pages:
+            faults.extend(page.get_by_test_id("stException").all_inner_texts())
+        context.close()
+    assert faults == []

@@ -1,0 +1,89 @@
+"""A real server and a real Chromium, for the benchmarks, the browser tests and the screenshots."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+PLAYER = "[data-testid=player]"
+NO_CHROMIUM = (
+    "Chromium was not found. Install it (on Debian: apt-get install chromium), "
+    "or set GLASSNET_CHROMIUM to the path of Chromium or Chrome."
+)
+
+
+def find_chromium() -> str | None:
+    names = [os.environ.get("GLASSNET_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@dataclass
+class Server:
+    url: str
+    port: int
+    process: subprocess.Popen[bytes]
+
+
+def wait_for(url: str) -> None:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        try:
+            direct.open(url, timeout=1).close()
+            return
+        except OSError:
+            time.sleep(0.1)
+    raise RuntimeError(f"nothing answered at {url}")
+
+
+@contextmanager
+def serve(*options: str, port: int | None = None, path: str = "") -> Iterator[Server]:
+    """Run the app on 127.0.0.1, with any further Streamlit options."""
+    port = port or free_port()
+    command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), *options]
+    command += ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
+    command += [f"--server.baseUrlPath={path}"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            url = f"http://127.0.0.1:{port}{path}"
+            wait_for(f"{url}/_stcore/health")
+            yield Server(url, port, process)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    path = find_chromium()
+    if not path:
+        raise RuntimeError(NO_CHROMIUM)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+def wait_for_step(page: Page, step: int) -> None:
+    """Wait until the player shows that step or a later one."""
+    page.wait_for_function(f"Number(document.querySelector('{PLAYER}')?.dataset.step) >= {step}")
+
+
+def skip_to_end(page: Page) -> None:
+    """Drag the timeline to its end, and wait for the run to get there."""
+    wait_for_step(page, 0)
+    page.get_by_label("Timeline").press("End")
+    page.wait_for_function(f"document.querySelector('{PLAYER}').player.playback.atEnd")

@@ -1,0 +1,156 @@
+/** The loss chart: curves with axes, a legend, values on hover and a log switch. */
+
+import { drawAxes } from "./axes.js";
+import { theme } from "./colours.js";
+import { el, panel, Surface } from "./dom.js";
+import { count, number, ticks } from "./format.js";
+
+/**
+ * @typedef {object} Curve
+ * @property {string} label
+ * @property {string} colour
+ * @property {object[]} scores each with a `step`
+ * @property {string} key which of the scores to draw
+ * @property {boolean} [dashed]
+ * @property {boolean} [faint] thin, and not allowed to stretch the scale
+ * @property {boolean} [unlisted] left out of the legend
+ */
+
+export class Chart {
+  constructor() {
+    this.surface = new Surface(() => this.draw());
+    this.legend = el("div", { class: "gn-legend" });
+    this.tip = el("div", { class: "gn-tip", hidden: "" });
+    this.log = el("input", { type: "checkbox", onchange: () => this.draw() });
+    const logSwitch = el("label", { class: "gn-switch" }, this.log, "Log scale");
+    const heading = el("header", {}, el("h2", {}, "Loss: how wrong it is"), logSwitch);
+    this.element = panel("gn-chart", heading, this.surface.element, this.legend);
+    this.surface.element.append(this.tip);
+    this.surface.element.addEventListener("pointermove", (event) => {
+      this.hover = this.surface.locate(event)[0];
+      this.draw();
+    });
+    this.surface.element.addEventListener("pointerleave", () => {
+      this.hover = undefined;
+      this.draw();
+    });
+  }
+
+  /**
+   * @param {Curve[]} curves
+   * @param {number} steps the end of the x axis
+   * @param {[number, string][]} marks labelled upright lines
+   */
+  show(curves, steps, marks = []) {
+    Object.assign(this, { curves, steps, marks });
+    const listed = curves.filter((curve) => !curve.unlisted);
+    const key = listed.map((curve) => curve.label + curve.colour).join();
+    if (key !== this.legendKey) {
+      this.legendKey = key;
+      const entries = listed.map(({ label, colour, dashed }) => {
+        const style = `border-top: 3px ${dashed ? "dashed" : "solid"} ${colour}`;
+        return el("span", {}, el("i", { class: "gn-line", style }), label);
+      });
+      this.legend.replaceChildren(...entries);
+    }
+    const latest = curves.filter((curve) => !curve.faint && curve.scores.length);
+    const figures = latest.map(({ label, scores, key }) => {
+      return `${label} went from ${number(scores[0][key])} to ${number(scores.at(-1)[key])}`;
+    });
+    this.surface.describe(`Loss by step. ${figures.join("; ")}.`);
+    this.draw();
+  }
+
+  /** The y axis: a function from a loss to a share of the height, and the ticks. */
+  scale(most) {
+    let [low, high] = [Number.POSITIVE_INFINITY, 0];
+    for (const { scores, key, faint } of this.curves) {
+      for (const { [key]: value } of scores) {
+        if (!faint && value > high) high = value;
+        if (value > 0 && value < low) low = value;
+      }
+    }
+    high ||= 1;
+    if (!this.log.checked) {
+      return { share: (value) => value / (1.06 * high), values: ticks(0, 1.06 * high, most) };
+    }
+    const top = Math.log10(high) + 0.1;
+    const bottom = Math.max(Math.floor(Math.log10(Math.min(low, high / 3))), Math.floor(top) - 14);
+    const powers = ticks(bottom, top, Math.min(most, top - bottom));
+    return {
+      share: (value) => (Math.max(Math.log10(value), bottom) - bottom) / (top - bottom),
+      values: powers.map((power) => 10 ** power),
+    };
+  }
+
+  draw() {
+    const context = this.curves && this.surface.begin();
+    if (!context) return;
+    const { width, height, em } = this.surface;
+    const box = {
+      left: 3.6 * em,
+      top: 0.5 * em,
+      width: width - 4.8 * em,
+      height: height - 2.8 * em,
+    };
+    const { share, values } = this.scale(box.height / (2.4 * em));
+    const x = (step) => box.left + (box.width * step) / this.steps;
+    const y = (value) => box.top + box.height * (1 - Math.min(share(value), 2));
+
+    context.fillStyle = theme.grid;
+    for (const value of values) context.fillRect(box.left, Math.round(y(value)), box.width, 1);
+    const steps = ticks(0, this.steps, box.width / (4 * em)).filter(Number.isInteger);
+    const xAxis = { title: "step", ticks: steps.map((step) => [x(step), count(step)]) };
+    const yAxis = { title: "loss", ticks: values.map((value) => [y(value), number(value)]) };
+    drawAxes(context, box, em, xAxis, yAxis);
+
+    context.beginPath();
+    context.rect(box.left - 4, box.top - 4, box.width + 8, box.height + 8);
+    context.clip();
+    context.lineJoin = "round";
+    for (const curve of this.curves.toSorted((a, b) => !a.faint - !b.faint)) {
+      drawCurve(context, curve, x, y, em);
+    }
+    this.marks.forEach(([step, label], index) => {
+      const onLeft = x(step) > box.left + box.width / 2;
+      context.fillStyle = theme.text;
+      context.fillRect(x(step), box.top, 1, box.height);
+      context.textAlign = onLeft ? "right" : "left";
+      context.fillText(label, x(step) + (onLeft ? -5 : 5), box.top + em * (0.6 + (index % 5)));
+    });
+    this.drawHover(context, box, x);
+  }
+
+  drawHover(context, box, x) {
+    const nearest = (scores, target) =>
+      scores.reduce((a, b) =>
+        Math.abs(x(b.step) - target) < Math.abs(x(a.step) - target) ? b : a,
+      );
+    const curves = this.curves.filter((curve) => curve.scores.length);
+    this.tip.hidden = this.hover === undefined || !curves.length;
+    if (this.tip.hidden) return;
+    const { step } = nearest(curves[0].scores, this.hover);
+    context.fillStyle = theme.muted;
+    context.fillRect(x(step), box.top, 1, box.height);
+    const lines = curves
+      .filter(({ scores }) => scores.at(-1).step >= step)
+      .map(({ label, scores, key }) => `${label}: ${number(nearest(scores, x(step))[key])}`);
+    this.tip.textContent = [`Step ${count(step)}`, ...lines].join("\n");
+    this.tip.style.inset = x(step) > box.left + box.width / 2 ? "0 auto auto 4em" : "0 0 auto auto";
+  }
+}
+
+function drawCurve(context, { scores, key, colour, dashed, faint }, x, y, em) {
+  const measured = scores.filter((score) => score[key] !== null);
+  context.beginPath();
+  for (const score of measured) context.lineTo(x(score.step), y(score[key]));
+  context.strokeStyle = colour;
+  context.lineWidth = (faint ? 0.1 : 0.15) * em;
+  context.setLineDash(dashed ? [0.4 * em, 0.22 * em] : []);
+  context.stroke();
+  if (faint || !measured.length) return;
+  context.beginPath();
+  context.arc(x(measured.at(-1).step), y(measured.at(-1)[key]), 0.22 * em, 0, 2 * Math.PI);
+  context.fillStyle = colour;
+  context.fill();
+}

@@ -1,0 +1,110 @@
+/** The forward pass of nn_core/network.py, so that the browser can draw a network from weights. */
+
+const ACTIVATIONS = {
+  relu(values) {
+    for (let at = 0; at < values.length; at++) values[at] = (values[at] + Math.abs(values[at])) / 2;
+  },
+  leaky_relu(values) {
+    for (let at = 0; at < values.length; at++) if (values[at] < 0) values[at] *= 0.1;
+  },
+  tanh(values) {
+    for (let at = 0; at < values.length; at++) values[at] = 1 - 2 / (1 + Math.exp(2 * values[at]));
+  },
+  sigmoid(values) {
+    for (let at = 0; at < values.length; at++) values[at] = 1 / (1 + Math.exp(-values[at]));
+  },
+  linear() {},
+};
+
+const FEATURES = {
+  x1: (x1) => x1,
+  x2: (_, x2) => x2,
+  x1_squared: (x1) => x1 * x1,
+  x2_squared: (_, x2) => x2 * x2,
+  x1_x2: (x1, x2) => x1 * x2,
+  sin_x1: (x1) => Math.sin(x1),
+  sin_x2: (_, x2) => Math.sin(x2),
+};
+
+/** Where each layer's weights begin in the flat array; last, the array's length. */
+export function layerStarts(sizes) {
+  const starts = [0];
+  for (let layer = 1; layer < sizes.length; layer++) {
+    starts.push(starts.at(-1) + (sizes[layer - 1] + 1) * sizes[layer]);
+  }
+  return starts;
+}
+
+/** A fixed set of points, and every node's value at each of them. */
+export class Probe {
+  /** @param {[number, number][]} points in the plane's own units */
+  constructor({ plane, sizes, activation }, points) {
+    this.sizes = sizes;
+    this.activate = ACTIVATIONS[activation];
+    this.count = points.length;
+    /** values[layer][node][point], where layer 0 is the inputs and the last is the scores */
+    this.values = sizes.map((width) =>
+      Array.from({ length: width }, () => new Float32Array(this.count)),
+    );
+    const { centre, spread } = plane;
+    plane.features.forEach((name, node) => {
+      points.forEach(([x1, x2], at) => {
+        const scaled = [(x1 - centre[0]) / spread[0], (x2 - centre[1]) / spread[1]];
+        this.values[0][node][at] = FEATURES[name](...scaled);
+      });
+    });
+  }
+
+  /**
+   * Run the network, and return the scores as scores[output][point].
+   * @param {Set<string>} off "layer:node" of each silenced node, counted from 1
+   */
+  forward(weights, off = new Set()) {
+    const { sizes, values } = this;
+    const starts = layerStarts(sizes);
+    for (let layer = 1; layer < sizes.length; layer++) {
+      const [start, width, inputs] = [starts[layer - 1], sizes[layer], values[layer - 1]];
+      const heard = inputs.map((_, input) => !off.has(`${layer - 1}:${input + 1}`));
+      values[layer].forEach((sums, node) => {
+        sums.fill(weights[start + inputs.length * width + node]);
+        inputs.forEach((input, from) => {
+          if (heard[from]) addScaled(sums, input, weights[start + from * width + node]);
+        });
+        if (layer < sizes.length - 1) this.activate(sums);
+      });
+    }
+    return values.at(-1);
+  }
+}
+
+function addScaled(sums, input, weight) {
+  for (let at = 0; at < sums.length; at++) sums[at] += weight * input[at];
+}
+
+/** A probe of `side` × `side` points that cover the plane, row by row from the top. */
+export function gridProbe(scene, side) {
+  const [left, right, bottom, top] = scene.plane.bounds;
+  const points = Array.from({ length: side * side }, (_, at) => [
+    left + ((right - left) * (at % side)) / (side - 1),
+    top - ((top - bottom) * Math.floor(at / side)) / (side - 1),
+  ]);
+  return Object.assign(new Probe(scene, points), { side });
+}
+
+/** The class that wins at one point. A lone score speaks for the second class. */
+export function winner(scores, at) {
+  if (scores.length === 1) return scores[0][at] > 0 ? 1 : 0;
+  let best = 0;
+  for (let other = 1; other < scores.length; other++) {
+    if (scores[other][at] > scores[best][at]) best = other;
+  }
+  return best;
+}
+
+/** The softmax probability of one class at one point; with a lone score, of the winner. */
+export function confidence(scores, at, best) {
+  if (scores.length === 1) return 1 / (1 + Math.exp(-2 * Math.abs(scores[0][at])));
+  let total = 0;
+  for (const score of scores) total += Math.exp(score[at] - scores[best][at]);
+  return 1 / total;
+}

@@ -1,0 +1,83 @@
+/** The pictures for 2-D data: the diagram and the boundary, from one forward pass over a grid. */
+
+import { Boundary } from "./boundary.js";
+import { Diagram } from "./diagram.js";
+import { count, number, percent } from "./format.js";
+import { gridProbe, layerStarts, Probe, winner } from "./network.js";
+
+/** The side of the finest grid that stays within a budget of multiplications. */
+function gridSide({ sizes }, budget, least, most) {
+  const cost = layerStarts(sizes).at(-1) + 12 * sizes.reduce((sum, width) => sum + width);
+  return Math.max(least, Math.min(most, Math.floor(Math.sqrt(budget / cost))));
+}
+
+export class PlaneView {
+  /** @param {(action: object) => void} act tells the server what was done */
+  constructor(act, redraw) {
+    this.off = new Set();
+    this.toggledAt = Number.NEGATIVE_INFINITY;
+    this.boundary = new Boundary((edits) => act({ do: "edit", ...edits }));
+    this.diagram = new Diagram((key) => {
+      this.off = new Set(this.off);
+      if (!this.off.delete(key)) this.off.add(key);
+      this.toggledAt = performance.now();
+      act({ do: "off", off: [...this.off].map((name) => name.split(":").map(Number)) });
+      redraw();
+    });
+    this.elements = [this.diagram.element, this.boundary.element];
+  }
+
+  setScene(scene, view) {
+    this.scene = scene;
+    this.coarse = gridProbe(scene, gridSide(scene, 2e6, 16, 64));
+    this.fine = null;
+    this.testProbe = null;
+    this.diagram.setScene(scene);
+    this.boundary.setScene(scene, view.paint);
+  }
+
+  setOptions({ off }) {
+    if (performance.now() - this.toggledAt < 1000) return; // the server may not have heard yet
+    this.off = new Set(off.map((pair) => pair.join(":")));
+  }
+
+  /** Draw the network `share` of the way from one frame to the next. */
+  show(frame, next, share, moving) {
+    const exact = frame.weights;
+    const weights = share
+      ? exact.map((value, at) => value + share * (next.weights[at] - value))
+      : exact;
+    if (!moving) this.fine ??= gridProbe(this.scene, gridSide(this.scene, 4e7, 40, 160));
+    const grid = moving ? this.coarse : this.fine;
+    grid.forward(weights, this.off);
+    const { step, test_accuracy: score } = frame.scores;
+    const figure = this.scene.classes.length ? `accuracy ${percent(score)}` : `R² ${number(score)}`;
+    this.boundary.show(
+      grid,
+      `The network's answers over the plane at step ${count(step)}: test ${figure}.`,
+    );
+    this.diagram.show(grid, weights, exact, this.off);
+  }
+
+  /** With nodes switched off: how many, and the score on the test points drawn. Otherwise null. */
+  without(frame) {
+    if (!this.off.size) return null;
+    this.tests = this.testProbe
+      ? this.tests
+      : this.boundary.points.filter((point) => !point.training);
+    this.testProbe ??= new Probe(
+      this.scene,
+      this.tests.map(({ x1, x2 }) => [x1, x2]),
+    );
+    const scores = this.testProbe.forward(frame.weights, this.off);
+    const mean = (measure) =>
+      this.tests.reduce((sum, point, at) => sum + measure(point.answer, at), 0) / this.tests.length;
+    const centre = mean((answer) => answer);
+    const score = this.scene.classes.length
+      ? mean((answer, at) => winner(scores, at) === answer)
+      : 1 -
+        mean((answer, at) => (scores[0][at] - answer) ** 2) /
+          mean((answer) => (answer - centre) ** 2);
+    return { nodes: this.off.size, score };
+  }
+}

@@ -1,0 +1,60 @@
+/** The figures of the frame shown: accuracy, loss, and the checks that apply. */
+
+import { el, setText } from "./dom.js";
+import { count, number, percent } from "./format.js";
+
+function figure(className) {
+  const [label, value, detail] = [el("span"), el("b"), el("span")];
+  const element = el("div", { class: `gn-figure ${className}` }, label, value, detail);
+  const set = (...texts) => {
+    for (const [index, part] of [label, value, detail].entries()) setText(part, texts[index]);
+  };
+  return { element, set };
+}
+
+export class Readout {
+  constructor() {
+    this.train = figure("gn-train");
+    this.test = figure("gn-test");
+    this.lines = el("p", { class: "gn-checks" });
+    const figures = [this.train.element, this.test.element];
+    this.element = el("section", { class: "gn-panel gn-readout" }, ...figures, this.lines);
+  }
+
+  /** @param {{nodes: number, score: number} | null} without the score with some nodes off */
+  show(playback, without) {
+    const { scene, frames, atEnd } = playback;
+    const scores = atEnd ? playback.end.final : frames[playback.index].scores;
+    const classes = scene.classes.length;
+    const [name, shown] = classes ? ["accuracy", percent] : ["R²", (value) => number(value, 3)];
+    const scope = (rows, isWhole) => {
+      if (rows <= scene.sample) return "";
+      return isWhole ? `, all ${count(rows)}` : `, sample of ${count(scene.sample)}`;
+    };
+    const trainDetail = `loss ${number(scores.train_loss)}${scope(scene.rows[0], false)}`;
+    const testDetail = `loss ${number(scores.test_loss)}${scope(scene.rows[1], atEnd)}`;
+    this.train.set(`Training ${name}`, shown(scores.train_accuracy), trainDetail);
+    this.test.set(`Test ${name}`, shown(scores.test_accuracy), testDetail);
+
+    const lines = [];
+    const first = frames[0].scores.train_loss;
+    if (scene.atChance !== undefined && first !== null) {
+      const chance = `ln ${classes} = ${Math.log(classes).toFixed(3)}`;
+      const [mark, relation] = scene.atChance ? ["✓", "≈"] : ["✗", "is not"];
+      lines.push(
+        `${mark} First loss ${first < 1e4 ? first.toFixed(3) : number(first)} ${relation} ${chance}, an even guess`,
+      );
+    }
+    if (scores.margin_accuracy !== null) {
+      lines.push(`Margin accuracy ${percent(scores.margin_accuracy)} (training, margin ≥ 1)`);
+    }
+    if (frames[0].scores.penalty || scores.penalty || frames.at(-1).scores.penalty) {
+      lines.push(`Penalty ${number(scores.penalty)}, on top of the loss`);
+    }
+    if (without) {
+      const nodes = `${without.nodes} node${without.nodes > 1 ? "s" : ""}`;
+      lines.push(`With ${nodes} off: test ${name} ${shown(without.score)}`);
+    }
+    setText(this.lines, lines.join("\n"));
+  }
+}

@@ -1,0 +1,193 @@
+"""The controls for a run's settings. Each is made from the setting's one declaration."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from nn_core import preset
+from nn_core.config import DATASETS, SETTINGS, SURFACES
+from nn_core.presets import PRESETS
+from nn_core.settings import Choice, Number, Several
+
+from . import limits, links
+from .workspace import Workspace
+
+SLIDERS = ("hidden", "learning_rate", "l2")
+GROUPS = {
+    "Data": ("noise", "points", "train_share", "classes", "train_size", "pixels", "distortion"),
+    "Network": ("features", "activation", "init", "bias", "seed"),
+    "Learning": ("loss", "optimizer", "batch_size", "batch_order", "steps", "decay", "l1"),
+}
+
+
+def _one_two_five(low: int, high: int) -> list[float]:
+    """Stops evenly spread on a logarithmic scale, from 10^low to 10^high."""
+    return [float(f"{m}e{power}") for power in range(low, high) for m in (1, 2, 5)] + [10.0**high]
+
+
+_STOPS: dict[str, Sequence[float]] = {
+    "learning_rate": _one_two_five(-6, 1),
+    "l2": [0.0, *_one_two_five(-6, 0)],
+    "l1": [0.0, *_one_two_five(-6, 0)],
+    "noise": [step / 20 for step in range(21)],
+    "train_share": [step / 10 for step in range(1, 10)],
+    "distortion": [step / 4 for step in range(9)],
+    "classes": [2, 3, 4, 5],
+    "points": [10, 20, 40, 60, 100, 200, 400, 600, 1000, 2000],
+    "train_size": [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 60_000],
+    "batch_size": [1, 2, 5, 10, 20, 30, 50, 100, 256, 512, limits.LARGEST_BATCH],
+    "steps": [10, 30, 100, 300, 1000, 3000, 6000, 10_000, 30_000, limits.MOST_STEPS],
+}
+
+
+def number_text(value: float) -> str:
+    return f"{value:,}" if isinstance(value, int) else np.format_float_positional(value, trim="-")
+
+
+def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report to `change`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def _hidden_slider(space: Workspace) -> None:
+    hidden = space.config.hidden
+    layers = max(len(hidden), 1)
+
+    def change(width: int) -> None:
+        space.change(hidden=(width,) * layers if width else ())
+
+    label = "Hidden nodes" + (f" in each of {layers} layers" if layers > 1 else "")
+    if len(set(hidden)) > 1:
+        label = f"Hidden nodes ({', '.join(map(str, hidden))})"
+    widest = limits.widest(space.config.dataset)
+    st.slider(label, 0, widest, **bound(f"set-hidden-{widest}", max(hidden, default=0), change))
+
+
+def control(space: Workspace, name: str) -> None:
+    """One setting's widget, over a line that says what it does."""
+    setting, value = SETTINGS[name], getattr(space.latest, name)
+    kind = setting.kind
+
+    def binding(shown: Any) -> dict[str, Any]:
+        return bound(f"set-{name}", shown, lambda new: space.change(**{name: new}))
+
+    if name == "hidden":
+        _hidden_slider(space)
+    elif name in _STOPS:
+        stops = sorted({*_STOPS[name], value})  # a link's value may lie between the stops
+        st.select_slider(setting.label, stops, format_func=number_text, **binding(value))
+    elif isinstance(kind, Number):
+        st.number_input(setting.label, int(kind.low), int(kind.high), **binding(value))
+    elif isinstance(kind, Choice):
+        label = kind.labels.__getitem__
+        st.selectbox(
+            setting.label, kind.labels, format_func=label, filter_mode=None, **binding(value)
+        )
+    elif isinstance(kind, Several) and isinstance(kind.item, Choice):
+        labels = kind.item.labels
+        st.pills(
+            setting.label,
+            labels,
+            selection_mode="multi",
+            format_func=labels.__getitem__,
+            wrap=True,
+            **binding(list(value)),
+        )
+    else:
+        st.toggle(setting.label, **binding(value))
+    st.caption(setting.help)
+
+
+def dataset_picker(space: Workspace) -> None:
+    st.pills(
+        "Data set",
+        DATASETS,
+        required=True,
+        wrap=True,
+        format_func=lambda name: f"![](app/static/datasets/{name}.png) {DATASETS[name]}",
+        **bound("set-dataset", space.config.dataset, lambda name: space.open(preset(name))),
+    )
+
+
+def preset_picker(space: Workspace) -> None:
+    def change(name: str | None) -> None:
+        if name:
+            space.open(PRESETS[name])
+
+    st.selectbox(
+        "Preset",
+        PRESETS,
+        index=None,
+        required=True,
+        placeholder="Choose a preset",
+        filter_mode=None,
+        format_func=lambda name: f"Preset: {name}",
+        label_visibility="collapsed",
+        **bound("set-preset", links.preset_name(space.config), change),
+    )
+
+
+def _layers(space: Workspace) -> None:
+    hidden = space.config.hidden
+
+    def set_depth(depth: int) -> None:
+        space.change(hidden=(*hidden, *(hidden[-1:] or (8,)) * depth)[:depth])
+
+    def set_width(layer: int, width: int) -> None:
+        space.change(hidden=(*hidden[:layer], width, *hidden[layer + 1 :]))
+
+    st.slider("Hidden layers", 0, 6, **bound("set-layers", len(hidden), set_depth))
+    st.caption("Each layer builds on the shapes found by the one before.")
+    widest = limits.widest(space.config.dataset)
+    with st.container(key="widths", horizontal=True, gap="xsmall"):
+        for layer, width in enumerate(hidden):
+            binding = bound(f"set-width-{layer}", width, partial(set_width, layer))
+            st.number_input(f"Nodes in layer {layer + 1}", 1, widest, width=140, **binding)
+
+
+def _data_buttons(space: Workspace) -> None:
+    config = space.config
+    with st.container(horizontal=True):
+        if SETTINGS["data_seed"].applies_to(config.dataset):
+            label = "Split again" if config.dataset == "table" else "Regenerate"
+            another = (config.data_seed + 1) % 2**32
+            st.button(label, on_click=space.change, kwargs={"data_seed": another})
+        if config.added or config.removed:
+            st.button("Clear my edits", on_click=space.change, kwargs={"added": (), "removed": ()})
+
+
+def folded_settings(space: Workspace) -> None:
+    """A menu for each group of settings. Only an open one is built, which keeps reruns quick."""
+    dataset = space.config.dataset
+    for group, names in GROUPS.items():
+        menu = st.popover(group, key=f"menu-{group}", on_change="rerun", size="small")
+        if not menu.open:
+            continue
+        with menu, st.container(key=f"settings-{group}", gap=None, width=320):
+            if group == "Network":
+                _layers(space)
+            for name in names:
+                if SETTINGS[name].applies_to(dataset) and (
+                    name != "loss" or dataset not in SURFACES
+                ):
+                    control(space, name)
+            if group == "Data":
+                _data_buttons(space)
+
+
+def control_row(space: Workspace, names: Sequence[str], more: bool) -> None:
+    """The named settings side by side and, with `more`, the presets and the folded settings."""
+    with st.container(key="controls", horizontal=True, gap="medium"):
+        for name in names:
+            with st.container(key=f"control-{name}", gap=None):
+                control(space, name)
+        if more:
+            with st.container(key="more", width=316, gap="xsmall"):
+                preset_picker(space)
+                with st.container(horizontal=True, gap="xsmall", horizontal_alignment="distribute"):
+                    folded_settings(space)

@@ -1,0 +1,24 @@
+"""The app is shared, so it takes smaller runs than the engine does."""
+
+from nn_core import Config
+from nn_core.settings import SettingError
+
+MOST_STEPS = 100_000
+LARGEST_BATCH = 1024
+
+
+def widest(dataset: str) -> int:
+    """The most nodes in one hidden layer."""
+    return 256 if dataset == "mnist" else 64
+
+
+def check(config: Config) -> Config:
+    """Return the config, or raise SettingError."""
+    elsewhere = "in the app (glassnet train takes more)"
+    if max(config.hidden, default=0) > widest(config.dataset):
+        raise SettingError("hidden", f"can be at most {widest(config.dataset)} a layer {elsewhere}")
+    if config.steps > MOST_STEPS:
+        raise SettingError("steps", f"can be at most {MOST_STEPS:,} {elsewhere}")
+    if config.batch_size > LARGEST_BATCH:
+        raise SettingError("batch_size", f"can be at most {LARGEST_BATCH:,} {elsewhere}")
+    return config

@@ -1,0 +1,50 @@
+"""A run as the parameters of a link, and back."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from nn_core import Config, preset
+from nn_core.config import SETTINGS
+from nn_core.presets import DEFAULTS, PRESETS
+from nn_core.settings import SettingError
+
+from . import limits
+
+RUN_PARAMETERS = ("preset", *SETTINGS)
+_ALWAYS = ("dataset", "hidden", "learning_rate", "l2")
+
+
+def preset_name(config: Config) -> str | None:
+    return next((name for name, known in PRESETS.items() if known == config), None)
+
+
+def write(config: Config) -> dict[str, str]:
+    """The main settings, and any other that is not the data set's default."""
+    changed = config.differences(DEFAULTS[config.dataset])
+    return {name: config.text(name) for name in dict.fromkeys([*_ALWAYS, *changed])}
+
+
+def query(parameters: Mapping[str, str]) -> str:
+    return urlencode(parameters, safe=",:")
+
+
+def read(parameters: Mapping[str, str]) -> tuple[Config, list[str]]:
+    """The run that a link describes, and a note for each value that had to be left out."""
+    values, problems = {}, []
+    for name, setting in SETTINGS.items():
+        try:
+            if name in parameters:
+                values[name] = setting.parse(parameters[name])
+        except SettingError as error:
+            problems.append(error)
+    base = parameters.get("preset")
+    while True:  # each pass that fails drops the one value to blame
+        try:
+            config = limits.check(preset(base or values.get("dataset", "moons"), **values))
+            return config, [f"In this link, {error}. The default is used." for error in problems]
+        except SettingError as error:
+            problems.append(error)
+            if error.setting in values:
+                del values[error.setting]
+            else:  # the preset is unknown, or does not suit the link's data set
+                base = None

@@ -1,0 +1,77 @@
+"""A run that is trained only as far as someone is watching it."""
+
+import hashlib
+import math
+from bisect import bisect_right
+from dataclasses import replace
+from typing import NamedTuple
+
+from nn_core import Config, Run, diagnose
+from nn_core.arrays import Array
+from nn_core.diagnosis import Finding
+from nn_core.runs import checkpoints, conclude, steps_per_pause, unfold, untrained
+from nn_core.scoring import SAMPLE, Scores
+
+from . import gate
+from .pictures import Pictures
+
+
+class Frame(NamedTuple):
+    scores: Scores
+    arrays: dict[str, Array]
+
+
+class LiveRun:
+    """Visitors share these. Only `_step` changes one, and only inside the gate."""
+
+    def __init__(
+        self, config: Config, pictures: Pictures, shorter: "LiveRun | None" = None
+    ) -> None:
+        """`shorter` is the same run with fewer steps, to go on from."""
+        data = pictures.data
+        self.config, self.pictures = config, pictures
+        identity = (config, id(data) if config.dataset == "table" else None)
+        self.key = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+        if shorter:
+            self.run = replace(shorter.run, config=shorter.run.config.replace(steps=config.steps))
+            self.frames = list(shorter.frames)
+        else:
+            self.run = untrained(config, data)
+            self.frames = [Frame(self.run.final, pictures.frame(self.run.network))]
+        self.finding: Finding | None = None
+        self.done = len(data.x_train) == 0  # nothing is painted yet
+        ahead = [step for step in checkpoints(config, data) if step > self.run.snapshot.step]
+        self.stops = [frame.scores.step for frame in self.frames] + ([] if self.done else ahead)
+        self._runs = unfold(self.run, steps_per_pause(config, self.run.network))
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it will hold when finished."""
+        frame = 1000 + sum(array.nbytes for array in self.frames[0].arrays.values())
+        weights = sum(layer.nbytes for layer in self.run.network.weights)
+        return len(self.stops) * frame + 6 * weights + 8 * len(self.run.data.x_train)
+
+    def _step(self) -> None:
+        run = next(self._runs, None)
+        if run is None:
+            self.run = conclude(self.run, SAMPLE)
+            self.finding = diagnose(self.run)
+            self.done = True
+            return
+        self.run = run
+        if len(run.history) > len(self.frames):
+            self.frames.append(Frame(run.final, self.pictures.frame(run.network)))
+
+    def frames_after(self, step: int, count: int, seconds: float) -> list[Frame]:
+        """Up to `count` frames later than `step`: as many as can be trained in the time."""
+        first = bisect_right(self.stops, step)
+        last = first + count
+        # Whoever asks for the last frame also gets the final figures.
+        needed = last if last < len(self.stops) else math.inf
+        gate.work(self._step, lambda: self.done or len(self.frames) >= needed, seconds)
+        return self.frames[first:last]
+
+    def finish(self) -> Run:
+        """Train to the end, taking turns with everyone else."""
+        gate.work(self._step, lambda: self.done, math.inf)
+        return self.run

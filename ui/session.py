@@ -1,0 +1,51 @@
+"""This visitor's run, kept in step with the address bar."""
+
+import streamlit as st
+
+from nn_core import Config, Dataset
+
+from . import links
+from .workspace import Workspace
+
+
+def workspace() -> Workspace:
+    """The visitor's main workspace, which every page but Lessons shares."""
+    if "workspace" not in st.session_state:
+        st.session_state["workspace"] = Workspace(Config())
+    return st.session_state["workspace"]
+
+
+def table() -> Dataset | None:
+    """The visitor's own table, if that is the data set and they have given one."""
+    config = workspace().config
+    if config.dataset != "table":
+        return None
+    from .table import table_data  # pandas is slow to import, and few visitors need it
+
+    return table_data(config)
+
+
+def _run_parameters() -> dict[str, str]:
+    return {name: value for name, value in st.query_params.items() if name in links.RUN_PARAMETERS}
+
+
+def read_link() -> None:
+    """Follow the address bar, unless a control has changed the run since it was written."""
+    space, given = workspace(), _run_parameters()
+    if given and not space.edited and given != links.write(space.config):
+        config, notes = links.read(given)
+        space.open(config)
+        space.notes = notes
+    space.edited = False
+
+
+def write_link() -> None:
+    """Put the run in the address bar, beside the page's own parameters."""
+    wanted = links.write(workspace().config)
+    if wanted != _run_parameters():
+        others = {
+            name: st.query_params.get_all(name)
+            for name in st.query_params
+            if name not in links.RUN_PARAMETERS
+        }
+        st.query_params.from_dict({**wanted, **others})
