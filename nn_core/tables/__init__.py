@@ -4,8 +4,19 @@ files.py finds the lines, layout.py the header and the rows, and cells.py what e
 loading.py chooses a target and features; preparation.py remembers how, for new_rows.py.
 """
 
+from .features import suggest_features
 from .layout import Table, read_table
 from .loading import TASKS, load_table, prepare_table
 from .new_rows import model_inputs
+from .target import suggest_target
 
-__all__ = ["TASKS", "Table", "load_table", "model_inputs", "prepare_table", "read_table"]
+__all__ = [
+    "TASKS",
+    "Table",
+    "load_table",
+    "model_inputs",
+    "prepare_table",
+    "read_table",
+    "suggest_features",
+    "suggest_target",
+]

@@ -69,10 +69,12 @@ def name_key(name: str) -> str:
 
 def in_order(texts: Iterable[str]) -> list[str]:
     """Alphabetical, with x2 before x10."""
-    return sorted(
-        texts,
-        key=lambda text: (re.sub("[0-9]+", lambda run: run[0].zfill(20), name_key(text)), text),
-    )
+
+    def rank(text: str) -> tuple[str, str]:
+        letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name_key(text)))
+        return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), letters), text
+
+    return sorted(texts, key=rank)
 
 
 def is_empty(cells: pd.Series, spellings: frozenset[str] = EMPTY_IN_FEATURES) -> pd.Series:

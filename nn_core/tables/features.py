@@ -23,7 +23,7 @@ from .cells import (
 from .layout import Table
 from .preparation import Column, finite
 from .target import note_spellings
-from .wording import counted, lines, names
+from .wording import counted, lines, names, whereabouts
 
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\s_.-])?id|id[\s_.-].*|index|row|rowid|no\.?|nr\.?|#|unnamed.*)|.*[a-z](Id|ID)"
@@ -54,6 +54,11 @@ def objection(table: Table, name: str) -> str:
     return ""
 
 
+def suggest_features(table: Table, target: str) -> list[str]:
+    """The columns that are tried when none are chosen."""
+    return in_order(name for name in table.columns if name != target and not objection(table, name))
+
+
 def fit_feature(
     table: Table, name: str, rows: pd.Index, training: int, notes: list[str]
 ) -> tuple[Column, pd.Series] | None:
@@ -70,7 +75,7 @@ def fit_feature(
     else:
         empty = is_empty(cells)
         spellings = common_spellings(cells[~empty].sort_index())
-        read = cells.astype(object).map(spellings).fillna("")
+        read = cells.astype(object).map(spellings).astype(object).mask(empty, "")
     if read.iloc[:training].nunique() < 2:
         why = "empty" if empty.all() else "the same on every training row"
         notes.append(f"Left out {quoted(name)}: it is {why}.")
@@ -88,7 +93,7 @@ def fit_feature(
         kind = "empty" if is_empty(gaps).all() else "empty or infinite"
         notes.append(
             f"{quoted(name)} has {counted(len(gaps), kind + ' cell')} "
-            f"({names(gaps.unique(), 4)} on {lines(gaps.index)}): {treatment}."
+            f"({whereabouts(gaps)}): {treatment}."
         )
     return column, read
 

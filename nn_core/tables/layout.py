@@ -135,7 +135,10 @@ def _find_header(head: list[Record]) -> tuple[int, int]:
 
     def is_words(cells: list[str]) -> bool:
         seen = [cell for cell in _pick(cells, numeric) if cell.lower() not in EMPTY_IN_FEATURES]
-        return 2 * len(seen) >= len(numeric) > 0 and not any(map(is_number_like, seen))
+        if not 2 * len(seen) >= len(numeric) > 0 or any(map(is_number_like, seen)):
+            return False
+        pairs = (pair for row in body if row != cells for pair in zip(row, cells, strict=False))
+        return not any(left == right != "" for left, right in pairs)  # else it is data, mistyped
 
     def merit(index: int) -> tuple[int, bool]:
         line, cells = head[index]

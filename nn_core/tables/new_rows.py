@@ -1,6 +1,6 @@
 """Rows that a saved model has never seen, prepared as its training rows were."""
 
-import warnings
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -17,8 +17,12 @@ from .preparation import FARTHEST, Column, Preparation, finite
 from .wording import lines, names
 
 
+def _tell(sentence: str) -> None:
+    print("glassnet: note:", sentence, file=sys.stderr)
+
+
 def model_inputs(
-    model: Model, content: bytes, filename: str, note: Callable[[str], None] = warnings.warn
+    model: Model, content: bytes, filename: str, note: Callable[[str], None] = _tell
 ) -> Array:
     """The inputs for each data row of a file, (rows, inputs). Columns are found by name.
 
@@ -27,14 +31,17 @@ def model_inputs(
     if model.is_images:
         raise ValueError("this model reads pictures of digits, not tables")
     table = read_table(content, filename)
-    for sentence in table.notes:
+    notes = list(table.notes)
+    if model.config.dataset == "table":
+        width = model.network.sizes[0]
+        features = Preparation.from_json(model.preparation, width).features
+        limits.check(width * len(table.cells), limits.MAX_INPUT_CELLS, "rows × inputs")
+        inputs = np.hstack([_column_inputs(table, column, notes.append) for column in features])
+    else:
+        inputs = _point_inputs(model, table)
+    for sentence in notes:  # only now, so that a refusal stands alone
         note(sentence)
-    if model.config.dataset != "table":
-        return _point_inputs(model, table)
-    inputs = model.network.sizes[0]
-    features = Preparation.from_json(model.preparation, inputs).features
-    limits.check(inputs * len(table.cells), limits.MAX_INPUT_CELLS, "rows × inputs")
-    return np.hstack([_column_inputs(table, column, note) for column in features])
+    return inputs
 
 
 def _find(table: Table, name: str) -> str:

@@ -80,6 +80,8 @@ class Preparation:
     @staticmethod
     def from_json(stored: Any, inputs: int) -> "Preparation":
         """Read what `to_json` wrote, for a network with so many inputs."""
+        if stored is None:
+            raise ValueError("the model was trained on arrays, so it knows no table's columns")
         try:
             found: Preparation = _build(Preparation, stored)
             columns = (*found.features, found.target)

@@ -7,7 +7,7 @@ from . import limits
 from .cells import EMPTY, common_spellings, in_order, is_empty, number_swaps, to_numbers
 from .layout import Table
 from .preparation import Column, finite
-from .wording import counted, lines, names
+from .wording import counted, lines, names, whereabouts
 
 MAX_NUMBERED_CLASSES = 20  # more whole numbers than this are taken for amounts
 
@@ -61,7 +61,7 @@ def _note_unanswered(table: Table, name: str, answered: pd.Series, notes: list[s
     if len(lacking := table.cells[name].drop(answered.index)):
         notes.append(
             f"Left out {counted(len(lacking), 'row')} with no {quoted(name)} "
-            f"({names(lacking.unique(), 4)} on {lines(lacking.index)})."
+            f"({whereabouts(lacking)})."
         )
 
 
@@ -98,3 +98,16 @@ def _classes(
     respelt = {text: label for text, label in spellings.items() if text != label}
     column = Column(name, table.places[name], values=tuple(classes), respelt=respelt)
     return column, labels.drop(lone.index).map({label: i for i, label in enumerate(classes)})
+
+
+def suggest_target(table: Table) -> str:
+    """A first guess: a column named as one, else classes at either end, else the last column."""
+    for name in table.columns:
+        if name.lower() in ("target", "label", "class"):
+            return name
+    for name in (table.columns[-1], table.columns[0]):
+        survey = table.surveys[name]
+        most = min(MAX_NUMBERED_CLASSES, len(survey.filled) / 3)
+        if not survey.is_numeric and 2 <= survey.filled.nunique() <= most:
+            return name
+    return table.columns[-1]

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from itertools import islice
 
+import pandas as pd
+
 from ..settings import quoted
 
 
@@ -22,3 +24,9 @@ def lines(numbers: Collection[int]) -> str:
     return ("line " if len(numbers) == 1 else "lines ") + _joined(
         map(str, numbers), len(numbers), 8
     )
+
+
+def whereabouts(cells: pd.Series) -> str:
+    """What some cells say, if anything, and which lines they are on."""
+    texts = cells.unique()
+    return (f"{names(texts, 4)} " if any(texts) else "") + f"on {lines(cells.index)}"
