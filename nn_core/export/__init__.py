@@ -1,0 +1,52 @@
+"""A run as one stand-alone script, which trains the same network and plots the result.
+
+Each module writes a part, with only the lines that the run uses. A script repeats the engine's
+arithmetic in the engine's order, so a change to one needs the same change to the other.
+A user's text enters a script only as a Python literal, never in a comment or a name.
+"""
+
+from itertools import pairwise
+
+from ..config import DATASETS
+from ..datasets import MNIST_FILE
+from ..model import Model
+from .code import Code
+from .examples import DIGITS_NAME, write_digits, write_points
+from .learning import write_network, write_settings, write_training
+from .results import write_results
+
+__all__ = ["SCRIPT_NAME", "export_files", "script"]
+
+SCRIPT_NAME = "network.py"
+_THREADED = 8000  # multiplications in one product, past which BLAS may split it among threads
+
+
+def script(model: Model) -> str:
+    """Python source that imports nothing from this project and ends at the model's weights."""
+    config, sizes, code = model.config, model.network.sizes, Code()
+    write_settings(code, model)
+    code.section("The data")
+    if config.dataset == "table":
+        from .table import write_table  # imports pandas, which takes a while
+
+        write_table(code, model)
+    elif model.is_images:
+        write_digits(code, config)
+    else:
+        write_points(code, config)
+    write_network(code, model)
+    write_training(code, model)
+    write_results(code, model)
+
+    subject = "a table" if config.dataset == "table" else f"the {DATASETS[config.dataset]} data set"
+    is_large = any(config.batch_size * left * right > _THREADED for left, right in pairwise(sizes))
+    title = f"A {'-'.join(map(str, sizes))} network learns {subject}, from scratch."
+    return code.source(title, one_thread=is_large)
+
+
+def export_files(model: Model) -> dict[str, bytes]:
+    """The script and what it needs beside it, by file name. A user's table is not among them."""
+    files = {SCRIPT_NAME: script(model).encode()}
+    if model.is_images:
+        files[DIGITS_NAME] = MNIST_FILE.read_bytes()
+    return files

@@ -1,0 +1,117 @@
+"""The part of a script that makes a built-in data set: x_train, y_train, x_test and y_test."""
+
+from ..config import SURFACES, Config
+from ..datasets import MNIST_CREDIT
+from ..schedules import STREAMS
+from .code import Code, write_finder
+
+DIGITS_NAME = "mnist-digits.npz"  # "mnist.npz" is what people call their model
+
+FORMULAS = {
+    "x1": "x1",
+    "x2": "x2",
+    "x1_squared": "x1**2",
+    "x2_squared": "x2**2",
+    "x1_x2": "x1 * x2",
+    "sin_x1": "np.sin(x1)",
+    "sin_x2": "np.sin(x2)",
+}
+
+_PATTERNS = {
+    "moons": """
+        points, y = make_moons(POINTS, noise=NOISE, random_state=random.integers(2**32))
+        points = (points - points[:TRAINING].mean(axis=0)) / (points[:TRAINING].std(axis=0) + 1e-12)
+        """,
+    "circles": """
+        state = random.integers(2**32)
+        points, y = make_circles(POINTS, noise=NOISE, factor=0.45, random_state=state)
+        points = 2.2 * points
+        """,
+    "blobs": """
+        angles = np.pi / 4 + 2 * np.pi * np.arange(len(CLASSES)) / len(CLASSES)
+        centres = 1.8 * np.column_stack([np.cos(angles), np.sin(angles)])
+        state = random.integers(2**32)
+        points, y = make_blobs(POINTS, centers=centres, cluster_std=2 * NOISE, random_state=state)
+        """,
+    "xor": """
+        points = random.uniform(0.2, 2.6, (POINTS, 2)) * random.choice([-1, 1], (POINTS, 2))
+        y = (points[:, 0] * points[:, 1] < 0).astype(int)  # 1 where the signs differ
+        points += random.normal(0, 2 * NOISE, points.shape)
+        """,
+    "spiral": """
+        y = np.arange(POINTS) % 2
+        along = np.sqrt(random.uniform(0.01, 1, POINTS))  # how far along its arm each point lies
+        angles = 3.5 * np.pi * along + np.pi * y
+        points = 2.7 * along[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
+        points += random.normal(0, NOISE, points.shape)
+        """,
+    "slope": """
+        points = random.uniform(-2.8, 2.8, (POINTS, 2))
+        y = points.sum(axis=1) / 5 + random.normal(0, NOISE, POINTS)
+        """,
+    "hills": """
+        points = random.uniform(-2.8, 2.8, (POINTS, 2))
+        y = np.cos(1.5 * points[:, 0]) * np.sin(points[:, 1]) + random.normal(0, NOISE, POINTS)
+        """,
+}
+
+
+def write_digits(code: Code, config: Config) -> None:
+    code.add(f"# {MNIST_CREDIT.replace('©', '(c)')}")
+    write_finder(
+        code, DIGITS_NAME, "It comes with this script; the mnist.npz of Keras will do too."
+    )
+    scale = " * (1 / 255)" if config.pixels == "unit" else ""
+    kept = f"[:{config.train_size}]" if config.train_size < 60_000 else ""
+    code.add(f"""
+        digits = np.load(path)
+        CLASSES = list("0123456789")
+        x_train = digits["x_train"]{kept}.reshape(-1, 784).astype(np.float32){scale}
+        x_test = digits["x_test"].reshape(-1, 784).astype(np.float32){scale}
+        y_train, y_test = digits["y_train"]{kept}, digits["y_test"]
+        """)
+
+
+def write_points(code: Code, config: Config) -> None:
+    kind = "np.float32" if config.dataset in SURFACES else "int"
+    if config.dataset not in SURFACES:
+        code.listing("CLASSES = ", map(str, range(config.classes)))
+    if config.dataset == "painted":
+        code.listing("painted = np.array(", config.added, ")  # x1, x2, class")
+        code.add(f"""
+            points, y = painted[:, :2], painted[:, 2].astype(int)
+            training = np.diff(np.ceil(np.arange(len(y) + 1) * {config.train_share})) > 0
+            """)
+    else:
+        _write_pattern(code, config, kind)
+    code.define(f'''
+        def features(points):
+            """What the network is told about each point."""
+            x1, x2 = points.T
+            return np.stack([{", ".join(FORMULAS[name] for name in config.features)}], axis=1)
+        ''')
+    code.add("""
+        x = features(points).astype(np.float32)
+        x_train, y_train, x_test, y_test = x[training], y[training], x[~training], y[~training]
+        """)
+
+
+def _write_pattern(code: Code, config: Config, kind: str) -> None:
+    if f"make_{config.dataset}" in _PATTERNS[config.dataset]:
+        code.needs(f"from sklearn.datasets import make_{config.dataset}")
+    training = round(config.points * config.train_share)
+    code.add(f"POINTS, TRAINING, NOISE = {config.points}, {training}, {config.noise}")
+    code.add(f"random = np.random.default_rng([{config.data_seed}, {STREAMS.index('data')}, 0])")
+    code.add(_PATTERNS[config.dataset])
+    code.add("training = np.arange(POINTS) < TRAINING  # the rest are the test")
+    if config.removed:
+        code.listing("kept = ~np.isin(np.arange(POINTS), ", config.removed, ")")
+        code.add("points, y, training = points[kept], y[kept], training[kept]")
+    if config.added:
+        code.listing("added = np.array(", config.added, ")  # x1, x2, answer")
+        code.add(f"""
+            points, y = np.vstack([points, added[:, :2]]), np.append(y, added[:, 2]).astype({kind})
+            training = np.append(training, [True] * len(added))
+            """)
+    elif kind != "int":
+        code.add(f"y = y.astype({kind})")

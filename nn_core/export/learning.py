@@ -1,0 +1,287 @@
+"""The parts of a script that define the network and train it."""
+
+import ast
+import inspect
+from importlib import import_module
+from types import ModuleType
+
+from .. import distortion
+from ..config import Config
+from ..model import Model
+from ..schedules import STREAMS
+from ..training import HOPELESS_LOSS
+from .code import Code
+
+# For each activation: its formula, and the slope carried back through it.
+_ACTIVATIONS = {
+    "relu": ("np.maximum(sums, 0)", "slope * (values[layer] > 0)"),
+    "leaky_relu": (
+        "np.maximum(sums, 0.1 * sums)",
+        "np.where(values[layer] > 0, slope, 0.1 * slope)",
+    ),
+    "tanh": ("np.tanh(sums)", "slope * (1 - values[layer] ** 2)"),
+    "sigmoid": ("0.5 + 0.5 * np.tanh(0.5 * sums)", "slope * (values[layer] * (1 - values[layer]))"),
+    "linear": ("sums", ""),
+}
+
+_LOSSES = {
+    "softmax": '''
+        def measure(scores, targets):
+            """Cross-entropy, -ln(the probability given to the right class), and its slope."""
+            shifted = scores - scores.max(axis=1, keepdims=True)  # keeps exp finite
+            log_probabilities = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+            loss = -(targets * log_probabilities).sum() / len(scores)
+            return loss, (np.exp(log_probabilities) - targets) / len(scores)
+        ''',
+    "hinge": '''
+        def measure(scores, targets):
+            """Hinge loss, how far each score falls short of a margin of 1, and its slope."""
+            shortfall = np.maximum(1 - targets * scores, 0)
+            return shortfall.sum() / len(scores), -targets * (shortfall > 0) / len(scores)
+        ''',
+    "squared": '''
+        def measure(scores, targets):
+            """Half the squared error, and its slope."""
+            errors = scores - targets
+            return 0.5 * (errors**2).sum() / len(scores), errors / len(scores)
+        ''',
+}
+
+# For each optimizer: what it remembers, and its update.
+_OPTIMIZERS = {
+    "sgd": (
+        (),
+        """
+        for parameter, gradient in zip(parameters, gradients):  # gradient descent
+            parameter -= {rate} * gradient
+        """,
+    ),
+    "momentum": (
+        ("velocity",),
+        """
+        for n, gradient in enumerate(gradients):  # momentum: keep 90% of the last move
+            velocity[n] = 0.9 * velocity[n] + gradient
+            parameters[n] -= {rate} * velocity[n]
+        """,
+    ),
+    "adam": (
+        ("mean", "square"),
+        """
+        correction = (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)  # both averages began at zero
+        for n, gradient in enumerate(gradients):  # Adam: the average gradient over its usual size
+            mean[n] = 0.9 * mean[n] + 0.1 * gradient
+            square[n] = 0.999 * square[n] + 0.001 * gradient**2
+            parameters[n] -= {rate} * (correction * mean[n] / (np.sqrt(square[n]) + 1e-8))
+        """,
+    ),
+}
+
+_DECAYS = {
+    "linear": "1 - (step - 1) / STEPS",
+    "cosine": "(1 + math.cos(math.pi * (step - 1) / STEPS)) / 2",
+}
+
+
+def _stream(name: str, turn: str = "0") -> str:
+    return f"np.random.default_rng([SEED, {STREAMS.index(name)}, {turn}])"
+
+
+def _has_l2(config: Config) -> bool:
+    return bool(config.l2) or any(l2 for _, _, l2 in config.changes)
+
+
+def write_settings(code: Code, model: Model) -> None:
+    config = model.config
+    code.section("Settings")
+    if config.hidden:
+        code.listing("HIDDEN = ", config.hidden, "  # nodes in each hidden layer")
+    code.add(f"LEARNING_RATE = {config.learning_rate}")
+    if _has_l2(config):
+        code.add(f"L2 = {config.l2}  # lambda: pulls every weight towards zero")
+    if config.l1:
+        code.add(f"L1 = {config.l1}  # pushes little-used weights all the way to zero")
+    if config.distortion:
+        code.add(f"DISTORTION = {config.distortion}")
+    code.add(f"BATCH_SIZE = {config.batch_size}\nSTEPS = {config.steps}\nSEED = {config.seed}")
+    if config.changes:
+        changes = {
+            step: (rate, l2) if _has_l2(config) else rate for step, rate, l2 in config.changes
+        }
+        what = "(learning rate, lambda)" if _has_l2(config) else "learning rate"
+        code.listing("CHANGES = dict(", changes.items(), f")  # after this step: {what}")
+
+
+def write_network(code: Code, model: Model) -> None:
+    config, outputs = model.config, model.network.sizes[-1]
+    code.section("The network")
+    if not model.classes:
+        code.add("targets = y_train[:, None]")
+    elif outputs == 1:
+        code.add("targets = 2 * y_train[:, None].astype(np.float32) - 1  # the class as -1 or +1")
+    elif config.loss == "softmax":
+        code.add(
+            "targets = np.eye(len(CLASSES), dtype=np.float32)[y_train]  # 1 for the right class"
+        )
+    else:
+        code.add("targets = 2 * np.eye(len(CLASSES), dtype=np.float32)[y_train] - 1  # +1 or -1")
+    code.add(f"sizes = [x_train.shape[1], {'*HIDDEN, ' * bool(config.hidden)}targets.shape[1]]")
+    _write_start(code, config)
+    _write_passes(code, config)
+    code.define(_LOSSES[config.loss if model.classes else "squared"])
+
+
+def _write_start(code: Code, config: Config) -> None:
+    init = "zeros" if config.init == "auto" and not config.hidden else config.init
+    weights, biases = "np.zeros((inputs, outputs))", "np.zeros((1, outputs))"
+    if init != "zeros":
+        code.add(f"random = {_stream('weights')}")
+    code.add("weights, biases = [], []" if config.bias else "weights = []")
+    code.add("for layer, (inputs, outputs) in enumerate(zip(sizes, sizes[1:])):")
+    if init == "auto":
+        code.add("# He's start keeps signals one size from layer to layer. The last is quieter.", 1)
+        code.add("spread = np.sqrt(2 / inputs) * (1 if layer < len(HIDDEN) else 0.05)", 1)
+    if init in ("auto", "small", "large"):
+        spread = {"auto": "spread", "small": "0.01", "large": "2.0"}[init]
+        weights = f"random.normal(0, {spread}, (inputs, outputs))"
+    elif init != "zeros":
+        weights = "random.random((inputs, outputs))"
+    if init == "uniform":
+        biases = "random.random((1, outputs))"
+    if init == "mixed" and config.hidden:
+        code.add("hidden = layer < len(HIDDEN)", 1)
+        weights = f"random.normal(0, 0.5, (inputs, outputs)) if hidden else {weights}"
+        biases = f"random.normal(0, 0.5, (1, outputs)) if hidden else {biases}"
+    code.add(f"start = {weights}\nweights.append(start.astype(np.float32))", 1)
+    if config.bias:
+        code.add(f"start = {biases}\nbiases.append(start.astype(np.float32))", 1)
+    elif "random" in biases and config.hidden:
+        code.add(f"_ = {biases}  # unused, but it moves the later draws along", 1)
+
+
+def _write_passes(code: Code, config: Config) -> None:
+    def sums(layer: str, inputs: str = "values[-1]") -> str:
+        return f"{inputs} @ weights[{layer}]" + f" + biases[{layer}]" * config.bias
+
+    pull = " + L2 * weights[{0}]" * _has_l2(config) + " + L1 * np.sign(weights[{0}])" * bool(
+        config.l1
+    )
+    if not config.hidden:
+        code.define(f'''
+            def forward(x):
+                """The inputs and the scores."""
+                return [x, {sums("0", "x")}]
+
+
+            def backward(values, slope):
+                """The gradient of each parameter, given the loss's slope at the scores."""
+                gradient = values[0].T @ slope{pull.format(0)}
+                return [gradient{", slope.sum(axis=0, keepdims=True)" * config.bias}]
+            ''')
+        return
+    formula, carried = _ACTIVATIONS[config.activation]
+    code.define(f'''
+        def forward(x):
+            """The inputs, each hidden layer's outputs, and last the scores."""
+            values = [x]
+            for layer in range(len(HIDDEN)):
+                sums = {sums("layer")}
+                values.append({formula})  # {config.activation.replace("_", " ")}
+            return [*values, {sums("-1")}]
+        ''')
+    code.add('''
+        def backward(values, slope):
+            """The chain rule: carry the loss's slope from the scores back to every parameter."""
+        ''')
+    code.add("for_weights, for_biases = [], []" if config.bias else "for_weights = []", 1)
+    code.add("for layer in reversed(range(len(weights))):", 1)
+    code.add(f"for_weights.insert(0, values[layer].T @ slope{pull.format('layer')})", 2)
+    if config.bias:
+        code.add("for_biases.insert(0, slope.sum(axis=0, keepdims=True))", 2)
+    code.add("if layer > 0:\n    slope = slope @ weights[layer].T", 2)
+    if carried:
+        code.add(f"slope = {carried}", 3)
+    code.add("return for_weights" + " + for_biases" * config.bias, 1)
+
+
+def _copy_module(code: Code, module: ModuleType, copied: set[str]) -> None:
+    """Add the source of one of the engine's modules, after that of those which it imports."""
+    source = inspect.getsource(module)
+    start = 0
+    for node in ast.parse(source).body:
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        start = node.end_lineno or start
+        if isinstance(node, ast.Import) or not node.level:
+            code.needs(ast.unparse(node))
+        elif node.module == "arrays":
+            code.needs("from numpy import ndarray as Array")
+        elif node.module and node.module not in copied:
+            copied.add(node.module)
+            _copy_module(code, import_module(f".{node.module}", module.__package__), copied)
+    code.define("\n".join(source.split("\n")[start:]).strip())
+
+
+def write_training(code: Code, model: Model) -> None:
+    config = model.config
+    memories, update = _OPTIMIZERS[config.optimizer]
+    code.section("Training")
+    if config.distortion:
+        _copy_module(code, distortion, set())
+    code.add("parameters = weights" + " + biases" * config.bias)
+    for memory in memories:
+        code.add(f"{memory} = [np.zeros_like(parameter) for parameter in parameters]")
+    code.add("count, size, losses = len(x_train), min(BATCH_SIZE, len(x_train)), []")
+    code.add("for step in range(1, STEPS + 1):")
+    _write_batch(code, config)
+    code.add(
+        f"""
+        loss, slope = measure(values[-1], targets[rows])
+        if not loss < {HOPELESS_LOSS:g}:
+            print(f"Diverged at step {{step}}: try a smaller learning rate.")
+            break
+        gradients = backward(values, slope)
+        """,
+        1,
+    )
+    if config.decay == "cosine":
+        code.needs("import math")
+    if config.decay != "none":
+        code.add(f"rate = LEARNING_RATE * ({_DECAYS[config.decay]})  # {config.decay} decay", 1)
+    code.add(update.format(rate="LEARNING_RATE" if config.decay == "none" else "rate"), 1)
+    if config.changes:
+        code.add(
+            f"if step in CHANGES:\n    LEARNING_RATE{', L2' * _has_l2(config)} = CHANGES[step]", 1
+        )
+    code.add(
+        """
+        losses.append(loss)
+        if step % max(STEPS // 10, 1) == 0:
+            print(f"step {step}: loss {loss:.4f}")
+        """,
+        1,
+    )
+    if config.off:
+        code.gap()
+        code.listing("for layer, node in ", config.off, ":  # switched off, counted from 1")
+        code.add("weights[layer][node - 1] = 0", 1)
+
+
+def _write_batch(code: Code, config: Config) -> None:
+    if config.batch_order == "ordered":
+        code.add("rows = (np.arange(size) + (step - 1) * size) % count  # in file order", 1)
+    elif config.batch_order == "random":
+        code.add(f"rows = {_stream('batches', 'step - 1')}.choice(count, size, replace=False)", 1)
+    else:
+        code.add(
+            f"""
+            epoch, batch = divmod(step - 1, count // size)
+            if batch == 0:  # shuffle afresh for each pass through the data
+                order = {_stream("batches", "epoch")}.permutation(count)
+            rows = order[batch * size : (batch + 1) * size]
+            """,
+            1,
+        )
+    inputs = "x_train[rows]"
+    if config.distortion:
+        inputs = f"distort({inputs}, DISTORTION, {_stream('distortion', 'step')})"
+    code.add(f"values = forward({inputs})", 1)

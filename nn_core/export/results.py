@@ -1,0 +1,85 @@
+"""The end of a script: test the network, plot the result, and print the accuracy last."""
+
+from ..config import PLANAR
+from ..datasets import load_dataset
+from ..figures import BLUE, ORANGE
+from ..model import Model
+from .code import Code
+
+
+def write_results(code: Code, model: Model) -> None:
+    config = model.config
+    code.needs("import matplotlib.pyplot as plt", "from pathlib import Path")
+    code.section("The result")
+    answer = "[:, 0]" if model.network.sizes[-1] == 1 else ".argmax(axis=1)"
+    answer = f"forward(x)[-1]{answer}"
+    if model.classes and model.network.sizes[-1] == 1:
+        answer = f"({answer} > 0).astype(int)"
+    code.define(f"def predict(x):\n    return {answer}")
+    if config.dataset == "table":
+        code.add('plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $')
+    code.add("""
+        figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained")
+        right.plot(range(1, len(losses) + 1), losses, linewidth=0.6)
+        right.set(xlabel="step", ylabel="loss on the batch")
+        """)
+    if config.dataset in PLANAR:
+        _write_boundary(code, model)
+    elif model.is_images:
+        _write_weights(code, model)
+    elif model.classes:
+        code.needs("from sklearn.metrics import ConfusionMatrixDisplay")
+        code.add("""
+            ConfusionMatrixDisplay.from_predictions(
+                y_test, predict(x_test), labels=range(len(CLASSES)), display_labels=CLASSES, ax=left
+            )
+            """)
+    else:
+        code.add("""
+            left.scatter(predict(x_test), y_test, s=12)
+            left.axline((0, 0), slope=1, color="black", linestyle="--")
+            left.set(title=TARGET, xlabel="predicted, standardised", ylabel="true, standardised")
+            """)
+    code.add("""
+        picture = Path(__file__).with_suffix(".png")
+        figure.savefig(picture, dpi=120)
+        print(f"Saved the plot as {picture}")
+        """)
+    if config.dataset in PLANAR and not len(load_dataset(config).x_test):
+        code.add('print("Test accuracy: unknown, as there are no test points")')
+    elif model.classes:
+        code.add('print(f"Test accuracy: {(predict(x_test) == y_test).mean():.2%}")')
+    else:
+        code.add("explained = 1 - ((predict(x_test) - y_test) ** 2).mean() / y_test.var()")
+        code.add('print(f"Test accuracy (R squared): {explained:.4f}")')
+
+
+def _write_boundary(code: Code, model: Model) -> None:
+    colours = 'cmap="viridis", vmin=y.min(), vmax=y.max()'
+    if len(model.classes) == 2:
+        code.needs("from matplotlib.colors import ListedColormap")
+        colours = f'cmap=ListedColormap(["{ORANGE}", "{BLUE}"]), vmin=0, vmax=1'
+    code.add(f"""
+        grid = np.meshgrid(*np.linspace(points.min(axis=0) - 0.5, points.max(axis=0) + 0.5, 200).T)
+        answers = predict(features(np.reshape(grid, (2, -1)).T)).reshape(200, 200)
+        colours = dict({colours})
+        left.pcolormesh(*grid, answers, alpha=0.35, **colours)
+        dots = left.scatter(*points.T, c=y, s=18, edgecolors="white", linewidths=0.5, **colours)
+        left.set(xlabel="x1", ylabel="x2")
+        """)
+    if model.classes:
+        code.add('left.legend(*dots.legend_elements(), title="class")')
+    else:
+        code.add('figure.colorbar(dots, label="value")')
+
+
+def _write_weights(code: Code, model: Model) -> None:
+    code.needs("from matplotlib.colors import CenteredNorm")
+    title = "Weights of the first nodes" if model.config.hidden else "Weights for 0 to 9"
+    code.add(f"""
+        tiles = weights[0].T[:{20 if model.config.hidden else 10}].reshape(-1, 28, 28)
+        tiles = np.pad(tiles, [(0, -len(tiles) % 5), (1, 1), (1, 1)])  # whole rows of five
+        sheet = np.vstack([np.hstack(row) for row in tiles.reshape(-1, 5, 30, 30)])
+        figure.colorbar(left.imshow(sheet, cmap="RdBu", norm=CenteredNorm()), shrink=0.6)
+        left.set(title="{title}", xticks=[], yticks=[])
+        """)

@@ -1,0 +1,134 @@
+"""The part of a script that reads a user's table, as the model's preparation says it was read."""
+
+from pathlib import PureWindowsPath
+
+from ..model import Model
+from ..tables.preparation import LARGEST, Column, Preparation
+from .code import Code, write_finder
+
+
+def write_table(code: Code, model: Model) -> None:
+    preparation = Preparation.from_json(model.preparation, model.network.sizes[0])
+    features, target = preparation.features, preparation.target
+    _write_reading(code, preparation)
+    _write_helpers(code, preparation)
+
+    code.add(f"TARGET = {target.name!r}")
+    if target.values:
+        code.listing("CLASSES = ", target.values)
+        code.add(f"labels = table[TARGET]{_respelling(target)}")
+        code.add("y = labels[labels.isin(CLASSES)].map(CLASSES.index).astype(int)")
+    else:
+        code.add(f"answers = numbers(TARGET{_swaps(target)}).dropna()")
+    code.needs("from sklearn.model_selection import train_test_split")
+    rows = "y.index, stratify=y" if target.values else "answers.index"
+    size, seed = preparation.training_rows, model.config.data_seed
+    code.add(f"train, test = train_test_split({rows}, train_size={size}, random_state={seed})")
+    if not target.values:
+        code.add("y = standardised(answers).astype(np.float32)")
+
+    code.add("inputs = [")
+    for column in features:
+        if column.values:
+            cells = f"table[{column.name!r}]{_respelling(column)}"
+            code.add(f"one_hot({cells}, {list(column.values)!r}),", 1)
+        else:
+            code.add(f"standardised(numbers({column.name!r}{_swaps(column)})),", 1)
+    code.add("""
+        ]
+        x = pd.concat(inputs, axis=1).astype(np.float32)
+        x_train, y_train = np.ascontiguousarray(x.loc[train]), y.loc[train].to_numpy()
+        x_test, y_test = np.ascontiguousarray(x.loc[test]), y.loc[test].to_numpy()
+        """)
+
+
+def _swaps(column: Column) -> str:
+    return "".join(f", {swap!r}" for swap in column.swaps)
+
+
+def _respelling(column: Column) -> str:
+    return f".replace({column.respelt!r})" if column.respelt else ""
+
+
+def _write_reading(code: Code, preparation: Preparation) -> None:
+    name = PureWindowsPath(preparation.file).name  # this splits at either kind of slash
+    advice = "Put your table beside this script, or give its path."
+    write_finder(code, name, advice, preparation.file if preparation.file != name else "")
+    code.needs("import hashlib", "import pandas as pd")
+    code.add(f"""
+        SHA256 = {preparation.sha256!r}
+        if hashlib.sha256(path.read_bytes()).hexdigest() != SHA256:
+            sys.exit(f"{{path}} is not the file that was trained on. To use it, delete this check.")
+        """)
+    code.gap()
+    found = preparation.format
+    if found.sheet:
+        code.needs("from openpyxl import load_workbook")
+        code.add(f"""
+            sheet = load_workbook(path.open("rb"), read_only=True, data_only=True)[{found.sheet!r}]
+            sheet.reset_dimensions()  # go by the cells, whatever size the file claims
+            lines = dict(enumerate(sheet.values, 1))
+            """)
+    else:
+        code.needs("import csv")
+        encoding = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}.get(
+            found.encoding, found.encoding
+        )
+        code.add(f"""
+            with path.open(encoding={encoding!r}, newline="") as file:
+                reader = csv.reader(file, delimiter={found.separator!r}, skipinitialspace=True)
+                lines = {{reader.line_num: cells for cells in reader}}
+            """)
+    columns = sorted((*preparation.features, preparation.target), key=lambda column: column.place)
+    code.define('''
+        def text(cells, place):
+            """One cell of a line, without stray spaces."""
+            cell = cells[place] if place < len(cells) else None
+            return "" if cell is None else " ".join(str(cell).split())
+        ''')
+    code.listing("NAMES = ", (column.name for column in columns))
+    code.listing("PLACES = ", (column.place for column in columns), "  # on a line, from 0")
+    code.add(f"""
+        texts = [[text(cells, place) for place in PLACES] for cells in lines.values()]
+        table = pd.DataFrame(texts, list(lines), NAMES).loc[{preparation.first_line}:]
+        """)
+    if preparation.skipped:
+        code.listing("table = table.drop(", preparation.skipped, ")  # these lines are not data")
+
+
+def _write_helpers(code: Code, preparation: Preparation) -> None:
+    numeric = [
+        column for column in (*preparation.features, preparation.target) if not column.values
+    ]
+    if any(column.swaps for column in numeric):
+        code.define(f'''
+            def numbers(name, *swaps):
+                """A column as numbers, after swapping marks. Empty or infinite cells are NaN."""
+                cells = table[name]
+                for old, new in swaps:
+                    cells = cells.str.replace(old, new)
+                column = pd.to_numeric(cells, errors="coerce").astype(float)
+                return column.where(column.abs() < {LARGEST})
+            ''')
+    elif numeric:
+        code.define(f'''
+            def numbers(name):
+                """A column as numbers. Empty and infinite cells become NaN."""
+                column = pd.to_numeric(table[name], errors="coerce").astype(float)
+                return column.where(column.abs() < {LARGEST})
+            ''')
+    if numeric:
+        code.needs("from sklearn.preprocessing import StandardScaler")
+        code.define('''
+            def standardised(column):
+                """Fill the gaps, and scale the training rows to mean 0 and spread 1."""
+                filled = column.fillna(column.loc[train].median())
+                scaler = StandardScaler().fit(filled.loc[train].to_numpy()[:, None])
+                return (filled - scaler.mean_[0]) / scaler.scale_[0]
+            ''')
+    if any(column.values for column in preparation.features):
+        code.define('''
+            def one_hot(cells, values):
+                """An input for each value: 1 on the rows that have it, and 0 on the rest."""
+                return pd.DataFrame({value: cells == value for value in values})
+            ''')
