@@ -1,0 +1,71 @@
+"""The GIF shows a run learning, and takes its turns at the CPU in many small pieces."""
+
+import io
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from nn_core import animation, fit, load_dataset, preset
+from nn_core.figures import BLUE, ORANGE
+from nn_core.tables import load_table
+
+
+@pytest.fixture(autouse=True)
+def few_frames(monkeypatch):
+    monkeypatch.setattr(animation, "FRAMES", 4)
+
+
+def frames(content):
+    film = Image.open(io.BytesIO(content))
+    assert film.info["loop"] == 0
+    return [np.asarray(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(film)]
+
+
+def has_colour(pixels, colour):
+    return (np.abs(pixels - list(bytes.fromhex(colour[1:]))).max(axis=2) < 20).any()
+
+
+def test_the_boundary_and_the_curve_both_move():
+    config, turns = preset("moons", steps=300), []
+
+    @contextmanager
+    def pause():
+        assert len(turns) % 2 == 0, "a gate that is held cannot be entered again"
+        turns.append("in")
+        yield
+        turns.append("out")
+
+    first, *_, last = shown = frames(animation.gif(config, load_dataset(config), pause))
+    changed = (first != last).any(axis=2)[60:]
+    assert len(shown) == 4
+    assert changed[:, :450].mean() > 0.3
+    assert changed[:, 700:].sum() > 300
+    assert has_colour(last, BLUE) and has_colour(last, ORANGE)
+    assert (last[-1, -1] == 255).all()
+    assert len(turns) > 100
+
+
+def test_digit_weights_grow_from_nothing():
+    config = preset("mnist", steps=20, train_size=200)
+    first, *_, last = frames(animation.gif(config, load_dataset(config)))
+    assert np.ptp(first[100:400, 50:400], axis=2).max() < 20
+    assert np.ptp(last[100:400, 50:400], axis=2).max() > 100
+
+
+def test_a_tables_names_are_not_read_as_mathematics():
+    rows = [f"{n % 7},{n % 5},{n % 3},{n % 7 + n / 100}" for n in range(60)]
+    content = "\n".join([r"$\bad{$,b,c,$\worse{$", *rows]).encode()
+    config = preset("table", steps=20)
+    data, _ = load_table(content, "t.csv", r"$\worse{$", config)
+    assert len(frames(animation.gif(config, data))) == 4
+
+
+@pytest.mark.parametrize("settings", [{"off": [(1, 2)]}, {"learning_rate": 50}])
+def test_the_last_frame_is_where_the_run_ends(settings):
+    config = preset("moons", steps=400, **settings)
+    run = fit(config)
+    history, networks, diverged_at = animation._replay(config, run.data, animation.nullcontext)
+    assert (diverged_at, history[-1].step) == (run.diverged_at, run.final.step)
+    np.testing.assert_array_equal(networks[len(history) - 1].weights[1], run.network.weights[1])
