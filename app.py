@@ -42,6 +42,15 @@ with actions:
             "Leave projector", on_click=st.query_params.pop, args=("projector",), size="small"
         )
     else:
+        if ready and "controls" not in st.query_params:
+            pinned = f" ({len(space.pins)})" if space.pins else ""
+            st.button(
+                f"Pin to compare{pinned}",
+                key="pin",
+                icon=":material/keep:",
+                size="small",
+                on_click=space.pin,
+            )
         if st.button("Share", icon=":material/share:", size="small"):
             share_dialog(space.config)
         save_menu(space.run if ready else None, space.config)

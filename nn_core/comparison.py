@@ -12,23 +12,13 @@ from .figures import CLASS_COLOURS, SIGNED, draw_boundary, mosaic, new_figure
 from .runs import Run
 
 
-def outcome(run: Run) -> str:
-    """A run's test score in a word or two."""
-    if run.diverged_at is not None:
-        return "diverged"
-    accuracy = run.final.test_accuracy
-    if np.isnan(accuracy):
-        return "no test"
-    return f"{accuracy:.1%}" if run.data.classes else f"R² {accuracy:.2f}"
-
-
 def curves_figure(runs: Sequence[Run], labels: Sequence[str]) -> Figure:
     figure = new_figure(8, 4.8)
     axes = figure.subplots()
     for run, label, colour in zip(runs, labels, CLASS_COLOURS, strict=False):
         steps = [scores.step for scores in run.history]
         train, test = np.transpose([(s.train_loss, s.test_loss) for s in run.history])
-        axes.plot(steps, train, color=colour, label=f"{label} ({outcome(run)})")
+        axes.plot(steps, train, color=colour, label=f"{label} ({run.outcome})")
         axes.plot(steps, test, "--", color=colour)
     axes.set(xlabel="step", ylabel="loss", title="Training loss (solid) and test loss (dashed)")
     axes.set_yscale("log")
@@ -46,7 +36,7 @@ def sweep_figure(runs: Sequence[Run], values: Mapping[str, Sequence[Any]]) -> Fi
     grid = figure.subplots(rows, columns, squeeze=False)
     examples = class_examples(data)
     for axes, run in zip(grid.flat, runs, strict=True):
-        axes.set(title=outcome(run), xticks=[], yticks=[])
+        axes.set(title=run.outcome, xticks=[], yticks=[])
         if run.diverged_at is None and data.plane:
             draw_boundary(axes, run.network, data, run.config.loss, small=True)
         elif run.diverged_at is None:

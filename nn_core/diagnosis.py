@@ -162,12 +162,12 @@ def _falling_short(run: Run, possible: float) -> Finding:
 
     wider = (16,) * max(len(config.hidden), 1)
     middle, last = run.history[len(run.history) * 2 // 3].train_loss, run.history[-1].train_loss
+    if max(_rates(config)) < usual * min(0.4, 400 / config.steps):
+        why, rate = "The steps are too small to get there.", _round(usual)
+        return found("too_slow", why, f"Raise the learning rate to {rate:g}", learning_rate=rate)
     if _over_penalised(run):
         why = "The penalty keeps the weights too small."
         return found("underfitting", why, "Remove the penalty", l2=0, l1=0)
-    if config.learning_rate < usual / 12:
-        why, rate = "The steps are too small to get there.", _round(usual)
-        return found("too_slow", why, f"Raise the learning rate to {rate:g}", learning_rate=rate)
     if run.final.step < 200:
         return found("too_slow", "It stopped too early.", "Train for 3,000 steps", steps=3000)
     if not config.hidden or min(config.hidden) < 3:

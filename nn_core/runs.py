@@ -29,6 +29,16 @@ class Run:
         network = self.snapshot.network
         return switch_off(network, self.config.off) if self.config.off else network
 
+    @property
+    def outcome(self) -> str:
+        """The test score in a word or two."""
+        if self.diverged_at is not None:
+            return "diverged"
+        accuracy = self.final.test_accuracy
+        if math.isnan(accuracy):
+            return "no test"
+        return f"{accuracy:.1%}" if self.data.classes else f"R² {accuracy:.2f}"
+
 
 def checkpoints(config: Config, data: Dataset) -> list[int]:
     """The steps at which a run is scored and drawn: dense at first, where learning is fastest."""

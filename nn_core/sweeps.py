@@ -35,12 +35,19 @@ class Progress:
     finished: dict[int, Run]  # the cells just finished, by their place in `grid`
 
 
-def parse_values(name: str, text: str) -> list[Any]:
-    """Read the values that one setting is to take, from text such as "0.01,0.1,1"."""
-    if text.count(",") >= MOST_VALUES:
-        raise SettingError(name, f"can take at most {MOST_VALUES} values in a sweep")
-    values = [SETTINGS[name].parse(part) for part in text.split(",")]
-    return [sum(widths) for widths in values] if name == "hidden" else values
+def parse_axes(texts: Sequence[str], most: int = MOST_VALUES) -> dict[str, list[Any]]:
+    """Read what a sweep varies from texts such as "learning_rate=0.01,0.1,1"."""
+    axes = {}
+    for text in texts:
+        name, _, listed = text.partition("=")
+        name = name.replace("-", "_")
+        if name not in SWEEPABLE or name in axes:
+            raise ValueError(f"a sweep is NAME=A,B,C, for one or two of {', '.join(SWEEPABLE)}")
+        if listed.count(",") >= most:
+            raise SettingError(name, f"can take at most {most} values in a sweep")
+        values = [SETTINGS[name].parse(part) for part in listed.split(",")]
+        axes[name] = [sum(widths) for widths in values] if name == "hidden" else values
+    return axes
 
 
 def grid(config: Config, axes: Mapping[str, Sequence[Any]]) -> list[Config]:

@@ -13,7 +13,7 @@ import { count, number, ticks } from "./format.js";
  * @property {string} key which of the scores to draw
  * @property {boolean} [dashed]
  * @property {boolean} [faint] thin, and not allowed to stretch the scale
- * @property {boolean} [unlisted] left out of the legend
+ * @property {string} [tag] a letter to write at its end
  */
 
 export class Chart {
@@ -43,11 +43,10 @@ export class Chart {
    */
   show(curves, steps, marks = []) {
     Object.assign(this, { curves, steps, marks });
-    const listed = curves.filter((curve) => !curve.unlisted);
-    const key = listed.map((curve) => curve.label + curve.colour).join();
+    const key = curves.map((curve) => curve.label + curve.colour).join();
     if (key !== this.legendKey) {
       this.legendKey = key;
-      const entries = listed.map(({ label, colour, dashed }) => {
+      const entries = curves.map(({ label, colour, dashed }) => {
         const style = `border-top: 3px ${dashed ? "dashed" : "solid"} ${colour}`;
         return el("span", {}, el("i", { class: "gn-line", style }), label);
       });
@@ -77,9 +76,11 @@ export class Chart {
     const top = Math.log10(high) + 0.1;
     const bottom = Math.max(Math.floor(Math.log10(Math.min(low, high / 3))), Math.floor(top) - 14);
     const powers = ticks(bottom, top, Math.min(most, top - bottom));
+    const multiples = top - bottom < 2.2 ? [1, 2, 5] : [1];
+    const values = powers.flatMap((power) => multiples.map((multiple) => multiple * 10 ** power));
     return {
       share: (value) => (Math.max(Math.log10(value), bottom) - bottom) / (top - bottom),
-      values: powers.map((power) => 10 ** power),
+      values: values.filter((value) => value <= 10 ** top),
     };
   }
 
@@ -105,7 +106,7 @@ export class Chart {
     drawAxes(context, box, em, xAxis, yAxis);
 
     context.beginPath();
-    context.rect(box.left - 4, box.top - 4, box.width + 8, box.height + 8);
+    context.rect(box.left - 4, box.top - 4, box.width + 2 * em, box.height + 8);
     context.clip();
     context.lineJoin = "round";
     for (const curve of this.curves.toSorted((a, b) => !a.faint - !b.faint)) {
@@ -140,7 +141,7 @@ export class Chart {
   }
 }
 
-function drawCurve(context, { scores, key, colour, dashed, faint }, x, y, em) {
+function drawCurve(context, { scores, key, colour, dashed, faint, tag }, x, y, em) {
   const measured = scores.filter((score) => score[key] !== null);
   context.beginPath();
   for (const score of measured) context.lineTo(x(score.step), y(score[key]));
@@ -153,4 +154,6 @@ function drawCurve(context, { scores, key, colour, dashed, faint }, x, y, em) {
   context.arc(x(measured.at(-1).step), y(measured.at(-1)[key]), 0.22 * em, 0, 2 * Math.PI);
   context.fillStyle = colour;
   context.fill();
+  context.textAlign = "left";
+  if (tag) context.fillText(tag, x(measured.at(-1).step) + 0.35 * em, y(measured.at(-1)[key]));
 }

@@ -14,18 +14,19 @@ function pack(count, width, height, largest) {
 
 /**
  * Lay layers out from left to right. A wide layer becomes a block of several columns.
+ * @param spacing how far apart a layer's nodes may be, in node sizes
  * @returns {{layer, node, x, y, size}[][]} each layer's nodes, with their centres
  */
-export function placeNodes(sizes, box, largest) {
-  const room = (box.width / sizes.length) * (sizes.length > 4 ? 0.82 : 0.95);
-  const blocks = sizes.map((count) => pack(count, room, box.height, largest));
+export function placeNodes(sizes, box, largest, spacing = 1.5) {
+  const room = (count) => (box.width / sizes.length) * (count > 16 ? 0.95 : 0.62);
+  const blocks = sizes.map((count) => pack(count, room(count), box.height, largest));
   const used = blocks.reduce((sum, { cell, columns }) => sum + cell * columns, 0);
   const gap = (box.width - used) / (sizes.length - 1);
   let left = box.left;
   return sizes.map((count, layer) => {
     const { cell, columns } = blocks[layer];
     const rows = Math.ceil(count / columns);
-    const pitch = columns > 1 ? cell : Math.min(box.height / rows, cell * 1.5);
+    const pitch = columns > 1 ? cell : Math.min(box.height / rows, cell * spacing);
     const top = box.top + (box.height - rows * pitch) / 2;
     const nodes = Array.from({ length: count }, (_, node) => ({
       layer,
@@ -42,17 +43,15 @@ export function placeNodes(sizes, box, largest) {
 /** Every edge, with the place of its weight in the flat array. */
 export function listEdges(layers) {
   const starts = layerStarts(layers.map((nodes) => nodes.length));
-  return layers
-    .slice(1)
-    .flatMap((targets, layer) =>
-      layers[layer].flatMap((from) =>
-        targets.map((to) => ({
-          from,
-          to,
-          at: starts[layer] + from.node * targets.length + to.node,
-        })),
-      ),
-    );
+  return layers.slice(1).flatMap((targets, layer) =>
+    layers[layer].flatMap((from) =>
+      targets.map((to) => ({
+        from,
+        to,
+        at: starts[layer] + from.node * targets.length + to.node,
+      })),
+    ),
+  );
 }
 
 /** An edge's two ends: [x, y, x, y]. */

@@ -6,6 +6,9 @@ const LOW_SECONDS = 1.5; // with less than this in hand, ask for more
 const FULL_SECONDS = 3;
 const MOST_FRAMES = 48;
 
+/** The run and step that the player last drew, for the page that the visitor opens next. */
+export const lastShown = {};
+
 export class Playback {
   /** With `earlier`, the run that this one branches from, its frames up to `step` carry over. */
   constructor(run, scene, earlier, step) {

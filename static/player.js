@@ -7,7 +7,7 @@ import { DigitsView } from "./digits-view.js";
 import { el } from "./dom.js";
 import { count, number } from "./format.js";
 import { PlaneView } from "./plane-view.js";
-import { Playback } from "./playback.js";
+import { lastShown, Playback } from "./playback.js";
 import { Readout } from "./readout.js";
 import { Toolbar } from "./toolbar.js";
 import { Transport } from "./transport.js";
@@ -30,20 +30,16 @@ export default class Player {
     root.dataset.testid = "player";
     root.player = this; // for tests and benchmarks
     root.append(this.toolbar.element, this.stage);
-    // Browsers stop these calls in a hidden tab, so it stops asking the server for work too.
-    this.tick = (now) => {
-      this.animation = requestAnimationFrame(this.tick);
-      this.onFrame(now);
-    };
-    this.animation = requestAnimationFrame(this.tick);
+    this.stop = this.transport.keepAsking((now) => this.onFrame(now));
   }
 
   commands() {
     const act = (action) => this.transport.act(action);
     const step = () => this.playback.frames[this.playback.index].scores.step;
+    // While a mid-run change is being chosen, it follows the cursor; playing on cancels it.
     const settle = () => {
-      const paused = this.playback.playing ? null : step();
-      act({ do: this.options.branching ? "branch" : "pause", step: paused });
+      if (this.options.branching)
+        act({ do: "branch", step: this.playback.playing ? null : step() });
     };
     const seek = (index) => this.playback.seek(index);
     const commands = {
@@ -125,18 +121,16 @@ export default class Player {
     this.stage.dataset.deep = scene.sizes.length > 4;
   }
 
+  /** Move on and paint. Returns what to ask the server for, or null. */
   onFrame(now) {
     const seconds = Math.min(now - (this.before ?? now), 250) / 1000;
     this.before = now;
     const { playback } = this;
-    if (!this.serverRun) return;
-    if (this.serverRun !== playback?.run) {
-      return this.transport.need({ run: this.serverRun, have: -1, want: 4 });
-    }
+    if (!this.serverRun) return null;
+    if (this.serverRun !== playback?.run) return { run: this.serverRun, have: -1, want: 4 };
     playback.advance(seconds, this.toolbar.speed);
-    const request = playback.request(this.toolbar.speed);
-    if (request) this.transport.need(request);
     if (playback.frames.length) this.draw();
+    return playback.request(this.toolbar.speed);
   }
 
   draw() {
@@ -156,7 +150,8 @@ export default class Player {
     this.toolbar.show(playback, this.options);
     this.readout.show(playback, this.view.without?.(frames[index]) ?? null);
     this.drawChart();
-    Object.assign(this.root.dataset, { run: playback.run, step: frames[index].scores.step });
+    Object.assign(lastShown, { run: playback.run, step: frames[index].scores.step });
+    Object.assign(this.root.dataset, lastShown);
   }
 
   drawChart() {
@@ -182,11 +177,16 @@ export default class Player {
     ]);
     if (atEnd && end.divergedAt)
       marks.push([end.divergedAt, `diverged at step ${count(end.divergedAt)}`]);
-    this.chart.show(curves, end?.divergedAt ?? scene.steps, marks);
+    // The axis widens twice on the way, so that the first quick fall can be seen.
+    const spans = [16, 4, 1].map((share) =>
+      Math.min(Math.max(scene.steps / share, 10), scene.steps),
+    );
+    const span = spans.find((steps) => steps >= scores.at(-1).step);
+    this.chart.show(curves, end?.divergedAt ?? span, marks);
   }
 
   destroy() {
-    cancelAnimationFrame(this.animation);
+    this.stop();
     this.toolbar.destroy();
   }
 }

@@ -16,6 +16,21 @@ export class Transport {
     this.send("need", request);
   }
 
+  /**
+   * Before each paint, ask for whatever `request` returns, unless that is null.
+   * Browsers do not paint a hidden tab, so one stops costing the server anything.
+   * @returns {() => void} a function that stops it
+   */
+  keepAsking(request) {
+    const tick = (now) => {
+      animation = requestAnimationFrame(tick);
+      const wanted = request(now);
+      if (wanted !== null) this.need(wanted);
+    };
+    let animation = requestAnimationFrame(tick);
+    return () => cancelAnimationFrame(animation);
+  }
+
   /** Report something the user did. Requests wait for the reply, or they might replace it. */
   act(action) {
     this.askedAt = performance.now();

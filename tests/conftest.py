@@ -12,9 +12,15 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def browser():
+def missing():
+    """What to call when a tool is not installed. In CI that is a failure."""
+    return pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def browser(missing):
     if not harness.find_chromium():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(harness.NO_CHROMIUM)
+        missing(harness.NO_CHROMIUM)
     with harness.chromium() as browser:
         yield browser
 

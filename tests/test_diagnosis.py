@@ -12,7 +12,17 @@ CASES = [
     ("oscillating", "mnist", {"learning_rate": 10, "steps": 500}),
     ("too_slow", "moons", {"learning_rate": 1e-4}),
     ("too_slow", "mnist", {"learning_rate": 1e-5, "steps": 500}),
-    ("stuck", "moons-hinge", {"seed": 1, "steps": 8000}),
+    (
+        "stuck",
+        "moons-hinge",
+        {
+            "points": 400,
+            "learning_rate": 0.1,
+            "batch_size": 10,
+            "batch_order": "shuffled",
+            "steps": 2000,
+        },
+    ),
     ("stuck", "circles", {"hidden": (16,) * 5, "activation": "sigmoid"}),
     ("underfitting", "circles", {"hidden": 0}),
     ("underfitting", "xor", {"activation": "linear"}),

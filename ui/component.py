@@ -20,6 +20,11 @@ export default function (component) {
 """
 
 
+def whole(value: Any, low: int, high: int) -> int | None:
+    """A whole number from the browser, or None if it is anything else or out of range."""
+    return value if type(value) is int and low <= value <= high else None
+
+
 def _deliver(key: str, event: str, handler: Callable[[Any], None]) -> None:
     value = st.session_state[key].get(event)
     if value is not None:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from nn_core import preset
 from nn_core.config import DATASETS, SETTINGS, SURFACES
 from nn_core.presets import PRESETS
 from nn_core.settings import Choice, Number, Several
@@ -28,6 +27,7 @@ def _one_two_five(low: int, high: int) -> list[float]:
     return [float(f"{m}e{power}") for power in range(low, high) for m in (1, 2, 5)] + [10.0**high]
 
 
+WITH_CONTROLS = (*SLIDERS, *(name for names in GROUPS.values() for name in names))
 _STOPS: dict[str, Sequence[float]] = {
     "learning_rate": _one_two_five(-6, 1),
     "l2": [0.0, *_one_two_five(-6, 0)],
@@ -110,7 +110,7 @@ def dataset_picker(space: Workspace) -> None:
         required=True,
         wrap=True,
         format_func=lambda name: f"![](app/static/datasets/{name}.png) {DATASETS[name]}",
-        **bound("set-dataset", space.config.dataset, lambda name: space.open(preset(name))),
+        **bound("set-dataset", space.config.dataset, space.open_dataset),
     )
 
 
@@ -180,12 +180,16 @@ def folded_settings(space: Workspace) -> None:
                 _data_buttons(space)
 
 
+def control_column(space: Workspace, names: Sequence[str]) -> None:
+    for name in names:
+        with st.container(key=f"control-{name}", gap=None):
+            control(space, name)
+
+
 def control_row(space: Workspace, names: Sequence[str], more: bool) -> None:
     """The named settings side by side and, with `more`, the presets and the folded settings."""
     with st.container(key="controls", horizontal=True, gap="medium"):
-        for name in names:
-            with st.container(key=f"control-{name}", gap=None):
-                control(space, name)
+        control_column(space, names)
         if more:
             with st.container(key="more", width=316, gap="xsmall"):
                 preset_picker(space)

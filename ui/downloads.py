@@ -4,6 +4,8 @@ import io
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -13,6 +15,9 @@ from nn_core.scoring import SAMPLE
 
 from . import gate
 from .live import LiveRun
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # The makers import matplotlib and the like on first use: most visitors never download anything.
 
@@ -66,6 +71,10 @@ def finished(live: LiveRun, config: Config) -> Run:
     return run
 
 
+def _made(make: Callable[[Run], bytes], live: LiveRun, config: Config) -> bytes:
+    return make(finished(live, config))
+
+
 def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> None:
     st.download_button(
         label,
@@ -75,6 +84,20 @@ def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> Non
         icon=":material/download:",
         width="stretch",
     )
+
+
+def comparison_downloads(table: Callable[[], str], draw: Callable[[], "Figure"]) -> None:
+    """A menu for several runs' results: a CSV file, and a figure in each format."""
+
+    def figure(file_format: str) -> bytes:
+        from nn_core.figures import render
+
+        return render(draw, file_format)
+
+    with st.popover("Download", icon=":material/download:", size="small"):
+        download("Results (CSV)", "results.csv", table)
+        download("Figure (PNG)", "results.png", partial(figure, "png"))
+        download("Figure (SVG)", "results.svg", partial(figure, "svg"))
 
 
 def save_menu(live: LiveRun | None, config: Config) -> None:
@@ -88,5 +111,5 @@ def save_menu(live: LiveRun | None, config: Config) -> None:
     with menu, st.container(gap="xsmall", width=300):
         if live and len(live.run.data.x_train):
             for label, (file_name, make) in _FILES.items():
-                download(label, file_name, lambda make=make: make(finished(live, config)))  # type: ignore[misc]
+                download(label, file_name, partial(_made, make, live, config))
         open_model_control()

@@ -46,9 +46,8 @@ def page(title: str, navigation: bool = True) -> DeltaGenerator:
         run = links.write(session.workspace().config)
         bar.html('<h1 class="brand">Glassnet</h1>', width="content")
         for name, script in PAGES.items():
-            if (ROOT / script).exists():
-                place = bar.container(key="here", width="content") if name == title else bar
-                place.page_link(script, label=name, query_params=run)
+            place = bar.container(key="here", width="content") if name == title else bar
+            place.page_link(script, label=name, query_params=run)
     return bar.container(key="actions", horizontal=True, horizontal_alignment="right", gap="xsmall")
 
 

@@ -5,6 +5,8 @@ from nn_core.settings import SettingError
 
 MOST_STEPS = 100_000
 LARGEST_BATCH = 1024
+MOST_PINS = 5
+MOST_SWEEP_VALUES = 6
 
 
 def widest(dataset: str) -> int:

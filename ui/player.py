@@ -13,7 +13,7 @@ from nn_core.config import PLANAR
 from nn_core.scoring import starts_at_chance
 
 from . import limits
-from .component import mount
+from .component import mount, whole
 from .controls import number_text
 from .live import LiveRun
 from .workspace import Workspace
@@ -29,11 +29,6 @@ class _Line:
     sent: str = ""  # the run whose scene was last sent
     need: Any = None  # the request to answer
     count: int = 0  # messages so far: the browser takes no notice of one equal to the last
-
-
-def whole(value: Any, low: int, high: int) -> int | None:
-    """A whole number from the browser, or None if it is anything else or out of range."""
-    return value if type(value) is int and low <= value <= high else None
 
 
 def _scene(run: LiveRun, space: Workspace) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -86,9 +81,6 @@ def message(space: Workspace, run: LiveRun, line: _Line) -> tuple[dict[str, Any]
 def _act(space: Workspace, action: Any) -> None:
     """Carry out something that was done in the player."""
     match action:
-        case {"do": "pause", "step": step}:
-            space.step_shown = whole(step, 0, space.config.steps)
-            return
         case {"do": "branch", "step": step}:
             space.branch_step = whole(step, 1, space.config.steps)
         case {"do": "longer"}:

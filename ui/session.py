@@ -39,6 +39,11 @@ def read_link() -> None:
     space.edited = False
 
 
+def open_on_train_page(config: Config) -> None:
+    workspace().open(config)
+    st.switch_page("app.py", query_params=links.write(config))
+
+
 def write_link() -> None:
     """Put the run in the address bar, beside the page's own parameters."""
     wanted = links.write(workspace().config)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from nn_core import Config, Dataset
+from nn_core import Config, Dataset, preset
 from nn_core.settings import SettingError
 
 from . import cache, limits
@@ -29,12 +29,15 @@ class Workspace:
     continues: tuple[str, int] | None = None  # the run, and its step, that this one goes on from
     run: LiveRun | None = None
     digits_run: LiveRun | None = None  # the latest run on MNIST
-    step_shown: int | None = None  # where the player last paused
+    pins: list[LiveRun] = field(default_factory=list)  # runs kept for the Compare page
 
     def open(self, config: Config) -> None:
         """Start another run from the beginning."""
         self.config, self.edited, self.notes = config, True, []
-        self.branch_step = self.continues = self.step_shown = None
+        self.branch_step = self.continues = None
+
+    def open_dataset(self, name: str) -> None:
+        self.open(preset(name))
 
     @property
     def latest(self) -> Config:
@@ -68,6 +71,12 @@ class Workspace:
         if step > 0.9 * steps and self.config.decay == "none":  # leave room to see the effect
             steps = min(2 * steps, limits.MOST_STEPS)
         self._go_on(self.config.replace(changes=changes, steps=steps), step)
+
+    def pin(self, run: LiveRun | None = None) -> None:
+        """Keep a run, by default the present one. Past the limit, the oldest makes way."""
+        run = run or self.run
+        if run and len(run.run.data.x_train) and all(run.key != kept.key for kept in self.pins):
+            self.pins = [*self.pins, run][-limits.MOST_PINS :]
 
     def train_longer(self) -> None:
         longer = self.config.replace(steps=min(2 * self.config.steps, limits.MOST_STEPS))

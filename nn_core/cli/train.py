@@ -17,7 +17,7 @@ from ..diagnosis import diagnose
 from ..presets import PRESETS, preset
 from ..runs import Run, fit
 from ..scoring import Scores
-from ..sweeps import SWEEPABLE, parse_values, results_csv, sweep
+from ..sweeps import SWEEPABLE, parse_axes, results_csv, sweep
 from . import flag
 
 
@@ -105,23 +105,10 @@ def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[
     )
 
 
-def _sweep_axes(flags: list[str]) -> dict[str, list[Any]]:
-    axes = {}
-    for text in flags:
-        name, _, values = text.partition("=")
-        name = name.replace("-", "_")
-        if name not in SWEEPABLE or not values:
-            raise ValueError(
-                f"--sweep takes NAME=A,B,C, where NAME is one of {', '.join(SWEEPABLE)}"
-            )
-        axes[name] = parse_values(name, values)
-    return axes
-
-
 def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:
     if arguments.save:
         raise ValueError("--save keeps one network, so it cannot go with --sweep")
-    axes = _sweep_axes(arguments.sweep)
+    axes = parse_axes(arguments.sweep)
     runs = sweep(config, axes, data)
     if arguments.plots:
         from ..comparison import sweep_figure
