@@ -1,0 +1,130 @@
+"""A network, one example, and everything the engine computes when it learns from that example."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..arrays import Array
+from ..config import Config
+from ..dataset import Dataset
+from ..losses import LOSSES
+from ..network import Gradients, Network, backward, forward
+from ..training import Snapshot, train
+
+NUDGE = 1e-5
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+# (layer, from, to), each counted from 0. A `from` of -1 is the bias.
+Weight = tuple[int, int, int]
+
+
+def _parameter(network: Network | Gradients, weight: Weight) -> tuple[Array, tuple[int, int]]:
+    layer, source, node = weight
+    return (network.biases if source < 0 else network.weights)[layer], (max(source, 0), node)
+
+
+def value_of(network: Network | Gradients, weight: Weight) -> float:
+    array, place = _parameter(network, weight)
+    return float(array[place])
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    network: Network  # in float64, so that rounding does not blur the finite differences
+    data: Dataset
+    row: int  # which training example
+    loss: str
+    learning_rate: float
+
+    @cached_property
+    def example(self) -> tuple[Array, Array]:
+        """The inputs and the targets, each as a batch of one."""
+        return self.data.batch(np.array([self.row]), self.loss)
+
+    @cached_property
+    def values(self) -> list[Array]:
+        return forward(self.network, self.example[0])
+
+    def sums(self, layer: int) -> Array:
+        """A layer's sums before the activation: the scores of the network cut off there."""
+        cut = Network(
+            self.network.weights[: layer + 1], self.network.biases, self.network.activation
+        )
+        return forward(cut, self.example[0])[-1][0]
+
+    def slopes(self, layer: int) -> Array:
+        """The activation's slope at each node of a hidden layer."""
+        return ACTIVATIONS[self.network.activation].slope(self.values[layer + 1])[0]
+
+    @cached_property
+    def loss_value(self) -> float:
+        return float(LOSSES[self.loss](self.values[-1], self.example[1])[0])
+
+    @cached_property
+    def gradients(self) -> Gradients:
+        _, slope = LOSSES[self.loss](self.values[-1], self.example[1])
+        return backward(self.network, self.values, slope)
+
+    @cached_property
+    def updated(self) -> "Problem":
+        """The same example after one step of the real training loop, with no penalty."""
+        config = Config(loss=self.loss, learning_rate=self.learning_rate, steps=1)
+        start, batches = Snapshot(0, self.network), iter([np.array([self.row])])
+        *_, end = train(config, self.data, start=start, batches=batches)
+        return replace(self, network=end.network)
+
+    def with_weight(self, weight: Weight, value: float) -> "Problem":
+        network = self.network.copy()
+        array, place = _parameter(network, weight)
+        array[place] = value
+        return replace(self, network=network)
+
+    def estimate(self, weight: Weight) -> float:
+        """A gradient with no calculus: nudge the weight both ways, and see how the loss moves."""
+        value = value_of(self.network, weight)
+        above, below = (self.with_weight(weight, value + by).loss_value for by in (NUDGE, -NUDGE))
+        return (above - below) / (2 * NUDGE)
+
+    def name(self, level: int, node: int, letter: str = "h") -> str:
+        """A node's symbol. Level 0 is the inputs; `letter` is for hidden nodes, h or z."""
+        sizes = self.network.sizes
+        if level == 0:
+            return self.data.input_names[node]
+        if level == len(sizes) - 1:
+            return "s" + (str(node).translate(_SUBSCRIPTS) if sizes[-1] > 1 else "")
+        number = f"{level},{node + 1}" if len(sizes) > 3 else str(node + 1)
+        return letter + number.translate(_SUBSCRIPTS)
+
+    def weight_name(self, weight: Weight) -> str:
+        layer, source, node = weight
+        target = self.name(layer + 1, node)
+        return f"b({target})" if source < 0 else f"w({self.name(layer, source)}→{target})"
+
+
+def in_float64(network: Network) -> Network:
+    weights = tuple(layer.astype(np.float64) for layer in network.weights)
+    biases = tuple(layer.astype(np.float64) for layer in network.biases)
+    return Network(weights, biases, network.activation)
+
+
+@lru_cache(maxsize=64)
+def pencil_problem(seed: int) -> Problem:
+    """A 2-2-1 problem in whole numbers and halves. An odd seed has one ReLU that is off."""
+    random = np.random.default_rng(seed)
+    halves = [-1.5, -1, -0.5, 0.5, 1, 1.5, 2]
+    while True:
+        weights = random.choice(halves, (2, 2)), random.choice(halves[:-1], (2, 1))
+        biases = random.choice(halves[:-1], (1, 2)), random.choice(halves[:-1], (1, 1))
+        x = random.choice([-2, -1, 1, 2], (1, 2)).astype(np.float32)
+        y = random.choice([-1, 1, 2], 1).astype(np.float32)
+        data = Dataset(x, y, x[:0], y[:0], input_names=("x₁", "x₂"))
+        problem = Problem(Network(weights, biases), data, 0, "squared", 0.1)
+        sums, error = problem.sums(0), abs(problem.gradients.sums[1].item())
+        is_small = 0 < np.abs(sums).min() <= np.abs(sums).max() <= 3 and error in (0.5, 1.5, 2)
+        # Where numbers repeat, a student cannot see which one went where.
+        is_distinct = all(abs(a) != abs(b) for a, b in (x[0], sums, weights[1][:, 0]))
+        suits = is_small and is_distinct and (sums > 0).sum() == 2 - seed % 2
+        if suits and problem.updated.loss_value < problem.loss_value / 2:
+            return problem

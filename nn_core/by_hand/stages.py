@@ -1,0 +1,330 @@
+"""The stages of one step, each with its formula, its numbers and the engine's lines that do it."""
+
+import inspect
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .. import training
+from ..activations import ACTIVATIONS
+from ..losses import LOSSES
+from ..network import backward, forward
+from ..scoring import probabilities
+from .problem import Problem, Weight, value_of
+
+MOST_LINES = 9
+MOST_TERMS = 4
+
+# For each activation: its formula, and its slope's.
+_BENDS = {
+    "relu": ("max(0, z)", "1 if z > 0, else 0"),
+    "leaky_relu": ("max(0.1 × z, z)", "1 if z > 0, else 0.1"),
+    "tanh": ("tanh(z)", "1 − h²"),
+    "sigmoid": ("1 / (1 + exp(−z))", "h × (1 − h)"),
+    "linear": ("(z)", "1"),
+}
+
+
+class Line(NamedTuple):
+    """name = working = result"""
+
+    name: str
+    working: str
+    result: str
+
+
+@dataclass(frozen=True)
+class Stage:
+    phase: str  # Forward, Loss, Backward or Update
+    title: str
+    idea: str
+    formula: str
+    lines: list[Line]
+    source: tuple[str, str]  # a file's name, and lines from it
+    level: int  # the nodes being worked on, where 0 is the inputs
+    shows: str  # what the diagram lights: inputs, sums, outputs, loss, slopes, gradients or update
+
+
+def shown(value: float) -> str:
+    text = (
+        f"{round(float(value), 4) + 0.0:.10g}" if 0.01 <= abs(value) < 1e6 else f"{value + 0.0:.3g}"
+    )
+    return "0" if abs(value) < 1e-12 else text.replace("-", "−")
+
+
+def _factor(value: float) -> str:
+    return f"({shown(value)})" if shown(value).startswith("−") else shown(value)
+
+
+def _products(first: Iterable[float], second: Iterable[float]) -> str:
+    terms = [f"{_factor(a)} × {_factor(b)}" for a, b in zip(first, second, strict=True)]
+    if len(terms) > MOST_TERMS:
+        terms[MOST_TERMS - 1 :] = [f"{len(terms) - MOST_TERMS + 1} more"]
+    return " + ".join(terms)
+
+
+@cache
+def source(
+    function: Callable[..., Any], first: str = "def ", last: str = "return"
+) -> tuple[str, str]:
+    """A function's own lines, from the first that holds `first` to the next that holds `last`."""
+    lines = inspect.getsource(function).splitlines()
+    start = next(index for index, line in enumerate(lines) if first in line)
+    end = next(index for index in range(start, len(lines)) if last in lines[index])
+    code = [line for line in lines[start : end + 1] if line.strip() and '"""' not in line]
+    file = Path(inspect.getfile(inspect.unwrap(function))).name
+    return f"nn_core/{file}", textwrap.dedent("\n".join(code))
+
+
+def _some(items: Sequence[Any], chosen: Any) -> list[Any]:
+    """As many as are listed, in order, with the chosen one among them if it is there at all."""
+    few = list(items[:MOST_LINES])
+    return [*few[:-1], chosen] if chosen in items and chosen not in few else few
+
+
+def _weights(problem: Problem, layer: int) -> list[Weight]:
+    inputs, outputs = problem.network.weights[layer].shape
+    return [(layer, source, node) for node in range(outputs) for source in (*range(inputs), -1)]
+
+
+def _input_to(problem: Problem, weight: Weight) -> float:
+    layer, source, _ = weight
+    return 1.0 if source < 0 else float(problem.values[layer][0, source])
+
+
+def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
+    network, (inputs, targets) = problem.network, problem.example
+    given = [Line(problem.name(0, node), "", shown(x)) for node, x in enumerate(inputs[0])]
+    given.append(Line("target t", "", ", ".join(map(shown, targets[0]))))
+    yield Stage(
+        "Forward",
+        "One example",
+        "The inputs go in. The target is what should come out.",
+        "inputs x, target t",
+        given,
+        source(training._descend, "data.batch", "data.batch"),
+        0,
+        "inputs",
+    )
+    for layer, weights in enumerate(network.weights):
+        is_last, sums = layer == len(network.weights) - 1, problem.sums(layer)
+        nodes = _some(range(len(sums)), chosen[2] if chosen[0] == layer else 0)
+        lines = [
+            Line(
+                problem.name(layer + 1, node, "z"),
+                f"{_products(weights[:, node], problem.values[layer][0])} + "
+                + _factor(network.biases[layer][0, node]),
+                shown(sums[node]),
+            )
+            for node in nodes
+        ]
+        yield Stage(
+            "Forward",
+            "The score" if is_last else "Weighted sums",
+            "Multiply each input by its weight, add them up, and add the bias.",
+            f"{'s' if is_last else 'z'} = Σ w × {'h' if layer else 'x'} + b",
+            lines,
+            source(forward, "for layer", "sums ="),
+            layer + 1,
+            "outputs" if is_last else "sums",
+        )
+        if not is_last:
+            bend = _BENDS[network.activation][0]
+            lines = [
+                Line(
+                    problem.name(layer + 1, node),
+                    bend.replace("z", _factor(sums[node])),
+                    shown(problem.values[layer + 1][0, node]),
+                )
+                for node in nodes
+            ]
+            yield Stage(
+                "Forward",
+                "The activation",
+                "Each node bends its sum. Without a bend, the network could only draw a line.",
+                f"h = {bend}",
+                lines,
+                source(ACTIVATIONS[network.activation].apply),
+                layer + 1,
+                "outputs",
+            )
+
+
+def _loss(problem: Problem) -> Iterator[Stage]:
+    scores, targets = problem.values[-1][0], problem.example[1][0]
+    pairs, level = list(zip(scores, targets, strict=True)), len(problem.network.weights)
+    lines = []
+    if problem.loss == "softmax":
+        odds = probabilities(scores)
+        formula, slope = "p = exp(s) / Σ exp(s),   L = −ln(p of the right class)", "p − t"
+        total = " + ".join(f"exp({shown(score)})" for score in scores[:5]) + " + …" * (
+            len(scores) > 5
+        )
+        lines = [
+            Line(
+                "p" + problem.name(level, node)[1:],
+                f"exp({shown(score)}) / ({total})",
+                shown(odds[node]),
+            )
+            for node, score in enumerate(scores[: MOST_LINES - 1])
+        ]
+        working = f"−ln({shown(odds[targets.argmax()])})"
+        slopes = [f"{shown(p)} − {shown(t)}" for p, t in zip(odds, targets, strict=True)]
+    elif problem.loss == "hinge":
+        formula, slope = "L = max(0, 1 − t × s)", "−t if t × s < 1, else 0"
+        working = " + ".join(f"max(0, 1 − {_factor(t)} × {_factor(s)})" for s, t in pairs)
+        slopes = [f"−{_factor(t)} if {shown(t * s)} < 1, else 0" for s, t in pairs]
+    else:
+        formula, slope = "L = ½ × (s − t)²", "s − t"
+        slopes = [f"{shown(s)} − {_factor(t)}" for s, t in pairs]
+        working = " + ".join(f"½ × ({difference})²" for difference in slopes)
+    function = LOSSES[problem.loss]
+    first = {"softmax": "log_softmax", "hinge": "shortfall =", "squared": "errors ="}[problem.loss]
+    yield Stage(
+        "Loss",
+        "The loss",
+        "One number says how wrong the score is. Learning makes it smaller.",
+        formula,
+        [*lines, Line("L", working, shown(problem.loss_value))],
+        source(function, first, "loss ="),
+        level,
+        "loss",
+    )
+    lines = [
+        Line(f"∂L/∂{problem.name(level, node)}", slopes[node], shown(value))
+        for node, value in enumerate(problem.gradients.sums[-1][0, :MOST_LINES])
+    ]
+    yield Stage(
+        "Backward",
+        "The slope at the score",
+        "If the score rose a little, how fast would the loss rise?",
+        f"∂L/∂s = {slope}",
+        lines,
+        source(function, "slope =", "slope ="),
+        level,
+        "slopes",
+    )
+
+
+def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
+    network, gradients = problem.network, problem.gradients
+    for layer in reversed(range(len(network.weights))):
+        slopes = gradients.sums[layer][0]
+        after = "s" if layer == len(network.weights) - 1 else "z"
+        lines = [
+            Line(
+                f"∂L/∂{problem.weight_name(weight)}",
+                _products([slopes[weight[2]]], [_input_to(problem, weight)]),
+                shown(value_of(gradients, weight)),
+            )
+            for weight in _some(_weights(problem, layer), chosen)
+        ]
+        yield Stage(
+            "Backward",
+            "The weights' gradients",
+            "A weight matters as much as the input that it multiplies. A bias multiplies 1.",
+            f"∂L/∂w = ∂L/∂{after} × {'h' if layer else 'x'}",
+            lines,
+            source(backward, "gradients.weights", "gradients.biases"),
+            layer + 1,
+            "gradients",
+        )
+        if layer:
+            nodes = _some(range(network.sizes[layer]), chosen[2] if chosen[0] == layer - 1 else 0)
+            lines = [
+                Line(
+                    f"∂L/∂{problem.name(layer, node, 'z')}",
+                    f"({_products(slopes, network.weights[layer][node])}) × "
+                    + shown(problem.slopes(layer - 1)[node]),
+                    shown(gradients.sums[layer - 1][0, node]),
+                )
+                for node in nodes
+            ]
+            yield Stage(
+                "Backward",
+                "Back through a layer",
+                "The slope flows back along each weight, then through the activation.",
+                f"∂L/∂z = (Σ ∂L/∂{after} × w) × slope;   slope = {_BENDS[network.activation][1]}",
+                lines,
+                source(backward, "slope = slope", "activation_slope("),
+                layer,
+                "slopes",
+            )
+
+
+def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
+    after, level = problem.updated, len(problem.network.weights)
+    every = [weight for layer in range(level) for weight in _weights(problem, layer)]
+    lines = [
+        Line(
+            problem.weight_name(weight),
+            f"{shown(value_of(problem.network, weight))} − "
+            + _products([problem.learning_rate], [value_of(problem.gradients, weight)]),
+            shown(value_of(after.network, weight)),
+        )
+        for weight in _some(every, chosen)
+    ]
+    yield Stage(
+        "Update",
+        "The update",
+        "Every weight takes a small step against its gradient.",
+        f"new w = w − {shown(problem.learning_rate)} × ∂L/∂w",
+        lines,
+        source(training._descend, "optimizer(all", "parameter -="),
+        level,
+        "update",
+    )
+    change = after.loss_value - problem.loss_value
+    idea = (
+        "The loss fell: the network has learnt a little. Training repeats this thousands of times."
+    )
+    if change > 0:
+        idea = "The loss rose: the step overshot. A smaller learning rate would avoid that."
+    elif change == 0:
+        idea = "The loss did not move, so this example had nothing to teach."
+    lines = [
+        Line("score after", "", ", ".join(map(shown, after.values[-1][0, :MOST_LINES]))),
+        Line("loss before", "", shown(problem.loss_value)),
+        Line("loss after", "", shown(after.loss_value)),
+    ]
+    yield Stage(
+        "Update",
+        "Did it help?",
+        idea,
+        "the same example, through the new weights",
+        lines,
+        source(training._descend, "forward(", "measure_loss("),
+        level,
+        "after",
+    )
+
+
+def stages(problem: Problem, chosen: Weight = (0, 0, 0)) -> list[Stage]:
+    """Every stage in order. Where only some lines are listed, the chosen weight's is among them."""
+    return [
+        *_forward(problem, chosen),
+        *_loss(problem),
+        *_backward(problem, chosen),
+        *_update(problem, chosen),
+    ]
+
+
+def chain(problem: Problem, weight: Weight) -> list[tuple[str, float]]:
+    """The derivatives whose product is one weight's gradient, from the loss back to the weight."""
+    layer, _, node = weight
+    summed, slopes = problem.name(layer + 1, node, "z"), problem.gradients.sums
+    last = (f"∂{summed}/∂{'b' if weight[1] < 0 else 'w'}", _input_to(problem, weight))
+    if layer == len(slopes) - 1:
+        return [(f"∂L/∂{summed}", float(slopes[layer][0, node])), last]
+    output, onward = problem.name(layer + 1, node), problem.network.weights[layer + 1][node]
+    links = [(f"∂L/∂{output}, over {len(onward)} paths", float(slopes[layer + 1][0] @ onward))]
+    if len(onward) == 1:
+        following = problem.name(layer + 2, 0, "z")
+        links = [
+            (f"∂L/∂{following}", slopes[layer + 1].item()),
+            (f"∂{following}/∂{output}", onward.item()),
+        ]
+    return [*links, (f"∂{output}/∂{summed}", float(problem.slopes(layer)[node])), last]
