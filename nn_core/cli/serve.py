@@ -1,6 +1,7 @@
 """`glassnet serve`: start Streamlit on the app, wherever it is installed."""
 
 import argparse
+import os
 import socket
 from pathlib import Path
 
@@ -15,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A",
         help="default: localhost, this computer only; 0.0.0.0 serves the whole network",
     )
+    parser.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -25,6 +27,10 @@ def run(arguments: argparse.Namespace) -> None:
         if not 1 <= arguments.port <= 65535:
             raise ValueError(f"--port must be from 1 to 65535, not {arguments.port}")
         options.append(f"--server.port={arguments.port}")
+    if arguments.lessons:
+        if not arguments.lessons.is_dir():
+            raise ValueError(f"--lessons: there is no folder {arguments.lessons}")
+        os.environ["GLASSNET_LESSONS"] = str(arguments.lessons.resolve())
     family = socket.AF_INET6 if ":" in arguments.address else socket.AF_INET
     try:
         socket.create_server((arguments.address, arguments.port or 0), family=family).close()
