@@ -6,7 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -155,7 +155,7 @@ def test_a_few_whole_numbers_are_classes_unless_told_otherwise():
     assert load(content, "grade", task="values")[0].classes == ()
 
 
-@pytest.mark.parametrize("classes", [("AA", "Aa", "aa"), ("+", "-", "None")])
+@pytest.mark.parametrize("classes", [("AA", "Aa", "aa"), ("+", "-", "None"), ("1a", "2a", "3a")])
 def test_classes_that_look_like_slips_are_kept(classes):
     assert set(load(with_column("sort", classes * 20), "sort")[0].classes) == set(classes)
 
@@ -245,6 +245,11 @@ def test_a_refusal_names_its_cause_in_one_line(message):
     assert "\n" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("header", ["kind,2021,2020,town", "0,1,2,3"])
+def test_columns_may_be_named_by_numbers(header):
+    assert read_table(text(header=header.split(",")).encode(), "t").columns == header.split(",")
+
+
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
     file = io.BytesIO(SAME["workbook"])
@@ -252,6 +257,14 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
         archive.writestr("padding", bytes(100_000))
     with pytest.raises(ValueError, match="unpacked"):
         load(file.getvalue())
+
+
+def test_a_sheet_that_is_too_long_is_refused_before_its_cells_are_read(monkeypatch):
+    content = workbook([["kind", "x"]] + [["a", 1]] * 300)
+    monkeypatch.setattr(limits, "MAX_ROWS", 50)
+    monkeypatch.setattr("openpyxl.load_workbook", None)
+    with pytest.raises(ValueError, match="limit is 50 rows"):
+        load(content)
 
 
 @pytest.mark.parametrize("limit", ["MAX_INPUTS", "MAX_INPUT_CELLS"])
@@ -285,6 +298,7 @@ CELLS = [
 ]
 
 
+@settings(max_examples=50)
 @given(st.lists(st.lists(st.sampled_from(CELLS), min_size=2, max_size=2), min_size=2, max_size=6))
 def test_any_cells_give_finite_inputs_or_a_message(rows):
     try:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -95,18 +96,18 @@ class Survey:
     with_point: pd.Series  # whether each is a number with a decimal point
     with_comma: pd.Series  # and with a decimal comma: 12 and 1,234 are both
 
-    @property
+    @cached_property
     def decimal(self) -> str:
         """The decimal mark that more cells need, or "" if none needs either."""
         lead = int(self.with_point.sum()) - int(self.with_comma.sum())
         return "" if lead == 0 else "." if lead > 0 else ","
 
-    @property
+    @cached_property
     def misfits(self) -> pd.Series:
         """The cells that are not numbers."""
         return self.filled[~(self.with_comma if self.decimal == "," else self.with_point)]
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         """Whether numbers are meant, typing mistakes aside. "0, 1, 2, 3+" is text."""
         misfits, count = len(self.misfits), len(self.filled)
@@ -114,7 +115,7 @@ class Survey:
             return count > 2 * misfits
         return misfits <= count / 10 and self.filled.nunique() > 20
 
-    @property
+    @cached_property
     def is_mixed(self) -> bool:
         """Whether it has many different numbers, but too much else to be numeric."""
         if self.is_numeric or self.filled.nunique() <= 20:
@@ -176,9 +177,11 @@ def number_swaps(name: str, column: Survey, usual_decimal: str) -> Swaps:
 
 def to_numbers(cells: pd.Series, swaps: Swaps) -> pd.Series:
     """A column as float64, with NaN where a cell is empty."""
+    which, texts = pd.factorize(cells)  # each different text is read once
     for old, new in swaps:
-        cells = cells.str.replace(old, new, regex=False)
-    return pd.to_numeric(cells.astype(object), errors="coerce").astype(float)
+        texts = texts.str.replace(old, new, regex=False)
+    numbers = pd.to_numeric(texts.to_numpy(object), errors="coerce").astype(float)
+    return pd.Series(numbers[which], cells.index)
 
 
 def common_spellings(filled: pd.Series) -> dict[str, str]:

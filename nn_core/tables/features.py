@@ -28,6 +28,7 @@ from .wording import counted, lines, names, whereabouts
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\s_.-])?id|id[\s_.-].*|index|row|rowid|no\.?|nr\.?|#|unnamed.*)|.*[a-z](Id|ID)"
 )
+_COUNTS_UP = ("x", "t", "time", "hour", "day", "week", "month", "year", "age")  # yet is a measure
 
 
 def objection(table: Table, name: str) -> str:
@@ -40,6 +41,8 @@ def objection(table: Table, name: str) -> str:
         is_measured = survey.is_numeric and survey.decimal
         return "" if is_measured else "it looks like an identifier"
     if survey.is_numeric:
+        if name.lower() in _COUNTS_UP:
+            return ""
         if distinct == count >= 10 and survey.filled.str.fullmatch("[0-9]{1,15}").all():
             numbers = to_numbers(survey.filled, ())
             if numbers.max() - numbers.min() == count - 1 and len(table.columns) > 2:
@@ -77,7 +80,8 @@ def fit_feature(
         spellings = common_spellings(cells[~empty].sort_index())
         read = cells.astype(object).map(spellings).astype(object).mask(empty, "")
     if read.iloc[:training].nunique() < 2:
-        why = "empty" if empty.all() else "the same on every training row"
+        why = "empty or infinite" if empty.all() else "the same on every training row"
+        why = "empty" if survey.filled.empty else why
         notes.append(f"Left out {quoted(name)}: it is {why}.")
         return None
 

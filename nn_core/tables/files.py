@@ -7,8 +7,9 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -21,6 +22,7 @@ Record = tuple[int, list[str]]
 
 HEAD = 200  # records looked at to find the separator, the sheet and the header
 SEPARATORS = "\t;,|"  # the first wins a tie: "1,5;2,5" has decimal commas
+_NO_WORKBOOK = "this is not an .xlsx workbook, or it is damaged"
 
 # openpyxl warns of styles and extensions that it would lose on saving, and nothing is saved here.
 warnings.filterwarnings("ignore", module="openpyxl")
@@ -84,16 +86,40 @@ def _text_records(lines: list[str], separator: str) -> Iterator[Record]:
         ) from None
 
 
+def _sizes(content: bytes) -> tuple[int, int]:
+    """A workbook's bytes once unpacked and, if they are few enough, its longest sheet's rows.
+
+    This takes a moment, where reading the cells to find out could take a minute.
+    """
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    entries = archive.infolist()
+    if any(entry.compress_type > zipfile.ZIP_DEFLATED for entry in entries):
+        raise zipfile.BadZipFile  # no spreadsheet uses the other methods, which have no bound
+    unpacked, rows = sum(entry.file_size for entry in entries), 0
+    for entry in entries if unpacked <= limits.MAX_UNPACKED_BYTES else ():
+        with archive.open(entry) as part:
+            blocks = iter(partial(part.read, 2**20), b"")
+            rows = max(rows, sum(block.count(b"</row>") for block in blocks))
+    return unpacked, rows
+
+
+@contextmanager
+def _refusing(problem: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:  # zipfile, the XML parser and openpyxl each have errors of their own
+        raise ValueError(problem) from None
+
+
 def _workbook(content: bytes, notes: list[str]) -> tuple[Format, Iterator[Record]]:
     from openpyxl import load_workbook
 
-    try:
-        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        if unpacked <= limits.MAX_UNPACKED_BYTES:
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    except Exception:  # zipfile, the XML parser and openpyxl each have errors of their own
-        raise ValueError("this is not an .xlsx workbook, or it is damaged") from None
+    with _refusing(_NO_WORKBOOK):
+        unpacked, rows = _sizes(content)
     limits.check(unpacked, limits.MAX_UNPACKED_BYTES, "bytes of workbook, unpacked")
+    limits.check(rows - HEAD, limits.MAX_ROWS, "rows")
+    with _refusing(_NO_WORKBOOK):
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"][:20]
     if not sheets:
         raise ValueError("the workbook has no visible sheet")
@@ -105,10 +131,8 @@ def _workbook(content: bytes, notes: list[str]) -> tuple[Format, Iterator[Record
 
 def _sheet_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # some programs write a wrong size, which would cut the table short
-    try:
+    with _refusing(f"the sheet {quoted(sheet.title)} is damaged"):
         yield from sheet.values
-    except Exception:  # as in _workbook
-        raise ValueError(f"the sheet {quoted(sheet.title)} is damaged") from None
 
 
 def _sheet_records(sheet: Any) -> Iterator[Record]:

@@ -153,10 +153,20 @@ def _find_header(head: list[Record]) -> tuple[int, int]:
     at = max(range(start, first), key=merit) if first > start + 1 else start
 
     line, header = head[at]
-    labels = _pick(header, numeric)
-    if labels and all(map(is_number_like, labels)) and not _are_numbered_names(labels):
+    labels, rows = _pick(header, numeric), [cells for _, cells in head[first:]]
+    has_numbers = labels and all(map(is_number_like, labels)) and not _are_numbered_names(labels)
+    if has_numbers and not any(
+        _names_values(name, place, rows) for place, name in enumerate(header)
+    ):
         raise ValueError(f"line {line} holds numbers, not column names: add a header line above it")
     return at, first
+
+
+def _names_values(name: str, place: int, rows: list[list[str]]) -> bool:
+    """Whether a word stands above a few repeated values, and is not one of them."""
+    values = {row[place] for row in rows if place < len(row)}
+    is_word = name.lower() not in EMPTY_IN_FEATURES and not is_number_like(name)
+    return is_word and name not in values and len(values) <= len(rows) / 4
 
 
 def _pick(cells: list[str], places: list[int]) -> list[str]:

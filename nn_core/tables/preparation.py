@@ -58,7 +58,7 @@ class Column:
 
 
 def finite(numbers: pd.Series) -> pd.Series:
-    return numbers.where(numbers.abs() < LARGEST)
+    return numbers.where(np.abs(numbers.to_numpy()) < LARGEST)
 
 
 @dataclass(frozen=True)

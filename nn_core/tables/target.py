@@ -20,7 +20,10 @@ def read_target(table: Table, name: str, task: str, notes: list[str]) -> tuple[C
     if task == "values" and not (survey.is_numeric or survey.is_mixed):
         raise ValueError(f"{quoted(name)} holds text, so it has no values to predict")
 
-    if not (survey.is_numeric or survey.is_mixed):
+    are_names = (
+        survey.unit.isalpha() and task != "values" and survey.filled.nunique() <= 10
+    )  # 1a, 2a
+    if are_names or not (survey.is_numeric or survey.is_mixed):
         filled = cells[~is_empty(cells, EMPTY)]
         _note_unanswered(table, name, filled, notes)
         if filled.nunique() > 20 * limits.MAX_CLASSES:
