@@ -5,6 +5,7 @@ All of it lives in the visitor's session state, and nowhere else.
 
 import html
 import threading
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,7 +42,12 @@ _STYLE = """<style>
 .table-sheet li { margin-bottom: 0.3rem; }
 </style>"""
 
-_one_at_a_time = threading.Lock()  # large tables being read together would add up in memory
+_large_tables = threading.Lock()
+
+
+def _turn(is_large: bool) -> AbstractContextManager[object]:
+    """Large tables are read one at a time, or their peaks of memory would add up."""
+    return _large_tables if is_large else nullcontext()
 
 
 @dataclass
@@ -66,7 +72,7 @@ def table_data(config: Config) -> Dataset | None:
     wanted = (upload.target, upload.features, upload.task, config.train_share, config.data_seed)
     if wanted != upload.made_for:
         try:
-            with _one_at_a_time:
+            with _turn(upload.table.cells.size > 200_000):
                 upload.data, upload.notes = prepare_table(
                     upload.table, upload.target, config, upload.features, upload.task
                 )
@@ -79,6 +85,8 @@ def table_data(config: Config) -> Dataset | None:
 
 def table_panel(config: Config) -> None:
     """Ask for a file or, once there is one, show its choices in one row."""
+    if "table-unread" in st.session_state:
+        _read(config)
     upload: _Upload | None = st.session_state.get("table")
     if upload is None:
         with st.container(border=True, width=760):
@@ -121,14 +129,21 @@ def _receive(key: str) -> None:
     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
     state["table-uploads"] = state.get("table-uploads", 0) + 1
     state["table-menu-file"] = False
-    try:
-        with _one_at_a_time:
-            table = read_table(file.getvalue(), file.name)
-            state["table"] = _Upload(table, suggest_target(table))
-    except ValueError as error:
-        state["table-refusal"] = f"That file was not opened: {error}."
-    else:
-        _choose()
+    state["table-unread"] = file  # for the panel, which can show that it is busy
+    _choose()
+
+
+def _read(config: Config) -> None:
+    state, file = st.session_state, st.session_state["table-unread"]
+    with st.spinner("Reading your table…", show_time=True):
+        try:
+            with _turn(file.size > 1_000_000):
+                table = read_table(file.getvalue(), file.name)
+                state["table"] = _Upload(table, suggest_target(table))
+        except ValueError as error:
+            state["table-refusal"] = f"That file was not opened: {error}."
+        state.pop("table-unread", None)
+        table_data(config)
 
 
 def _choose(**choices: Any) -> None:
