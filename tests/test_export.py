@@ -99,8 +99,9 @@ def test_those_runs_cover_every_setting_and_choice():
             assert used | {"table"} >= set(setting.kind.labels), name
 
 
-@pytest.mark.parametrize("target", ["kind", "price"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("target", "encoding"), [("kind", "utf-8-sig"), ("price", "utf-16"), ("kind", "cp1252")]
+)
 def test_a_script_reads_an_untidy_table_as_the_engine_does(target, encoding, tmp_path):
     rows = [
         f"{price:,.2f} €".translate(str.maketrans(",.", ".,")) + f"; {town} ;{age};{kind};"

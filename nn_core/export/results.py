@@ -28,11 +28,11 @@ def write_results(code: Code, model: Model) -> None:
     elif model.is_images:
         _write_weights(code, model)
     elif model.classes:
-        code.needs("from sklearn.metrics import ConfusionMatrixDisplay")
+        code.needs("from sklearn.metrics import ConfusionMatrixDisplay, confusion_matrix")
         code.add("""
-            ConfusionMatrixDisplay.from_predictions(
-                y_test, predict(x_test), labels=range(len(CLASSES)), display_labels=CLASSES, ax=left
-            )
+            counts = confusion_matrix(y_test, predict(x_test), labels=range(len(CLASSES)))
+            matrix = ConfusionMatrixDisplay(counts, display_labels=CLASSES)
+            matrix.plot(ax=left, cmap="Blues", values_format="d")
             """)
     else:
         code.add("""
