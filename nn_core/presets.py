@@ -67,6 +67,16 @@ PRESETS = {
         batch_order="random",
         steps=250,
     ),
+    "mnist-best": _MNIST.replace(
+        hidden=(256, 256),
+        distortion=1.0,
+        optimizer="momentum",
+        learning_rate=0.18,
+        decay="linear",
+        l2=7e-5,
+        batch_size=256,
+        steps=5000,
+    ),
 }
 
 

@@ -1,0 +1,66 @@
+"""`glassnet predict`: ask a saved model about pictures of digits, or about the rows of tables."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from ..arrays import Array
+from ..model import Model, load_model
+from ..scoring import probabilities
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL.npz", help="from `train --save`")
+    parser.add_argument(
+        "files",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="pictures for an MNIST model; tables for any other",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON list and no more")
+
+
+def _rows(model: Model, path: Path) -> Array:
+    if model.is_images:
+        from ..pictures import read_picture
+        from ..preparation import prepare
+
+        with path.open("rb") as file:
+            return prepare(read_picture(file)).pixels.reshape(1, -1)
+    from ..tables import model_inputs
+
+    return model_inputs(model, path.read_bytes(), path.name)
+
+
+def _answers(model: Model, scores: Array) -> list[dict[str, Any]]:
+    if not model.classes:
+        values = scores[:, 0].astype(float) * model.target_spread + model.target_centre
+        return [{"label": f"{value:.7g}", "probabilities": []} for value in values]
+    return [
+        {"label": model.classes[row.argmax()], "probabilities": row.tolist()}
+        for row in probabilities(scores.astype(float))
+    ]
+
+
+def _line(answer: dict[str, Any]) -> str:
+    place = answer["file"] + (f", row {answer['row']}" if "row" in answer else "")
+    sureness = f" ({max(answer['probabilities']):.1%})" if answer["probabilities"] else ""
+    line = f"{place}: {answer['label']}{sureness}"
+    return "".join(letter if letter.isprintable() else " " for letter in line)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    answers = []
+    path = arguments.model
+    try:
+        model = load_model(path)
+        for path in arguments.files:
+            for row, answer in enumerate(_answers(model, model.scores(_rows(model, path))), 1):
+                answers.append(
+                    answer | {"file": str(path)} | ({} if model.is_images else {"row": row})
+                )
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    print(json.dumps(answers) if arguments.json else "\n".join(map(_line, answers)))
