@@ -170,7 +170,7 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, axes: int) -> Ar
             raise ValueError  # zipfile unpacks the other methods without a bound
         with archive.open(entry) as member:
             file = io.BytesIO(member.read(entry.file_size))
-        np.lib.format.read_magic(file)
+        np.lib.format.read_magic(file)  # type: ignore[no-untyped-call]
         shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
         if dtype != np.dtype(kind) or len(shape) != axes or min(shape) < 1:
             raise ValueError

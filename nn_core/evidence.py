@@ -1,0 +1,61 @@
+"""Why a network read a digit as it did, and which digits it gets wrong."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Array
+from .explain import input_gradients
+from .model import Model
+from .scoring import confusion, probabilities
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    probabilities: Array  # (classes,)
+    winner: int
+    rival: int  # the runner-up
+    lead: float  # the winner's score less the rival's
+    evidence: Array  # each input's part in that lead: gradient × input
+
+
+def read_digit(model: Model, pixels: Array) -> Reading:
+    """The answer for one prepared digit, with the evidence for the winner against the runner-up.
+
+    With no hidden layer the gradient is the difference of the two classes' weights, so the
+    evidence is pixel × weight, and it adds up to the lead but for the biases.
+    """
+    row = pixels.reshape(1, -1)
+    scores = model.scores(row)[0].astype(float)
+    winner, rival = (int(number) for number in np.argsort(-scores, kind="stable")[:2])
+    mix = np.zeros((1, len(scores)))
+    mix[0, [winner, rival]] = 1, -1
+    inputs = model.inputs(row)
+    evidence = (input_gradients(model.network, inputs, mix) * inputs)[0]
+    return Reading(probabilities(scores), winner, rival, scores[winner] - scores[rival], evidence)
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """A model's answers to a whole test."""
+
+    truths: Array  # (examples,)
+    answers: Array
+    confidence: Array  # the probability given to each answer
+    matrix: Array  # (true class, answer)
+
+    def surest_first(self, cell: tuple[int, int] | None = None) -> Array:
+        """The rows in one (true class, answer) cell of the matrix; with no cell, every mistake."""
+        if cell:
+            rows = np.flatnonzero((self.truths == cell[0]) & (self.answers == cell[1]))
+        else:
+            rows = np.flatnonzero(self.truths != self.answers)
+        return rows[np.argsort(-self.confidence[rows], kind="stable")]
+
+
+def mark(model: Model, x: Array, y: Array) -> Marks:
+    """Put every row of a test set to a model."""
+    scores = np.concatenate([model.scores(part) for part in np.array_split(x, len(x) // 500 + 1)])
+    odds = probabilities(scores.astype(float))
+    answers = odds.argmax(axis=1)
+    return Marks(y, answers, odds.max(axis=1), confusion(y, answers, len(model.classes)))

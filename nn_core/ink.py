@@ -1,0 +1,100 @@
+"""Telling ink from paper, whichever is the darker and however the light falls."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from .arrays import Array
+
+FAINTEST = 0.05  # the least contrast with its paper that counts as ink
+BLANK = "this picture is blank: there is no digit in it"
+
+_PAPER_SIDE = 350  # light changes slowly, so the paper is judged on a copy about this size
+_MOST_PIECES = 40
+
+
+def find_ink(picture: Image.Image) -> Array:
+    """The digit alone, from 0 on paper to 1 in full ink. ValueError if there is none."""
+    if min(picture.size) < 3:
+        raise ValueError(BLANK)
+    contrast = _contrast(picture)
+    contrast -= np.percentile(contrast[::2, ::2], 25)
+    grain = 1.5 * np.median(np.abs(contrast[::2, 2::2] - contrast[::2, :-2:2]))
+    marked = contrast[contrast > max(FAINTEST, 6 * grain)]
+    if marked.size < 4:
+        raise ValueError(BLANK)
+    full = np.percentile(marked, 100 - min(10, 100 * 300 / marked.size))  # not one dark speck's
+    ink = np.clip(contrast / full, 0, 1)
+    digit = _digit_pieces(ink > max(0.35, 4 * grain / full))
+    return ink * ndimage.maximum_filter(digit, 3)  # with the soft edges of its strokes
+
+
+def _contrast(picture: Image.Image) -> Array:
+    """How far each pixel stands out from the paper around it."""
+    small = picture.reduce(max(1, round(max(picture.size) / _PAPER_SIDE)))
+    shades = ndimage.gaussian_filter(np.asarray(small, np.float32) / 255, max(small.size) / 500)
+    grey = np.asarray(picture, np.float32) / 255
+    grey = ndimage.gaussian_filter(grey, max(picture.size) / 1400)
+
+    # Wipe out every dark stroke, then instead every light one: the neater job leaves the paper.
+    paper, light_wiped = _wipe_dark_strokes(shades), 1 - _wipe_dark_strokes(1 - shades)
+    is_dark = _neatness(shades, paper) >= _neatness(shades, light_wiped)
+    if not is_dark:
+        shades, grey, paper = 1 - shades, 1 - grey, 1 - light_wiped
+    if _is_close_crop(paper - shades):
+        paper = np.full_like(paper, np.percentile(paper, 75))
+
+    # Where the paper's shade jumps, at a shadow or a desk, trust the darker side.
+    paper = ndimage.minimum_filter(paper, 5)
+    paper = np.asarray(Image.fromarray(paper).resize(picture.size, Image.Resampling.BILINEAR))
+    # Dark ink takes a share of the light, so in shadow a small difference means as much.
+    light = np.maximum(paper, max(0.5 * paper.max(), 0.2)) if is_dark else 1
+    return (paper - grey) / light
+
+
+def _wipe_dark_strokes(shades: Array) -> Array:
+    """Fill every dark valley narrower than a third of the picture (a morphological closing)."""
+    reach = max(shades.shape) // 6 + 1
+    padded = np.pad(shades, reach, mode="edge")  # so a dark border counts as wide, not as a stroke
+    closed = ndimage.grey_closing(padded, size=2 * reach + 1, mode="nearest")
+    return closed[reach:-reach, reach:-reach]
+
+
+def _neatness(before: Array, after: Array) -> float:
+    """How much sharp edge a wiping took away, for how little change. A stroke is mostly edge."""
+    edges = [
+        (ndimage.morphological_gradient(shades, size=2) ** 2).sum() for shades in (before, after)
+    ]
+    return float((edges[0] - edges[1]) / (np.linalg.norm(after - before) + 0.1))
+
+
+def _is_close_crop(contrast: Array) -> bool:
+    """Whether the ink fills the picture, so that a dark border is a stroke after all."""
+    if contrast.max() < 0.5:
+        return False
+    spans = np.ptp(np.nonzero(contrast > 0.5 * contrast.max()), axis=1) + 1
+    return bool((spans > 0.7 * np.array(contrast.shape)).all() and contrast.mean() > 0.08)
+
+
+def _digit_pieces(marks: Array) -> Array:
+    """The largest mark and the marks near it, without specks and far-off smudges."""
+    pieces, count = ndimage.label(marks, np.ones((3, 3)))
+    if not count:
+        raise ValueError(BLANK)
+    areas = np.bincount(pieces[marks])[1:]
+    largest = np.argsort(-areas, kind="stable")[:_MOST_PIECES]
+    largest = largest[areas[largest] >= 0.03 * areas.max()]
+    boxes = ndimage.find_objects(pieces)
+    starts = np.array([[side.start for side in boxes[piece]] for piece in largest])
+    stops = np.array([[side.stop for side in boxes[piece]] for piece in largest])
+
+    kept = largest == largest[0]
+    for _ in largest:  # each round may bring further pieces within reach
+        start, stop = starts[kept].min(axis=0), stops[kept].max(axis=0)
+        gaps = np.maximum(starts - stop, start - stops).max(axis=1)
+        kept = gaps <= 0.4 * (stop - start).max()
+    if (stop - start).max() < max(5, 0.008 * max(marks.shape)):
+        raise ValueError(BLANK)  # nothing but dust
+    is_kept = np.zeros(count + 1, bool)
+    is_kept[largest[kept] + 1] = True
+    return is_kept[pieces]
