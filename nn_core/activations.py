@@ -18,7 +18,7 @@ def relu(sums: Array) -> Array:
 
 
 def relu_slope(outputs: Array) -> Array:
-    return np.sign(outputs)
+    return outputs > 0
 
 
 def leaky_relu(sums: Array) -> Array:

@@ -43,7 +43,8 @@ def forward(network: Network, inputs: Array) -> list[Array]:
     activate = ACTIVATIONS[network.activation].apply
     values = [inputs]
     for layer, weights in enumerate(network.weights):
-        sums = values[-1] @ weights + network.biases[layer]
+        sums = values[-1] @ weights
+        sums += network.biases[layer]
         is_hidden = layer < len(network.weights) - 1
         values.append(activate(sums) if is_hidden else sums)
     return values

@@ -113,8 +113,8 @@ def _train_together(configs: list[Config], data: Dataset) -> Iterator[float | li
     stops = [*range(0, first.steps, pause), first.steps]
     diverged_at: dict[int, int] = {}
     for snapshot in train(first, data, start=start, stops=stops, **options):
-        for index in np.flatnonzero(~(np.atleast_1d(snapshot.loss) < HOPELESS_LOSS)):
-            diverged_at.setdefault(int(index), snapshot.step)
+        for index in np.flatnonzero(~(np.atleast_1d(snapshot.loss) < HOPELESS_LOSS)).tolist():
+            diverged_at.setdefault(index, snapshot.step)
         yield snapshot.step / first.steps
 
     runs = []

@@ -84,33 +84,44 @@ def _descend(
     rates: Rates,
 ) -> Snapshot:
     """Take every step from `start` to `stop`, on a copy of its network."""
-    measure_loss, optimizer = LOSSES[config.loss], OPTIMIZERS[config.optimizer]
     network = start.network.copy()
-    parameters = network.weights + (network.biases if config.bias else ())
-    memory = list(start.memory) or [() for _ in parameters]
-
+    memory = list(start.memory) or [() for _ in network.weights + network.biases]
     for step in range(start.step + 1, stop + 1):
         learning_rate, l2 = rates(step - 1)
-        inputs, targets = data.batch(next(batches), config.loss)
-        if config.distortion:
-            random = random_stream(config.seed, "distortion", step)
-            inputs = distort(inputs, config.distortion, random)
-
-        values = forward(network, inputs)
-        loss, slope = measure_loss(values[-1], targets)
-        if loss.ndim == 0 and not loss < HOPELESS_LOSS:  # a stack goes on, for its other runs
-            return Snapshot(step, network, tuple(memory), loss)
         if step == stop:
             charged = penalty(network.weights, l2, config.l1)
-
-        gradients = backward(network, values, slope)
-        for layer, weights in enumerate(network.weights):
-            add_penalty_slope(gradients.weights[layer], weights, l2, config.l1)
-
-        all_gradients = gradients.weights + gradients.biases
-        for index, parameter in enumerate(parameters):
-            change, memory[index] = optimizer(all_gradients[index], memory[index], step)
-            change *= learning_rate
-            parameter -= change
-
+        loss = _step(network, memory, config, data, next(batches), step, learning_rate, l2)
+        if loss.ndim == 0 and not loss < HOPELESS_LOSS:  # a stack goes on, for its other runs
+            return Snapshot(step, network, tuple(memory), loss)
     return Snapshot(stop, network, tuple(memory), loss, charged)
+
+
+def _step(
+    network: Network,
+    memory: list[Memory],
+    config: Config,
+    data: Dataset,
+    rows: Array,
+    step: int,
+    learning_rate: Amount,
+    l2: Amount,
+) -> Array:
+    """Learn from one batch, changing the network and the memory in place. Returns its loss."""
+    measure_loss, optimizer = LOSSES[config.loss], OPTIMIZERS[config.optimizer]
+    inputs, targets = data.batch(rows, config.loss)
+    if config.distortion:
+        inputs = distort(inputs, config.distortion, random_stream(config.seed, "distortion", step))
+
+    values = forward(network, inputs)
+    loss, slope = measure_loss(values[-1], targets)
+    gradients = backward(network, values, slope)
+    for layer, weights in enumerate(network.weights):
+        add_penalty_slope(gradients.weights[layer], weights, l2, config.l1)
+
+    parameters = network.weights + (network.biases if config.bias else ())
+    all_gradients = gradients.weights + gradients.biases
+    for index, parameter in enumerate(parameters):
+        change, memory[index] = optimizer(all_gradients[index], memory[index], step)
+        change *= learning_rate
+        parameter -= change
+    return loss

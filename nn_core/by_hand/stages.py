@@ -105,7 +105,7 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         "The inputs go in. The target is what should come out.",
         "inputs x, target t",
         given,
-        source(training._descend, "data.batch", "data.batch"),
+        source(training._step, "data.batch", "data.batch"),
         0,
         "inputs",
     )
@@ -127,7 +127,7 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             "Multiply each input by its weight, add them up, and add the bias.",
             f"{'s' if is_last else 'z'} = Σ w × {'h' if layer else 'x'} + b",
             lines,
-            source(forward, "for layer", "sums ="),
+            source(forward, "for layer", "sums +="),
             layer + 1,
             "outputs" if is_last else "sums",
         )
@@ -273,7 +273,7 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         "Every weight takes a small step against its gradient.",
         f"new w = w − {shown(problem.learning_rate)} × ∂L/∂w",
         lines,
-        source(training._descend, "optimizer(all", "parameter -="),
+        source(training._step, "optimizer(all", "parameter -="),
         level,
         "update",
     )
@@ -296,7 +296,7 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         idea,
         "the same example, through the new weights",
         lines,
-        source(training._descend, "forward(", "measure_loss("),
+        source(training._step, "forward(", "measure_loss("),
         level,
         "after",
     )

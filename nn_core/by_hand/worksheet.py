@@ -12,7 +12,7 @@ _A4_INCHES = (8.27, 11.69)
 
 
 def _draw_network(axes: Axes, problem: Problem) -> None:
-    places = [[(0, 1), (0, 0)], [(2, 1), (2, 0)], [(3.7, 0.5)]]
+    places: list[list[tuple[float, float]]] = [[(0, 1), (0, 0)], [(2, 1), (2, 0)], [(3.7, 0.5)]]
     white = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
     for layer, weights in enumerate(problem.network.weights):
         for (source, node), weight in np.ndenumerate(weights):

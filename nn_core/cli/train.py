@@ -27,6 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--target", metavar="COLUMN", help="the table's column to predict")
     parser.add_argument("--columns", metavar="A,B", help="the table's columns to predict it from")
     parser.add_argument(
+        "--task",
+        choices=("auto", "classes", "values"),
+        default="auto",
+        help="whether a target of numbers holds classes, or values for regression",
+    )
+    parser.add_argument(
         "--sweep",
         action="append",
         metavar="NAME=A,B,C",
@@ -97,12 +103,13 @@ def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[
         return load_dataset(config), []
     if not arguments.target:
         raise ValueError("--csv needs --target COLUMN, the column to predict")
-    from ..tables import load_table
+    from ..tables import limits, load_table
 
     columns = arguments.columns.split(",") if arguments.columns else None
-    return load_table(
-        arguments.csv.read_bytes(), arguments.csv.name, arguments.target, config, columns
-    )
+    with arguments.csv.open("rb") as file:
+        content = file.read(limits.MAX_BYTES + 1)  # enough to know that it is too large
+    path = str(arguments.csv.resolve())  # `glassnet export` looks for it there
+    return load_table(content, path, arguments.target, config, columns, arguments.task)
 
 
 def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:
