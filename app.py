@@ -39,7 +39,10 @@ with actions:
     if projecting:
         st.html('<span class="projecting">Space plays, → steps, R restarts</span>', width="content")
         st.button(
-            "Leave projector", on_click=st.query_params.pop, args=("projector",), size="small"
+            "Leave projector",
+            on_click=st.query_params.__delitem__,
+            args=("projector",),
+            size="small",
         )
     else:
         if ready and "controls" not in st.query_params:

@@ -224,8 +224,11 @@ export class Diagram {
     context.fillStyle = theme.text;
     const label = (node, text, align) => {
       const roomy = this.layers[node.layer].length * node.size * 1.7 < this.surface.height;
-      const place = [node.x + (align === "left" ? -0.5 : 0.5) * node.size, node.y + node.size / 2];
-      place[1] += (roomy ? 0.6 : -0.6) * em;
+      // Edges leave towards the middle, so a label goes on the node's outer side.
+      const side =
+        roomy && node.y < this.surface.height / 2 && this.layers[node.layer].length === 2 ? -1 : 1;
+      const place = [node.x + (align === "left" ? -0.5 : 0.5) * node.size, node.y];
+      place[1] += side * (node.size / 2 + (roomy ? 0.6 : -0.6) * em);
       context.textAlign = align;
       context.strokeText(fitText(context, text, width / 3), ...place);
       context.fillText(fitText(context, text, width / 3), ...place);

@@ -102,7 +102,7 @@ export default class Player {
     const goesOn = previous && parent === previous.run;
     this.playback = new Playback(run, scene, goesOn ? previous : null, step);
     if (reducedMotion.matches) this.playback.seek(Number.POSITIVE_INFINITY); // straight to the result
-    if (previous?.scene.dataset !== scene.dataset) {
+    if (previous?.scene.subject !== scene.subject) {
       this.ghost = null;
     } else if (!goesOn || previous.have > step) {
       this.ghost = {

@@ -4,10 +4,10 @@ import { el, setText } from "./dom.js";
 import { count, number, percent } from "./format.js";
 
 function figure(className) {
-  const [label, value, detail] = [el("span"), el("b"), el("span")];
-  const element = el("div", { class: `gn-figure ${className}` }, label, value, detail);
+  const parts = [el("span"), el("b"), el("small"), el("small")];
+  const element = el("div", { class: `gn-figure ${className}` }, ...parts);
   const set = (...texts) => {
-    for (const [index, part] of [label, value, detail].entries()) setText(part, texts[index]);
+    for (const [index, part] of parts.entries()) setText(part, texts[index]);
   };
   return { element, set };
 }
@@ -29,12 +29,12 @@ export class Readout {
     const [name, shown] = classes ? ["accuracy", percent] : ["R²", (value) => number(value, 3)];
     const scope = (rows, isWhole) => {
       if (rows <= scene.sample) return "";
-      return isWhole ? `, all ${count(rows)}` : `, sample of ${count(scene.sample)}`;
+      return isWhole ? `on all ${count(rows)}` : `on a sample of ${count(scene.sample)}`;
     };
-    const trainDetail = `loss ${number(scores.train_loss)}${scope(scene.rows[0], false)}`;
-    const testDetail = `loss ${number(scores.test_loss)}${scope(scene.rows[1], atEnd)}`;
-    this.train.set(`Training ${name}`, shown(scores.train_accuracy), trainDetail);
-    this.test.set(`Test ${name}`, shown(scores.test_accuracy), testDetail);
+    const trainDetail = [`loss ${number(scores.train_loss)}`, scope(scene.rows[0], false)];
+    const testDetail = [`loss ${number(scores.test_loss)}`, scope(scene.rows[1], atEnd)];
+    this.train.set(`Training ${name}`, shown(scores.train_accuracy), ...trainDetail);
+    this.test.set(`Test ${name}`, shown(scores.test_accuracy), ...testDetail);
 
     const lines = [];
     const first = frames[0].scores.train_loss;

@@ -70,7 +70,7 @@ export class Toolbar {
     this.timeline.value = target ?? index;
     this.timeline.ariaValueText = `Step ${count(step)} of ${count(scene.steps)}`;
     setText(this.branch, options.branching ? "Cancel the change" : "Continue from here");
-    this.branch.hidden = !options.tools;
+    this.branch.hidden = this.longer.hidden = !options.tools;
     this.branch.disabled = step === 0 && !options.branching;
     this.longer.disabled = !options.longer || Boolean(playback.end?.divergedAt) || !scene.rows[0];
   }

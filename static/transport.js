@@ -2,6 +2,17 @@
 
 const RETRY_MS = 2000;
 
+// Streamlit merges a click and a request made in the same instant, and then reruns only the
+// fragment that asked. So requests wait a moment after anything is done to the page's own widgets.
+const QUIET_MS = 60;
+let usedAt = Number.NEGATIVE_INFINITY;
+for (const type of ["pointerup", "click", "keydown", "keyup"]) {
+  const note = ({ target }) => {
+    if (!target.closest?.(".gn")) usedAt = performance.now();
+  };
+  document.addEventListener(type, note, true);
+}
+
 export class Transport {
   /** @param {(event: string, value: object) => void} send */
   constructor(send) {
@@ -11,7 +22,7 @@ export class Transport {
 
   /** Ask for more, unless a request is still on its way. */
   need(request) {
-    if (performance.now() - this.askedAt < RETRY_MS) return;
+    if (performance.now() < Math.max(this.askedAt + RETRY_MS, usedAt + QUIET_MS)) return;
     this.askedAt = performance.now();
     this.send("need", request);
   }

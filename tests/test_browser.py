@@ -13,6 +13,7 @@ from nn_core import fit, forward, preset
 from nn_core.activations import ACTIVATIONS
 from nn_core.dataset import FEATURES
 from ui import links
+from ui.workspace import live_run
 
 expect.set_options(timeout=30_000)
 
@@ -116,6 +117,21 @@ def test_mnist_shows_its_images_and_ends_on_all_the_test_digits(visit):
     )
 
 
+def test_requests_for_frames_never_undo_a_change_of_data_set(visit):
+    page = visit()
+    wait_for_step(page, 0)
+    flood = "player.transport.send('need', { run: player.playback.run, have: 0, want: 1 })"
+    state(page, f"setInterval(() => {flood}, 15)")
+    for name in ("Spiral", "MNIST", "Blobs"):
+        new_run(page, page.get_by_text(name, exact=True).click)
+        page.wait_for_timeout(300)
+        expect(page.locator(PLAYER)).to_have_attribute(
+            "data-run", live_run(preset(name.lower()), None).key
+        )
+    nudge(page, "Hidden nodes")
+    assert link(page) == links.write(preset("blobs", hidden=9))
+
+
 def test_continuing_from_here_and_training_longer_keep_the_past(visit):
     page = visit("/?steps=200")
     skip_to_end(page)
@@ -183,7 +199,7 @@ def test_sharing_gives_a_link_with_the_chosen_controls_and_a_qr_code(visit):
 
 def test_a_sweep_fills_in_and_a_cell_opens_its_run(visit):
     page = visit("/Compare?steps=100")
-    page.get_by_text("Run the sweep").click()
+    page.get_by_role("button", name="Run the sweep").click()
     expect(page.get_by_text("25 of 25 trained")).to_be_visible()
     page.get_by_role("button", name="Download").click()
     with page.expect_download() as download:

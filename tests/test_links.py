@@ -9,24 +9,8 @@ from nn_core.config import SETTINGS
 from nn_core.presets import DEFAULTS, PRESETS
 from ui import limits, links
 
-odd_values = st.sampled_from(
-    [
-        "",
-        "0",
-        "-1",
-        "nan",
-        "inf",
-        "1e999",
-        "9" * 5000,
-        "8,8",
-        "1:1",
-        "1:2:0",
-        "1:2:3,4",
-        "true",
-        "x1",
-    ]
-    + [*DEFAULTS, *PRESETS, "hinge", "softmax", "raw", "adam", "３"]
-)
+ODD = "0 -1 nan inf 1e999 8,8 1:1 1:2:0 1:2:3,4 true x1 hinge softmax raw adam ３"
+odd_values = st.sampled_from(["", "9" * 5000, *ODD.split(), *DEFAULTS, *PRESETS])
 values = odd_values | st.text(max_size=12) | st.integers().map(str) | st.floats().map(repr)
 
 

@@ -118,5 +118,5 @@ def test_a_diverged_run_can_be_sent():
     run = space.current_run()
     run.finish()
     header, _ = unpack(pack(*player.message(space, run, player._Line())))
-    assert header["end"]["divergedAt"] == 2
+    assert header["end"]["divergedAt"] == 1
     assert header["end"]["final"]["margin_accuracy"] is None

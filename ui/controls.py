@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nn_core.config import DATASETS, SETTINGS, SURFACES
 from nn_core.presets import PRESETS
@@ -48,10 +49,30 @@ def number_text(value: float) -> str:
 
 
 def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report to `change`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+    """The arguments that make a widget, outside any fragment, show `value` and tell `change`.
+
+    A request for frames reruns only the player, yet carries every widget's value. That can be
+    one which a preset has since replaced, or a real change made in the same instant.
+    """
+    state = st.session_state
+    replaced = state.setdefault("replaced-values", {})
+
+    def report() -> None:
+        context = get_script_run_ctx()
+        with_frames = bool(context and context.fragment_ids_this_run)
+        if with_frames and key in replaced and state[key] == replaced[key]:
+            state[key] = value
+        elif state[key] != value:
+            replaced.pop(key, None)
+            change(state[key])
+            if with_frames:
+                st.rerun()
+
+    if key in state and state[key] != value:
+        replaced[key] = state[key]
+    if key not in state or state[key] != value:
+        state[key] = value
+    return {"key": key, "on_change": report}
 
 
 def _hidden_slider(space: Workspace) -> None:
@@ -79,7 +100,9 @@ def control(space: Workspace, name: str) -> None:
     if name == "hidden":
         _hidden_slider(space)
     elif name in _STOPS:
-        stops = sorted({*_STOPS[name], value})  # a link's value may lie between the stops
+        if value not in _STOPS[name]:  # from a link or a preset: it gets a stop of its own
+            st.session_state[f"own-stop-{name}"] = value
+        stops = sorted({*_STOPS[name], st.session_state.get(f"own-stop-{name}", value)})
         st.select_slider(setting.label, stops, format_func=number_text, **binding(value))
     elif isinstance(kind, Number):
         st.number_input(setting.label, int(kind.low), int(kind.high), **binding(value))
@@ -142,7 +165,7 @@ def _layers(space: Workspace) -> None:
         space.change(hidden=(*hidden[:layer], width, *hidden[layer + 1 :]))
 
     st.slider("Hidden layers", 0, 6, **bound("set-layers", len(hidden), set_depth))
-    st.caption("Each layer builds on the shapes found by the one before.")
+    st.caption("Each layer builds on the shapes of the last.")
     widest = limits.widest(space.config.dataset)
     with st.container(key="widths", horizontal=True, gap="xsmall"):
         for layer, width in enumerate(hidden):

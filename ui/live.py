@@ -24,6 +24,9 @@ class Frame(NamedTuple):
 class LiveRun:
     """Visitors share these. Only `_step` changes one, and only inside the gate."""
 
+    run: Run
+    frames: list[Frame]
+
     def __init__(
         self, config: Config, pictures: Pictures, shorter: "LiveRun | None" = None
     ) -> None:

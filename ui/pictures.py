@@ -33,7 +33,7 @@ def quantise(images: Array, saturate: bool = True) -> tuple[Array, float]:
     """
     limit = float(np.abs(images).max())
     if saturate:
-        limit = min(limit, 3.5 * float(images.std()))
+        limit = min(limit, 3.5 * float(np.sqrt((images**2).mean())))
     if not 1e-30 < limit < np.inf:
         return np.zeros(images.shape, np.int8), 0.0
     return np.rint(images * (127 / limit)).clip(-127, 127).astype(np.int8), limit

@@ -45,6 +45,8 @@ def _scene(run: LiveRun, space: Workspace) -> tuple[dict[str, Any], dict[str, Ar
         "added": config.added,
         "removed": config.removed,
         "label": f"{nodes} nodes, {rates}",
+        # Curves on one subject can be compared, so the last is left as a ghost.
+        "subject": repr((config.dataset, id(run.run.data) if config.dataset == "table" else None)),
         "continues": space.continues,
     }
     if config.loss == "softmax":
