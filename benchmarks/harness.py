@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
@@ -87,3 +88,39 @@ def skip_to_end(page: Page) -> None:
     wait_for_step(page, 0)
     page.get_by_label("Timeline").press("End")
     page.wait_for_function(f"document.querySelector('{PLAYER}').player.playback.atEnd")
+
+
+_TIME_NEXT_RUN = """(selector) => {
+  const player = document.querySelector(selector);
+  window.timing = new Promise((resolve) => {
+    const released = (event) => {
+      const run = player.dataset.run;
+      const watcher = new MutationObserver(() => {
+        if (player.dataset.run === run) return;
+        watcher.disconnect();
+        requestAnimationFrame(() => resolve(performance.now() - event.timeStamp));
+      });
+      watcher.observe(player, { attributes: true });
+      setTimeout(() => resolve(30000), 30000);
+    };
+    addEventListener("pointerup", released, { once: true, capture: true });
+  });
+}"""
+
+
+def move_slider(page: Page, label: str, share: float) -> float:
+    """Drag a slider to a share of its length. Returns the ms from release to the new frame."""
+    track = page.get_by_test_id("stSlider").filter(has_text=label).bounding_box()
+    thumb = page.get_by_role("slider", name=label).bounding_box()
+    assert track and thumb
+    height = thumb["y"] + thumb["height"] / 2
+    page.mouse.move(thumb["x"] + thumb["width"] / 2, height)
+    page.mouse.down()
+    page.mouse.move(track["x"] + share * track["width"], height, steps=3)
+    page.evaluate(_TIME_NEXT_RUN, PLAYER)
+    page.mouse.up()
+    return page.evaluate("window.timing")
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])

@@ -1,0 +1,137 @@
+"""A class on one server: `python benchmarks/classroom.py --students 30 --json`.
+
+It starts its own server on 127.0.0.1. Each student moves a slider every 3 to 7 seconds; a third
+are on MNIST, half of those with hidden nodes. One real Chromium watches alongside.
+"""
+
+import argparse
+import asyncio
+import itertools
+import json
+import random
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from benchmarks.harness import Server, chromium, cpu_seconds, move_slider, serve, wait_for_step
+from benchmarks.student import Student, Tally
+
+HEAVIEST = "dataset=mnist&hidden=256,256,256,256,256,256&batch_size=1024&steps=100000"
+
+
+def link_for(number: int) -> str:
+    """Each has a seed of their own, so that nobody gains from another's run in the cache."""
+    kinds = ["dataset=moons&hidden=8", "dataset=moons&hidden=8", "dataset=mnist&hidden=0"] * 2
+    kinds[-1] = "dataset=mnist&hidden=128"
+    return f"{kinds[number % 6]}&learning_rate=0.2&l2=0&seed={number + 1}"
+
+
+def percentiles(latencies: list[float], prefix: str = "") -> dict[str, int]:
+    return {f"{prefix}p{p}_ms": round(np.percentile(latencies, p)) for p in (50, 95) if latencies}
+
+
+async def lone(server: Server) -> Tally:
+    """One student at a time, of each kind in the class's proportions."""
+    tally = Tally()
+    for number in range(6):
+        await Student(server.url, link_for(6000 + number), tally, number).attend(8)
+    return tally
+
+
+async def full_class(server: Server, arguments: argparse.Namespace) -> tuple[Tally, list[int]]:
+    tally, memory = Tally(), []
+    until, newcomers = time.monotonic() + arguments.seconds, itertools.count()
+
+    async def seat(number: int) -> None:
+        await asyncio.sleep(5 * number / arguments.students)
+        while (left := until - time.monotonic()) > 3:
+            visitor = 6 * next(newcomers) + number % 6
+            stay = min(left, random.Random(visitor).uniform(20, 90)) if arguments.turnover else left
+            await Student(server.url, link_for(visitor), tally, visitor).attend(stay)
+
+    async def watch_memory() -> None:
+        while time.monotonic() < until:
+            memory.append(round(psutil.Process(server.process.pid).memory_info().rss / 1e6))
+            await asyncio.sleep(1)
+
+    tasks = [watch_memory(), *map(seat, range(arguments.students))]
+    if arguments.heavy:
+        tasks.append(Student(server.url, HEAVIEST, Tally(), 0, False).attend(arguments.seconds))
+    await asyncio.gather(*tasks)
+    return tally, memory
+
+
+async def same_link(server: Server, students: int) -> dict[str, float]:
+    """Server CPU seconds to show one MNIST run to its end: to one, to all at once, and again."""
+    process, costs = psutil.Process(server.process.pid), {}
+    for name, count, seed in (("one", 1, 1), ("all", students, 2), ("all_again", students, 2)):
+        link, used = f"dataset=mnist&hidden=128&seed={seed}", cpu_seconds(process)
+        watchers = [Student(server.url, link, Tally(), 0, False) for _ in range(count)]
+        await asyncio.gather(*(watcher.attend(120) for watcher in watchers))
+        costs[f"{name}_cpu_s"] = round(cpu_seconds(process) - used, 2)
+    return costs
+
+
+def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
+    process = psutil.Process(server.process.pid)
+    alone = asyncio.run(lone(server))
+    with ThreadPoolExecutor(1) as pool, chromium() as browser:
+        page, seen = browser.new_page(viewport={"width": 1366, "height": 768}), []
+        faults: list[object] = []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(server.url)
+        wait_for_step(page, 1)
+        used, started = cpu_seconds(process), time.monotonic()
+        lesson = pool.submit(asyncio.run, full_class(server, arguments))
+        while not lesson.done():
+            page.wait_for_timeout(5000)
+            seen.append(move_slider(page, "Hidden nodes", 0.15 + 0.13 * (len(seen) % 6 + 1)))
+        tally, memory = lesson.result()
+        cores = (cpu_seconds(process) - used) / (time.monotonic() - started)
+    time.sleep(3)
+    used = cpu_seconds(process)
+    time.sleep(3)
+    return {
+        "students": arguments.students,
+        **percentiles(tally.latencies),
+        "stalled": round(tally.stalled / max(tally.playing, 1e-9), 4),
+        "errors": tally.errors + alone.errors + len(faults),
+        "rss_mb": max(memory),
+        **percentiles(alone.latencies, "lone_"),
+        **percentiles(seen, "chromium_"),
+        "moves": len(tally.latencies),
+        "server_cores": round(cores, 2),
+        "cores_after_leaving": round((cpu_seconds(process) - used) / 3, 3),
+        "rss_mb_by_minute": memory[59::60],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--turnover", action="store_true", help="visitors come and go, for a soak")
+    parser.add_argument("--heavy", action="store_true", help="one more runs the largest network")
+    parser.add_argument("--same-link", action="store_true", help="instead, all watch one run")
+    arguments = parser.parse_args()
+    with serve() as server:
+        for number in (0, 2):  # the server loads its libraries and MNIST
+            asyncio.run(Student(server.url, link_for(number), Tally(), 0, False).attend(3))
+        if arguments.same_link:
+            results = asyncio.run(same_link(server, arguments.students))
+        else:
+            results = measure(server, arguments)
+    lines = "\n".join(f"{name}: {value}" for name, value in results.items())
+    print(json.dumps(results) if arguments.json else lines)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""Tries deploy/nginx.conf for real: `python benchmarks/replicas.py`. Needs nginx on PATH.
+
+Two replicas run under a sub-path. A visitor uploads a table and watches a run, then their
+replica is killed.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Page
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from benchmarks.harness import (
+    PLAYER,
+    ROOT,
+    Server,
+    chromium,
+    free_port,
+    serve,
+    wait_for,
+    wait_for_step,
+)
+
+TABLE = "a,b,kind\n" + "".join(
+    f"{n % 7}.5,{n % 11}.25,{'up' if n % 7 > 3 else 'down'}\n" for n in range(90)
+)
+
+
+@contextmanager
+def nginx(replicas: list[Server]) -> Iterator[str]:
+    """The shipped config, with only its ports changed."""
+    port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
+    site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
+    for number, replica in enumerate(replicas, 8601):
+        site = site.replace(f":{number};", f":{replica.port};")
+    with tempfile.TemporaryDirectory() as folder:
+        config = Path(folder) / "nginx.conf"
+        config.write_text(
+            f"daemon off; pid {folder}/pid; events {{}} http {{ access_log off; {site} }}"
+        )
+        with subprocess.Popen(["nginx", "-c", str(config), "-e", f"{folder}/errors"]) as process:
+            try:
+                wait_for(f"http://127.0.0.1:{port}/glassnet/_stcore/health")
+                yield f"http://127.0.0.1:{port}/glassnet"
+            finally:
+                process.terminate()
+
+
+def upload_table(page: Page) -> None:
+    page.get_by_text("Your table", exact=True).click()
+    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_text("Test accuracy").wait_for()
+    page.wait_for_function(
+        f"document.querySelector('{PLAYER}')?.player.playback?.scene.dataset == 'table'"
+    )
+    wait_for_step(page, 5)
+
+
+def connections(replica: Server) -> int:
+    open_now = psutil.Process(replica.process.pid).net_connections()
+    return sum(connection.status == psutil.CONN_ESTABLISHED for connection in open_now)
+
+
+def main() -> None:
+    with (
+        serve(path="/glassnet") as first,
+        serve(path="/glassnet") as second,
+        nginx([first, second]) as url,
+        chromium() as browser,
+    ):
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(f"{url}/Lessons?lesson=line&guess=1")
+        wait_for_step(page, 5)
+        page.goto(url)
+        upload_table(page)
+
+        page.goto(f"{url}/?dataset=mnist&hidden=32")
+        wait_for_step(page, 5)
+        player = page.locator(PLAYER)
+        run, held = player.evaluate("node => [node.dataset.run, node.player.playback.have]")
+        max(first, second, key=connections).process.kill()
+        killed = time.monotonic()
+        page.wait_for_function(
+            f"document.querySelector('{PLAYER}')?.player.playback?.have > {held} + 200"
+        )
+        seconds = time.monotonic() - killed
+        same_run = player.get_attribute("data-run") == run
+        upload_table(page)
+    print(json.dumps({"same_run": same_run, "seconds_to_new_frames": round(seconds, 1)}))
+
+
+if __name__ == "__main__":
+    main()
