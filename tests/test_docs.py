@@ -1,0 +1,66 @@
+"""The examples in the docs run, their links lead somewhere, and every setting is described."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from nn_core import fit
+from nn_core.cli import main
+from nn_core.config import SETTINGS
+from nn_core.presets import PRESETS
+from ui.lessons.files import all_lessons, read_lesson
+from ui.lessons.measures import MEASURES, meets
+
+ROOT = Path(__file__).parents[1]
+DOCS = sorted(ROOT.glob("docs/*.md"))
+
+
+def text(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def blocks(page, kinds="python|console"):
+    return re.findall(rf"^```({kinds})\n(.*?)^```", text(page), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page.name for page in DOCS if blocks(page.name)])
+def test_examples_run_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "example"}
+    for kind, code in blocks(page):
+        if kind == "python":
+            exec(code, names)
+            continue
+        for line in code.replace("\\\n", " ").splitlines():
+            program, *words = shlex.split(line.removeprefix("$ "), comments=True) or [""]
+            if program == "glassnet":
+                assert main(words) == 0, line
+            elif program == "python":
+                subprocess.run([sys.executable, *words], check=True)
+
+
+def test_the_example_lesson_is_a_true_one(tmp_path):
+    ((_, code),) = blocks("lessons.md", "toml")
+    (tmp_path / "9-xor.toml").write_text(code, "utf-8")
+    lesson = read_lesson(tmp_path / "9-xor.toml")
+    assert meets(fit(lesson.config), lesson.claims[0].expect)
+    assert meets(fit(lesson.solution), lesson.goal)
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *DOCS], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+        if "lesson=" in target:
+            assert target.split("lesson=")[1] in all_lessons()[0]
+        elif not target.startswith("http"):
+            assert (page.parent / target).exists(), target
+
+
+def test_every_setting_choice_preset_and_measure_is_described():
+    choices = [name for s in SETTINGS.values() for name in getattr(s.kind, "labels", ())]
+    assert [n for n in (*SETTINGS, *choices, *PRESETS) if f"`{n}`" not in text("settings.md")] == []
+    assert [name for name in MEASURES if f"`{name}`" not in text("lessons.md")] == []
