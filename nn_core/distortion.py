@@ -38,7 +38,7 @@ def distort(
 
     Given the images' labels, it also writes some digits in another country's style.
     """
-    digits = images.reshape(-1, SIDE, SIDE).astype(np.float32)
+    digits: Array = images.reshape(-1, SIDE, SIDE).astype(np.float32)
     if labels is not None:
         add_flourishes(digits, labels.ravel(), strength, random)
     digits = digits.reshape(-1, SIDE * SIDE)
@@ -50,7 +50,7 @@ def distort(
     tall, wide = np.exp(STRETCH * tall), np.exp(2 * STRETCH * wide)
 
     # Where each pixel of the result comes from: a mix for its row, and a mix for its column.
-    mixes = strength * WOBBLE * random.uniform(-1, 1, (2, len(_PATTERNS), len(digits)))
+    mixes: Array = strength * WOBBLE * random.uniform(-1, 1, (2, len(_PATTERNS), len(digits)))
     mixes[0, :3] = row + SHIFT * down, tall * cos, tall * sin
     mixes[1, :3] = column + SHIFT * across, wide * (SLANT * slant - sin), wide * cos
     mixes = mixes.astype(np.float32).mT

@@ -9,6 +9,7 @@ import json
 import os
 import secrets
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -78,7 +79,7 @@ def _is_number(value: Any) -> bool:
 
 
 # What a model remembers of its data set, each with the test that a file's value must pass.
-_FACTS = {
+_FACTS: dict[str, Callable[[Any], bool]] = {
     "classes": lambda value: _is_names(value) and len(value) <= MAX_CLASSES,
     "scale": lambda value: _is_number(value) and 0 < value <= 1e6,
     "input_names": _is_names,
@@ -170,7 +171,7 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, axes: int) -> Ar
             raise ValueError  # zipfile unpacks the other methods without a bound
         with archive.open(entry) as member:
             file = io.BytesIO(member.read(entry.file_size))
-        np.lib.format.read_magic(file)  # type: ignore[no-untyped-call]
+        np.lib.format.read_magic(file)
         shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
         if dtype != np.dtype(kind) or len(shape) != axes or min(shape) < 1:
             raise ValueError

@@ -22,7 +22,7 @@ DEFAULTS = {
         batch_size=30,
     ),
     "blobs": Config(dataset="blobs", classes=3, noise=0.2, learning_rate=0.05),
-    "slope": Config(dataset="slope", noise=0.1, loss="squared", learning_rate=0.02),
+    "slope": Config(dataset="slope", noise=0.1, loss="squared", learning_rate=0.05),
     "hills": Config(
         dataset="hills",
         points=600,

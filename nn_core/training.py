@@ -110,7 +110,8 @@ def _step(
     measure_loss, optimizer = LOSSES[config.loss], OPTIMIZERS[config.optimizer]
     inputs, targets = data.batch(rows, config.loss)
     if config.distortion:
-        inputs = distort(inputs, config.distortion, random_stream(config.seed, "distortion", step))
+        random = random_stream(config.seed, "distortion", step)
+        inputs = distort(inputs, config.distortion, random, data.y_train[rows])
 
     values = forward(network, inputs)
     loss, slope = measure_loss(values[-1], targets)

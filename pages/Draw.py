@@ -33,7 +33,7 @@ with actions:
         progress = st.progress(0, width=160)
         while not run.done:
             run.frames_after(0, len(run.stops), 0.3)
-            progress.progress(run.run.snapshot.step / run.config.steps)
+            progress.progress(run.run.snapshot.step / run.config.steps, width=160)
         st.rerun()
     opener = st.popover("Open a model", icon=":material/folder_open:", size="small")
     with opener.container(width=320):

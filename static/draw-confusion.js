@@ -2,7 +2,7 @@
 
 import { signedColour } from "./colours.js";
 import { el, setText } from "./dom.js";
-import { count, percent } from "./format.js";
+import { percent } from "./format.js";
 
 const DIGITS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -53,7 +53,7 @@ export class Confusion {
         const shade = truth === answer ? 0.45 * accuracy : -0.6 * Math.sqrt(digits / worst);
         setText(cell, digits ? `${digits}` : "");
         cell.style.background = signedColour(shade);
-        cell.ariaLabel = `${truth} read as ${answer}: ${count(digits)}`;
+        cell.ariaLabel = `${truth} read as ${answer}: ${digits}`;
         cell.ariaPressed = truth === chosen[0] && answer === chosen[1];
         cell.tabIndex = truth === (chosen[0] ?? 0) && answer === (chosen[1] ?? 0) ? 0 : -1;
       });

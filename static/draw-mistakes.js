@@ -20,7 +20,7 @@ class Card {
     const { row, truth, answer, confidence } = digit;
     Object.assign(this, { pixels, index });
     setText(this.caption, `${truth} → ${answer}`);
-    this.element.ariaLabel = `Test digit ${row}: ${truth} read as ${answer}, ${odds(confidence)} sure`;
+    this.element.ariaLabel = `${truth} → ${answer}. Test digit ${row}, ${odds(confidence)} sure`;
     this.element.title = this.element.ariaLabel;
     this.element.ariaPressed = chosen;
     this.surface.describe(`A handwritten ${truth}`);
@@ -46,7 +46,7 @@ export default class Mistakes {
     };
     this.confusion = new Confusion((cell) => this.change({ cell, place: 0 }));
     this.networks = el("div", { class: "gn-buttons", role: "group", "aria-label": "Network" });
-    this.score = el("h2", { role: "status" });
+    this.score = el("h2", { "aria-live": "polite" });
     this.title = el("h2");
     this.range = el("span", { class: "gn-hint" });
     this.gallery = el("div", { class: "gn-gallery" });

@@ -283,5 +283,6 @@ def _write_batch(code: Code, config: Config) -> None:
         )
     inputs = "x_train[rows]"
     if config.distortion:
-        inputs = f"distort({inputs}, DISTORTION, {_stream('distortion', 'step')})"
+        code.add(f"random = {_stream('distortion', 'step')}", 1)
+        inputs = f"distort({inputs}, DISTORTION, random, y_train[rows])"
     code.add(f"values = forward({inputs})", 1)
