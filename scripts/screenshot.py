@@ -6,7 +6,7 @@ from PIL import Image
 
 from benchmarks.harness import PLAYER, ROOT, chromium, serve, skip_to_end
 
-SCENES = {"/": range(0, 144, 7), "/?dataset=mnist": (1, 2, 3, 5, 8, 13, 21, 34, 55)}
+SCENES = {"/": range(0, 84, 4), "/?dataset=mnist": (1, 2, 3, 5, 8, 12, 17, 24, 34)}
 
 
 def main() -> None:
