@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from ui import controls, frame, session
+from ui import controls, frame, session, shortcut
 from ui.downloads import save_menu
 from ui.player import player
 from ui.share import allowed_controls, share_dialog
 from ui.verdict import verdict
 
+shortcut.close()
 projecting = st.query_params.get("projector") in ("1", "true")
 allowed, link_notes = allowed_controls()
 actions = frame.page("Train", navigation=not projecting and "controls" not in st.query_params)
@@ -23,7 +24,8 @@ with st.container(key="train", horizontal=True):
         if "dataset" in shown:
             controls.dataset_picker(space)
     with st.container(key="stage", gap="xsmall"):
-        controls.control_row(space, [n for n in controls.SLIDERS if n in shown], "more" in shown)
+        sliders = [name for name in controls.SLIDERS if name in shown]
+        controls.control_row(space, sliders, "more" in shown, shortcut.take)
         with st.container(key="table-slot"):
             if space.config.dataset == "table":
                 from ui.table import table_panel
@@ -64,3 +66,6 @@ with actions:
             on_click=st.query_params.update,
             kwargs={"projector": "1"},
         )
+
+if ready:
+    shortcut.offer()

@@ -11,7 +11,7 @@ import json
 import random
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -90,9 +90,8 @@ def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
         wait_for_step(page, 1)
         used, started = cpu_seconds(process), time.monotonic()
         lesson = pool.submit(asyncio.run, full_class(server, arguments))
-        while not lesson.done():
-            page.wait_for_timeout(5000)
-            seen.append(move_slider(page, "Hidden nodes", 0.15 + 0.13 * (len(seen) % 6 + 1)))
+        while wait([lesson], timeout=5).not_done:
+            seen.append(move_slider(page, "Learning rate", 0.6 + 0.05 * (len(seen) % 5)))
         tally, memory = lesson.result()
         cores = (cpu_seconds(process) - used) / (time.monotonic() - started)
     time.sleep(3)

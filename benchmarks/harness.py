@@ -114,7 +114,7 @@ def move_slider(page: Page, label: str, share: float) -> float:
     thumb = page.get_by_role("slider", name=label).bounding_box()
     assert track and thumb
     height = thumb["y"] + thumb["height"] / 2
-    page.mouse.move(thumb["x"] + thumb["width"] / 2, height)
+    page.mouse.move(track["x"] + track["width"] / 2, height)
     page.mouse.down()
     page.mouse.move(track["x"] + share * track["width"], height, steps=3)
     page.evaluate(_TIME_NEXT_RUN, PLAYER)

@@ -21,7 +21,7 @@ from websockets.exceptions import WebSocketException
 from ui.wire import unpack
 
 TICK = 0.05
-PACE = {"plane": 12, "images": 3}
+LOW_SECONDS, FULL_SECONDS = 1, 3
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Student:
         self.states: dict[str, WidgetState] = {}
         self.page = self.player = self.fragment = self.run = ""
         self.steps: list[int] = []
-        self.cursor, self.pace, self.last_step = 0.0, 12, math.inf
+        self.cursor, self.pace, self.last_step = 0.0, 1.0, math.inf
         self.asked_at = -math.inf
         self.moved_at: float | None = None
 
@@ -82,8 +82,8 @@ class Student:
             element = message.delta.new_element
             if message.HasField("page_info_changed"):
                 self.link = message.page_info_changed.query_string
-            elif message.HasField("new_session"):
-                self.page = message.new_session.page_script_hash
+            elif message.HasField("navigation"):
+                self.page = message.navigation.page_script_hash
             elif element.HasField("exception"):
                 self.tally.errors += 1
             elif element.HasField("slider"):
@@ -98,7 +98,7 @@ class Student:
             if not header["frames"] or "scene" not in header:
                 return
             self.run, self.steps, self.cursor, self.last_step = header["run"], [], 0.0, math.inf
-            self.pace = PACE[header["scene"]["kind"]]
+            self.pace = header["scene"]["pace"]
             if self.moved_at:
                 self.tally.latencies.append(1000 * (time.monotonic() - self.moved_at))
                 self.moved_at = None
@@ -151,8 +151,8 @@ class Student:
                     next_move = now + self.random.uniform(3, 7)
                     self._move_a_slider()
                     await self._rerun(socket)
-                elif not complete and ahead < 1.5 * self.pace and now - self.asked_at > 2:
-                    self.asked_at, want = now, math.ceil(3 * self.pace - ahead)
+                elif not complete and ahead < LOW_SECONDS * self.pace and now - self.asked_at > 2:
+                    self.asked_at, want = now, math.ceil(FULL_SECONDS * self.pace - ahead)
                     await self._rerun(
                         socket, {"run": self.run, "have": self.steps[-1], "want": want}
                     )

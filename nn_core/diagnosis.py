@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from .arrays import Array
 from .config import Config
 from .dataset import Dataset
 from .network import forward
@@ -67,6 +68,12 @@ def _shown(run: Run, accuracy: float) -> str:
     return f"{accuracy:.0%}" if run.data.classes else f"R² {accuracy:.2f}"
 
 
+def _losses_since(run: Run, share: float) -> Array:
+    """The training losses recorded from some share of the way through the run."""
+    since = share * run.history[-1].step
+    return np.array([scores.train_loss for scores in run.history if scores.step >= since])
+
+
 def _diverged(run: Run) -> Finding | None:
     first, last = run.history[0].train_loss, run.history[-1].train_loss
     if run.diverged_at is not None:
@@ -115,7 +122,7 @@ def _dead(run: Run) -> Finding | None:
 
 
 def _oscillating(run: Run, falls_short: bool) -> Finding | None:
-    late = np.array([scores.train_loss for scores in run.history[len(run.history) // 2 :]])
+    late = _losses_since(run, 0.25)
     if len(late) < 8 or _rates(run.config)[-1] < 3 * _usual_rate(run.config):
         return None
     # Against the loss of a guess, so that the jitter of a nearly perfect fit raises no alarm.
@@ -161,7 +168,7 @@ def _falling_short(run: Run, possible: float) -> Finding:
         return Finding(name, name.replace("_", " ").capitalize(), evidence + why, advice, fix)
 
     wider = (16,) * max(len(config.hidden), 1)
-    middle, last = run.history[len(run.history) * 2 // 3].train_loss, run.history[-1].train_loss
+    middle, last = _losses_since(run, 0.45)[[0, -1]]
     if max(_rates(config)) < usual * min(0.4, 400 / config.steps):
         why, rate = "The steps are too small to get there.", _round(usual)
         return found("too_slow", why, f"Raise the learning rate to {rate:g}", learning_rate=rate)

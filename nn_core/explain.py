@@ -15,8 +15,14 @@ def input_gradients(network: Network, inputs: Array, mix: Array) -> Array:
 
     A row of `mix` that is 1 for one score and 0 for the rest gives that score's gradient.
     """
-    gradients = backward(network, forward(network, inputs), mix)
-    return gradients.sums[0] @ network.weights[0].T
+    return _first_slopes(network, inputs, mix) @ network.weights[0].T
+
+
+def _first_slopes(network: Network, inputs: Array, mix: Array) -> Array:
+    """The same gradient, carried back only as far as the first layer's sums."""
+    values = forward(network, inputs)
+    values[0] = inputs[:, :0]  # spares `backward` the first weights' gradient, its largest product
+    return backward(network, values, mix).sums[0]
 
 
 def class_examples(data: Dataset) -> list[Array]:
@@ -40,5 +46,6 @@ def class_images(network: Network, examples: list[Array]) -> Array:
         mixes = np.array([[-1], [1]], dtype=np.float32)  # two classes share one score
     if len(network.weights) == 1:
         return mixes @ network.weights[0].T
-    gradients = input_gradients(network, np.concatenate(examples), mixes.repeat(counts, axis=0))
-    return np.stack([part.mean(axis=0) for part in np.split(gradients, np.cumsum(counts)[:-1])])
+    slopes = _first_slopes(network, np.concatenate(examples), mixes.repeat(counts, axis=0))
+    means = [part.mean(axis=0) for part in np.split(slopes, np.cumsum(counts)[:-1])]
+    return np.stack(means) @ network.weights[0].T

@@ -42,11 +42,11 @@ class Run:
 
 def checkpoints(config: Config, data: Dataset) -> list[int]:
     """The steps at which a run is scored and drawn: dense at first, where learning is fastest."""
-    count = 144 if data.plane else 72
+    count = 84 if data.plane else 48
     steps = {0, config.steps} | {step for step, _, _ in config.changes if step < config.steps}
     step = 0
     for index in range(1, count):
-        step = max(step + 1, round(config.steps * (index / count) ** 2))
+        step = max(step + 1, round(config.steps * (index / count) ** 3))
         steps.add(min(step, config.steps))
     return sorted(steps)
 

@@ -14,8 +14,8 @@ from .losses import LOSSES, log_softmax, penalty
 from .network import Network, forward
 from .schedules import rates_after
 
-SAMPLE = 1000  # rows scored for a live figure: a whole test set costs as much as dozens of steps
-_CHUNK = 500  # rows turned into floats at a time
+SAMPLE = 500  # rows scored for a live figure: a whole test set costs as much as dozens of steps
+_CHUNK = 250  # rows turned into floats at a time
 
 
 @dataclass(frozen=True)

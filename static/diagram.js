@@ -19,7 +19,10 @@ function colouring(grid, { layer, node }) {
   }
   const colours = signedRamp();
   let limit = 1e-9;
-  for (let at = 0; at < values.length; at++) limit = Math.max(limit, Math.abs(values[at]));
+  for (let at = 0; at < values.length; at++) {
+    const size = Math.abs(values[at]);
+    if (size > limit) limit = size;
+  }
   return (at) => {
     const share = values[at] / limit;
     return colours[(127.5 + 127 * share * (2 - Math.abs(share))) | 0];

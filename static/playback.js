@@ -2,7 +2,7 @@
 
 import { part } from "./wire.js";
 
-const LOW_SECONDS = 1.5; // with less than this in hand, ask for more
+const LOW_SECONDS = 1; // with less than this in hand, ask for more
 const FULL_SECONDS = 3;
 const MOST_FRAMES = 48;
 
@@ -21,7 +21,6 @@ export class Playback {
     this.cursor = Math.min(earlier?.cursor ?? 0, Math.max(kept.length - 1, 0));
     this.target = null; // a frame to jump to once it has arrived
     this.playing = true;
-    this.pace = scene.kind === "plane" ? 12 : scene.kind === "images" ? 3 : 6; // frames a second
   }
 
   /** The last step held. */
@@ -71,14 +70,14 @@ export class Playback {
 
   advance(seconds, speed) {
     if (!this.playing || !this.frames.length) return;
-    this.cursor = Math.min(this.cursor + seconds * speed * this.pace, this.frames.length - 1);
+    this.cursor = Math.min(this.cursor + seconds * speed * this.scene.pace, this.frames.length - 1);
     if (this.atEnd) this.playing = false;
   }
 
   /** What to ask the server for now, or null. */
   request(speed) {
     if (this.complete) return null;
-    const [ahead, pace] = [this.frames.length - 1 - this.cursor, this.pace * speed];
+    const [ahead, pace] = [this.frames.length - 1 - this.cursor, this.scene.pace * speed];
     let want = Math.ceil(FULL_SECONDS * pace - ahead);
     if (this.target !== null) want = this.target - this.frames.length + 1;
     else if (ahead >= LOW_SECONDS * pace) return null;

@@ -94,6 +94,7 @@ export default class Player {
     this.view.setOptions?.(this.options);
     this.playback.receive(header, arrays);
     this.invalidate();
+    if (this.playback.run !== lastShown.run && this.playback.frames.length) this.draw();
   }
 
   begin(run, scene) {
@@ -126,7 +127,7 @@ export default class Player {
     const seconds = Math.min(now - (this.before ?? now), 250) / 1000;
     this.before = now;
     const { playback } = this;
-    if (!this.serverRun) return null;
+    if (!this.serverRun || this.transport.expecting) return null;
     if (this.serverRun !== playback?.run) return { run: this.serverRun, have: -1, want: 4 };
     playback.advance(seconds, this.toolbar.speed);
     if (playback.frames.length) this.draw();

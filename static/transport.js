@@ -13,11 +13,27 @@ for (const type of ["pointerup", "click", "keydown", "keyup"]) {
   document.addEventListener(type, note, true);
 }
 
+// A moved slider brings a new run, which comes sooner if the old one stops painting meanwhile.
+const MAKE_WAY_MS = 300;
+let slidAt = Number.NEGATIVE_INFINITY;
+for (const type of ["pointerup", "keyup"]) {
+  const note = ({ target }) => {
+    if (target.closest?.("[data-testid=stSlider]")) slidAt = performance.now();
+  };
+  document.addEventListener(type, note, true);
+}
+
 export class Transport {
   /** @param {(event: string, value: object) => void} send */
   constructor(send) {
     this.send = send;
     this.askedAt = Number.NEGATIVE_INFINITY;
+    this.heardAt = Number.NEGATIVE_INFINITY;
+  }
+
+  /** Whether a slider has just been moved, and the server has yet to answer. */
+  get expecting() {
+    return slidAt > this.heardAt && performance.now() < slidAt + MAKE_WAY_MS;
   }
 
   /** Ask for more, unless a request is still on its way. */
@@ -50,6 +66,7 @@ export class Transport {
 
   /** Note that a reply has come. */
   heard() {
+    this.heardAt = performance.now();
     this.askedAt = Number.NEGATIVE_INFINITY;
   }
 }

@@ -26,8 +26,11 @@ def test_a_live_run_is_the_headless_run():
 
 def test_a_run_is_trained_only_as_far_as_it_is_asked_for():
     run = live_run(preset(seed=101), None)
-    assert [frame.scores.step for frame in run.frames_after(1, 3, 60)] == [2, 3, 4]
-    assert run.run.snapshot.step == 4
+    assert [frame.scores.step for frame in run.frames_after(run.stops[30], 3, 60)] == run.stops[
+        31:34
+    ]
+    assert run.run.snapshot.step == run.stops[33]
+    assert run.frames_after(run.stops[33], 3, 60, left=lambda: True) == []
 
 
 def test_sixty_visitors_on_one_link_cost_one_training(monkeypatch):
@@ -58,14 +61,14 @@ def test_turns_are_taken_in_the_order_asked():
     order = []
 
     def visit(number):
-        with gate.turn():
+        with gate.SMALL.turn():
             order.append(number)
 
     threads = [threading.Thread(target=visit, args=(number,)) for number in range(5)]
-    with gate.turn():
+    with gate.SMALL.turn():
         for waiting, thread in enumerate(threads, 2):
             thread.start()
-            while len(gate._queue) < waiting:
+            while len(gate.SMALL._queue) < waiting:
                 time.sleep(0.001)
     for thread in threads:
         thread.join()

@@ -26,7 +26,7 @@ def whole(value: Any, low: int, high: int) -> int | None:
 
 
 def _deliver(key: str, event: str, handler: Callable[[Any], None]) -> None:
-    value = st.session_state[key].get(event)
+    value = st.session_state.get(key, {}).get(event)  # gone, if the visitor has left the page
     if value is not None:
         handler(value)
 

@@ -15,6 +15,8 @@ from nn_core.settings import Choice, Number, Several
 from . import limits, links
 from .workspace import Workspace
 
+Then = Callable[[], None] | None
+
 SLIDERS = ("hidden", "learning_rate", "l2")
 GROUPS = {
     "Data": ("noise", "points", "train_share", "classes", "train_size", "pixels", "distortion"),
@@ -48,8 +50,10 @@ def number_text(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else np.format_float_positional(value, trim="-")
 
 
-def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
+def bound(key: str, value: Any, change: Callable[[Any], None], then: Then = None) -> dict[str, Any]:
     """The arguments that make a widget, outside any fragment, show `value` and tell `change`.
+
+    `then` is called last, and may cut the rerun short.
 
     A request for frames reruns only the player, yet carries every widget's value. That can be
     one which a preset has since replaced, or a real change made in the same instant.
@@ -58,15 +62,19 @@ def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]
     replaced = state.setdefault("replaced-values", {})
 
     def report() -> None:
+        nonlocal value
         context = get_script_run_ctx()
         with_frames = bool(context and context.fragment_ids_this_run)
         if with_frames and key in replaced and state[key] == replaced[key]:
             state[key] = value
         elif state[key] != value:
             replaced.pop(key, None)
-            change(state[key])
+            value = state[key]
+            change(value)
             if with_frames:
                 st.rerun()
+            if then:
+                then()
 
     if key in state and state[key] != value:
         replaced[key] = state[key]
@@ -75,7 +83,7 @@ def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]
     return {"key": key, "on_change": report}
 
 
-def _hidden_slider(space: Workspace) -> None:
+def _hidden_slider(space: Workspace, then: Then) -> None:
     hidden = space.config.hidden
     layers = max(len(hidden), 1)
 
@@ -86,19 +94,20 @@ def _hidden_slider(space: Workspace) -> None:
     if len(set(hidden)) > 1:
         label = f"Hidden nodes ({', '.join(map(str, hidden))})"
     widest = limits.widest(space.config.dataset)
-    st.slider(label, 0, widest, **bound(f"set-hidden-{widest}", max(hidden, default=0), change))
+    binding = bound(f"set-hidden-{widest}", max(hidden, default=0), change, then)
+    st.slider(label, 0, widest, **binding)
 
 
-def control(space: Workspace, name: str) -> None:
+def control(space: Workspace, name: str, then: Then = None) -> None:
     """One setting's widget, over a line that says what it does."""
     setting, value = SETTINGS[name], getattr(space.latest, name)
     kind = setting.kind
 
     def binding(shown: Any) -> dict[str, Any]:
-        return bound(f"set-{name}", shown, lambda new: space.change(**{name: new}))
+        return bound(f"set-{name}", shown, lambda new: space.change(**{name: new}), then)
 
     if name == "hidden":
-        _hidden_slider(space)
+        _hidden_slider(space, then)
     elif name in _STOPS:
         if value not in _STOPS[name]:  # from a link or a preset: it gets a stop of its own
             st.session_state[f"own-stop-{name}"] = value
@@ -203,16 +212,16 @@ def folded_settings(space: Workspace) -> None:
                 _data_buttons(space)
 
 
-def control_column(space: Workspace, names: Sequence[str]) -> None:
+def control_column(space: Workspace, names: Sequence[str], then: Then = None) -> None:
     for name in names:
         with st.container(key=f"control-{name}", gap=None):
-            control(space, name)
+            control(space, name, then)
 
 
-def control_row(space: Workspace, names: Sequence[str], more: bool) -> None:
+def control_row(space: Workspace, names: Sequence[str], more: bool, then: Then = None) -> None:
     """The named settings side by side and, with `more`, the presets and the folded settings."""
     with st.container(key="controls", horizontal=True, gap="medium"):
-        control_column(space, names)
+        control_column(space, names, then)
         if more:
             with st.container(key="more", width=316, gap="xsmall"):
                 preset_picker(space)

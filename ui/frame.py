@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from . import links, session
+from . import session
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -40,10 +40,9 @@ def page(title: str, navigation: bool = True) -> DeltaGenerator:
     """Begin a page, and read the run from its link. Returns the place for its own buttons."""
     st.set_page_config(f"{title} · Glassnet", _icon(), layout="wide")
     st.html(_styles())
-    session.read_link()
+    run = session.read_link(title)
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center", gap="xsmall")
     if navigation:
-        run = links.write(session.workspace().config)
         bar.html('<h1 class="brand">Glassnet</h1>', width="content")
         for name, script in PAGES.items():
             place = bar.container(key="here", width="content") if name == title else bar

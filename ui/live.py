@@ -2,7 +2,9 @@
 
 import hashlib
 import math
+import time
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,8 +14,10 @@ from nn_core.diagnosis import Finding
 from nn_core.runs import checkpoints, conclude, steps_per_pause, unfold, untrained
 from nn_core.scoring import SAMPLE, Scores
 
-from . import gate
+from .gate import gate_for
 from .pictures import Pictures
+
+OPENING_CPU_SECONDS = 0.015
 
 
 class Frame(NamedTuple):
@@ -22,7 +26,7 @@ class Frame(NamedTuple):
 
 
 class LiveRun:
-    """Visitors share these. Only `_step` changes one, and only inside the gate."""
+    """Visitors share these. Only `_step` changes one, and once it is made, only inside the gate."""
 
     run: Run
     frames: list[Frame]
@@ -41,11 +45,19 @@ class LiveRun:
         else:
             self.run = untrained(config, data)
             self.frames = [Frame(self.run.final, pictures.frame(self.run.network))]
+        self._gate = gate_for(self.run.network)
         self.finding: Finding | None = None
         self.done = len(data.x_train) == 0  # nothing is painted yet
         ahead = [step for step in checkpoints(config, data) if step > self.run.snapshot.step]
         self.stops = [frame.scores.step for frame in self.frames] + ([] if self.done else ahead)
         self._runs = unfold(self.run, steps_per_pause(config, self.run.network))
+        self._open()
+
+    def _open(self) -> None:
+        """Train the first moments now. Nobody shares the run yet, so this need not queue."""
+        until, wanted = time.thread_time() + OPENING_CPU_SECONDS, 3.5 * self.pictures.pace
+        while not self.done and len(self.frames) <= wanted and time.thread_time() < until:
+            self._step()
 
     @property
     def size(self) -> int:
@@ -65,16 +77,20 @@ class LiveRun:
         if len(run.history) > len(self.frames):
             self.frames.append(Frame(run.final, self.pictures.frame(run.network)))
 
-    def frames_after(self, step: int, count: int, seconds: float) -> list[Frame]:
-        """Up to `count` frames later than `step`: as many as can be trained in the time."""
+    def frames_after(
+        self, step: int, count: int, seconds: float, left: Callable[[], bool] = lambda: False
+    ) -> list[Frame]:
+        """Up to `count` frames after `step`, trained until the time is up or the asker has `left`."""
         first = bisect_right(self.stops, step)
         last = first + count
         # Whoever asks for the last frame also gets the final figures.
         needed = last if last < len(self.stops) else math.inf
-        gate.work(self._step, lambda: self.done or len(self.frames) >= needed, seconds)
+        self._gate.work(
+            self._step, lambda: self.done or len(self.frames) >= needed or left(), seconds
+        )
         return self.frames[first:last]
 
     def finish(self) -> Run:
         """Train to the end, taking turns with everyone else."""
-        gate.work(self._step, lambda: self.done, math.inf)
+        self._gate.work(self._step, lambda: self.done, math.inf)
         return self.run

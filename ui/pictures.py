@@ -18,6 +18,7 @@ from nn_core.scoring import SAMPLE, class_scores, confusion, probabilities, samp
 
 FIRST_LAYER_TILES = 30
 DIGITS_SHOWN = 20
+PACE = {"plane": 6, "images": 2, "columns": 4}  # frames played a second; the browser eases between
 
 
 def flat_weights(network: Network) -> Array:
@@ -45,6 +46,7 @@ class Pictures:
     def __init__(self, data: Dataset) -> None:
         self.data = data
         self.kind = "plane" if data.plane else "images" if data.is_images else "columns"
+        self.pace = PACE[self.kind]
 
     @cached_property
     def _examples(self) -> list[Array]:
@@ -54,6 +56,7 @@ class Pictures:
         data = self.data
         scene: dict[str, Any] = {
             "kind": self.kind,
+            "pace": self.pace,
             "dataset": config.dataset,
             "classes": data.classes,
             "inputs": data.input_names,

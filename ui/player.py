@@ -19,7 +19,7 @@ from .live import LiveRun
 from .workspace import Workspace
 
 MOST_FRAMES = 48  # in one reply
-REPLY_SECONDS = 0.15  # a reply goes back by then with whatever is ready
+REPLY_SECONDS = 0.4  # a reply goes back by then with whatever is ready
 
 
 @dataclass
@@ -63,8 +63,8 @@ def message(space: Workspace, run: LiveRun, line: _Line) -> tuple[dict[str, Any]
         count = whole(need.get("want"), 1, MOST_FRAMES) or 1
         have = -1 if need.get("have") == -1 else have
     elif need is not None or line.sent != run.key:
-        have, count, seconds = -1, MOST_FRAMES // 4, 0.0  # only what is ready: it must be quick
-    frames = run.frames_after(have, count, seconds) if count else []
+        have, count, seconds = -1, MOST_FRAMES // 2, 0.0  # only what is ready: it must be quick
+    frames = run.frames_after(have, count, seconds, lambda: space.run is not run) if count else []
 
     line.count += 1
     header: dict[str, Any] = {"run": run.key, "count": line.count, "after": have}
@@ -94,7 +94,7 @@ def _act(space: Workspace, action: Any) -> None:
     st.rerun()  # the whole page, for the controls and the address bar
 
 
-@st.fragment
+@st.fragment(key="live-view")
 def player(
     space: Workspace,
     table: Dataset | None,

@@ -29,14 +29,23 @@ def _run_parameters() -> dict[str, str]:
     return {name: value for name, value in st.query_params.items() if name in links.RUN_PARAMETERS}
 
 
-def read_link() -> None:
-    """Follow the address bar, unless a control has changed the run since it was written."""
+def read_link(page: str) -> dict[str, str]:
+    """Follow the address bar, unless a control has changed the run since it was written.
+
+    Returns the run's parameters, for this page's links to the others.
+    """
     space, given = workspace(), _run_parameters()
-    if given and not space.edited and given != links.write(space.config):
+    # A slider does not always redraw those links, so the one just followed may be out of date.
+    last_page, last_run = st.session_state.get("linked-from", (page, None))
+    outdated = space.edited or (page != last_page and given == last_run)
+    if given and not outdated and given != links.write(space.config):
         config, notes = links.read(given)
         space.open(config)
         space.notes = notes
     space.edited = False
+    run = links.write(space.config)
+    st.session_state["linked-from"] = page, run
+    return run
 
 
 def open_on_train_page(config: Config) -> None:
