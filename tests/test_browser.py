@@ -78,6 +78,18 @@ def test_a_slider_restarts_from_the_same_weights_leaves_a_ghost_and_updates_the_
     new_run(page, page.go_back)
 
 
+def test_the_rest_of_the_page_keeps_up_with_a_slider(visit):
+    page = visit("/?hidden=5&steps=100")
+    wait_for_step(page, 0)
+    for key, width in [("ArrowRight", 6), ("ArrowLeft", 5), ("ArrowLeft", 4)]:
+        nudge(page, "Hidden nodes", key)
+        assert state(page, "player.playback.scene.sizes") == [2, width, 2]
+        page.wait_for_url(f"**hidden={width}*")
+    page.get_by_role("link", name="Compare").click()
+    page.get_by_role("button", name="Run the sweep").wait_for()
+    assert link(page) == links.write(preset(hidden=4, steps=100))
+
+
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_the_browsers_forward_pass_agrees_with_the_engines(visit, activation):
     config = preset(
