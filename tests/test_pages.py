@@ -41,6 +41,7 @@ def test_sliders_change_the_run_and_the_address_bar_but_keep_an_exact_value():
     app = open_page(learning_rate="0.65025", l2="7.7e-6")
     app.slider[0].set_value(3).run()
     assert config(app) == preset(hidden=3, learning_rate=0.65025, l2=7.7e-6)
+    app.run()  # the slider reran only the live view, and AppTest then forgets the rest
     app.select_slider[1].set_value(0.0).run()
     assert config(app) == preset(hidden=3, learning_rate=0.65025)
     assert config(open_page(**app.query_params)) == config(app)

@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from nn_core import Config, load_dataset
 from nn_core.config import SETTINGS
@@ -15,6 +16,7 @@ MOST_BYTES = 48 * 2**20
 
 _lock = threading.Lock()
 _runs: OrderedDict[Config, tuple[LiveRun, int]] = OrderedDict()  # least recently asked for first
+_making: WeakValueDictionary[Config, threading.Lock] = WeakValueDictionary()
 _RECIPE = [name for name, setting in SETTINGS.items() if setting.datasets is not None]
 
 
@@ -32,12 +34,19 @@ def shared_pictures(config: Config) -> Pictures:
 
 def shared_run(config: Config, shorter: LiveRun | None = None) -> LiveRun:
     with _lock:
+        making = _making.setdefault(config, threading.Lock())
+    with making:  # the first to ask makes the run, and the rest find it made
+        return _find_or_make(config, shorter)
+
+
+def _find_or_make(config: Config, shorter: LiveRun | None) -> LiveRun:
+    with _lock:
         if config in _runs:
             _runs.move_to_end(config)
             return _runs[config][0]
     run = LiveRun(config, shared_pictures(config), shorter)
     with _lock:
-        run = _runs.setdefault(config, (run, run.size))[0]  # someone else may have been quicker
+        _runs[config] = run, run.size
         held = sum(size for _, size in _runs.values())
         while held > MOST_BYTES:
             held -= _runs.popitem(last=False)[1][1]
