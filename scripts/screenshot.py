@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 from PIL import Image
 
 from benchmarks.harness import PLAYER, ROOT, chromium, serve, skip_to_end
@@ -24,7 +25,10 @@ def main() -> None:
                 pictures.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
                 durations.append(220)
             durations[-1] = 2200
-    first, *rest = (picture.quantize(255, Image.Quantize.MAXCOVERAGE) for picture in pictures)
+    # One palette for all the frames, or what stands still would flicker.
+    strip = Image.fromarray(np.concatenate(pictures[::5]))
+    palette = strip.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     first.save(
         ROOT / "docs" / "train.gif", save_all=True, append_images=rest, duration=durations, loop=0
     )
