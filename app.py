@@ -61,6 +61,7 @@ with actions:
         save_menu(space.run if ready else None, space.config)
         st.button(
             "Projector",
+            key="project",
             icon=":material/fullscreen:",
             size="small",
             on_click=st.query_params.update,
