@@ -80,7 +80,7 @@ class LiveRun:
     def frames_after(
         self, step: int, count: int, seconds: float, left: Callable[[], bool] = lambda: False
     ) -> list[Frame]:
-        """Up to `count` frames after `step`, trained until the time is up or the asker has `left`."""
+        """Up to `count` frames after `step`, trained until time is up or the asker has `left`."""
         first = bisect_right(self.stops, step)
         last = first + count
         # Whoever asks for the last frame also gets the final figures.
