@@ -57,22 +57,23 @@ def test_the_cache_is_bounded_and_holds_no_table():
     assert table is not live_run(preset("table"), load_dataset(preset()))
 
 
-def test_turns_are_taken_in_the_order_asked():
+def test_turns_are_taken_in_the_order_asked_but_urgent_ones_first():
     order = []
 
     def visit(number):
-        with gate.SMALL.turn():
+        with gate.turn(urgent=number in (2, 4)):
             order.append(number)
 
     threads = [threading.Thread(target=visit, args=(number,)) for number in range(5)]
-    with gate.SMALL.turn():
+    with gate.turn():
         for waiting, thread in enumerate(threads, 2):
             thread.start()
-            while len(gate.SMALL._queue) < waiting:
+            while len(gate._queue) < waiting:
                 time.sleep(0.001)
+        assert order == []
     for thread in threads:
         thread.join()
-    assert order == [0, 1, 2, 3, 4]
+    assert order == [2, 4, 0, 1, 3]
 
 
 def test_training_longer_goes_on_from_the_end_and_equals_a_longer_run():

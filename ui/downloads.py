@@ -13,7 +13,7 @@ from nn_core import Config, Run
 from nn_core.runs import conclude
 from nn_core.scoring import SAMPLE
 
-from .gate import LARGE
+from . import gate
 from .live import LiveRun
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def figures(run: Run) -> bytes:
 def animation(run: Run) -> bytes:
     from nn_core.animation import gif
 
-    return gif(run.config, run.data, LARGE.turn)
+    return gif(run.config, run.data, gate.turn)
 
 
 def model(run: Run) -> bytes:

@@ -14,7 +14,7 @@ from nn_core.diagnosis import Finding
 from nn_core.runs import checkpoints, conclude, steps_per_pause, unfold, untrained
 from nn_core.scoring import SAMPLE, Scores
 
-from .gate import gate_for
+from . import gate
 from .pictures import Pictures
 
 OPENING_CPU_SECONDS = 0.015
@@ -26,7 +26,7 @@ class Frame(NamedTuple):
 
 
 class LiveRun:
-    """Visitors share these. Only `_step` changes one, and once it is made, only inside the gate."""
+    """Visitors share these. Only `_step` changes one, and only inside the gate."""
 
     run: Run
     frames: list[Frame]
@@ -39,22 +39,23 @@ class LiveRun:
         self.config, self.pictures = config, pictures
         identity = (config, id(data) if config.dataset == "table" else None)
         self.key = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+        self.finding: Finding | None = None
+        self.done = len(data.x_train) == 0  # nothing is painted yet
+        with gate.turn(urgent=True):  # someone has just moved a slider
+            self._open(shorter)
+
+    def _open(self, shorter: "LiveRun | None") -> None:
+        """Make the first frame, and train for a moment so that there is something to play."""
+        config, data = self.config, self.pictures.data
         if shorter:
             self.run = replace(shorter.run, config=shorter.run.config.replace(steps=config.steps))
             self.frames = list(shorter.frames)
         else:
             self.run = untrained(config, data)
-            self.frames = [Frame(self.run.final, pictures.frame(self.run.network))]
-        self._gate = gate_for(self.run.network)
-        self.finding: Finding | None = None
-        self.done = len(data.x_train) == 0  # nothing is painted yet
+            self.frames = [Frame(self.run.final, self.pictures.frame(self.run.network))]
         ahead = [step for step in checkpoints(config, data) if step > self.run.snapshot.step]
         self.stops = [frame.scores.step for frame in self.frames] + ([] if self.done else ahead)
         self._runs = unfold(self.run, steps_per_pause(config, self.run.network))
-        self._open()
-
-    def _open(self) -> None:
-        """Train the first moments now. Nobody shares the run yet, so this need not queue."""
         until, wanted = time.thread_time() + OPENING_CPU_SECONDS, 3.5 * self.pictures.pace
         while not self.done and len(self.frames) <= wanted and time.thread_time() < until:
             self._step()
@@ -85,12 +86,10 @@ class LiveRun:
         last = first + count
         # Whoever asks for the last frame also gets the final figures.
         needed = last if last < len(self.stops) else math.inf
-        self._gate.work(
-            self._step, lambda: self.done or len(self.frames) >= needed or left(), seconds
-        )
+        gate.work(self._step, lambda: self.done or len(self.frames) >= needed or left(), seconds)
         return self.frames[first:last]
 
     def finish(self) -> Run:
         """Train to the end, taking turns with everyone else."""
-        self._gate.work(self._step, lambda: self.done, math.inf)
+        gate.work(self._step, lambda: self.done, math.inf)
         return self.run

@@ -47,6 +47,7 @@ class Pictures:
         self.data = data
         self.kind = "plane" if data.plane else "images" if data.is_images else "columns"
         self.pace = PACE[self.kind]
+        self._drawn: Array | None = None
 
     @cached_property
     def _examples(self) -> list[Array]:
@@ -73,7 +74,9 @@ class Pictures:
             return scene, {"truth": sample(data.y_test, 300).astype(np.float32)}
         names = ("bounds", "axes", "features", "centre", "spread")
         scene["plane"] = {name: getattr(data.plane, name) for name in names}
-        return scene, {"points": self._points(config)}
+        if self._drawn is None:
+            self._drawn = self._points(config)
+        return scene, {"points": self._drawn}
 
     def _points(self, config: Config) -> Array:
         """A row for each point drawn: x1, x2, answer, 1 if training, its number for edits."""

@@ -92,7 +92,7 @@ def _act(sweep: LiveSweep, action: Any) -> None:
 def _grid(sweep: LiveSweep) -> None:
     have, sweep.have = sweep.have, None
     if have is not None:
-        gate.LARGE.work(sweep.step, lambda: sweep.complete or sweep.cancelled, 0.2)
+        gate.work(sweep.step, lambda: sweep.complete or sweep.cancelled, 0.2)
     scene, scene_arrays = sweep.pictures.scene(sweep.config)
     arrays: dict[str, Array] = {f"scene.{n}": a for n, a in scene_arrays.items() if n == "points"}
     cells = []

@@ -75,7 +75,7 @@ def _network_at(live: LiveRun, step: int) -> Network:
         snapshots = train(run.config, run.data, stops=stops)
         network = next(snapshots).network
         while True:
-            with gate.SMALL.turn():
+            with gate.turn():
                 snapshot = next(snapshots, None)
             if snapshot is None or snapshot.diverged:
                 break

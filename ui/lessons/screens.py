@@ -95,7 +95,7 @@ def _check(lesson: Lesson, progress: Progress, run: LiveRun) -> None:
         st.markdown(f":orange[:material/warning:] **Diverged at step {run.run.diverged_at:,}.**")
         return
     if progress.measured[0] != run.key:
-        with gate.SMALL.turn():
+        with gate.turn():
             progress.measured = (
                 run.key,
                 {name: MEASURES[name].take(run.run) for name in lesson.goal},
