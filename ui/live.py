@@ -17,7 +17,9 @@ from nn_core.scoring import SAMPLE, Scores
 from . import gate
 from .pictures import Pictures
 
-OPENING_CPU_SECONDS = 0.015
+# A new run is sent with this much to play, if it can be trained in that much CPU time. Someone who
+# tries one setting after another then seldom needs a second reply.
+OPENING_SECONDS, OPENING_CPU_SECONDS = 6, 0.025
 
 
 class Frame(NamedTuple):
@@ -39,6 +41,7 @@ class LiveRun:
         self.config, self.pictures = config, pictures
         identity = (config, id(data) if config.dataset == "table" else None)
         self.key = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+        self.opening = OPENING_SECONDS * pictures.pace  # frames
         self.finding: Finding | None = None
         self.done = len(data.x_train) == 0  # nothing is painted yet
         with gate.turn(urgent=True):  # someone has just moved a slider
@@ -56,8 +59,8 @@ class LiveRun:
         ahead = [step for step in checkpoints(config, data) if step > self.run.snapshot.step]
         self.stops = [frame.scores.step for frame in self.frames] + ([] if self.done else ahead)
         self._runs = unfold(self.run, steps_per_pause(config, self.run.network))
-        until, wanted = time.thread_time() + OPENING_CPU_SECONDS, 3.5 * self.pictures.pace
-        while not self.done and len(self.frames) <= wanted and time.thread_time() < until:
+        until = time.thread_time() + OPENING_CPU_SECONDS
+        while not self.done and len(self.frames) < self.opening and time.thread_time() < until:
             self._step()
 
     @property

@@ -63,7 +63,7 @@ def message(space: Workspace, run: LiveRun, line: _Line) -> tuple[dict[str, Any]
         count = whole(need.get("want"), 1, MOST_FRAMES) or 1
         have = -1 if need.get("have") == -1 else have
     elif need is not None or line.sent != run.key:
-        have, count, seconds = -1, MOST_FRAMES // 2, 0.0  # only what is ready: it must be quick
+        have, count, seconds = -1, run.opening, 0.0  # only what is ready: it must be quick
     frames = run.frames_after(have, count, seconds, lambda: space.run is not run) if count else []
 
     line.count += 1
