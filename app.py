@@ -39,7 +39,9 @@ with st.container(key="train", horizontal=True):
 
 with actions:
     if projecting:
-        st.html('<span class="projecting">Space plays, → steps, R restarts</span>', width="content")
+        keys = "Space plays, → steps, R restarts"
+        line = f"<b>{controls.summary(space.config)}</b>&emsp;{keys}"
+        st.html(f'<span class="projecting">{line}</span>', width="content")
         st.button(
             "Leave projector",
             on_click=st.query_params.__delitem__,

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from nn_core.config import DATASETS
-from ui import controls, frame, session
+from ui import frame, session
+from ui.controls import bound, for_buttons, for_list
 from ui.pins import pins_view
-from ui.sweep import sweep_view
+from ui.sweep import LEFT_FOR_A_CELL, sweep_view
 
 VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs"}
 
@@ -14,6 +15,8 @@ space = session.workspace()
 session.write_link()
 frame.show_notes(space.notes)
 
+if st.session_state.pop(LEFT_FOR_A_CELL, False):
+    st.query_params.setdefault("view", "sweep")
 usual = "pins" if space.pins or "pin" in st.query_params else "sweep"
 view = st.query_params.get("view", "sweep" if "sweep" in st.query_params else usual)
 view = view if view in VIEWS else usual
@@ -27,14 +30,17 @@ with st.container(key="compare", horizontal=True, gap="medium"):
             required=True,
             width="stretch",
             label_visibility="collapsed",
-            **controls.bound("compare-view", view, lambda new: st.query_params.update(view=new)),
+            **for_buttons(
+                bound("compare-view", view, lambda new: st.query_params.update(view=new))
+            ),
         )
         st.selectbox(
             "Data set",
-            DATASETS,
             format_func=DATASETS.__getitem__,
             filter_mode=None,
-            **controls.bound("compare-dataset", space.config.dataset, space.open_dataset),
+            **for_list(
+                DATASETS, bound("compare-dataset", space.config.dataset, space.open_dataset)
+            ),
         )
         side = st.container(gap="xsmall")
     with st.container(key="compare-main", gap="xsmall"):

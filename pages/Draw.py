@@ -4,7 +4,7 @@ import streamlit as st
 
 from nn_core.pictures import MAX_PIXELS
 from ui import frame, session
-from ui.controls import bound
+from ui.controls import bound, for_buttons
 from ui.draw_mistakes import mistakes_view
 from ui.draw_networks import readers
 from ui.draw_pad import pad_view, take_picture
@@ -40,7 +40,7 @@ with actions:
         open_model_control()
 
 with st.container(key="draw-tools", horizontal=True, vertical_alignment="center"):
-    chosen = bound("draw-view", view, show_view)
+    chosen = for_buttons(bound("draw-view", view, show_view))
     st.segmented_control(
         "View",
         VIEWS,

@@ -26,11 +26,11 @@ def test_a_live_run_is_the_headless_run():
 
 def test_a_run_is_trained_only_as_far_as_it_is_asked_for():
     run = live_run(preset(seed=101), None)
-    assert [frame.scores.step for frame in run.frames_after(run.stops[30], 3, 60)] == run.stops[
-        31:34
+    assert [frame.scores.step for frame in run.frames_after(run.stops[50], 3, 60)] == run.stops[
+        51:54
     ]
-    assert run.run.snapshot.step == run.stops[33]
-    assert run.frames_after(run.stops[33], 3, 60, left=lambda: True) == []
+    assert run.run.snapshot.step == run.stops[53]
+    assert run.frames_after(run.stops[53], 3, 60, left=lambda: True) == []
 
 
 def test_sixty_visitors_on_one_link_cost_one_training(monkeypatch):

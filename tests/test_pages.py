@@ -37,6 +37,13 @@ def test_the_first_screen_is_a_data_set_and_three_sliders():
     assert (app.slider[0].max, open_page(dataset="mnist").slider[0].max) == (64, 256)
 
 
+def test_a_control_that_misses_its_value_still_starts_at_the_runs():
+    app = open_page("Compare", view="pins", dataset="xor", hidden="5", learning_rate="0.05")
+    rate, dataset = app.select_slider[0].proto, app.selectbox[0].proto
+    assert list(app.slider[0].proto.default) == [5]
+    assert (rate.options[int(rate.default[0])], dataset.options[dataset.default]) == ("0.05", "XOR")
+
+
 def test_sliders_change_the_run_and_the_address_bar_but_keep_an_exact_value():
     app = open_page(learning_rate="0.65025", l2="7.7e-6")
     app.slider[0].set_value(3).run()

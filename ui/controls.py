@@ -1,6 +1,6 @@
 """The controls for a run's settings. Each is made from the setting's one declaration."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from nn_core.config import DATASETS, SETTINGS, SURFACES
+from nn_core.config import DATASETS, SETTINGS, SURFACES, Config
 from nn_core.presets import PRESETS
 from nn_core.settings import Choice, Number, Several
 
@@ -50,10 +50,19 @@ def number_text(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else np.format_float_positional(value, trim="-")
 
 
+def summary(config: Config) -> str:
+    """What the three sliders say."""
+    nodes = ", ".join(map(str, config.hidden)) or "0"
+    return f"{nodes} nodes, rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"
+
+
 def bound(key: str, value: Any, change: Callable[[Any], None], then: Then = None) -> dict[str, Any]:
     """The arguments that make a widget, outside any fragment, show `value` and tell `change`.
 
     `then` is called last, and may cut the rerun short.
+
+    The value is the widget's default too. Streamlit sends a value only once, so if a second rerun
+    overtakes the first, a widget new to the browser starts at its default and reports a change.
 
     A request for frames reruns only the player, yet carries every widget's value. That can be
     one which a preset has since replaced, or a real change made in the same instant.
@@ -80,7 +89,19 @@ def bound(key: str, value: Any, change: Callable[[Any], None], then: Then = None
         replaced[key] = state[key]
     if key not in state or state[key] != value:
         state[key] = value
-    return {"key": key, "on_change": report}
+    return {"key": key, "on_change": report, "value": value}
+
+
+def for_buttons(binding: dict[str, Any]) -> dict[str, Any]:
+    """A binding in the terms of pills, segmented controls and multiselects."""
+    binding["default"] = binding.pop("value")
+    return binding
+
+
+def for_list(options: Iterable[Any], binding: dict[str, Any]) -> dict[str, Any]:
+    """A binding in the terms of a selectbox, with its options."""
+    listed, value = list(options), binding.pop("value")
+    return binding | {"options": listed, "index": None if value is None else listed.index(value)}
 
 
 def _hidden_slider(space: Workspace, then: Then) -> None:
@@ -118,7 +139,10 @@ def control(space: Workspace, name: str, then: Then = None) -> None:
     elif isinstance(kind, Choice):
         label = kind.labels.__getitem__
         st.selectbox(
-            setting.label, kind.labels, format_func=label, filter_mode=None, **binding(value)
+            setting.label,
+            format_func=label,
+            filter_mode=None,
+            **for_list(kind.labels, binding(value)),
         )
     elif isinstance(kind, Several) and isinstance(kind.item, Choice):
         labels = kind.item.labels
@@ -128,7 +152,7 @@ def control(space: Workspace, name: str, then: Then = None) -> None:
             selection_mode="multi",
             format_func=labels.__getitem__,
             wrap=True,
-            **binding(list(value)),
+            **for_buttons(binding(list(value))),
         )
     else:
         st.toggle(setting.label, **binding(value))
@@ -142,7 +166,7 @@ def dataset_picker(space: Workspace) -> None:
         required=True,
         wrap=True,
         format_func=lambda name: f"![](app/static/datasets/{name}.png) {DATASETS[name]}",
-        **bound("set-dataset", space.config.dataset, space.open_dataset),
+        **for_buttons(bound("set-dataset", space.config.dataset, space.open_dataset)),
     )
 
 
@@ -153,14 +177,12 @@ def preset_picker(space: Workspace) -> None:
 
     st.selectbox(
         "Preset",
-        PRESETS,
-        index=None,
         required=True,
         placeholder="Choose a preset",
         filter_mode=None,
         format_func=lambda name: f"Preset: {name}",
         label_visibility="collapsed",
-        **bound("set-preset", links.preset_name(space.config), change),
+        **for_list(PRESETS, bound("set-preset", links.preset_name(space.config), change)),
     )
 
 

@@ -14,7 +14,7 @@ from nn_core.scoring import starts_at_chance
 
 from . import limits
 from .component import mount, whole
-from .controls import number_text
+from .controls import summary
 from .live import LiveRun
 from .workspace import Workspace
 
@@ -34,8 +34,6 @@ class _Line:
 def _scene(run: LiveRun, space: Workspace) -> tuple[dict[str, Any], dict[str, Array]]:
     config, classes = run.run.config, len(run.run.data.classes)
     scene, arrays = run.pictures.scene(config)
-    nodes = ", ".join(map(str, config.hidden)) or "0"
-    rates = f"rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"
     scene |= {
         "sizes": run.run.network.sizes,
         "stops": run.stops,
@@ -44,7 +42,7 @@ def _scene(run: LiveRun, space: Workspace) -> tuple[dict[str, Any], dict[str, Ar
         "changes": config.changes,
         "added": config.added,
         "removed": config.removed,
-        "label": f"{nodes} nodes, {rates}",
+        "label": summary(config),
         # Curves on one subject can be compared, so the last is left as a ghost.
         "subject": repr((config.dataset, id(run.run.data) if config.dataset == "table" else None)),
         "continues": space.continues,

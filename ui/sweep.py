@@ -18,6 +18,10 @@ from .frame import show_notes
 from .pictures import Pictures
 from .workspace import Workspace
 
+LEFT_FOR_A_CELL = (
+    "left-for-a-cell"  # set while the visitor is away, watching one of the grid's runs
+)
+
 
 @dataclass
 class LiveSweep:
@@ -83,6 +87,7 @@ def _form(config: Config, linked: list[str]) -> list[str]:
 def _act(sweep: LiveSweep, action: Any) -> None:
     match action:
         case {"do": "open", "index": index} if whole(index, 0, len(sweep.cells) - 1) is not None:
+            st.session_state[LEFT_FOR_A_CELL] = True
             session.open_on_train_page(sweep.cells[index])
         case {"do": "cancel"}:
             sweep.cancelled = True
@@ -131,6 +136,7 @@ def sweep_view(space: Workspace, table: Dataset | None, side: DeltaGenerator) ->
     pictures = space.current_run(table).pictures
     if sweep and not linked:  # back from a cell's run: show the grid that it came from
         linked = [f"{n}={','.join(map(repr, values))}" for n, values in sweep.axes.items()]
+        st.query_params["sweep"] = linked
     with side:
         texts = _form(space.config, linked)
         pressed = st.button("Run the sweep", type="primary", icon=":material/grid_view:")

@@ -24,7 +24,7 @@ from nn_core.tables import (
 )
 
 from . import session
-from .controls import bound
+from .controls import bound, for_buttons, for_list
 from .frame import plain
 
 # Streamlit's server would put an upload of over 1 MB in a temporary file. 0 means never.
@@ -179,10 +179,9 @@ def _choices(upload: _Upload) -> None:
         st.markdown("&ensp;**Predict**", width="content")
         st.selectbox(
             "Column to predict",
-            table.columns,
             label_visibility="collapsed",
             width=200,
-            **bound("table-target", upload.target, choose_target),
+            **for_list(table.columns, bound("table-target", upload.target, choose_target)),
         )
         count = f"{len(features)} feature" + "s" * (len(features) != 1)
         st.markdown(f"**from {count}**", width="content")
@@ -201,7 +200,7 @@ def _features(upload: _Upload, features: list[str]) -> None:
         "Features",
         [name for name in upload.table.columns if name != upload.target],
         wrap=True,
-        **bound("table-features", features, lambda names: _choose(features=tuple(names))),
+        **for_buttons(bound("table-features", features, lambda new: _choose(features=tuple(new)))),
     )
     st.caption("The columns to learn from. Choose two with numbers to see the boundary.")
     if upload.table.surveys[upload.target].is_numeric:
@@ -210,7 +209,7 @@ def _features(upload: _Upload, features: list[str]) -> None:
             _TASKS,
             required=True,
             format_func=_TASKS.__getitem__,
-            **bound("table-task", upload.task, lambda task: _choose(task=task)),
+            **for_buttons(bound("table-task", upload.task, lambda task: _choose(task=task))),
         )
 
 

@@ -17,7 +17,7 @@ from nn_core.settings import Number, Setting, SettingError
 
 from . import gate, session
 from .component import mount, whole
-from .controls import bound
+from .controls import bound, for_buttons
 from .live import LiveRun
 from .pictures import flat_weights
 from .workspace import Workspace
@@ -63,7 +63,7 @@ def _small_problem() -> tuple[Problem, object, list[str]]:
             on_click="ignore",
             icon=":material/print:",
         )
-    st.caption("Each sheet number has other numbers. Printed sheets match the screen.")
+    st.caption("Each sheet is a different problem. The PDFs leave out your edits.")
     return pencil_problem(sheet), sheet, notes
 
 
@@ -110,7 +110,9 @@ def choose_problem(space: Workspace) -> tuple[Problem | None, list[str]]:
         format_func=SOURCES.__getitem__,
         required=True,
         size="large",
-        **bound("walk-source", source, lambda new: st.query_params.update(network=new)),
+        **for_buttons(
+            bound("walk-source", source, lambda new: st.query_params.update(network=new))
+        ),
     )
     problem, origin, notes = _small_problem() if source == "small" else _run_problem(space)
     if origin != walk.origin:

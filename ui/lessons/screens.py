@@ -124,7 +124,7 @@ def _text(lesson: Lesson, progress: Progress, following: str) -> None:
         required=True,
         width="stretch",
         label_visibility="collapsed",
-        **controls.bound("lesson-part", progress.part, go_to),
+        **controls.for_buttons(controls.bound("lesson-part", progress.part, go_to)),
     )
     guess = lesson.options[(progress.guess or 1) - 1]
     if progress.part == "Run":
