@@ -24,7 +24,8 @@ class Finding:
     fix: dict[str, Any]  # settings to change
 
     def apply(self, config: Config) -> Config:
-        return config.replace(**({"changes": (), "off": ()} | self.fix))
+        overruled = {"changes": ()} if {"learning_rate", "l2"} & set(self.fix) else {}
+        return config.replace(**{"off": (), **overruled, **self.fix})
 
 
 def neighbours_score(data: Dataset) -> float:
@@ -116,6 +117,8 @@ def _dead(run: Run) -> Finding | None:
                 "so no gradient reaches them."
             )
             rate = _round(min(run.config.learning_rate, _usual_rate(run.config)))
+            if max(_rates(run.config)) > 5 * _usual_rate(run.config):
+                evidence += " A learning rate this high knocks them out."
             fix = {"activation": "leaky_relu", "learning_rate": rate}
             return Finding("dead", "Dead ReLUs", evidence, f"Use leaky ReLU at rate {rate:g}", fix)
     return None
@@ -160,8 +163,8 @@ def _falling_short(run: Run, possible: float) -> Finding:
     """Why a calm run does badly even on the examples that it learns from."""
     config, usual = run.config, _usual_rate(run.config)
     evidence = (
-        f"Training reaches {_shown(run, run.final.train_accuracy)}, where asking the nearest "
-        f"examples gets {_shown(run, possible)}. "
+        f"Training reaches {_shown(run, run.final.train_accuracy)}, but about "
+        f"{_shown(run, possible)} is possible on this data. "
     )
 
     def found(name: str, why: str, advice: str, **fix: Any) -> Finding:
@@ -169,7 +172,7 @@ def _falling_short(run: Run, possible: float) -> Finding:
 
     wider = (16,) * max(len(config.hidden), 1)
     middle, last = _losses_since(run, 0.45)[[0, -1]]
-    if max(_rates(config)) < usual * min(0.4, 400 / config.steps):
+    if _rates(config)[-1] < usual * min(0.4, 400 / config.steps):
         why, rate = "The steps are too small to get there.", _round(usual)
         return found("too_slow", why, f"Raise the learning rate to {rate:g}", learning_rate=rate)
     if _over_penalised(run):

@@ -11,6 +11,7 @@ CASES = [
     ("oscillating", "moons", {"learning_rate": 5, "hidden": 0}),
     ("oscillating", "mnist", {"learning_rate": 10, "steps": 500}),
     ("too_slow", "moons", {"learning_rate": 1e-4}),
+    ("too_slow", "moons", {"changes": [(100, 0.001, 0)]}),
     ("too_slow", "mnist", {"learning_rate": 1e-5, "steps": 500}),
     (
         "stuck",
@@ -43,6 +44,11 @@ def test_a_condition_is_found_and_its_fix_helps(name, base, settings):
     mended = fit(finding.apply(sick.config))
     assert mended.diverged_at is None
     assert mended.final.test_loss < 0.9 * sick.final.test_loss
+
+
+def test_a_fix_that_is_not_about_the_rates_keeps_mid_run_changes():
+    sick = fit(preset("circles", hidden=0, changes=[(100, 0.1, 0)]))
+    assert diagnose(sick).apply(sick.config) == sick.config.replace(hidden=16)
 
 
 @pytest.mark.parametrize("name", ["moons", "circles", "xor", "spiral", "blobs", "slope", "hills"])
