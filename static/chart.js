@@ -12,16 +12,25 @@ import { count, number, ticks } from "./format.js";
  * @property {object[]} scores each with a `step`
  * @property {string} key which of the scores to draw
  * @property {boolean} [dashed]
- * @property {boolean} [faint] thin, and not allowed to stretch the scale
+ * @property {boolean} [faint] thin; only its end may stretch the scale, and only a little
  * @property {string} [tag] a letter to write at its end
  */
 
+const SPIKE = 20; // a loss this many times the first would flatten the rest of a linear chart
+
 export class Chart {
-  constructor() {
+  /** @param {boolean} [log] the scale; left out, it follows the curves until the user picks one */
+  constructor(log) {
     this.surface = new Surface(() => this.draw());
     this.legend = el("div", { class: "gn-legend" });
     this.tip = el("div", { class: "gn-tip", hidden: "" });
-    this.log = el("input", { type: "checkbox", onchange: () => this.draw() });
+    const onchange = () => {
+      this.scaleChosen = true;
+      this.draw();
+    };
+    this.log = el("input", { type: "checkbox", onchange });
+    this.log.checked = log;
+    this.scaleChosen = log !== undefined;
     const logSwitch = el("label", { class: "gn-switch" }, this.log, "Log scale");
     const heading = el("header", {}, el("h2", {}, "Loss: how wrong it is"), logSwitch);
     this.element = panel("gn-chart", heading, this.surface.element, this.legend);
@@ -53,6 +62,11 @@ export class Chart {
       this.legend.replaceChildren(...entries);
     }
     const latest = curves.filter((curve) => !curve.faint && curve.scores.length);
+    if (!this.scaleChosen) {
+      this.log.checked = latest.some(({ scores, key }) =>
+        scores.some((score) => score[key] > SPIKE * scores[0][key]),
+      );
+    }
     const figures = latest.map(({ label, scores, key }) => {
       return `${label} went from ${number(scores[0][key])} to ${number(scores.at(-1)[key])}`;
     });
@@ -70,6 +84,9 @@ export class Chart {
       }
     }
     high ||= 1;
+    const endings = this.curves.map(({ scores, key }) => 1.5 * scores.at(-1)?.[key]);
+    const near = endings.filter((end, at) => this.curves[at].faint && end < 8 * high);
+    high = Math.max(high, ...near);
     if (!this.log.checked) {
       return { share: (value) => value / (1.06 * high), values: ticks(0, 1.06 * high, most) };
     }

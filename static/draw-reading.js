@@ -71,9 +71,9 @@ export class Reading {
     const rest = lead - forWinner + forRival;
     const tenths = (value) => number(Number(Math.abs(value).toFixed(1)), 4);
     const sum =
-      `Blue pixels give ${tenths(forWinner)} to the ${winner}, orange ones ${tenths(forRival)} ` +
-      `to the ${rival}, ${linear ? "biases" : "the rest"} ${tenths(rest)} to the ` +
-      `${rest < 0 ? rival : winner}. The ${winner} leads by ${tenths(lead)}.`;
+      `“${winner}” outscores “${rival}” by ${tenths(lead)}: blue pixels +${tenths(forWinner)}, ` +
+      `orange pixels −${tenths(forRival)}, ${linear ? "biases" : "the rest"} ` +
+      `${rest < 0 ? "−" : "+"}${tenths(rest)}.`;
     setText(this.digit, `${winner}`);
     setText(this.sureness, answer.calibrated ? `${odds(probabilities[winner])} sure` : "top score");
     setText(this.caption, `Why ${winner}, not ${rival}: ${method}`);

@@ -10,7 +10,7 @@ export function number(value, digits = 3) {
   if (!Number.isFinite(value)) return "–";
   const size = Math.abs(value);
   const rounded = Number(value.toPrecision(digits));
-  const text = size && (size < 1e-4 || size >= 1e6) ? rounded.toExponential() : String(rounded);
+  const text = size && (size < 1e-4 || size >= 1e5) ? rounded.toExponential() : String(rounded);
   return text.replace("e+", "e").replace(/^-/, "−");
 }
 

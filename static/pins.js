@@ -43,8 +43,7 @@ class Card {
 export default class Pins {
   constructor(root, send) {
     this.transport = new Transport(send);
-    this.chart = new Chart();
-    this.chart.log.checked = true;
+    this.chart = new Chart(true);
     this.cards = [];
     this.row = el("div", { class: "gn-cards" });
     root.classList.add("gn-pins");

@@ -31,7 +31,7 @@ export class PlaneView {
     this.scene = scene;
     this.coarse = gridProbe(scene, gridSide(scene, 2e6, 16, 64));
     this.fine = null;
-    this.testProbe = null;
+    this.parts = null;
     this.diagram.setScene(scene);
     this.boundary.setScene(scene, view.paint);
   }
@@ -59,25 +59,27 @@ export class PlaneView {
     this.diagram.show(grid, weights, exact, this.off);
   }
 
-  /** With nodes switched off: how many, and the score on the test points drawn. Otherwise null. */
+  /** With nodes switched off: how many, and the scores on the points drawn. Otherwise null. */
   without(frame) {
     if (!this.off.size) return null;
-    this.tests = this.testProbe
-      ? this.tests
-      : this.boundary.points.filter((point) => !point.training);
-    this.testProbe ??= new Probe(
-      this.scene,
-      this.tests.map(({ x1, x2 }) => [x1, x2]),
+    this.parts ??= [true, false].map((training) => {
+      const points = this.boundary.points.filter((point) => Boolean(point.training) === training);
+      const places = points.map(({ x1, x2 }) => [x1, x2]);
+      return { points, probe: new Probe(this.scene, places) };
+    });
+    const [train, test] = this.parts.map(({ points, probe }) =>
+      scoreOn(points, probe.forward(frame.weights, this.off), this.scene),
     );
-    const scores = this.testProbe.forward(frame.weights, this.off);
-    const mean = (measure) =>
-      this.tests.reduce((sum, point, at) => sum + measure(point.answer, at), 0) / this.tests.length;
-    const centre = mean((answer) => answer);
-    const score = this.scene.classes.length
-      ? mean((answer, at) => winner(scores, at) === answer)
-      : 1 -
-        mean((answer, at) => (scores[0][at] - answer) ** 2) /
-          mean((answer) => (answer - centre) ** 2);
-    return { nodes: this.off.size, score };
+    return { nodes: this.off.size, train, test };
   }
+}
+
+/** The accuracy, or for regression the R², of the network's `scores` for some points. */
+function scoreOn(points, scores, { classes }) {
+  const mean = (measure) =>
+    points.reduce((sum, point, at) => sum + measure(point.answer, at), 0) / points.length;
+  if (classes.length) return mean((answer, at) => winner(scores, at) === answer);
+  const centre = mean((answer) => answer);
+  const error = mean((answer, at) => (scores[0][at] - answer) ** 2);
+  return 1 - error / mean((answer) => (answer - centre) ** 2);
 }

@@ -163,14 +163,11 @@ export default class Player {
       { label: "test", colour: theme.test, scores, key: "test_loss", dashed: true },
     ];
     if (this.ghost) {
-      const label = `before (${this.ghost.label})`;
-      curves.push({
-        label,
-        colour: "#8a97a6aa",
-        scores: this.ghost.scores,
-        key: "train_loss",
-        faint: true,
-      });
+      const ghost = { colour: "#8a97a6aa", scores: this.ghost.scores, faint: true };
+      curves.push(
+        { ...ghost, label: `before (${this.ghost.label})`, key: "train_loss" },
+        { ...ghost, label: "its test", key: "test_loss", dashed: true },
+      );
     }
     const marks = scene.changes.map(([step, rate, l2]) => [
       step,

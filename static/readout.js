@@ -21,7 +21,7 @@ export class Readout {
     this.element = el("section", { class: "gn-panel gn-readout" }, ...figures, this.lines);
   }
 
-  /** @param {{nodes: number, score: number} | null} without the score with some nodes off */
+  /** @param {{nodes: number, train: number, test: number} | null} without scores with some nodes off */
   show(playback, without) {
     const { scene, frames, atEnd } = playback;
     const scores = atEnd ? playback.end.final : frames[playback.index].scores;
@@ -33,16 +33,26 @@ export class Readout {
     };
     const trainDetail = [`loss ${number(scores.train_loss)}`, scope(scene.rows[0], false)];
     const testDetail = [`loss ${number(scores.test_loss)}`, scope(scene.rows[1], atEnd)];
-    this.train.set(`Training ${name}`, shown(scores.train_accuracy), ...trainDetail);
-    this.test.set(`Test ${name}`, shown(scores.test_accuracy), ...testDetail);
+    for (const [place, title, score, reduced, detail] of [
+      [this.train, "Training", scores.train_accuracy, without?.train, trainDetail],
+      [this.test, "Test", scores.test_accuracy, without?.test, testDetail],
+    ]) {
+      const off = without && `with ${without.nodes} node${without.nodes > 1 ? "s" : ""} off`;
+      const texts = off
+        ? [shown(reduced), off, `${shown(score)} with all`]
+        : [shown(score), ...detail];
+      place.set(`${title} ${name}`, ...texts);
+    }
 
     const lines = [];
     const first = frames[0].scores.train_loss;
     if (scene.atChance !== undefined && first !== null) {
       const chance = `ln ${classes} = ${Math.log(classes).toFixed(3)}`;
-      const [mark, relation] = scene.atChance ? ["✓", "≈"] : ["✗", "is not"];
+      const start = `First loss ${first < 1e4 ? first.toFixed(3) : number(first)}`;
       lines.push(
-        `${mark} First loss ${first < 1e4 ? first.toFixed(3) : number(first)} ${relation} ${chance}, an even guess`,
+        scene.atChance
+          ? `✓ ${start} ≈ ${chance}, an even guess`
+          : `${start}, not ${chance}: its starting weights already favoured some answers`,
       );
     }
     if (scores.margin_accuracy !== null) {
@@ -50,10 +60,6 @@ export class Readout {
     }
     if (frames[0].scores.penalty || scores.penalty || frames.at(-1).scores.penalty) {
       lines.push(`Penalty ${number(scores.penalty)}, on top of the loss`);
-    }
-    if (without) {
-      const nodes = `${without.nodes} node${without.nodes > 1 ? "s" : ""}`;
-      lines.push(`With ${nodes} off: test ${name} ${shown(without.score)}`);
     }
     setText(this.lines, lines.join("\n"));
   }

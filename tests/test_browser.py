@@ -110,7 +110,8 @@ def test_the_browsers_forward_pass_agrees_with_the_engines(visit, activation):
     grid = np.stack(np.meshgrid(np.linspace(left, right, side), np.linspace(top, bottom, side)), -1)
     wanted = forward(run.network, run.data.plane.inputs(grid.reshape(-1, 2)))[-1]
     np.testing.assert_allclose(scores, wanted, atol=1e-4)
-    expect(page.locator(".gn-checks")).to_contain_text(f"off: test accuracy {run.outcome}")
+    expect(page.locator(".gn-test")).to_contain_text(f"{run.outcome}with 1 node off")
+    expect(page.locator(".gn-train b")).to_have_text(f"{run.final.train_accuracy:.1%}")
 
 
 def test_mnist_shows_its_images_and_ends_on_all_the_test_digits(visit):
@@ -221,6 +222,29 @@ def test_a_sweep_fills_in_and_a_cell_opens_its_run(visit):
     page.get_by_label("Hidden nodes 4, Learning rate 1:").click()
     wait_for_step(page, 0)
     assert link(page) == links.write(preset(hidden=4, learning_rate=1, steps=100))
+
+
+def test_back_from_a_cell_returns_to_the_sweep_even_with_a_run_pinned(visit):
+    page = visit("/Compare?steps=50&pin=hidden%3D3")
+    page.get_by_role("button", name="Unpin run A").wait_for()
+    page.get_by_text("Sweep a setting").click()
+    page.get_by_role("button", name="Run the sweep").click()
+    page.get_by_role("button", name="Hidden nodes 4, Learning rate 0.2:").click()
+    wait_for_step(page, 1)
+    page.go_back()
+    page.wait_for_url("**/Compare*sweep=hidden*")
+    expect(page.get_by_role("button", name="Run the sweep")).to_be_visible()
+
+
+def test_a_spike_turns_the_log_scale_on_until_the_user_chooses(visit):
+    page = visit("/?learning_rate=10&steps=300")
+    skip_to_end(page)
+    switch = page.get_by_label("Log scale")
+    expect(switch).to_be_checked()
+    switch.uncheck()
+    page.get_by_label("Timeline").press("ArrowLeft")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    expect(switch).not_to_be_checked()
 
 
 def test_a_sweep_can_be_cancelled(visit):

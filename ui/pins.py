@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from nn_core import Config, Dataset
 from nn_core.arrays import Array
 from nn_core.config import SETTINGS
+from nn_core.settings import Choice
 from nn_core.sweeps import results_csv
 
 from . import controls, limits, links, session
@@ -30,8 +31,12 @@ def differing(configs: list[Config]) -> list[str]:
 
 def _described(config: Config, names: list[str]) -> list[str]:
     def shown(name: str) -> str:
-        many = name in ("added", "removed")
-        return str(len(getattr(config, name))) if many else config.text(name) or "none"
+        value, kind = getattr(config, name), SETTINGS[name].kind
+        if name in ("added", "removed"):
+            return str(len(value))
+        if name == "changes" and value:
+            return "; ".join(f"rate {rate:g}, λ {l2:g} from {step:,}" for step, rate, l2 in value)
+        return kind.labels[value] if isinstance(kind, Choice) else config.text(name) or "none"
 
     applying = [name for name in names if SETTINGS[name].applies_to(config.dataset)]
     return [f"{SETTINGS[name].label}: {shown(name)}" for name in applying]
@@ -69,8 +74,8 @@ def _act(space: Workspace, runs: list[LiveRun], action: Any) -> None:
 @st.fragment
 def _overlay(space: Workspace, runs: list[LiveRun], names: list[str]) -> None:
     if st.session_state.pop("pins-asked", False):
-        for run in [run for run in runs if not run.done][:1]:
-            run.frames_after(0, len(run.stops), 0.2)
+        for live in [live for live in runs if not live.done][:1]:
+            live.frames_after(0, len(live.stops), 0.2)
     described: list[dict[str, Any]] = []
     arrays: dict[str, Array] = {}
     for index, live in enumerate(runs):

@@ -43,12 +43,12 @@ def _page(seed: int, answers: bool) -> Figure:
     problem, figure = pencil_problem(seed), Figure(figsize=_A4_INCHES)
     title = f"Backpropagation by hand: {'answer key' if answers else 'worksheet'} {seed}"
     figure.text(0.08, 0.95, title, size=15, weight="bold")
-    figure.text(0.08, 0.928, "Each line in the diagram is a weight w. Work downwards.", size=10)
+    figure.text(0.08, 0.928, "1. One example. Each line in the diagram is a weight w.", size=10)
     if not answers:
         figure.text(0.92, 0.928, "Name: " + "_" * 24, size=10, ha="right")
     _draw_network(figure.add_axes((0.08, 0.775, 0.84, 0.14)), problem)
     height = 0.775
-    for number, stage in enumerate(stages(problem)[1:], 1):
+    for number, stage in enumerate(stages(problem)[1:], 2):  # numbered as on screen
         height -= 0.0225
         calculator = " (use a calculator)" if stage.shows == "after" else ""
         figure.text(0.08, height, f"{number}. {stage.title}", size=10, weight="bold")
