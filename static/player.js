@@ -166,7 +166,7 @@ export default class Player {
       const ghost = { colour: "#8a97a6aa", scores: this.ghost.scores, faint: true };
       curves.push(
         { ...ghost, label: `before (${this.ghost.label})`, key: "train_loss" },
-        { ...ghost, label: "its test", key: "test_loss", dashed: true },
+        { ...ghost, label: "test before", key: "test_loss", dashed: true },
       );
     }
     const marks = scene.changes.map(([step, rate, l2]) => [
