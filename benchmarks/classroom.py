@@ -20,7 +20,15 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks.harness import Server, chromium, cpu_seconds, move_slider, serve, wait_for_step
+from benchmarks.harness import (
+    UNANSWERED_MS,
+    Server,
+    chromium,
+    cpu_seconds,
+    move_slider,
+    serve,
+    wait_for_step,
+)
 from benchmarks.student import Student, Tally
 
 HEAVIEST = "dataset=mnist&hidden=256,256,256,256,256,256&batch_size=1024&steps=100000"
@@ -101,7 +109,7 @@ def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
         "students": arguments.students,
         **percentiles(tally.latencies),
         "stalled": round(tally.stalled / max(tally.playing, 1e-9), 4),
-        "errors": tally.errors + alone.errors + len(faults),
+        "errors": tally.errors + alone.errors + len(faults) + seen.count(UNANSWERED_MS),
         "rss_mb": max(memory),
         **percentiles(alone.latencies, "lone_"),
         **percentiles(seen, "chromium_"),

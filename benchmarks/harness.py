@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 PLAYER = "[data-testid=player]"
+UNANSWERED_MS = 30_000  # what a slider move counts as when no new run follows it
 NO_CHROMIUM = (
     "Chromium was not found. Install it (on Debian: apt-get install chromium), "
     "or set GLASSNET_CHROMIUM to the path of Chromium or Chrome."
@@ -90,7 +91,7 @@ def skip_to_end(page: Page) -> None:
     page.wait_for_function(f"document.querySelector('{PLAYER}').player.playback.atEnd")
 
 
-_TIME_NEXT_RUN = """(selector) => {
+_TIME_NEXT_RUN = """([selector, limit]) => {
   const player = document.querySelector(selector);
   window.timing = new Promise((resolve) => {
     const released = (event) => {
@@ -101,7 +102,7 @@ _TIME_NEXT_RUN = """(selector) => {
         requestAnimationFrame(() => resolve(performance.now() - event.timeStamp));
       });
       watcher.observe(player, { attributes: true });
-      setTimeout(() => resolve(30000), 30000);
+      setTimeout(() => resolve(limit), limit);
     };
     addEventListener("pointerup", released, { once: true, capture: true });
   });
@@ -117,7 +118,7 @@ def move_slider(page: Page, label: str, share: float) -> float:
     page.mouse.move(track["x"] + track["width"] / 2, height)
     page.mouse.down()
     page.mouse.move(track["x"] + share * track["width"], height, steps=3)
-    page.evaluate(_TIME_NEXT_RUN, PLAYER)
+    page.evaluate(_TIME_NEXT_RUN, [PLAYER, UNANSWERED_MS])
     page.mouse.up()
     return page.evaluate("window.timing")
 
