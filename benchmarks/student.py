@@ -18,6 +18,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
+from benchmarks.harness import UNANSWERED_MS
 from ui.wire import unpack
 
 TICK = 0.05
@@ -134,7 +135,7 @@ class Student:
         before = time.monotonic()
         next_move = before + self.random.uniform(3, 7)
         while (now := time.monotonic()) < until or self.moved_at:
-            if self.moved_at and now - self.moved_at > 30:
+            if self.moved_at and 1000 * (now - self.moved_at) > UNANSWERED_MS:
                 self.tally.errors += 1
                 return
             if self.steps:
