@@ -18,10 +18,10 @@ from numpy.random import Generator
 from PIL import ExifTags, Image, ImageFilter, ImageOps
 from threadpoolctl import threadpool_limits
 
+from nn_core.handwriting.normalising import prepare
+from nn_core.handwriting.pictures import Stroke, draw_strokes, read_picture
+from nn_core.handwriting.shipped import shipped_model
 from nn_core.model import Model, load_model
-from nn_core.pictures import Stroke, draw_strokes, read_picture
-from nn_core.preparation import prepare
-from nn_core.shipped import shipped_model
 
 DEVELOPMENT = 300  # the first digits of the file, which may be looked at; the rest are held out
 

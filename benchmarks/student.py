@@ -19,7 +19,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from benchmarks.harness import UNANSWERED_MS
-from ui.wire import unpack
+from nn_core.live.wire import unpack
 
 TICK = 0.05
 LOW_SECONDS, FULL_SECONDS = 1, 3

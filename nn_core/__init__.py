@@ -1,17 +1,19 @@
 """A neural network from scratch, in NumPy.
 
-To see how it learns, read network.py, losses.py, optimizers.py and training.py, in that order.
+To see how it learns, read layers.py, network.py, losses.py and training.py, in that order.
 """
 
+import sys
+
+from . import moved
 from .config import Config
-from .dataset import Dataset
-from .datasets import load_dataset
-from .diagnosis import diagnose
+from .config.presets import preset
+from .datasets import Dataset, load_dataset
 from .network import Network, backward, forward
-from .presets import preset
 from .runs import Run, fit
-from .sweeps import sweep
-from .training import Snapshot, train
+from .runs.diagnosis import diagnose
+from .runs.sweeps import sweep
+from .training import Snapshot, step, train
 
 __all__ = [
     "Config",
@@ -25,6 +27,10 @@ __all__ = [
     "forward",
     "load_dataset",
     "preset",
+    "step",
     "sweep",
     "train",
 ]
+
+sys.meta_path.append(moved.OldNames())
+__getattr__ = moved.moved_module

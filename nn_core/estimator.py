@@ -16,9 +16,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .arrays import Array
 from .config import Config
-from .dataset import Dataset
+from .datasets import Dataset
 from .network import forward
-from .scoring import probabilities
+from .runs.scoring import probabilities
 from .training import train
 
 __all__ = ["NetworkClassifier", "NetworkRegressor"]

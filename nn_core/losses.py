@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Amount, Array
 
-BATCH = (-2, -1)  # the axes of one batch; any before them count stacked runs
+BATCH = (-2, -1)  # the axes of one batch: examples and outputs
 
 
 def log_softmax(scores: Array) -> Array:
@@ -22,27 +22,27 @@ def log_softmax(scores: Array) -> Array:
 def cross_entropy(scores: Array, targets: Array) -> tuple[Array, Array]:
     """-ln(the probability given to the right class). Targets are 1 for that class, else 0."""
     examples = scores.shape[-2]
-    log_probabilities = log_softmax(scores)
-    loss = (targets * log_probabilities).sum(axis=BATCH) / -examples
-    slope = (np.exp(log_probabilities) - targets) / examples
+    log_probabilities = log_softmax(scores)  # [loss]
+    loss = (targets * log_probabilities).sum(axis=BATCH) / -examples  # [loss]
+    slope = (np.exp(log_probabilities) - targets) / examples  # [slope]
     return loss, slope
 
 
 def hinge(scores: Array, targets: Array) -> tuple[Array, Array]:
     """How far each score falls short of a margin of 1 on the right side. Targets are +1 or -1."""
     examples = scores.shape[-2]
-    shortfall = np.maximum(1 - targets * scores, 0)
-    loss = shortfall.sum(axis=BATCH) / examples
-    slope = -targets * (shortfall > 0) / examples
+    shortfall = np.maximum(1 - targets * scores, 0)  # [loss]
+    loss = shortfall.sum(axis=BATCH) / examples  # [loss]
+    slope = -targets * (shortfall > 0) / examples  # [slope]
     return loss, slope
 
 
 def squared_error(scores: Array, targets: Array) -> tuple[Array, Array]:
     """Half the squared distance to the target. The half cancels in the slope."""
     examples = scores.shape[-2]
-    errors = scores - targets
-    loss = 0.5 * (errors**2).sum(axis=BATCH) / examples
-    slope = errors / examples
+    errors = scores - targets  # [loss]
+    loss = 0.5 * (errors**2).sum(axis=BATCH) / examples  # [loss]
+    slope = errors / examples  # [slope]
     return loss, slope
 
 
@@ -60,9 +60,19 @@ def penalty(weights: Sequence[Array], l2: Amount, l1: float) -> Array:
     return total
 
 
-def add_penalty_slope(gradient: Array, weights: Array, l2: Amount, l1: float) -> None:
-    """Add the penalty's slope to one layer's gradient: a pull on every weight towards zero."""
-    if isinstance(l2, np.ndarray) or l2:
-        gradient += l2 * weights
+def penalised(
+    gradients: list[Array], weights: Sequence[Array], l2: Amount, l1: float
+) -> list[Array]:
+    """Each layer's gradient with the penalty's slope added: a pull on every weight towards zero."""
+    if np.count_nonzero(l2):
+        gradients = [each + l2 * layer for each, layer in zip(gradients, weights, strict=True)]
     if l1:
-        gradient += l1 * np.sign(weights)
+        gradients = [
+            each + l1 * np.sign(layer) for each, layer in zip(gradients, weights, strict=True)
+        ]
+    return gradients
+
+
+def add_penalty_slope(gradient: Array, weights: Array, l2: Amount, l1: float) -> None:
+    """`penalised` for one layer, changing its gradient in place."""
+    gradient[...] = penalised([gradient], [weights], l2, l1)[0]

@@ -19,10 +19,10 @@ import numpy as np
 
 from .arrays import Array
 from .config import SETTINGS, Config
-from .dataset import class_targets
+from .config.kinds import quoted
+from .datasets import class_targets
 from .network import Network, forward
 from .runs import Run
-from .settings import quoted
 
 VERSION = 1
 MAX_BYTES = 64_000_000  # of the file, and of its arrays once unpacked

@@ -4,30 +4,35 @@
 With no hidden layer, the same code is softmax (or linear) regression.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .activations import ACTIVATIONS
 from .arrays import Array
+from .layers import DENSE, Layer
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Every array may have one more axis in front, to train several runs at once."""
-
     weights: tuple[Array, ...]  # for each layer, (inputs, outputs)
     biases: tuple[Array, ...]  # for each layer, (1, outputs)
     activation: str = "relu"
+    layers: tuple[Layer, ...] = ()  # each layer's kind; left out, all are dense
 
     @property
     def sizes(self) -> tuple[int, ...]:
         """The number of inputs, then the width of each layer."""
         return (self.weights[0].shape[-2], *(layer.shape[-1] for layer in self.weights))
 
+    def with_parameters(self, parameters: Sequence[Array]) -> "Network":
+        """The same network with other numbers: every layer's weights, then any new biases."""
+        count = len(self.weights)
+        weights, biases = tuple(parameters[:count]), tuple(parameters[count:]) or self.biases
+        return Network(weights, biases, self.activation, self.layers)
+
     def copy(self) -> "Network":
-        weights = tuple(layer.copy() for layer in self.weights)
-        biases = tuple(layer.copy() for layer in self.biases)
-        return Network(weights, biases, self.activation)
+        return self.with_parameters([array.copy() for array in (*self.weights, *self.biases)])
 
 
 class Gradients(NamedTuple):
@@ -40,25 +45,23 @@ class Gradients(NamedTuple):
 
 def forward(network: Network, inputs: Array) -> list[Array]:
     """Return the inputs, each hidden layer's outputs, and last the scores: (examples, width)."""
-    activate = ACTIVATIONS[network.activation].apply
+    activate, count = ACTIVATIONS[network.activation].apply, len(network.weights)
     values = [inputs]
-    for layer, weights in enumerate(network.weights):
-        sums = values[-1] @ weights
-        sums += network.biases[layer]
-        is_hidden = layer < len(network.weights) - 1
-        values.append(activate(sums) if is_hidden else sums)
+    for at, layer in enumerate(network.layers or (DENSE,) * count):
+        sums = layer.forward(values[at], network.weights[at], network.biases[at])
+        values.append(activate(sums) if at < count - 1 else sums)
     return values
 
 
 def backward(network: Network, values: list[Array], slope: Array) -> Gradients:
-    """Carry the loss's slope at the scores back through the layers. `values` is from `forward`."""
-    activation_slope = ACTIVATIONS[network.activation].slope
-    gradients = Gradients([], [], [])
-    for layer in reversed(range(len(network.weights))):
-        gradients.sums.insert(0, slope)
-        gradients.weights.insert(0, values[layer].mT @ slope)
-        gradients.biases.insert(0, slope.sum(axis=-2, keepdims=True))
-        if layer > 0:
-            slope = slope @ network.weights[layer].mT
-            slope *= activation_slope(values[layer])
-    return gradients
+    """Carry the loss's slope at the scores (BP1) back to every layer. `values` is `forward`'s."""
+    activation_slope, count = ACTIVATIONS[network.activation].slope, len(network.weights)
+    layers = network.layers or (DENSE,) * count
+    for_weights, for_biases, for_sums = [slope] * count, [slope] * count, [slope] * count
+    for at in reversed(range(count)):
+        layer, inputs, weights = layers[at], values[at], network.weights[at]
+        for_sums[at] = slope
+        for_weights[at], for_biases[at] = layer.gradients(inputs, weights, slope)
+        if at > 0:
+            slope = layer.backward(inputs, weights, slope) * activation_slope(inputs)  # BP2 [back]
+    return Gradients(for_weights, for_biases, for_sums)

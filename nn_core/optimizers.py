@@ -1,7 +1,6 @@
 """An optimizer turns one array's gradient into the direction in which to move that array.
 
-Each is (gradient, memory, step) -> (direction, new memory). The training loop multiplies the
-direction by the learning rate in place, so it is never an array that the memory holds.
+Each is (gradient, memory, step) -> (direction, new memory).
 """
 
 import numpy as np
@@ -20,7 +19,7 @@ def momentum(gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]
     """Keep 90% of the last move, like a ball rolling downhill (Polyak, 1964)."""
     (velocity,) = memory or (np.zeros_like(gradient),)
     velocity = 0.9 * velocity + gradient
-    return velocity.copy(), (velocity,)
+    return velocity, (velocity,)
 
 
 def adam(gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:

@@ -3,15 +3,20 @@
 All three depend only on the settings and the step's number, so a run can go on from any step.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array
-from .config import Config
+
+if TYPE_CHECKING:
+    from .config import Config
 
 STREAMS = ("data", "weights", "batches", "distortion")
 

@@ -1,19 +1,19 @@
 """Training repeats one step: score a batch, measure the loss, go backward, move the weights.
 
-`train` yields snapshots along the way. Each holds everything needed to go on from it.
+`step` is that step. `train` repeats it, and yields snapshots from which a run can go on.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Amount, Array
 from .config import Config
-from .dataset import Dataset
-from .distortion import distort
-from .losses import LOSSES, add_penalty_slope, penalty
+from .datasets import Dataset
+from .losses import LOSSES, penalised, penalty
 from .network import Network, backward, forward
 from .optimizers import OPTIMIZERS, Memory
 from .schedules import draw_batches, random_stream, rates_after
@@ -22,6 +22,39 @@ from .starts import new_network
 HOPELESS_LOSS = 1e12  # past this, float32 is a few steps from overflowing
 
 Rates = Callable[[int], tuple[Amount, Amount]]  # steps done -> (learning rate, lambda)
+
+
+class Rule(NamedTuple):
+    """How a step is taken. The fields mean what the settings of the same names do."""
+
+    loss: str = "softmax"
+    optimizer: str = "sgd"
+    l1: float = 0.0
+    bias: bool = True
+
+
+def step(
+    network: Network,
+    inputs: Array,
+    targets: Array,
+    rate: Amount,
+    l2: Amount = 0.0,
+    rule: Rule = Rule(),  # noqa: B008 (it cannot be changed)
+    memory: tuple[Memory, ...] = (),
+    number: int = 1,
+) -> tuple[Network, Array, tuple[Memory, ...]]:
+    """Learn from one batch: a better network, the old one's loss, and the optimizer's memory."""
+    values = forward(network, inputs)  # [try]
+    loss, slope = LOSSES[rule.loss](values[-1], targets)  # [try]
+    for_weights, for_biases, _ = backward(network, values, slope)
+    gradients = penalised(for_weights, network.weights, l2, rule.l1) + for_biases
+
+    optimizer, moved, remembered = OPTIMIZERS[rule.optimizer], [], []
+    for at, weights in enumerate(network.weights + (network.biases if rule.bias else ())):
+        gradient, kept = optimizer(gradients[at], memory[at] if memory else (), number)
+        remembered.append(kept)
+        moved.append(weights - rate * gradient)  # [update]
+    return network.with_parameters(moved), loss, tuple(remembered)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +69,11 @@ class Snapshot:
 
     @property
     def diverged(self) -> bool:
-        return not np.any(self.loss < HOPELESS_LOSS)  # NaN is not less than anything
+        return _is_hopeless(self.loss)
+
+
+def _is_hopeless(loss: Amount) -> bool:
+    return not np.count_nonzero(loss < HOPELESS_LOSS)  # NaN is not less than anything
 
 
 def begin(config: Config, data: Dataset) -> Snapshot:
@@ -58,71 +95,30 @@ def train(
     """Yield the start, then a snapshot at each step in `stops` (by default, after every step).
 
     A run that diverges ends early, on a snapshot that says so. `batches` and `rates` replace
-    the config's own schedules: to replay a recorded run, or to train stacked runs.
+    the config's own schedules.
     """
     if len(data.x_train) == 0:
         raise ValueError("there are no training points: add at least one")
     snapshot = start or begin(config, data)
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
     rates = rates or partial(rates_after, config)
+    rule = Rule(config.loss, config.optimizer, config.l1, config.bias)
     yield snapshot
     for stop in range(config.steps + 1) if stops is None else stops:
         if snapshot.diverged:
             return
-        if stop > snapshot.step:
-            snapshot = _descend(snapshot, stop, config, data, batches, rates)
-            yield snapshot
-
-
-@np.errstate(all="ignore")  # overflow is an outcome here, reported as `diverged`
-def _descend(
-    start: Snapshot,
-    stop: int,
-    config: Config,
-    data: Dataset,
-    batches: Iterator[Array],
-    rates: Rates,
-) -> Snapshot:
-    """Take every step from `start` to `stop`, on a copy of its network."""
-    network = start.network.copy()
-    memory = list(start.memory) or [() for _ in network.weights + network.biases]
-    for step in range(start.step + 1, stop + 1):
-        learning_rate, l2 = rates(step - 1)
-        if step == stop:
-            charged = penalty(network.weights, l2, config.l1)
-        loss = _step(network, memory, config, data, next(batches), step, learning_rate, l2)
-        if loss.ndim == 0 and not loss < HOPELESS_LOSS:  # a stack goes on, for its other runs
-            return Snapshot(step, network, tuple(memory), loss)
-    return Snapshot(stop, network, tuple(memory), loss, charged)
-
-
-def _step(
-    network: Network,
-    memory: list[Memory],
-    config: Config,
-    data: Dataset,
-    rows: Array,
-    step: int,
-    learning_rate: Amount,
-    l2: Amount,
-) -> Array:
-    """Learn from one batch, changing the network and the memory in place. Returns its loss."""
-    measure_loss, optimizer = LOSSES[config.loss], OPTIMIZERS[config.optimizer]
-    inputs, targets = data.batch(rows, config.loss)
-    if config.distortion:
-        random = random_stream(config.seed, "distortion", step)
-        inputs = distort(inputs, config.distortion, random, data.y_train[rows])
-
-    values = forward(network, inputs)
-    loss, slope = measure_loss(values[-1], targets)
-    gradients = backward(network, values, slope)
-    for layer, weights in enumerate(network.weights):
-        add_penalty_slope(gradients.weights[layer], weights, l2, config.l1)
-
-    parameters = network.weights + (network.biases if config.bias else ())
-    all_gradients = gradients.weights + gradients.biases
-    for index, parameter in enumerate(parameters):
-        change, memory[index] = optimizer(all_gradients[index], memory[index], step)
-        change *= learning_rate
-        parameter -= change
-    return loss
+        if stop <= snapshot.step:
+            continue
+        network, memory = snapshot.network, snapshot.memory
+        with np.errstate(all="ignore"):  # overflow is an outcome here, reported as `diverged`
+            for number in range(snapshot.step + 1, stop + 1):
+                inputs, targets = data.training_batch(next(batches), config, number)  # [example]
+                rate, l2 = rates(number - 1)
+                charged = penalty(network.weights, l2, config.l1) if number == stop else 0.0
+                network, loss, memory = step(
+                    network, inputs, targets, rate, l2, rule, memory, number
+                )
+                if _is_hopeless(loss):
+                    break
+        snapshot = Snapshot(number, network, memory, loss, charged)
+        yield snapshot

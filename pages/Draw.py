@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nn_core.pictures import MAX_PIXELS
+from nn_core.handwriting.pictures import MAX_PIXELS
 from ui import frame, session
 from ui.controls import bound, for_buttons
 from ui.draw_mistakes import mistakes_view

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from nn_core.settings import quoted
+from nn_core.config.kinds import quoted
+from nn_core.lessons.reading import all_lessons
 from ui import frame
 from ui.lessons import screens
-from ui.lessons.files import all_lessons
 
 frame.page("Lessons")
 lessons, problems = all_lessons()

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from nn_core import animation, fit, load_dataset, preset
-from nn_core.figures import BLUE, ORANGE
+from nn_core import fit, load_dataset, preset
+from nn_core.figures import BLUE, ORANGE, animation
 from nn_core.tables import load_table
 
 

@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import PLAYER, ROOT, serve, skip_to_end, wait_for_step
 from nn_core import fit, forward, preset
 from nn_core.activations import ACTIVATIONS
-from nn_core.dataset import FEATURES
-from ui import links
+from nn_core.config import links
+from nn_core.datasets import FEATURES
 from ui.workspace import live_run
 
 expect.set_options(timeout=30_000)

@@ -75,7 +75,9 @@ def test_each_chain_multiplies_to_the_gradient_and_the_estimate_agrees(problem):
 def test_the_code_shown_is_the_engines_own():
     for stage in stages(pencil_problem(0)):
         file, code = stage.source
-        real = (Path(__file__).parents[1] / file).read_text("utf-8")
+        real = "".join(
+            (Path(__file__).parents[1] / name).read_text("utf-8") for name in file.split(" and ")
+        )
         assert 1 <= len(code.splitlines()) <= 5
         assert all(line.strip() in real for line in code.splitlines())
 

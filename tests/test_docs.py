@@ -11,9 +11,9 @@ import pytest
 from nn_core import fit
 from nn_core.cli import main
 from nn_core.config import SETTINGS
-from nn_core.presets import PRESETS
-from ui.lessons.files import all_lessons, read_lesson
-from ui.lessons.measures import MEASURES, meets
+from nn_core.config.presets import PRESETS
+from nn_core.lessons.measures import MEASURES, meets
+from nn_core.lessons.reading import all_lessons, read_lesson
 
 ROOT = Path(__file__).parents[1]
 DOCS = sorted(ROOT.glob("docs/*.md"))

@@ -17,10 +17,10 @@ from openpyxl import Workbook
 from nn_core import fit, preset
 from nn_core.cli import main
 from nn_core.config import SETTINGS
-from nn_core.dataset import FEATURES
+from nn_core.config.kinds import Choice
+from nn_core.datasets import FEATURES
 from nn_core.export import SCRIPT_NAME, export_files, script
 from nn_core.model import Model, save_model
-from nn_core.settings import Choice
 from nn_core.tables import load_table
 
 PAINT = [(x / 4, (x % 3) - 1, x % 3) for x in range(-6, 7)]

@@ -8,8 +8,8 @@ from sklearn.neural_network import MLPClassifier
 
 from nn_core import Dataset, Network, Snapshot, forward, load_dataset, preset, train
 from nn_core.activations import ACTIVATIONS
-from nn_core.explain import class_examples, class_images, input_gradients
 from nn_core.losses import LOSSES, cross_entropy, hinge, penalty
+from nn_core.runs.explanations import class_examples, class_images, input_gradients
 from nn_core.training import begin
 
 

@@ -13,13 +13,13 @@ from scipy import ndimage
 from benchmarks.handwriting import FORMS, drawn, encoded, photographed, read
 from nn_core import fit, load_dataset, preset
 from nn_core.cli import main
-from nn_core.distortion import distort
-from nn_core.evidence import mark, read_digit
-from nn_core.flourishes import add_flourishes
+from nn_core.datasets.distortion import distort
+from nn_core.datasets.flourishes import add_flourishes
+from nn_core.handwriting.answers import mark, read_digit
+from nn_core.handwriting.normalising import disturb, prepare
+from nn_core.handwriting.pictures import read_picture
+from nn_core.handwriting.shipped import FILES, shipped_model
 from nn_core.model import Model, save_model
-from nn_core.pictures import read_picture
-from nn_core.preparation import disturb, prepare
-from nn_core.shipped import FILES, shipped_model
 
 FOUR = [[(220, 130), (160, 280), (330, 280)], [(285, 150), (280, 380)]]
 SEVEN = [[(170, 140), (330, 140), (230, 380)]]

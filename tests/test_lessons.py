@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from nn_core import fit
-from ui.lessons.files import FOLDER, LessonError, all_lessons, lesson_files, read_lesson
-from ui.lessons.measures import MEASURES, meets
+from nn_core.lessons.measures import MEASURES, meets
+from nn_core.lessons.reading import FOLDER, LessonError, all_lessons, lesson_files, read_lesson
 
 LESSONS = [read_lesson(path) for path in lesson_files()]
 CLAIMS = [

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nn_core import preset
-from nn_core.config import SETTINGS
-from nn_core.presets import DEFAULTS, PRESETS
-from ui import limits, links
+from nn_core.config import SETTINGS, links
+from nn_core.config import ceilings as limits
+from nn_core.config.presets import DEFAULTS, PRESETS
 
 ODD = "0 -1 nan inf 1e999 8,8 1:1 1:2:0 1:2:3,4 true x1 hinge softmax raw adam ３"
 odd_values = st.sampled_from(["", "9" * 5000, *ODD.split(), *DEFAULTS, *PRESETS])

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nn_core import fit, load_dataset, preset
+from nn_core.live.wire import pack, unpack
 from ui import cache, gate, live, player
 from ui.pictures import flat_weights
-from ui.wire import pack, unpack
 from ui.workspace import Workspace, live_run
 
 

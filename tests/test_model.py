@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from nn_core import fit, load_dataset, preset
 from nn_core.model import MAX_BYTES, Model, load_model, model_bytes, save_model
-from nn_core.scoring import scores_for
+from nn_core.runs.scoring import scores_for
 
 FIXTURE = Path(__file__).parent / "fixtures" / "moons-v1.npz"
 GOOD = FIXTURE.read_bytes()

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from nn_core import preset
 from nn_core.config import DATASETS
-from nn_core.presets import PRESETS
+from nn_core.config.presets import PRESETS
 from ui import downloads
 from ui.frame import PAGES
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from nn_core import Dataset, Network, Snapshot, fit, load_dataset, preset, train
-from nn_core.scoring import score
+from nn_core.runs.scoring import score
 
 RECORDS = Path(__file__).parent / "reference"
 

@@ -16,9 +16,9 @@ import nn_core
 from nn_core.by_hand.problem import pencil_problem
 from nn_core.by_hand.stages import stages
 from nn_core.cli import main
+from nn_core.config import links
+from nn_core.lessons.reading import read_lesson
 from nn_core.model import load_model
-from ui import links
-from ui.lessons.files import read_lesson
 
 FOLDER = Path(__file__).parent / "fixtures" / "release-1"
 PINNED = json.loads((FOLDER / "results.json").read_text("utf-8"))

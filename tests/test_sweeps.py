@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from nn_core import fit, preset, sweep
-from nn_core.sweeps import results_csv
+from nn_core.runs.sweeps import results_csv
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ import pytest
 
 import nn_core
 from nn_core import Config, fit, load_dataset, preset, train
+from nn_core.config.kinds import SettingError
+from nn_core.runs.scoring import starts_at_chance
 from nn_core.schedules import draw_batches, rates_after
-from nn_core.scoring import starts_at_chance
-from nn_core.settings import SettingError
 from nn_core.training import begin
 
 
@@ -128,8 +128,25 @@ def test_mnist_defaults_succeed(hidden, accuracy):
 
 
 def test_the_maths_imports_no_library_but_numpy():
-    standard = {"collections", "dataclasses", "functools", "itertools", "math", "typing"}
-    names = ["network", "activations", "losses", "optimizers", "starts", "schedules", "training"]
+    standard = {
+        "collections",
+        "dataclasses",
+        "functools",
+        "itertools",
+        "math",
+        "typing",
+        "__future__",
+    }
+    names = [
+        "layers",
+        "network",
+        "activations",
+        "losses",
+        "optimizers",
+        "starts",
+        "schedules",
+        "training",
+    ]
     for name in names:
         tree = ast.parse((Path(nn_core.__file__).parent / f"{name}.py").read_text("utf-8"))
         for node in ast.walk(tree):

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from nn_core import Config, load_dataset
 from nn_core.config import SETTINGS
-from nn_core.presets import DEFAULTS
+from nn_core.config.presets import DEFAULTS
 
 from .live import LiveRun
 from .pictures import Pictures

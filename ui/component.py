@@ -7,8 +7,7 @@ from typing import Any
 import streamlit as st
 
 from nn_core.arrays import Array
-
-from .wire import pack
+from nn_core.live.wire import pack
 
 # Inline code is sent again with every message, so it only loads static/mount.js.
 _STUB = """

@@ -4,56 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from nn_core.config import DATASETS, SETTINGS, SURFACES, Config
-from nn_core.presets import PRESETS
-from nn_core.settings import Choice, Number, Several
+from nn_core.config import DATASETS, SETTINGS, SURFACES, links
+from nn_core.config import ceilings as limits
+from nn_core.config.controls import GROUPS, STOPS, number_text
+from nn_core.config.controls import SLIDERS as SLIDERS
+from nn_core.config.controls import summary as summary
+from nn_core.config.kinds import Choice, Number, Several
+from nn_core.config.presets import PRESETS
 
-from . import limits, links
 from .workspace import Workspace
 
 Then = Callable[[], None] | None
-
-SLIDERS = ("hidden", "learning_rate", "l2")
-GROUPS = {
-    "Data": ("noise", "points", "train_share", "classes", "train_size", "pixels", "distortion"),
-    "Network": ("features", "activation", "init", "bias", "seed"),
-    "Learning": ("loss", "optimizer", "batch_size", "batch_order", "steps", "decay", "l1"),
-}
-
-
-def _one_two_five(low: int, high: int) -> list[float]:
-    """Stops evenly spread on a logarithmic scale, from 10^low to 10^high."""
-    return [float(f"{m}e{power}") for power in range(low, high) for m in (1, 2, 5)] + [10.0**high]
-
-
-WITH_CONTROLS = (*SLIDERS, *(name for names in GROUPS.values() for name in names))
-_STOPS: dict[str, Sequence[float]] = {
-    "learning_rate": _one_two_five(-6, 1),
-    "l2": [0.0, *_one_two_five(-6, 0)],
-    "l1": [0.0, *_one_two_five(-6, 0)],
-    "noise": [step / 20 for step in range(21)],
-    "train_share": [step / 10 for step in range(1, 10)],
-    "distortion": [step / 4 for step in range(9)],
-    "classes": [2, 3, 4, 5],
-    "points": [10, 20, 40, 60, 100, 200, 400, 600, 1000, 2000],
-    "train_size": [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 60_000],
-    "batch_size": [1, 2, 5, 10, 20, 30, 50, 100, 256, 512, limits.LARGEST_BATCH],
-    "steps": [10, 30, 100, 300, 1000, 3000, 6000, 10_000, 30_000, limits.MOST_STEPS],
-}
-
-
-def number_text(value: float) -> str:
-    return f"{value:,}" if isinstance(value, int) else np.format_float_positional(value, trim="-")
-
-
-def summary(config: Config) -> str:
-    """What the three sliders say."""
-    nodes = ", ".join(map(str, config.hidden)) or "0"
-    return f"{nodes} nodes, rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"
 
 
 def bound(key: str, value: Any, change: Callable[[Any], None], then: Then = None) -> dict[str, Any]:
@@ -129,10 +93,10 @@ def control(space: Workspace, name: str, then: Then = None) -> None:
 
     if name == "hidden":
         _hidden_slider(space, then)
-    elif name in _STOPS:
-        if value not in _STOPS[name]:  # from a link or a preset: it gets a stop of its own
+    elif name in STOPS:
+        if value not in STOPS[name]:  # from a link or a preset: it gets a stop of its own
             st.session_state[f"own-stop-{name}"] = value
-        stops = sorted({*_STOPS[name], st.session_state.get(f"own-stop-{name}", value)})
+        stops = sorted({*STOPS[name], st.session_state.get(f"own-stop-{name}", value)})
         st.select_slider(setting.label, stops, format_func=number_text, **binding(value))
     elif isinstance(kind, Number):
         st.number_input(setting.label, int(kind.low), int(kind.high), **binding(value))

@@ -11,7 +11,7 @@ import streamlit as st
 
 from nn_core import Config, Run
 from nn_core.runs import conclude
-from nn_core.scoring import SAMPLE
+from nn_core.runs.scoring import SAMPLE
 
 from . import gate
 from .live import LiveRun
@@ -37,7 +37,7 @@ def figures(run: Run) -> bytes:
 
 
 def animation(run: Run) -> bytes:
-    from nn_core.animation import gif
+    from nn_core.figures.animation import gif
 
     return gif(run.config, run.data, gate.turn)
 

@@ -8,8 +8,8 @@ import streamlit as st
 
 from nn_core import Network
 from nn_core.arrays import Array
-from nn_core.evidence import Marks, mark
-from nn_core.settings import Number, Several
+from nn_core.config.kinds import Number, Several
+from nn_core.handwriting.answers import Marks, mark
 
 from .component import mount
 from .draw_networks import Reader, reading_message, test_digits

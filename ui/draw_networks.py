@@ -8,10 +8,10 @@ import streamlit as st
 
 from nn_core import Dataset, preset
 from nn_core.arrays import Array
-from nn_core.evidence import read_digit
+from nn_core.handwriting.answers import read_digit
+from nn_core.handwriting.shipped import shipped_model
 from nn_core.model import Model
-from nn_core.scoring import switch_off
-from nn_core.shipped import shipped_model
+from nn_core.runs.scoring import switch_off
 
 from . import cache, session
 from .live import LiveRun

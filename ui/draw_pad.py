@@ -11,9 +11,9 @@ import streamlit as st
 from PIL import Image
 
 from nn_core.arrays import Array
-from nn_core.pictures import draw_strokes, read_picture
-from nn_core.preparation import STROKE, Prepared, disturb, prepare
-from nn_core.settings import Choice, Number, Record, Several, Switch
+from nn_core.config.kinds import Choice, Number, Record, Several, Switch
+from nn_core.handwriting.normalising import STROKE, Prepared, disturb, prepare
+from nn_core.handwriting.pictures import draw_strokes, read_picture
 
 from .component import mount
 from .draw_networks import Reader, reading_message, test_digits

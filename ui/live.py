@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from nn_core import Config, Run, diagnose
 from nn_core.arrays import Array
-from nn_core.diagnosis import Finding
 from nn_core.runs import checkpoints, conclude, steps_per_pause, unfold, untrained
-from nn_core.scoring import SAMPLE, Scores
+from nn_core.runs.diagnosis import Finding
+from nn_core.runs.scoring import SAMPLE, Scores
 
 from . import gate
 from .pictures import Pictures

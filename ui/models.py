@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from nn_core.config import ceilings as limits
+from nn_core.config.kinds import SettingError
 from nn_core.model import Model, load_model
-from nn_core.settings import SettingError
 
-from . import limits, session
+from . import session
 from .frame import plain
 
 

@@ -13,8 +13,8 @@ from nn_core import Config, Dataset, Network
 from nn_core.arrays import Array
 from nn_core.config import PLANAR
 from nn_core.datasets import MNIST_CREDIT, place_points
-from nn_core.explain import class_examples, class_images
-from nn_core.scoring import SAMPLE, class_scores, confusion, probabilities, sample, scores_for
+from nn_core.runs.explanations import class_examples, class_images
+from nn_core.runs.scoring import SAMPLE, class_scores, confusion, probabilities, sample, scores_for
 
 FIRST_LAYER_TILES = 30
 DIGITS_SHOWN = 20

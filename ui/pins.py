@@ -8,11 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from nn_core import Config, Dataset
 from nn_core.arrays import Array
-from nn_core.config import SETTINGS
-from nn_core.settings import Choice
-from nn_core.sweeps import results_csv
+from nn_core.config import SETTINGS, links
+from nn_core.config import ceilings as limits
+from nn_core.config.kinds import Choice
+from nn_core.runs.sweeps import results_csv
 
-from . import controls, limits, links, session
+from . import controls, session
 from .component import mount, whole
 from .downloads import comparison_downloads
 from .frame import show_notes
@@ -112,7 +113,7 @@ def pins_view(space: Workspace, table: Dataset | None, side: DeltaGenerator) -> 
     names = differing([run.config for run in runs]) or list(controls.SLIDERS)
 
     def figure() -> Any:
-        from nn_core.comparison import curves_figure
+        from nn_core.figures.comparison import curves_figure
 
         labels = [", ".join(_described(run.config, names))[:90] for run in runs]
         return curves_figure([run.finish() for run in runs], labels)

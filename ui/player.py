@@ -10,9 +10,9 @@ import streamlit as st
 from nn_core import Dataset
 from nn_core.arrays import Array
 from nn_core.config import PLANAR
-from nn_core.scoring import starts_at_chance
+from nn_core.config import ceilings as limits
+from nn_core.runs.scoring import starts_at_chance
 
-from . import limits
 from .component import mount, whole
 from .controls import summary
 from .live import LiveRun

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from nn_core import Config, Dataset
+from nn_core.config import links
 
-from . import links
 from .workspace import Workspace
 
 

@@ -6,10 +6,9 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from nn_core import Config
-from nn_core.config import SETTINGS
-from nn_core.settings import quoted
+from nn_core.config import SETTINGS, links
+from nn_core.config.kinds import quoted
 
-from . import links
 from .controls import SLIDERS
 
 CONTROLS = {name: SETTINGS[name].label for name in ("dataset", *SLIDERS)} | {"more": "All the rest"}

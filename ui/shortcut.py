@@ -5,7 +5,9 @@ That takes a quarter of the messages, and messages are what a busy server runs s
 
 import streamlit as st
 
-from . import links, session
+from nn_core.config import links
+
+from . import session
 
 _KEY = "drawn-around"
 

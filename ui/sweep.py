@@ -9,9 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 from nn_core import Config, Dataset, Run
 from nn_core.arrays import Array
 from nn_core.config import SETTINGS
-from nn_core.sweeps import SWEEPABLE, grid, parse_axes, results_csv, sweep_in_slices
+from nn_core.config import ceilings as limits
+from nn_core.runs.sweeps import SWEEPABLE, grid, parse_axes, results_csv, sweep_in_slices
 
-from . import controls, gate, limits, session
+from . import controls, gate, session
 from .component import mount, whole
 from .downloads import comparison_downloads
 from .frame import show_notes
@@ -121,7 +122,7 @@ def _grid(sweep: LiveSweep) -> None:
         sweep.have = whole(have, 0, len(sweep.cells)) or 0
 
     def figure() -> Any:
-        from nn_core.comparison import sweep_figure
+        from nn_core.figures.comparison import sweep_figure
 
         return sweep_figure(sweep.runs(), sweep.axes)
 

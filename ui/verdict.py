@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from . import limits
+from nn_core.config import ceilings as limits
+
 from .frame import PAGES, plain
 from .live import LiveRun
 from .workspace import Workspace

@@ -11,9 +11,9 @@ import streamlit as st
 from nn_core import Network, train
 from nn_core.by_hand.problem import NUDGE, Problem, Weight, in_float64, pencil_problem, value_of
 from nn_core.by_hand.stages import chain, shown, stages
+from nn_core.config.kinds import Number, Setting, SettingError
 from nn_core.runs import steps_per_pause
 from nn_core.schedules import rates_after
-from nn_core.settings import Number, Setting, SettingError
 
 from . import gate, session
 from .component import mount, whole

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nn_core import Config, Dataset, preset
-from nn_core.settings import SettingError
+from nn_core.config import ceilings as limits
+from nn_core.config.kinds import SettingError
 
-from . import cache, limits
+from . import cache
 from .live import LiveRun
 from .pictures import Pictures
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..config import Config
-from ..dataset import Dataset
+from ..datasets import Dataset
 from ..losses import LOSSES
 from ..network import Gradients, Network, backward, forward
 from ..training import Snapshot, train

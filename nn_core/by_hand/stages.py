@@ -1,6 +1,7 @@
 """The stages of one step, each with its formula, its numbers and the engine's lines that do it."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import training
+from .. import layers, training
 from ..activations import ACTIVATIONS
 from ..losses import LOSSES
-from ..network import backward, forward
-from ..scoring import probabilities
+from ..network import backward
+from ..runs.scoring import probabilities
 from .problem import Problem, Weight, value_of
 
 MOST_LINES = 9
@@ -66,17 +67,19 @@ def _products(first: Iterable[float], second: Iterable[float]) -> str:
     return " + ".join(terms)
 
 
+_MARK = re.compile(r"  # (?:BP\d )?\[(\w+)\]$")
+
+
 @cache
-def source(
-    function: Callable[..., Any], first: str = "def ", last: str = "return"
-) -> tuple[str, str]:
-    """A function's own lines, from the first that holds `first` to the next that holds `last`."""
-    lines = inspect.getsource(function).splitlines()
-    start = next(index for index, line in enumerate(lines) if first in line)
-    end = next(index for index in range(start, len(lines)) if last in lines[index])
-    code = [line for line in lines[start : end + 1] if line.strip() and '"""' not in line]
-    file = Path(inspect.getfile(inspect.unwrap(function))).name
-    return f"nn_core/{file}", textwrap.dedent("\n".join(code))
+def source(mark: str, *functions: Callable[..., Any]) -> tuple[str, str]:
+    """The functions' lines that end in the comment [mark]; with no mark, all of their lines."""
+    files, code = [], []
+    for function in functions:
+        files.append(f"nn_core/{Path(inspect.getfile(function)).name}")
+        lines = textwrap.dedent(inspect.getsource(function)).splitlines()
+        marked = [line for line in lines if (found := _MARK.search(line)) and found[1] == mark]
+        code += [_MARK.sub("", line).strip() for line in marked] if mark else lines
+    return " and ".join(dict.fromkeys(files)), "\n".join(code)
 
 
 def _some(items: Sequence[Any], chosen: Any) -> list[Any]:
@@ -105,7 +108,7 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         "The inputs go in. The target is what should come out.",
         "inputs x, target t",
         given,
-        source(training._step, "data.batch", "data.batch"),
+        source("example", training.train),
         0,
         "inputs",
     )
@@ -127,7 +130,7 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             "Multiply each input by its weight, add them up, and add the bias.",
             f"{'s' if is_last else 'z'} = Σ w × {'h' if layer else 'x'} + b",
             lines,
-            source(forward, "for layer", "sums +="),
+            source("sums", layers.dense_forward),
             layer + 1,
             "outputs" if is_last else "sums",
         )
@@ -147,7 +150,7 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 "Each node bends its sum. Without a bend, the network could only draw a line.",
                 f"h = {bend}",
                 lines,
-                source(ACTIVATIONS[network.activation].apply),
+                source("", ACTIVATIONS[network.activation].apply),
                 layer + 1,
                 "outputs",
             )
@@ -182,14 +185,13 @@ def _loss(problem: Problem) -> Iterator[Stage]:
         slopes = [f"{shown(s)} − {_factor(t)}" for s, t in pairs]
         working = " + ".join(f"½ × ({difference})²" for difference in slopes)
     function = LOSSES[problem.loss]
-    first = {"softmax": "log_softmax", "hinge": "shortfall =", "squared": "errors ="}[problem.loss]
     yield Stage(
         "Loss",
         "The loss",
         "One number says how wrong the score is. Learning makes it smaller.",
         formula,
         [*lines, Line("L", working, shown(problem.loss_value))],
-        source(function, first, "loss ="),
+        source("loss", function),
         level,
         "loss",
     )
@@ -203,7 +205,7 @@ def _loss(problem: Problem) -> Iterator[Stage]:
         "If the score rose a little, how fast would the loss rise?",
         f"∂L/∂s = {slope}",
         lines,
-        source(function, "slope =", "slope ="),
+        source("slope", function),
         level,
         "slopes",
     )
@@ -228,7 +230,7 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             "A weight matters as much as the input that it multiplies. A bias multiplies 1.",
             f"∂L/∂w = ∂L/∂{after} × {'h' if layer else 'x'}",
             lines,
-            source(backward, "gradients.weights", "gradients.biases"),
+            source("gradients", layers.dense_gradients),
             layer + 1,
             "gradients",
         )
@@ -249,7 +251,7 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 "The slope flows back along each weight, then through the activation.",
                 f"∂L/∂z = (Σ ∂L/∂{after} × w) × slope;   slope = {_BENDS[network.activation][1]}",
                 lines,
-                source(backward, "slope = slope", "activation_slope("),
+                source("back", layers.dense_backward, backward),
                 layer,
                 "slopes",
             )
@@ -273,7 +275,7 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         "Every weight takes a small step against its gradient.",
         f"new w = w − {shown(problem.learning_rate)} × ∂L/∂w",
         lines,
-        source(training._step, "optimizer(all", "parameter -="),
+        source("update", training.step),
         level,
         "update",
     )
@@ -296,7 +298,7 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         idea,
         "the same example, through the new weights",
         lines,
-        source(training._step, "forward(", "measure_loss("),
+        source("try", training.step),
         level,
         "after",
     )

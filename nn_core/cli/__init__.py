@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ..settings import SettingError
+from ..config.kinds import SettingError
 
 COMMANDS = {
     "serve": "open the app (what `glassnet` alone does)",

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..arrays import Array
 from ..model import Model, load_model
-from ..scoring import probabilities
+from ..runs.scoring import probabilities
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _rows(model: Model, path: Path) -> Array:
     if model.is_images:
-        from ..pictures import read_picture
-        from ..preparation import prepare
+        from ..handwriting.normalising import prepare
+        from ..handwriting.pictures import read_picture
 
         with path.open("rb") as file:
             return prepare(read_picture(file)).pixels.reshape(1, -1)

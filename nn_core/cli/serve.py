@@ -5,7 +5,7 @@ import os
 import socket
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
+from ..home import app_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +37,4 @@ def run(arguments: argparse.Namespace) -> None:
     except OSError as error:
         raise ValueError(f"cannot listen on {arguments.address}: {error.strerror}") from None
 
-    # A clone keeps the app beside the package; a wheel keeps it inside.
-    installed = _PACKAGE / "_app" / "app.py"
-    app = installed if installed.exists() else _PACKAGE.parent / "app.py"
-    streamlit(["run", str(app), *options], prog_name="streamlit")
+    streamlit(["run", str(app_folder() / "app.py"), *options], prog_name="streamlit")

@@ -11,13 +11,12 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ..config import SETTINGS, Config
-from ..dataset import Dataset
-from ..datasets import load_dataset
-from ..diagnosis import diagnose
-from ..presets import PRESETS, preset
+from ..config.presets import PRESETS, preset
+from ..datasets import Dataset, load_dataset
 from ..runs import Run, fit
-from ..scoring import Scores
-from ..sweeps import SWEEPABLE, parse_axes, results_csv, sweep
+from ..runs.diagnosis import diagnose
+from ..runs.scoring import Scores
+from ..runs.sweeps import SWEEPABLE, parse_axes, results_csv, sweep
 from . import flag
 
 
@@ -118,8 +117,8 @@ def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> 
     axes = parse_axes(arguments.sweep)
     runs = sweep(config, axes, data)
     if arguments.plots:
-        from ..comparison import sweep_figure
         from ..figures import FORMATS, render
+        from ..figures.comparison import sweep_figure
 
         for file_format in FORMATS:
             content = render(lambda: sweep_figure(runs, axes), file_format)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from ..settings import quoted
+from ..config.kinds import quoted
 
 Swaps = tuple[tuple[str, str], ...]  # (old, new) replacements that leave plain numbers
 

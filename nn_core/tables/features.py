@@ -8,7 +8,7 @@ import re
 import pandas as pd
 from sklearn.preprocessing import StandardScaler
 
-from ..settings import quoted
+from ..config.kinds import quoted
 from . import limits
 from .cells import (
     Swaps,

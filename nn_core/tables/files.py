@@ -15,7 +15,7 @@ from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
-from ..settings import quoted
+from ..config.kinds import quoted
 from . import limits
 
 Record = tuple[int, list[str]]

@@ -11,7 +11,7 @@ from itertools import chain, islice, pairwise
 
 import pandas as pd
 
-from ..settings import quoted
+from ..config.kinds import quoted
 from . import limits
 from .cells import EMPTY_IN_FEATURES, Survey, is_number_like, name_key, survey, tidy, tidy_cells
 from .files import HEAD, Format, Record, read_records

@@ -9,8 +9,8 @@ from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
 from ..config import Config
-from ..dataset import Dataset, Plane
-from ..settings import quoted
+from ..config.kinds import quoted
+from ..datasets import Dataset, Plane
 from . import limits
 from .cells import in_order
 from .features import fit_feature, objection

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..dataset import Plane
+from ..config.kinds import quoted
+from ..datasets import Plane
 from ..model import Model
-from ..settings import quoted
 from . import limits
 from .cells import number_swaps, to_numbers
 from .layout import Table, read_table

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..settings import quoted
+from ..config.kinds import quoted
 from . import limits
 from .cells import EMPTY, common_spellings, in_order, is_empty, number_swaps, to_numbers
 from .layout import Table

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pandas as pd
 
-from ..settings import quoted
+from ..config.kinds import quoted
 
 
 def counted(count: int, thing: str) -> str:

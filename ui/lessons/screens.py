@@ -6,14 +6,15 @@ from functools import partial
 import streamlit as st
 
 from nn_core.config import SETTINGS
-from nn_core.settings import SettingError
+from nn_core.config import ceilings as limits
+from nn_core.config.kinds import SettingError
+from nn_core.lessons.measures import MEASURES
+from nn_core.lessons.reading import Lesson
 
-from .. import controls, frame, gate, limits
+from .. import controls, frame, gate
 from ..live import LiveRun
 from ..player import player
 from ..workspace import Workspace
-from .files import Lesson
-from .measures import MEASURES
 
 PARTS = ("Run", "Explain", "Challenge")
 

@@ -2,43 +2,12 @@
 
 from typing import Any
 
-from .config import SETTINGS, Config
-from .settings import SettingError, quoted
+from ..datasets import REGISTRY
+from . import SETTINGS, Config
+from .kinds import SettingError, quoted
 
-_MNIST = Config(dataset="mnist", hidden=(), learning_rate=0.2, batch_size=100, steps=3000)
-
-DEFAULTS = {
-    "moons": Config(),
-    "mnist": _MNIST,
-    "circles": Config(dataset="circles", noise=0.08, learning_rate=0.1),
-    "xor": Config(dataset="xor", noise=0.05, learning_rate=0.1),
-    "spiral": Config(
-        dataset="spiral",
-        points=600,
-        noise=0.05,
-        hidden=(16, 16),
-        optimizer="adam",
-        learning_rate=0.01,
-        batch_size=30,
-    ),
-    "blobs": Config(dataset="blobs", classes=3, noise=0.2, learning_rate=0.05),
-    "slope": Config(dataset="slope", noise=0.1, loss="squared", learning_rate=0.05),
-    "hills": Config(
-        dataset="hills",
-        points=600,
-        noise=0.05,
-        loss="squared",
-        hidden=(16, 16),
-        activation="tanh",
-        optimizer="adam",
-        learning_rate=0.005,
-        batch_size=30,
-    ),
-    "painted": Config(dataset="painted", train_share=0.8, hidden=(16,), learning_rate=0.1),
-    "table": Config(
-        dataset="table", train_share=0.8, hidden=(16,), learning_rate=0.05, l2=1e-4, batch_size=32
-    ),
-}
+DEFAULTS = {name: Config(dataset=name, **source.defaults) for name, source in REGISTRY.items()}
+_MNIST = DEFAULTS["mnist"]
 
 PRESETS = {
     "moons": DEFAULTS["moons"],

@@ -7,24 +7,13 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from .dataset import FEATURES
-from .settings import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
+from ..datasets import FEATURES, REGISTRY, Source
+from .kinds import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
 
-DATASETS = {
-    "moons": "Moons",
-    "mnist": "MNIST",
-    "circles": "Circles",
-    "xor": "XOR",
-    "spiral": "Spiral",
-    "blobs": "Blobs",
-    "slope": "Slope",
-    "hills": "Hills",
-    "painted": "Paint",
-    "table": "Your table",
-}
-SURFACES = ("slope", "hills")
-GENERATED = ("moons", "circles", "xor", "spiral", "blobs", *SURFACES)
-PLANAR = (*GENERATED, "painted")
+DATASETS = {name: source.label for name, source in REGISTRY.items()}
+PLANAR = tuple(name for name, source in REGISTRY.items() if source.kind == "points")
+GENERATED = tuple(name for name in PLANAR if "points" in REGISTRY[name].settings)
+SURFACES = tuple(name for name in PLANAR if REGISTRY[name].classes == ())
 
 _RATE = Number(1e-12, 1e12)
 _LAMBDA = Number(0, 1e6)
@@ -33,11 +22,8 @@ _SEED = Number(0, 2**32 - 1, whole=True)
 _PLACE = Number(-10, 10)
 
 
-def _setting(
-    default: Any, label: str, help: str, kind: Kind, only: tuple[str, ...] | None = None
-) -> Any:
-    metadata = {"label": label, "help": help, "kind": kind, "datasets": only}
-    return dataclasses.field(default=default, metadata=metadata)
+def _setting(default: Any, label: str, help: str, kind: Kind) -> Any:
+    return dataclasses.field(default=default, metadata={"label": label, "help": help, "kind": kind})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,73 +37,61 @@ class Config:
         "Points",
         "How many examples there are, training and test together.",
         Number(10, 2000, whole=True),
-        GENERATED,
     )
     noise: float = _setting(
         0.12,
         "Noise",
         "How far the examples scatter from the true pattern.",
         Number(0, 1),
-        GENERATED,
     )
     train_share: float = _setting(
         0.5,
         "Training share",
         "The share of examples to learn from; the rest are the test.",
         Number(0.1, 0.9),
-        (*PLANAR, "table"),
     )
     classes: int = _setting(
         2,
         "Classes",
         "How many groups there are to tell apart.",
         Number(2, 5, whole=True),
-        ("blobs", "painted"),
     )
-    data_seed: int = _setting(
-        0, "Data seed", "Another number draws other examples.", _SEED, (*GENERATED, "table")
-    )
+    data_seed: int = _setting(0, "Data seed", "Another number draws other examples.", _SEED)
     features: tuple[str, ...] = _setting(
         ("x1", "x2"),
         "Input features",
         "What the network is told about each point.",
         Several(Choice({name: label for name, (label, _) in FEATURES.items()}), 7, least=1),
-        PLANAR,
     )
     added: tuple[tuple[float, float, float], ...] = _setting(
         (),
         "Added points",
         "Points of your own, each with its class number or value.",
         Several(Record({"x1": _PLACE, "x2": _PLACE, "answer": Number(-4, 4)}), 300),
-        PLANAR,
     )
     removed: tuple[int, ...] = _setting(
         (),
         "Removed points",
         "Generated points to leave out, numbered from 0, training ones first.",
         Several(Number(0, 1999, whole=True), 500),
-        GENERATED,
     )
     train_size: int = _setting(
         60_000,
         "Training digits",
         "How many digits to learn from. Few are easy to memorise.",
         Number(10, 60_000, whole=True),
-        ("mnist",),
     )
     pixels: str = _setting(
         "unit",
         "Pixel scale",
         "Big inputs make big steps, so they need a tiny learning rate.",
         Choice({"unit": "0 to 1", "raw": "0 to 255"}),
-        ("mnist",),
     )
     distortion: float = _setting(
         0.0,
         "Distortion",
         "How much each training digit is turned, stretched and shifted.",
         Number(0, 2),
-        ("mnist",),
     )
 
     # The network
@@ -233,6 +207,11 @@ class Config:
             if layer > len(self.hidden) or node > self.hidden[layer - 1]:
                 raise SettingError("off", f"names node {layer}:{node}, which this network lacks")
 
+    @property
+    def source(self) -> Source:
+        """The data set's entry in the registry."""
+        return REGISTRY[self.dataset]
+
     def replace(self, **settings: Any) -> "Config":
         """A copy with some settings changed."""
         return dataclasses.replace(self, **settings)
@@ -246,6 +225,12 @@ class Config:
         return [name for name in SETTINGS if getattr(self, name) != getattr(other, name)]
 
 
+def _datasets_with(name: str) -> tuple[str, ...] | None:
+    """The data sets that list a setting. One that none lists is not about data, and suits all."""
+    return tuple(key for key, source in REGISTRY.items() if name in source.settings) or None
+
+
 SETTINGS = {
-    field.name: Setting(field.name, **field.metadata) for field in dataclasses.fields(Config)
+    field.name: Setting(field.name, datasets=_datasets_with(field.name), **field.metadata)
+    for field in dataclasses.fields(Config)
 }

@@ -3,14 +3,25 @@
 It also knows how to present them to a network: inputs as float32, answers as target scores.
 """
 
+from __future__ import annotations
+
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import Array
+from ..arrays import Array
+from ..schedules import random_stream
+from .distortion import distort
+
+if TYPE_CHECKING:
+    from ..config import Config
+
+# (inputs, strength, chance, answers) -> the inputs, each changed a little
+Augmentation = Callable[[Array, float, np.random.Generator, Array], Array]
 
 # What a network may be told about a point (x1, x2): name -> (label, formula).
 FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
@@ -57,10 +68,17 @@ class Dataset:
     target_centre: float = 0.0  # for regression, y * target_spread + target_centre is in real units
     target_spread: float = 1.0
     preparation: dict[str, Any] | None = None  # how a table's raw rows became inputs, as JSON
+    augmentation: Augmentation = distort
 
     @property
     def is_images(self) -> bool:
         return bool(self.x_train.dtype == np.uint8)
+
+    @property
+    def image_shape(self) -> tuple[int, ...]:
+        """The height and width of an example, if they are square images."""
+        side = math.isqrt(self.x_train.shape[1])
+        return (side, side) if self.is_images and side**2 == self.x_train.shape[1] else ()
 
     def outputs(self, loss: str) -> int:
         """How many scores a network needs."""
@@ -83,6 +101,14 @@ class Dataset:
         """The inputs and targets of some training rows."""
         x, y = self.x_train.take(rows, axis=0), self.y_train.take(rows)
         return self.inputs(x), self.targets(y, loss)
+
+    def training_batch(self, rows: Array, config: Config, step: int) -> tuple[Array, Array]:
+        """The batch as that step of a run meets it."""
+        inputs, targets = self.batch(rows, config.loss)
+        if config.distortion:
+            random = random_stream(config.seed, "distortion", step)
+            inputs = self.augmentation(inputs, config.distortion, random, self.y_train[rows])
+        return inputs, targets
 
 
 @cache

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .arrays import Array
-from .dataset import Dataset
-from .network import Network, backward, forward
+from ..arrays import Array
+from ..datasets import Dataset
+from ..network import Network, backward, forward
 from .scoring import sample
 
 EXAMPLES_PER_CLASS = 20

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from .config import SETTINGS
-from .explain import class_examples, class_images
-from .figures import CLASS_COLOURS, SIGNED, draw_boundary, mosaic, new_figure
-from .runs import Run
+from ..config import SETTINGS
+from ..runs import Run
+from ..runs.explanations import class_examples, class_images
+from .plots import CLASS_COLOURS, SIGNED, draw_boundary, mosaic, new_figure
 
 
 def curves_figure(runs: Sequence[Run], labels: Sequence[str]) -> Figure:

@@ -6,7 +6,7 @@ MNIST's American writers seldom did, so distortion adds those strokes to some of
 import numpy as np
 from numpy.random import Generator
 
-from .arrays import Array
+from ..arrays import Array
 
 SIDE = 28
 SHARE = 0.3  # of the ones, sevens and nines, at a strength of 1

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from .arrays import Array
+from ..arrays import Array
 
 FAINTEST = 0.05  # the least contrast with its paper that counts as ink
 BLANK = "this picture is blank: there is no digit in it"

@@ -6,11 +6,11 @@ Each is what `glassnet train --preset NAME --save nn_core/data/FILE` writes.
 from functools import cache
 from pathlib import Path
 
-from .model import Model, load_model
+from ..model import Model, load_model
 
 FILES = {"mnist": "mnist-simple.npz", "mnist-best": "mnist-best.npz"}
 
 
 @cache
 def shipped_model(preset: str) -> Model:
-    return load_model(Path(__file__).parent / "data" / FILES[preset])
+    return load_model(Path(__file__).parents[1] / "data" / FILES[preset])

@@ -12,12 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 
-from .arrays import Array
-from .dataset import Dataset
-from .explain import class_examples, class_images
-from .network import Network, forward
-from .runs import Run
-from .scoring import Scores, class_scores, confusion, probabilities, sample, scores_for
+from ..arrays import Array
+from ..datasets import Dataset
+from ..network import Network, forward
+from ..runs import Run
+from ..runs.explanations import class_examples, class_images
+from ..runs.scoring import Scores, class_scores, confusion, probabilities, sample, scores_for
 
 ORANGE, BLUE = "#e8820c", "#1f77c4"
 CLASS_COLOURS = (ORANGE, BLUE, "#1a9e77", "#c2549d", "#7a6a53", "#56b4e9", "#b8a800", "#6a4fc9")

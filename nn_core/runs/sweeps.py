@@ -14,16 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
-from .config import SETTINGS, Config
-from .dataset import Dataset
-from .datasets import load_dataset
-from .network import Network
-from .runs import Run, steps_per_pause
-from .schedules import decay_after, draw_batches
+from ..arrays import Array
+from ..config import SETTINGS, Config
+from ..config.kinds import SettingError
+from ..datasets import Dataset, load_dataset
+from ..network import Network
+from ..schedules import decay_after, draw_batches
+from ..training import HOPELESS_LOSS, Snapshot, begin, train
+from .fitting import Run, steps_per_pause
 from .scoring import SAMPLE, score
-from .settings import SettingError
-from .training import HOPELESS_LOSS, Snapshot, begin, train
 
 SWEEPABLE = ("hidden", "learning_rate", "l2", "seed")
 MOST_VALUES = 8

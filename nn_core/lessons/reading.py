@@ -8,15 +8,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from nn_core import Config, preset
-from nn_core.config import SETTINGS
-from nn_core.settings import SettingError
-
-from .. import limits
-from ..controls import WITH_CONTROLS
+from ..config import SETTINGS, Config, ceilings
+from ..config.controls import WITH_CONTROLS
+from ..config.kinds import SettingError
+from ..config.presets import preset
+from ..home import app_folder
 from .measures import MEASURES, Bounds
 
-FOLDER = Path(__file__).parents[2] / "lessons"
+FOLDER = app_folder() / "lessons"
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
 
 
@@ -92,9 +91,9 @@ class _Table:
                 if name != "preset"
             }
             if base:
-                return limits.check(base.replace(**values))
+                return ceilings.check(base.replace(**values))
             name = table.get("preset", str, table.get("dataset", str, "moons").lower())
-            return limits.check(preset(name, **values))
+            return ceilings.check(preset(name, **values))
         except SettingError as error:
             raise table.error(error.setting, error.args[1]) from None
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
-from .explain import input_gradients
-from .model import Model
-from .scoring import confusion, probabilities
+from ..arrays import Array
+from ..model import Model
+from ..runs.explanations import input_gradients
+from ..runs.scoring import confusion, probabilities
 
 
 @dataclass(frozen=True, eq=False)

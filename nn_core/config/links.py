@@ -3,12 +3,9 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from nn_core import Config, preset
-from nn_core.config import SETTINGS
-from nn_core.presets import DEFAULTS, PRESETS
-from nn_core.settings import SettingError
-
-from . import limits
+from . import SETTINGS, Config, ceilings
+from .kinds import SettingError
+from .presets import DEFAULTS, PRESETS, preset
 
 RUN_PARAMETERS = ("preset", *SETTINGS)
 _ALWAYS = ("dataset", "hidden", "learning_rate", "l2")
@@ -40,7 +37,7 @@ def read(parameters: Mapping[str, str]) -> tuple[Config, list[str]]:
     base = parameters.get("preset")
     while True:  # each pass that fails drops the one value to blame
         try:
-            config = limits.check(preset(base or values.get("dataset", "moons"), **values))
+            config = ceilings.check(preset(base or values.get("dataset", "moons"), **values))
             return config, [f"In this link, {error}. The default is used." for error in problems]
         except SettingError as error:
             problems.append(error)

@@ -6,7 +6,7 @@ It can then no longer memorise its examples, and has to learn what other hands h
 import numpy as np
 from numpy.random import Generator
 
-from .arrays import Array
+from ..arrays import Array
 from .flourishes import SIDE, add_flourishes
 
 # The most that a strength of 1 does to a digit.

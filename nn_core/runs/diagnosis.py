@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
-from .config import Config
-from .dataset import Dataset
-from .network import forward
-from .runs import Run
+from ..arrays import Array
+from ..config import Config
+from ..datasets import Dataset
+from ..network import forward
+from .fitting import Run
 from .scoring import sample
 
 NEIGHBOURS = 5

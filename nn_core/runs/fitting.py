@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from .config import Config
-from .dataset import Dataset
-from .datasets import load_dataset
-from .network import Network
+from ..config import Config
+from ..datasets import Dataset, load_dataset
+from ..network import Network
+from ..training import Snapshot, begin, train
 from .scoring import Scores, score, switch_off
-from .training import Snapshot, begin, train
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,8 @@
 """The app is shared, so it takes smaller runs than the engine does."""
 
-from nn_core import Config
-from nn_core.settings import SettingError
+from ..datasets import REGISTRY
+from . import Config
+from .kinds import SettingError
 
 MOST_STEPS = 100_000
 LARGEST_BATCH = 1024
@@ -11,7 +12,7 @@ MOST_SWEEP_VALUES = 6
 
 def widest(dataset: str) -> int:
     """The most nodes in one hidden layer."""
-    return 256 if dataset == "mnist" else 64
+    return 256 if REGISTRY[dataset].kind == "images" else 64
 
 
 def check(config: Config) -> Config:

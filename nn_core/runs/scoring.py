@@ -7,12 +7,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from .arrays import Array
-from .config import Config
-from .dataset import Dataset
-from .losses import LOSSES, log_softmax, penalty
-from .network import Network, forward
-from .schedules import rates_after
+from ..arrays import Array
+from ..config import Config
+from ..datasets import Dataset
+from ..losses import LOSSES, log_softmax, penalty
+from ..network import Network, forward
+from ..schedules import rates_after
 
 SAMPLE = 500  # rows scored for a live figure: a whole test set costs as much as dozens of steps
 _CHUNK = 250  # rows turned into floats at a time

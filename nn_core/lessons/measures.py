@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nn_core import Run
-from nn_core.scoring import class_scores, scores_for
+from ..runs import Run
+from ..runs.scoring import class_scores, scores_for
 
 SHIFT = 3
 

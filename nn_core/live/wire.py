@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nn_core.arrays import Array
+from ..arrays import Array
 
 
 def _plain(value: Any) -> Any:

@@ -16,14 +16,14 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import GifImagePlugin, Image
 
-from .arrays import Array
-from .config import Config
-from .dataset import Dataset
-from .explain import class_examples, class_images
-from .figures import DRAWING, SIGNED, draw_boundary, draw_losses, mosaic, new_figure
-from .network import Network
-from .runs import steps_per_pause, unfold, untrained
-from .scoring import SAMPLE, Scores, score
+from ..arrays import Array
+from ..config import Config
+from ..datasets import Dataset
+from ..network import Network
+from ..runs import steps_per_pause, unfold, untrained
+from ..runs.explanations import class_examples, class_images
+from ..runs.scoring import SAMPLE, Scores, score
+from .plots import DRAWING, SIGNED, draw_boundary, draw_losses, mosaic, new_figure
 
 FRAMES = 30
 FRAME_MS, LAST_FRAME_MS = 160, 2500

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from .arrays import Array
+from ..arrays import Array
 from .ink import find_ink
 
 SIDE = 28

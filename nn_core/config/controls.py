@@ -1,0 +1,45 @@
+"""Which settings have controls, where those stop, and how their values read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from . import Config, ceilings
+
+SLIDERS = ("hidden", "learning_rate", "l2")
+GROUPS = {
+    "Data": ("noise", "points", "train_share", "classes", "train_size", "pixels", "distortion"),
+    "Network": ("features", "activation", "init", "bias", "seed"),
+    "Learning": ("loss", "optimizer", "batch_size", "batch_order", "steps", "decay", "l1"),
+}
+
+
+def _one_two_five(low: int, high: int) -> list[float]:
+    """Stops evenly spread on a logarithmic scale, from 10^low to 10^high."""
+    return [float(f"{m}e{power}") for power in range(low, high) for m in (1, 2, 5)] + [10.0**high]
+
+
+WITH_CONTROLS = (*SLIDERS, *(name for names in GROUPS.values() for name in names))
+STOPS: dict[str, Sequence[float]] = {
+    "learning_rate": _one_two_five(-6, 1),
+    "l2": [0.0, *_one_two_five(-6, 0)],
+    "l1": [0.0, *_one_two_five(-6, 0)],
+    "noise": [step / 20 for step in range(21)],
+    "train_share": [step / 10 for step in range(1, 10)],
+    "distortion": [step / 4 for step in range(9)],
+    "classes": [2, 3, 4, 5],
+    "points": [10, 20, 40, 60, 100, 200, 400, 600, 1000, 2000],
+    "train_size": [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 60_000],
+    "batch_size": [1, 2, 5, 10, 20, 30, 50, 100, 256, 512, ceilings.LARGEST_BATCH],
+    "steps": [10, 30, 100, 300, 1000, 3000, 6000, 10_000, 30_000, ceilings.MOST_STEPS],
+}
+
+
+def number_text(value: float) -> str:
+    return f"{value:,}" if isinstance(value, int) else np.format_float_positional(value, trim="-")
+
+
+def summary(config: Config) -> str:
+    """What the three sliders say."""
+    nodes = ", ".join(map(str, config.hidden)) or "0"
+    return f"{nodes} nodes, rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"

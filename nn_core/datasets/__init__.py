@@ -1,0 +1,20 @@
+"""The examples that a network learns from. registry.py lists every data set."""
+
+from .arrangement import FEATURES, Dataset, Plane, class_targets
+from .mnist import MNIST_CREDIT, MNIST_FILE
+from .patterns import REACH
+from .registry import REGISTRY, Source, load_dataset, place_points
+
+__all__ = [
+    "FEATURES",
+    "MNIST_CREDIT",
+    "MNIST_FILE",
+    "REACH",
+    "REGISTRY",
+    "Dataset",
+    "Plane",
+    "Source",
+    "class_targets",
+    "load_dataset",
+    "place_points",
+]

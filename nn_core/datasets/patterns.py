@@ -1,0 +1,123 @@
+"""Patterns of points on a plane, each made from a recipe.
+
+Moons, circles and blobs are scikit-learn's, point for point, so they draw from its generator.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.random import Generator, RandomState
+
+from ..arrays import Array
+from ..schedules import random_stream
+
+if TYPE_CHECKING:
+    from ..config import Config
+
+REACH = 3.0  # 2-D patterns lie within about this distance of the origin, along each axis
+
+Examples = tuple[Array, Array]  # points (examples, 2) and their answers
+
+
+def _ring(angles: Array) -> Array:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _shuffled(groups: list[Array], random: RandomState) -> Examples:
+    """The groups' points in a random order, each with its group's number."""
+    labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    order = random.permutation(len(labels))
+    return np.concatenate(groups)[order], labels[order]
+
+
+def _two_curves(first: Array, second: Array, noise: float, random: Generator) -> Examples:
+    state = RandomState(random.integers(2**32))
+    points, labels = _shuffled([first, second], state)
+    return points + state.normal(0, noise, points.shape), labels
+
+
+def moons(config: Config, random: Generator) -> Examples:
+    halves = config.points // 2, (config.points + 1) // 2
+    upper, lower = (_ring(np.linspace(0, np.pi, count)) for count in halves)
+    points, labels = _two_curves(upper, 1 - lower - (0, 0.5), config.noise, random)
+    training = points[: _training_count(config)]
+    return (points - training.mean(axis=0)) / (training.std(axis=0) + 1e-12), labels
+
+
+def circles(config: Config, random: Generator) -> Examples:
+    halves = config.points // 2, (config.points + 1) // 2
+    outer, inner = (_ring(np.linspace(0, 2 * np.pi, count, endpoint=False)) for count in halves)
+    points, labels = _two_curves(outer, 0.45 * inner, config.noise, random)
+    return 2.2 * points, labels
+
+
+def blobs(config: Config, random: Generator) -> Examples:
+    centres = 1.8 * _ring(np.pi / 4 + 2 * np.pi * np.arange(config.classes) / config.classes)
+    counts = np.bincount(np.arange(config.points) % config.classes)
+    state = RandomState(random.integers(2**32))
+    groups = [
+        state.normal(centre, 2 * config.noise, (count, 2))
+        for centre, count in zip(centres, counts, strict=True)
+    ]
+    return _shuffled(groups, state)
+
+
+def xor(config: Config, random: Generator) -> Examples:
+    shape = (config.points, 2)
+    points = random.uniform(0.2, 2.6, shape) * random.choice([-1, 1], shape)
+    labels = points[:, 0] * points[:, 1] < 0
+    return points + random.normal(0, 2 * config.noise, shape), labels
+
+
+def spiral(config: Config, random: Generator) -> Examples:
+    labels = np.arange(config.points) % 2
+    along = np.sqrt(random.uniform(0.01, 1, config.points))  # evenly spread along each arm
+    angles = 3.5 * np.pi * along + np.pi * labels
+    points = 2.7 * along[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
+    return points + random.normal(0, config.noise, points.shape), labels
+
+
+def slope(config: Config, random: Generator) -> Examples:
+    points = random.uniform(-2.8, 2.8, (config.points, 2))
+    return points, points.sum(axis=1) / 5 + random.normal(0, config.noise, config.points)
+
+
+def hills(config: Config, random: Generator) -> Examples:
+    points = random.uniform(-2.8, 2.8, (config.points, 2))
+    heights = np.cos(1.5 * points[:, 0]) * np.sin(points[:, 1])
+    return points, heights + random.normal(0, config.noise, config.points)
+
+
+def nothing(config: Config, random: Generator) -> Examples:
+    return np.empty((0, 2)), np.empty(0)
+
+
+def _training_count(config: Config) -> int:
+    return round(config.points * config.train_share)
+
+
+def place(
+    pattern: Callable[[Config, Generator], Examples], config: Config
+) -> tuple[Array, Array, Array, Array, float]:
+    """Every point left after the edits: (points, answers, is training, numbers, reach).
+
+    Generated points are numbered from 0, as `removed` counts them, and added ones from -1 down.
+    The reach, half the side of the square to draw, takes no notice of edits, so it holds still.
+    """
+    points, answers = pattern(config, random_stream(config.data_seed, "data"))
+    reach = float(np.ceil(np.abs(points).max() * 2.1) / 2) if len(points) else REACH
+    numbers = np.setdiff1d(np.arange(len(points)), config.removed).astype(int)
+    added = np.reshape(config.added, (-1, 3))
+    order = np.arange(len(added))
+    share = config.train_share if pattern is nothing else 1
+    added_to_training = np.ceil((order + 1) * share) > np.ceil(order * share)
+    return (
+        np.concatenate([points[numbers], added[:, :2]]),
+        np.concatenate([answers[numbers], added[:, 2]]),
+        np.concatenate([numbers < _training_count(config), added_to_training]),
+        np.concatenate([numbers, -1 - order]),
+        reach,
+    )

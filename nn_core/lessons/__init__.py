@@ -1,0 +1,1 @@
+"""Lessons: TOML files (see docs/lessons.md), and what they can measure of a run."""

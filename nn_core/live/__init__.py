@@ -1,0 +1,1 @@
+"""What views ask for, and the answers."""
