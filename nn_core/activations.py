@@ -11,14 +11,15 @@ import numpy as np
 from .arrays import Array
 
 LEAK = np.float32(0.1)
+_ZERO = np.zeros((), np.float32)  # NumPy would turn a plain 0 into this anew at every step
 
 
 def relu(sums: Array) -> Array:
-    return np.maximum(sums, 0)
+    return np.maximum(sums, _ZERO)
 
 
 def relu_slope(outputs: Array) -> Array:
-    return outputs > 0
+    return outputs > _ZERO
 
 
 def leaky_relu(sums: Array) -> Array:

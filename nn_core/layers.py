@@ -7,24 +7,26 @@ chapter 2 of Michael Nielsen's "Neural Networks and Deep Learning".
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .arrays import Array
+from .arrays import Array, matmul
 
 
 def dense_forward(inputs: Array, weights: Array, biases: Array) -> Array:
     """Every node sums every input: (examples, inputs) @ (inputs, nodes) -> (examples, nodes)."""
-    return inputs @ weights + biases  # [sums]
+    sums = matmul(inputs, weights)  # [sums]
+    sums += biases  # [sums]
+    return sums
 
 
 def dense_gradients(inputs: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
     """From the loss's slope at the sums, its slope at each weight and at each bias."""
-    for_weights = inputs.mT @ slope  # BP4 [gradients]
+    for_weights = matmul(inputs.mT, slope)  # BP4 [gradients]
     for_biases = slope.sum(axis=-2, keepdims=True)  # BP3 [gradients]
     return for_weights, for_biases
 
 
 def dense_backward(inputs: Array, weights: Array, slope: Array) -> Array:
     """From the loss's slope at the sums, its slope at each input."""
-    return slope @ weights.mT  # [back]
+    return matmul(slope, weights.mT)  # [back]
 
 
 class Layer(NamedTuple):

@@ -49,6 +49,7 @@ def step(
     for_weights, for_biases, _ = backward(network, values, slope)
     gradients = penalised(for_weights, network.weights, l2, rule.l1) + for_biases
 
+    rate = np.asarray(rate, loss.dtype)  # once, and not for every array
     optimizer, moved, remembered = OPTIMIZERS[rule.optimizer], [], []
     for at, weights in enumerate(network.weights + (network.biases if rule.bias else ())):
         gradient, kept = optimizer(gradients[at], memory[at] if memory else (), number)
@@ -73,7 +74,7 @@ class Snapshot:
 
 
 def _is_hopeless(loss: Amount) -> bool:
-    return not np.count_nonzero(loss < HOPELESS_LOSS)  # NaN is not less than anything
+    return not any(np.bool(loss < HOPELESS_LOSS).flat)  # NaN is not less than anything
 
 
 def begin(config: Config, data: Dataset) -> Snapshot:

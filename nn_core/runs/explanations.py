@@ -35,17 +35,34 @@ def class_examples(data: Dataset) -> list[Array]:
     return [data.inputs(x[rows[:EXAMPLES_PER_CLASS]]) for rows in groups]
 
 
-def class_images(network: Network, examples: list[Array]) -> Array:
+def learned_weights(
+    network: Network, start: Network, examples: list[Array], penalised: bool
+) -> tuple[Array, float]:
+    """The first layer's weights less their random start, and the share of the start taken off.
+
+    A penalty wears the start away, and taking all of it off would then put speckle back in. What
+    is left of it shows on the inputs that are always 0, whose weights only the penalty moves.
+    """
+    now, first, share = network.weights[0], start.weights[0], 1.0
+    blank = ~np.concatenate(examples).any(axis=0)
+    if penalised and blank.any() and first[blank].all():
+        share = float(np.clip(np.nan_to_num(np.median(now[blank] / first[blank])), 0, 1))
+    return now - share * first, share
+
+
+def class_images(network: Network, examples: list[Array], first: Array | None = None) -> Array:
     """Each class's score gradient, averaged over `class_examples`, (classes, inputs).
 
     With no hidden layer the gradient is the same everywhere, and is exactly the weights.
+    `first` stands in for the first layer's weights on the way back: see `learned_weights`.
     """
+    first = network.weights[0] if first is None else first
     counts = [len(group) for group in examples]
     mixes = np.eye(len(examples), dtype=np.float32)
     if network.sizes[-1] < len(examples):
         mixes = np.array([[-1], [1]], dtype=np.float32)  # two classes share one score
     if len(network.weights) == 1:
-        return mixes @ network.weights[0].T
+        return mixes @ first.T
     slopes = _first_slopes(network, np.concatenate(examples), mixes.repeat(counts, axis=0))
     means = [part.mean(axis=0) for part in np.split(slopes, np.cumsum(counts)[:-1])]
-    return np.stack(means) @ network.weights[0].T
+    return np.stack(means) @ first.T
