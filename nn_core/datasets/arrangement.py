@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 # (inputs, strength, chance, answers) -> the inputs, each changed a little
 Augmentation = Callable[[Array, float, np.random.Generator, Array], Array]
 
+# ("train" or "test", its number of rows) -> a few rows, and weights that make them stand for all
+Panel = Callable[[str, int], tuple[Array, Array]]
+
 # What a network may be told about a point (x1, x2): name -> (label, formula).
 FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
     "x1": ("x₁", lambda x1, x2: x1),
@@ -69,6 +72,7 @@ class Dataset:
     target_spread: float = 1.0
     preparation: dict[str, Any] | None = None  # how a table's raw rows became inputs, as JSON
     augmentation: Augmentation = distort
+    panel: Panel | None = None
 
     @property
     def is_images(self) -> bool:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..config import Config
 
 MNIST_FILE = Path(__file__).parents[1] / "data" / "mnist.npz"
+PANELS_FILE = MNIST_FILE.with_name("mnist-panels.npz")  # made by scripts/mnist_panels.py
 MNIST_CREDIT = "MNIST © Yann LeCun and Corinna Cortes, from NIST data, CC BY-SA 3.0"
 
 
@@ -30,3 +31,15 @@ def digits(config: Config) -> tuple[Array, Array, Array, Array]:
     """The training images and their labels, then the test images and theirs."""
     arrays, size = _arrays(), config.train_size
     return arrays["x_train"][:size], arrays["y_train"][:size], arrays["x_test"], arrays["y_test"]
+
+
+@cache
+def panel(part: str, count: int) -> tuple[Array, Array]:
+    """Rows and weights that stand for the first `count` digits of "train" or "test".
+
+    The file has a panel for each of a ladder of counts. The largest that fits is used.
+    """
+    with np.load(PANELS_FILE) as file:
+        counts = [int(name.split()[1]) for name in file.files if name.startswith(part)]
+        rows, weights = file[f"{part} {max(each for each in counts if each <= count)}"]
+    return rows.astype(np.intp), weights

@@ -211,3 +211,8 @@ def diagnose(run: Run) -> Finding | None:
     falls_short = max(scores.train_accuracy for scores in run.history[-3:]) < possible - 0.05
     finding = (_dead(run) if falls_short else None) or _oscillating(run, falls_short)
     return finding or (_falling_short(run, possible) if falls_short else _overfitting(run))
+
+
+def clean_bill(run: Run) -> tuple[str, str]:
+    """A title and a sentence for a run in which `diagnose` finds nothing."""
+    return "No fault found", f"It scores {_shown(run, run.final.train_accuracy)} in training."

@@ -14,7 +14,7 @@ from ..losses import LOSSES, log_softmax, penalty
 from ..network import Network, forward
 from ..schedules import rates_after
 
-SAMPLE = 500  # rows scored for a live figure: a whole test set costs as much as dozens of steps
+SAMPLE = 500  # rows enough for a picture. As a limit of `score`, it asks for a live figure
 _CHUNK = 250  # rows turned into floats at a time
 
 
@@ -42,6 +42,11 @@ def sample(rows: Array, limit: int | None = SAMPLE) -> Array:
     if limit is None or len(rows) <= limit:
         return rows
     return rows.take(_chosen(len(rows), limit), axis=0)
+
+
+def sample_size(data: Dataset) -> int:
+    """The most rows of each part behind a live figure: all of MNIST costs hundreds of steps."""
+    return 750 if data.is_images or data.x_train.shape[1] > 100 else 3000
 
 
 def scores_for(network: Network, data: Dataset, x: Array) -> Array:
@@ -74,18 +79,34 @@ def switch_off(network: Network, neurons: Iterable[tuple[int, int]]) -> Network:
     return network
 
 
+def _rows(data: Dataset, part: str, limit: int | None) -> tuple[Array, Array, Array | None]:
+    """The examples to score, their answers and, unless all count alike, their weights."""
+    x, y = (data.x_train, data.y_train) if part == "train" else (data.x_test, data.y_test)
+    if limit == SAMPLE:
+        limit = sample_size(data)
+        if data.panel and len(x) > limit:
+            rows, weights = data.panel(part, len(x))
+            return x.take(rows, axis=0), y.take(rows), weights
+    return sample(x, limit), sample(y, limit), None
+
+
 def _measure(
-    network: Network, data: Dataset, x: Array, y: Array, loss: str
+    network: Network, data: Dataset, loss: str, x: Array, y: Array, weights: Array | None
 ) -> tuple[float, float, float]:
     if len(x) == 0:
         return math.nan, math.nan, math.nan
+
+    def mean(values: Array) -> float:
+        return float(np.average(values, weights=weights))
+
     scores, targets = scores_for(network, data, x), data.targets(y, loss)
+    losses, _ = LOSSES[loss](scores[:, None], targets[:, None])  # each row as a batch of its own
     if data.classes:
-        accuracy = (class_scores(scores).argmax(axis=1) == y).mean()
+        accuracy = mean(class_scores(scores).argmax(axis=1) == y)
     else:
-        accuracy = 1 - ((scores - targets) ** 2).mean() / y.var() if y.var() else math.nan
-    margins = (targets * scores >= 1).all(axis=1).mean() if loss == "hinge" else math.nan
-    return float(LOSSES[loss](scores, targets)[0]) + 0.0, float(accuracy), float(margins)
+        accuracy = 1 - mean((scores[:, 0] - y) ** 2) / float(y.var()) if y.var() else math.nan
+    margins = mean((targets * scores >= 1).all(axis=1)) if loss == "hinge" else math.nan
+    return mean(losses) + 0.0, accuracy, margins
 
 
 @np.errstate(all="ignore")  # a network about to diverge may overflow here first
@@ -97,11 +118,13 @@ def score(
     train_limit: int | None = SAMPLE,
     test_limit: int | None = SAMPLE,
 ) -> Scores:
-    """Measure a network on a fixed sample of each part of the data; with None, on all of it."""
-    train = sample(data.x_train, train_limit), sample(data.y_train, train_limit)
-    test = sample(data.x_test, test_limit), sample(data.y_test, test_limit)
-    train_loss, train_accuracy, margins = _measure(network, data, *train, config.loss)
-    test_loss, test_accuracy, _ = _measure(network, data, *test, config.loss)
+    """Measure a network on at most so many rows of each part of the data; with None, on all.
+
+    The default is a live figure, from `sample_size` rows that stand for the rest.
+    """
+    train, test = _rows(data, "train", train_limit), _rows(data, "test", test_limit)
+    train_loss, train_accuracy, margins = _measure(network, data, config.loss, *train)
+    test_loss, test_accuracy, _ = _measure(network, data, config.loss, *test)
     charged = float(penalty(network.weights, rates_after(config, step)[1], config.l1))
     return Scores(step, train_loss, test_loss, charged, train_accuracy, test_accuracy, margins)
 
