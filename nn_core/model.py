@@ -6,21 +6,22 @@ The file holds float32 arrays and one JSON description, and no pickle: see docs/
 import dataclasses
 import io
 import json
+import math
 import os
 import secrets
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .arrays import Array
 from .config import SETTINGS, Config
 from .config.kinds import quoted
-from .datasets import class_targets
+from .datasets import Dataset, class_targets, load_dataset
 from .network import Network, forward
 from .runs import Run
 
@@ -29,6 +30,7 @@ MAX_BYTES = 64_000_000  # of the file, and of its arrays once unpacked
 MAX_DESCRIPTION_BYTES = 4_000_000
 MAX_CLASSES = 1000
 
+_DIGITS = tuple("0123456789")
 _DESCRIPTION = "glassnet"
 _FOREIGN = "this is not a Glassnet model file"
 _DAMAGED = "this model file is damaged"
@@ -37,7 +39,7 @@ _OVERSIZED = f"this model file is too large: the limit is {MAX_BYTES // 10**6} M
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """The fields after `network` mean what they do in `Dataset`."""
+    """The fields from `classes` to `image_shape` mean what they do in `Dataset`."""
 
     config: Config
     network: Network
@@ -48,14 +50,40 @@ class Model:
     target_centre: float = 0.0
     target_spread: float = 1.0
     preparation: dict[str, Any] | None = None
+    image_shape: tuple[int, ...] = ()
+    own_data: bool = False  # it learnt from a caller's arrays, which the config cannot make again
+    step: int | None = None  # where the run was paused, if it was
+
+    def __post_init__(self) -> None:
+        if self.config.source.kind == "images" and not self.own_data:
+            object.__setattr__(self, "image_shape", self.config.source.shape)
 
     @classmethod
     def from_run(cls, run: Run) -> "Model":
-        return cls(run.config, run.network, **{name: getattr(run.data, name) for name in _FACTS})
+        data, step = run.data, run.snapshot.step
+        return cls(
+            run.config,
+            run.network,
+            classes=tuple(map(str, data.classes)),
+            scale=float(data.scale),
+            input_names=tuple(map(str, data.input_names)),
+            target_name=str(data.target_name),
+            target_centre=float(data.target_centre),
+            target_spread=float(data.target_spread),
+            preparation=data.preparation,
+            image_shape=data.image_shape,
+            own_data=not _describes(run.config, data),
+            step=int(step) if step != run.config.steps and run.diverged_at is None else None,
+        )
 
     @property
     def is_images(self) -> bool:
-        return self.config.dataset == "mnist"
+        return bool(self.image_shape)
+
+    @property
+    def reads_digits(self) -> bool:
+        """Whether it can be asked about handwriting: 784 pixels in, the ten digits out."""
+        return self.image_shape == (28, 28) and self.classes == _DIGITS
 
     def inputs(self, x: Array) -> Array:
         """Rows like those of the data set's x_train, as the network takes them."""
@@ -70,30 +98,54 @@ class Model:
         return scores
 
 
-def _is_names(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(name, str) for name in value)
+def _describes(config: Config, data: Dataset) -> bool:
+    """Whether these are the examples that the config, or a table's preparation, would make."""
+    if config.source.kind == "table":
+        return data.preparation is not None
+    made = load_dataset(config)
+    facts, arrays = ("classes", "scale", "augmentation"), ("x_train", "y_train", "x_test", "y_test")
+    return all(getattr(made, name) == getattr(data, name) for name in facts) and all(
+        _is_same(getattr(made, name), getattr(data, name)) for name in arrays
+    )
 
 
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) < 1e308
+def _is_same(one: Array, other: Array) -> bool:
+    is_shared = one.__array_interface__ == other.__array_interface__  # spares reading an image set
+    return is_shared or (one.dtype == other.dtype and np.array_equal(one, other))
 
 
-# What a model remembers of its data set, each with the test that a file's value must pass.
-_FACTS: dict[str, Callable[[Any], bool]] = {
-    "classes": lambda value: _is_names(value) and len(value) <= MAX_CLASSES,
-    "scale": lambda value: _is_number(value) and 0 < value <= 1e6,
-    "input_names": _is_names,
-    "target_name": lambda value: isinstance(value, str),
-    "target_centre": _is_number,
-    "target_spread": _is_number,
-    "preparation": lambda value: value is None or isinstance(value, dict),
-}
+_Names = Annotated[tuple[str, ...], Field(strict=False)]  # JSON has lists, not tuples
+
+
+class _Facts(BaseModel):
+    """What a file says of a model besides its settings. Those with defaults may be left out."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    classes: _Names = Field(max_length=MAX_CLASSES)
+    scale: float = Field(gt=0, le=1e6)
+    input_names: _Names
+    target_name: str
+    target_centre: float
+    target_spread: float
+    preparation: dict[str, Any] | None
+    image_shape: tuple[Annotated[int, Field(ge=1)], ...] = Field((), strict=False, max_length=2)
+    own_data: bool = False
+    step: int | None = Field(None, ge=0)
+
+
+def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
+    try:
+        return dict(_Facts.model_validate(entries))
+    except ValidationError as error:
+        name = error.errors()[0]["loc"][0]
+        raise ValueError(f"{refusal}: its {name} entry is missing or wrong") from None
 
 
 def model_bytes(model: Model) -> bytes:
     """The contents of a model's file."""
     description = {"version": VERSION, "settings": dataclasses.asdict(model.config)}
-    description |= {name: getattr(model, name) for name in _FACTS}
+    description |= _checked_facts(vars(model), "this model cannot be saved")
     arrays: dict[str, Any] = {
         _DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)
     }
@@ -132,11 +184,7 @@ def load_model(source: str | os.PathLike[str] | bytes) -> Model:
     archive = _open_archive(source)
     description = _read_description(archive)
     config = _read_config(description.get("settings"))
-    facts: dict[str, Any] = {}
-    for name, is_valid in _FACTS.items():
-        if name not in description or not is_valid(value := description[name]):
-            raise ValueError(f"{_DAMAGED}: its {name} entry is missing or wrong")
-        facts[name] = tuple(value) if isinstance(value, list) else value
+    facts = _checked_facts(description, _DAMAGED)
 
     layers = range(len(config.hidden) + 1)
     weights = tuple(_read_array(archive, f"weights_{layer}", "<f4", 2) for layer in layers)
@@ -216,15 +264,19 @@ def _read_config(settings: Any) -> Config:
 def _check_fit(model: Model) -> None:
     """Refuse a model whose parts disagree."""
     config, network, classes = model.config, model.network, len(model.classes)
-    if classes == 1 and config.dataset != "table":
-        raise ValueError(f"{_DAMAGED}: it names only one class")
-    if model.is_images and model.classes != tuple("0123456789"):
-        raise ValueError(f"{_DAMAGED}: its classes are not the ten digits")
-    inputs = 784 if model.is_images else len(model.input_names) or network.sizes[0]
-    if config.dataset not in ("mnist", "table") and inputs != len(config.features):
-        raise ValueError(f"{_DAMAGED}: its inputs do not match its features")
+    source = config.source
+    if source.kind != "table" and not model.own_data:
+        if classes == 1:
+            raise ValueError(f"{_DAMAGED}: it names only one class")
+        if source.kind == "images" and model.classes != source.classes:
+            wanted = "the ten digits" if source.classes == _DIGITS else f"those of {source.label}"
+            raise ValueError(f"{_DAMAGED}: its classes are not {wanted}")
+        named = len(model.input_names) or network.sizes[0]
+        if source.kind == "points" and named != len(config.features):
+            raise ValueError(f"{_DAMAGED}: its inputs do not match its features")
+    inputs = math.prod(model.image_shape) if model.is_images else len(model.input_names)
     outputs = class_targets(classes, config.loss).shape[1] if classes else 1
-    shapes = pairwise((inputs, *config.hidden, outputs))
+    shapes = pairwise((inputs or network.sizes[0], *config.hidden, outputs))
     for shape, weights, biases in zip(shapes, network.weights, network.biases, strict=True):
         if weights.shape != shape or biases.shape != (1, shape[1]):
             raise ValueError(f"{_DAMAGED}: its weights are not the shape that its settings give")

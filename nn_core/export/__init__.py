@@ -7,7 +7,6 @@ A user's text enters a script only as a Python literal, never in a comment or a 
 
 from itertools import pairwise
 
-from ..config import DATASETS
 from ..datasets import MNIST_FILE
 from ..model import Model
 from .code import Code
@@ -23,10 +22,16 @@ _THREADED = 8000  # multiplications in one product, past which BLAS may split it
 
 def script(model: Model) -> str:
     """Python source that imports nothing from this project and ends at the model's weights."""
+    if model.own_data:
+        raise ValueError(
+            "this model was trained on arrays of your own, which a script cannot make again: "
+            "only a model of a built-in data set or of a table file can be exported"
+        )
     config, sizes, code = model.config, model.network.sizes, Code()
     write_settings(code, model)
     code.section("The data")
-    if config.dataset == "table":
+    is_table = config.source.kind == "table"
+    if is_table:
         from .table import write_table  # imports pandas, which takes a while
 
         write_table(code, model)
@@ -38,7 +43,7 @@ def script(model: Model) -> str:
     write_training(code, model)
     write_results(code, model)
 
-    subject = "a table" if config.dataset == "table" else f"the {DATASETS[config.dataset]} data set"
+    subject = "a table" if is_table else f"the {config.source.label} data set"
     is_large = any(config.batch_size * left * right > _THREADED for left, right in pairwise(sizes))
     title = f"A {'-'.join(map(str, sizes))} network learns {subject}, from scratch."
     return code.source(title, one_thread=is_large)

@@ -5,8 +5,8 @@ import inspect
 from importlib import import_module
 from types import ModuleType
 
-from .. import distortion
 from ..config import Config
+from ..datasets import distortion
 from ..model import Model
 from ..schedules import STREAMS
 from ..training import HOPELESS_LOSS
@@ -103,6 +103,8 @@ def write_settings(code: Code, model: Model) -> None:
     if config.distortion:
         code.add(f"DISTORTION = {config.distortion}")
     code.add(f"BATCH_SIZE = {config.batch_size}\nSTEPS = {config.steps}\nSEED = {config.seed}")
+    if model.step is not None:
+        code.add(f"STOP = {model.step}  # the run was paused here; STOP = STEPS would finish it")
     if config.changes:
         changes = {
             step: (rate, l2) if _has_l2(config) else rate for step, rate, l2 in config.changes
@@ -231,7 +233,8 @@ def write_training(code: Code, model: Model) -> None:
     for memory in memories:
         code.add(f"{memory} = [np.zeros_like(parameter) for parameter in parameters]")
     code.add("count, size, losses = len(x_train), min(BATCH_SIZE, len(x_train)), []")
-    code.add("for step in range(1, STEPS + 1):")
+    last = "STEPS" if model.step is None else "STOP"
+    code.add(f"for step in range(1, {last} + 1):")
     _write_batch(code, config)
     code.add(
         f"""
@@ -253,10 +256,10 @@ def write_training(code: Code, model: Model) -> None:
             f"if step in CHANGES:\n    LEARNING_RATE{', L2' * _has_l2(config)} = CHANGES[step]", 1
         )
     code.add(
-        """
+        f"""
         losses.append(loss)
-        if step % max(STEPS // 10, 1) == 0:
-            print(f"step {step}: loss {loss:.4f}")
+        if step % max({last} // 10, 1) == 0:
+            print(f"step {{step}}: loss {{loss:.4f}}")
         """,
         1,
     )

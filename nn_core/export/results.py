@@ -16,7 +16,7 @@ def write_results(code: Code, model: Model) -> None:
     if model.classes and model.network.sizes[-1] == 1:
         answer = f"({answer} > 0).astype(int)"
     code.define(f"def predict(x):\n    return {answer}")
-    if config.dataset == "table":
+    if config.source.kind == "table":
         code.add('plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $')
     code.add("""
         figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained")

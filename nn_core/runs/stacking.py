@@ -1,0 +1,169 @@
+"""Small runs of one shape cost little more together than alone.
+
+Their arrays are stacked on a leading axis and go through `training.step` as one. Each run meets
+the numbers that it would meet alone, in the same order, so it ends exactly as `fit` ends it.
+"""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..arrays import Array
+from ..config import Config
+from ..datasets import Dataset
+from ..network import Network
+from ..schedules import decay_after, draw_batches, rates_after
+from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, step, train
+from .fitting import Run, checkpoints
+from .scoring import Scores, score, switch_off
+
+_SAFE = 1e15  # scores below this give a finite loss, even squared and summed
+
+
+@dataclass(frozen=True)
+class Stack:
+    """How far some runs have come. A stack of one has no leading axis."""
+
+    now: Snapshot
+    checkpoint: Snapshot  # the last one passed, which a run that diverges falls back on
+    largest: float  # no input or answer is larger
+    diverged: dict[int, tuple[int, Snapshot]] = field(default_factory=dict)  # when, and its end
+    finals: tuple[Scores, ...] = ()  # of the runs scored so far, once training is over
+
+
+@dataclass(frozen=True)
+class Advance:
+    state: Stack
+    share: float  # of the work, from 0 to 1
+    runs: list[Run] | None = None  # once all are finished
+
+
+def stacks(cells: Sequence[Config], data: Dataset) -> list[list[int]]:
+    """The places of the cells that are trained together: they differ in rate, lambda or seed."""
+    groups: dict[object, list[int]] = {}
+    for place, cell in enumerate(cells):
+        key = cell.replace(learning_rate=1, l2=0, seed=0) if _can_stack(cell, data) else place
+        groups.setdefault(key, []).append(place)
+    return list(groups.values())
+
+
+def _can_stack(config: Config, data: Dataset) -> bool:
+    if data.x_train.shape[1] * config.batch_size > 2000 or max(config.hidden, default=0) > 64:
+        return False  # large products gain nothing
+    is_float32 = data.targets(data.y_train[:1], config.loss).dtype == np.float32
+    return is_float32 and not config.changes and not config.distortion
+
+
+@np.errstate(all="ignore")  # overflow is an outcome here
+def advance(
+    configs: Sequence[Config], data: Dataset, state: Stack | None, seconds: float
+) -> Advance:
+    """Work on one of `stacks` for about `seconds`, from None or from the last answer's state.
+
+    The runs do not depend on how the work is sliced. A history holds only the final scores.
+    """
+    deadline = time.perf_counter() + seconds
+    if len(stacks(configs, data)) != 1:
+        raise ValueError("these runs cannot be trained together: group them with `stacks`")
+    if not data.classes:
+        configs = [config.replace(loss="squared") for config in configs]
+    state = state or _begin(configs, data)
+    for later in _work(configs, data, state):
+        state = later
+        if time.perf_counter() >= deadline:
+            break
+    if len(state.finals) < len(configs):
+        return Advance(
+            state, (state.now.step + len(state.finals)) / (configs[0].steps + len(configs))
+        )
+    runs = [_run(configs, data, state, at, final) for at, final in enumerate(state.finals)]
+    return Advance(state, 1.0, runs)
+
+
+def _begin(configs: Sequence[Config], data: Dataset) -> Stack:
+    start, *others = [next(train(config, data)) for config in configs]
+    if others:
+        each = [(*one.network.weights, *one.network.biases) for one in (start, *others)]
+        stacked = [np.stack(arrays) for arrays in zip(*each, strict=True)]
+        start = Snapshot(0, start.network.with_parameters(stacked))
+    ends = np.array([data.x_train.min(), data.x_train.max()])
+    sizes = np.abs([*data.inputs(ends), data.y_train.min(), data.y_train.max()])
+    return Stack(start, start, float(sizes.max()))
+
+
+def _pick(stacked: Snapshot, at: int) -> Snapshot:
+    """One run's part of a snapshot."""
+    network = stacked.network
+    if network.weights[0].ndim == 2:
+        return stacked
+    parameters = [array[at].copy() for array in (*network.weights, *network.biases)]
+    memory = tuple(tuple(array[at].copy() for array in kept) for kept in stacked.memory)
+    return Snapshot(stacked.step, network.with_parameters(parameters), memory)
+
+
+def _run(configs: Sequence[Config], data: Dataset, state: Stack, at: int, final: Scores) -> Run:
+    diverged_at, end = state.diverged.get(at) or (None, _pick(state.now, at))
+    return Run(configs[at], data, end, (final,), final, diverged_at)
+
+
+def _work(configs: Sequence[Config], data: Dataset, state: Stack) -> Iterator[Stack]:
+    """Yield the stack after each step of training, and then after each run is scored."""
+    first, count = configs[0], len(configs)
+    rule, rates = Rule(first.loss, first.optimizer, first.l1, first.bias), _rates(configs)
+    batches = _batches(configs, len(data.x_train), state.now.step)
+    checked = set(checkpoints(first, data))
+    while state.now.step < first.steps and len(state.diverged) < count:
+        now, number = state.now, state.now.step + 1
+        inputs, targets = data.training_batch(next(batches), first, number)
+        network, loss, memory = step(
+            now.network, inputs, targets, *rates(now.step), rule, now.memory, number
+        )
+        now, diverged = Snapshot(number, network, memory), state.diverged
+        lost = [at for at, sound in enumerate(np.ravel(loss < HOPELESS_LOSS).tolist()) if not sound]
+        if number in checked:  # as in `unfold`, a run also ends if its loss here is not finite
+            for at in set(_may_overflow(network, state.largest)) - diverged.keys():
+                scores = score(configs[at], data, _pick(now, at).network, number)
+                lost += [] if math.isfinite(scores.train_loss) else [at]
+        for at in lost:
+            if at not in diverged:
+                diverged = diverged | {at: (number, _pick(state.checkpoint, at))}
+        state = Stack(now, now if number in checked else state.checkpoint, state.largest, diverged)
+        yield state
+
+    for at in range(len(state.finals), count):
+        end = state.diverged[at][1] if at in state.diverged else _pick(state.now, at)
+        network = switch_off(end.network, first.off)
+        final = score(configs[at], data, network, end.step, None, None)
+        state = replace(state, finals=(*state.finals, final))
+        yield state
+
+
+def _may_overflow(network: Network, largest: float) -> list[int]:
+    """The runs whose weights are large enough for that. The others need not be scored."""
+    bound: Array = np.array(largest)
+    for weights, biases in zip(network.weights, network.biases, strict=True):
+        bound = (1 + bound) * (1 + (np.abs(weights).sum(-2, keepdims=True) + np.abs(biases)))
+        bound = bound.max(axis=(-2, -1), keepdims=True)
+    return [int(at) for at in np.flatnonzero(~(bound < _SAFE))]
+
+
+def _rates(configs: Sequence[Config]) -> Rates:
+    first = configs[0]
+    if len(configs) == 1:
+        return lambda done: rates_after(first, done)
+    # As in a run alone, a rate is rounded to float32 only after its decay.
+    rates = np.array([config.learning_rate for config in configs], np.float64)[:, None, None]
+    l2 = np.array([config.l2 for config in configs], np.float32)[:, None, None]
+    return lambda done: (rates * decay_after(first, done), l2)
+
+
+def _batches(configs: Sequence[Config], examples: int, done: int) -> Iterator[Array]:
+    """Rows for each run, (runs, batch size); or, when all have one seed, one batch for all."""
+    by_seed = {config.seed: draw_batches(config, examples, done) for config in configs}
+    if len(by_seed) == 1:
+        return by_seed[configs[0].seed]
+    which = np.array([list(by_seed).index(config.seed) for config in configs])
+    return (np.array(rows).take(which, axis=0) for rows in zip(*by_seed.values(), strict=True))
