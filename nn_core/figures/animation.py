@@ -4,15 +4,15 @@ Axes and labels are drawn once, and each frame redraws only what moves.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import SubFigure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import GifImagePlugin, Image
 
@@ -21,46 +21,71 @@ from ..config import Config
 from ..datasets import Dataset
 from ..network import Network
 from ..runs import steps_per_pause, unfold, untrained
-from ..runs.explanations import class_examples, class_images
-from ..runs.scoring import SAMPLE, Scores, score
-from .plots import DRAWING, SIGNED, draw_boundary, draw_losses, mosaic, new_figure
+from ..runs.scoring import Scores, sample_size, score
+from .boundary import draw_answers, draw_examples
+from .curves import draw_losses
+from .learned import ClassPicture, learned, title_for
+from .style import DRAWING, new_figure, plain
 
 FRAMES = 30
 FRAME_MS, LAST_FRAME_MS = 160, 2500
 
 Pause = Callable[[], AbstractContextManager[Any]]
-Picture = Callable[[Network], list[Artist]]  # shows a network; returns what to draw for it
+Picture = Network | Array  # a network for 2-D data; otherwise class images, (classes, inputs)
+Show = Callable[[Picture], list[Artist]]  # shows a picture; returns what to draw for it
 
 
 def gif(config: Config, data: Dataset, pause: Pause = nullcontext) -> bytes:
     """Train the run again and film it. Each short piece of work is done inside `with pause():`."""
     if not data.classes:
         config = config.replace(loss="squared")
-    history, networks, diverged_at = _replay(config, data, pause)
+    return film(config, data, *_replay(config, data, pause), pause=pause)
+
+
+def film(
+    config: Config,
+    data: Dataset,
+    history: Sequence[Scores],
+    pictures: Sequence[Picture],
+    diverged_at: int | None = None,
+    label: str = "",
+    pause: Pause = nullcontext,
+) -> bytes:
+    """A GIF of a run already trained, with a picture for each of its scores.
+
+    `label` says what was taken off the class images, such as "now minus start".
+    """
+    if not 0 < len(history) == len(pictures):
+        raise ValueError("a film needs one picture for each of the history's scores")
     last = len(history) - 1
+    shown = np.unique(np.linspace(0, last, FRAMES).round().astype(int)).tolist()
 
     with _drawing(pause):
         figure = new_figure(11, 4.8)
         canvas = FigureCanvasAgg(figure)
-        left, right = figure.subplots(1, 2, width_ratios=(6, 5))
-        picture = (_boundary if data.plane else _weights)(left, config, data, networks[last])
+        left, beside = figure.subfigures(1, 2, width_ratios=(7, 5))
+        if data.plane:
+            show = _boundary(left, config, data)
+        else:
+            show = _class_images(left, config, data, pictures[last], label)
     with _drawing(pause):
+        right = beside.subplots()
         draw_losses(right, history)
         right.set_xlim(0, max(history[-1].step, 1))
         curves = [(line, np.asarray(line.get_xydata())) for line in right.get_lines()]
         title = figure.suptitle(_caption(history[-1], data, diverged_at), fontsize=17)
     with _drawing(pause):
-        ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.12).execute(figure)
+        ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.06).execute(figure)
         figure.set_layout_engine("none")  # hold still from here on
     with _drawing(pause):
-        for artist in (title, *right.get_lines(), *left.images, *left.collections):
+        for artist in (title, *right.get_lines(), *show(pictures[last])):
             artist.set_visible(False)
         canvas.draw()  # type: ignore[no-untyped-call]
         background = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
 
     def frame(index: int) -> Image.Image:
         with _drawing(pause):
-            moving = picture(networks[index])
+            moving = show(pictures[index])
         with _drawing(pause):
             title.set_text(_caption(history[index], data, diverged_at if index == last else None))
             for line, points in curves:
@@ -72,11 +97,11 @@ def gif(config: Config, data: Dataset, pause: Pause = nullcontext) -> bytes:
             pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
             return Image.fromarray(pixels).convert("RGB")
 
-    samples = [frame(index) for index in (0, list(networks)[len(networks) // 8], last)]
+    samples = [frame(index) for index in (0, shown[len(shown) // 8], last)]
     with pause():
         palette = _palette(samples)
     parts: list[bytes] = []
-    for index in networks:
+    for index in shown:
         image = frame(index)
         with pause():
             image = image.quantize(palette=palette, dither=Image.Dither.NONE)
@@ -107,26 +132,28 @@ def _drawing(pause: Pause) -> Iterator[None]:
 
 def _replay(
     config: Config, data: Dataset, pause: Pause
-) -> tuple[list[Scores], dict[int, Network], int | None]:
-    """The run's history, the networks to show by their place in it, and any step that diverged."""
+) -> tuple[list[Scores], list[Picture], int | None, str]:
+    """What `film` needs: the history, its pictures, any step that diverged, and the label."""
+
+    @np.errstate(all="ignore")
+    def picture(network: Network) -> tuple[Picture, str]:
+        return (network, "") if data.plane else learned(config, data, network)[1:]
+
     with pause():
         run = untrained(config, data)
-    networks = {0: run.snapshot.network}
+        pictures = [picture(run.snapshot.network)[0]]
     slices = unfold(run, steps_per_pause(config, run.network))
     while True:
         with pause():
-            later = next(slices, None)
-        if later is None:
-            break
-        run = later
-        networks[len(run.history) - 1] = run.snapshot.network
-
-    last = len(run.history) - 1
-    networks[last] = run.network  # with any neurons switched off
-    with pause():
-        history = [*run.history[:last], score(run.config, data, run.network, run.snapshot.step)]
-    shown = np.linspace(0, last, FRAMES).round().astype(int).tolist()
-    return history, {index: networks[index] for index in shown}, run.diverged_at
+            if (later := next(slices, None)) is None:
+                break
+            run = later
+            if len(run.history) > len(pictures):
+                pictures.append(picture(run.snapshot.network)[0])
+    with pause():  # the last frame has any neurons switched off
+        pictures[-1], label = picture(run.network)
+        history = [*run.history[:-1], score(config, data, run.network, run.snapshot.step)]
+    return history, pictures, run.diverged_at, label
 
 
 def _caption(scores: Scores, data: Dataset, diverged_at: int | None) -> str:
@@ -134,48 +161,31 @@ def _caption(scores: Scores, data: Dataset, diverged_at: int | None) -> str:
         return f"Diverged at step {diverged_at:,}"
     if math.isnan(accuracy := scores.test_accuracy):
         return f"Step {scores.step:,}"
-    figure = f"accuracy {accuracy:.1%}" if data.classes else f"R² {accuracy:.2f}"
-    sampled = f" (on a sample of {SAMPLE:,})" if len(data.x_test) > SAMPLE else ""
+    figure = f"accuracy {accuracy:.1%}" if data.classes else f"R² {plain(round(accuracy, 2))}"
+    sampled = " (on a sample)" if len(data.x_test) > sample_size(data) else ""
     return f"Step {scores.step:,}: test {figure}{sampled}"
 
 
-def _boundary(axes: Axes, config: Config, data: Dataset, final: Network) -> Picture:
-    def show(network: Network) -> list[Artist]:
-        for artist in (*axes.images, *axes.collections):
+def _boundary(figure: SubFigure, config: Config, data: Dataset) -> Show:
+    axes, answers = figure.subplots(), list[Artist]()
+    draw_examples(axes, data)
+    above: list[Artist] = [*axes.collections, *axes.spines.values()]
+    if not data.classes:
+        above += filter(None, [axes.get_legend()])  # it lies on the picture
+
+    def show(network: Picture) -> list[Artist]:
+        assert isinstance(network, Network)
+        for artist in answers:
             artist.remove()
-        draw_boundary(axes, network, data, config.loss)
-        return [*axes.images, *axes.collections, *axes.spines.values()]
+        answers[:] = draw_answers(axes, network, data, 100, config.loss == "hinge")
+        return [answers[0], *above, *answers[1:]]
 
-    show(final)
     return show
 
 
-def _weights(axes: Axes, config: Config, data: Dataset, final: Network) -> Picture:
+def _class_images(
+    figure: SubFigure, config: Config, data: Dataset, final: Picture, label: str
+) -> Show:
     """What each class looks for, on the colour scale of the last frame."""
-    examples = class_examples(data)
-    images = np.nan_to_num(class_images(final, examples))
-    strongest = np.argsort(-np.abs(images).max(axis=0), kind="stable")[:14]
-
-    def arrange(images: Array) -> Array:
-        return mosaic(images, 4) if data.is_images else images.T[strongest]
-
-    limit = float(np.abs(images).max()) or 1.0
-    shown = axes.imshow(arrange(images), cmap=SIGNED, vmin=-limit, vmax=limit)
-    axes.figure.colorbar(shown, label="against ← → for", shrink=0.85)
-    axes.set_title("Gradient of each score" if config.hidden else "Weights", fontsize=13)
-    digits = []
-    if data.is_images:
-        axes.set_axis_off()
-        digits = [axes.text(30 * (n % 4) + 1, 30 * (n // 4) + 5, str(n)) for n in range(10)]
-    else:
-        classes = [name[:16] for name in data.classes or (data.target_name,)]
-        inputs = data.input_names or [f"input {n + 1}" for n in range(images.shape[1])]
-        axes.set_aspect("auto")
-        axes.set_yticks(range(len(strongest)), [inputs[n][:24] for n in strongest], fontsize=11)
-        axes.set_xticks(range(len(classes)), classes, rotation=30, ha="right", fontsize=11)
-
-    def show(network: Network) -> list[Artist]:
-        shown.set_data(arrange(class_images(network, examples)))
-        return [shown, *digits]
-
-    return show
+    picture = ClassPicture(figure, data, np.asarray(final), title_for(config, label), 12)
+    return lambda images: picture.show(np.asarray(images))

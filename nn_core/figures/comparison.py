@@ -1,54 +1,110 @@
 """Figures of several runs: overlaid curves, and a sweep's grid."""
 
+import math
+import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from ..config import SETTINGS
 from ..runs import Run
-from ..runs.explanations import class_examples, class_images
-from .plots import CLASS_COLOURS, SIGNED, draw_boundary, mosaic, new_figure
+from .boundary import draw_boundary, draw_value_scale
+from .curves import draw_steps
+from .learned import MOST_CLASSES, columns_for, learned, limit_of, mosaic
+from .style import CLASS_COLOURS, MARKERS, SIGNED, new_figure, plain, plain_ticks
 
 
-def curves_figure(runs: Sequence[Run], labels: Sequence[str]) -> Figure:
-    figure = new_figure(8, 4.8)
-    axes = figure.subplots()
-    for run, label, colour in zip(runs, labels, CLASS_COLOURS, strict=False):
+def curves_figure(runs: Sequence[Run], labels: Sequence[str], title: str = "") -> Figure:
+    """Each run's losses on one log scale, which a diverged run leaves through the top."""
+    texts = [
+        textwrap.fill(f" {label} ({run.outcome})", 80)
+        for run, label in zip(runs, labels, strict=True)
+    ]
+    figure = new_figure(8, 4.6 + 0.2 * sum(text.count("\n") + 1 for text in texts))
+    axes, kept = figure.subplots(), []
+    all_diverged = all(run.diverged_at is not None for run in runs)
+    for run, text, colour, marker in zip(runs, texts, cycle(CLASS_COLOURS), cycle(MARKERS)):
         steps = [scores.step for scores in run.history]
-        train, test = np.transpose([(s.train_loss, s.test_loss) for s in run.history])
-        axes.plot(steps, train, color=colour, label=f"{label} ({run.outcome})")
-        axes.plot(steps, test, "--", color=colour)
-    axes.set(xlabel="step", ylabel="loss", title="Training loss (solid) and test loss (dashed)")
-    axes.set_yscale("log")
-    axes.grid(alpha=0.3)
-    axes.legend(fontsize=9)
+        losses = np.array([(scores.train_loss, scores.test_loss) for scores in run.history])
+        axes.plot(steps, losses[:, 0], color=colour, marker=marker, markevery=[-1], label=text)
+        axes.plot(steps, losses[:, 1], "--", color=colour)
+        kept += losses[: None if all_diverged or run.diverged_at is None else 1].ravel().tolist()
+    _log_scale(axes, [loss for loss in kept if 0 < loss < math.inf] or [1.0])
+    draw_steps(axes)
+    axes.set(ylabel="loss (log scale)", title="Training loss (solid) and test loss (dashed)")
+    figure.legend(loc="outside lower center", fontsize=10, frameon=False)
+    figure.suptitle(textwrap.fill(title, 70))
     return figure
 
 
-def sweep_figure(runs: Sequence[Run], values: Mapping[str, Sequence[Any]]) -> Figure:
-    """A small picture of each run, in the order of `sweeps.grid`, under its test score."""
+def _log_scale(axes: Axes, values: list[float]) -> None:
+    low, high = min(values) / 1.2, max(values) * 1.2
+    axes.set_ylim(low, high)
+    axes.set_yscale("log")
+    if high / low < 1000:
+        ticks = MaxNLocator(6) if high / low < 5 else LogLocator(subs=(1, 2, 5))
+        axes.yaxis.set_major_locator(ticks)
+    axes.yaxis.set_major_formatter(plain_ticks())
+    axes.yaxis.set_minor_formatter(NullFormatter())
+
+
+def _draw_cell(axes: Axes, run: Run, raw: bool) -> str:
+    """Returns what was taken off the picture's values, if anything."""
+    data = run.data
+    if data.plane:
+        draw_boundary(axes, run.network, data, run.config.loss, small=True)
+        return ""
+    _, images, label = learned(run.config, data, run.network, raw)
+    images = images[:MOST_CLASSES]
+    limit, aspect = limit_of(images), "equal" if data.image_shape else "auto"
+    picture = mosaic(images, columns_for(len(images), 2.5)) if data.image_shape else images
+    axes.imshow(picture, cmap=SIGNED, vmin=-limit, vmax=limit, aspect=aspect)
+    return label
+
+
+@np.errstate(all="ignore")  # weights may be huge without having diverged
+def sweep_figure(
+    runs: Sequence[Run | None],
+    values: Mapping[str, Sequence[Any]],
+    title: str = "",
+    raw: bool = False,
+) -> Figure:
+    """A small picture of each run, in the order of `sweeps.grid`, under its test score.
+
+    None stands for a cell that was never trained.
+    """
     *row_names, column_name = values
-    columns, data = len(values[column_name]), runs[0].data
-    rows = len(runs) // columns
-    figure = new_figure(0.6 + 2 * columns, 0.7 + (2.1 if data.plane else 1.3) * rows)
-    grid = figure.subplots(rows, columns, squeeze=False)
-    examples = class_examples(data)
+    columns, data = len(values[column_name]), next((run.data for run in runs if run), None)
+    rows, is_plane = len(runs) // columns, bool(data and data.plane)
+    width = max(0.8 + 2 * columns, 6)
+    figure = new_figure(width, 1.3 + (2.1 if is_plane else 1.15) * rows)
+    grid, labels = figure.subplots(rows, columns, squeeze=False), {""}
     for axes, run in zip(grid.flat, runs, strict=True):
-        axes.set(title=run.outcome, xticks=[], yticks=[])
-        if run.diverged_at is None and data.plane:
-            draw_boundary(axes, run.network, data, run.config.loss, small=True)
-        elif run.diverged_at is None:
-            images = class_images(run.network, examples)
-            limit = float(np.abs(images).max()) or 1.0
-            picture = mosaic(images, 5) if data.is_images else images
-            axes.imshow(picture, cmap=SIGNED, vmin=-limit, vmax=limit, aspect="auto")
+        if run and run.diverged_at is None:
+            labels.add(_draw_cell(axes, run, raw))
+        else:
+            axes.set(facecolor="#eee", box_aspect=1 if is_plane else 0.4)
+        axes.set(title=run.outcome if run else "not trained", xticks=[], yticks=[])
     for axes, value in zip(grid[-1], values[column_name], strict=True):
-        axes.set_xlabel(f"{value:g}")
+        axes.set_xlabel(plain(value))
     figure.supxlabel(SETTINGS[column_name].label)
     for name in row_names:
         for axes, value in zip(grid[:, 0], values[name], strict=True):
-            axes.set_ylabel(f"{value:g}")
+            axes.set_ylabel(plain(value))
         figure.supylabel(SETTINGS[name].label)
+
+    lines = [title]
+    if data:
+        if is_plane and not data.classes:
+            draw_value_scale(list(grid.flat), data)
+        shown = "the network's answers" if is_plane else "what each score looks for"
+        label = max(labels, key=len)  # the longer wording is true of every cell
+        label = f" ({label})" if label else ""
+        lines.append(f"Test {'accuracy' if data.classes else 'R²'}, above {shown}{label}")
+    figure.suptitle("\n".join(textwrap.fill(line, int(9.5 * width)) for line in lines if line))
     return figure

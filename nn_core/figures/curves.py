@@ -1,0 +1,48 @@
+"""Loss and accuracy, step by step."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from ..runs.scoring import Scores
+from .style import plain_axes, plain_ticks
+
+
+def draw_steps(axes: Axes) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_formatter(plain_ticks())
+    axes.set_xlabel("step")
+    axes.grid(alpha=0.3)
+
+
+def _draw_pair(axes: Axes, history: Sequence[Scores], measure: str) -> None:
+    steps, marker = [scores.step for scores in history], "o" if len(history) == 1 else ""
+    train = [getattr(scores, f"train_{measure}") for scores in history]
+    test = [getattr(scores, f"test_{measure}") for scores in history]
+    axes.plot(steps, train, color="#333", marker=marker, label="training")
+    if not np.isnan(test).all():
+        axes.plot(steps, test, "--", color="#c2549d", marker=marker, label="test")
+    plain_axes(axes)
+    draw_steps(axes)
+
+
+def draw_losses(axes: Axes, history: Sequence[Scores]) -> None:
+    _draw_pair(axes, history, "loss")
+    axes.set_ylabel("loss, without the penalty")
+    axes.set_ylim(bottom=0)
+    axes.legend(loc="upper right")
+
+
+def draw_accuracies(axes: Axes, history: Sequence[Scores], has_classes: bool) -> None:
+    _draw_pair(axes, history, "accuracy")
+    if has_classes:
+        axes.set(ylabel="accuracy", ylim=(0, 1.02))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    else:
+        bottom = min(0, axes.get_ylim()[0])
+        axes.set(ylabel="R² (1 is perfect, 0 no better than the mean)", ylim=(bottom, 1.02))
+        if history[-1].train_accuracy > -1:  # a wild start would flatten the rest
+            axes.set_ylim(bottom=max(bottom, -1))
+    axes.legend(loc="best")

@@ -1,0 +1,133 @@
+"""For data with many inputs: what each class, or each node of the first layer, looks for."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.image import AxesImage
+
+from ..arrays import Array
+from ..config import Config
+from ..datasets import Dataset
+from ..network import Network
+from ..runs.explanations import class_examples, class_images, learned_weights
+from ..training import begin
+from .style import SIGNED, answer_names, input_names, name_columns, plain_ticks, target_name
+
+MOST_CLASSES = 40  # in one figure
+
+
+class Learned(NamedTuple):
+    first: Array  # the first layer's weights, (inputs, nodes)
+    images: Array  # (classes, inputs)
+    label: str  # what was taken off both, if anything
+
+
+def learned(config: Config, data: Dataset, network: Network, raw: bool = False) -> Learned:
+    """With images the random start hides what was learned, so it is taken off unless `raw`."""
+    examples, first, label = class_examples(data), network.weights[0], ""
+    if data.image_shape and not raw and (start := begin(config, data).network).weights[0].any():
+        penalised = bool(config.l2 or config.l1 or any(l2 for _, _, l2 in config.changes))
+        first, share = learned_weights(network, start, examples, penalised)
+        label = "now minus what is left of the start" if share < 1 else "now minus start"
+    return Learned(first, class_images(network, examples, first), label)
+
+
+def title_for(config: Config, label: str) -> str:
+    title = "Gradient of each score, averaged over examples" if config.hidden else "Weights"
+    return title + labelled(label)
+
+
+def labelled(label: str) -> str:
+    return f"\nWhat was learned: {label}" if label else ""
+
+
+def limit_of(values: Array) -> float:
+    """The end of a colour scale that holds all the values."""
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+
+
+def mosaic(images: Array, columns: int) -> Array:
+    """Lay square images, (count, pixels), out in rows, with a gap of NaN around each."""
+    rows, side = -(-len(images) // columns), math.isqrt(images[0].size)
+    cells = np.full((rows * columns, side + 2, side + 2), np.nan)
+    cells[: len(images), 1:-1, 1:-1] = images.reshape(-1, side, side)
+    return np.block([list(row) for row in np.split(cells, rows)])
+
+
+def columns_for(count: int, shape: float) -> int:
+    """How many square tiles go side by side to fill a space `shape` times as wide as tall."""
+    return min(range(1, count + 1), key=lambda across: max(across / shape, -(-count // across)))
+
+
+def _draw_tiles(
+    grid: Sequence[Axes], images: Array, names: Sequence[str], limit: float
+) -> list[AxesImage]:
+    side, shown = math.isqrt(images[0].size), []
+    for axes, image, name in zip(grid, images, names, strict=False):
+        shown.append(axes.imshow(image.reshape(side, side), cmap=SIGNED, vmin=-limit, vmax=limit))
+        axes.set(title=name, xticks=[], yticks=[])
+    for axes in grid[len(images) :]:
+        axes.set_axis_off()
+    return shown
+
+
+def draw_class_images(figure: Figure, images: Array, title: str, limit: float = 0) -> None:
+    """Square images, numbered from 0, on one symmetric colour scale."""
+    columns = columns_for(len(images), 2.5)
+    grid = list(figure.subplots(-(-len(images) // columns), columns, squeeze=False).flat)
+    numbers = [str(number) for number in range(len(images))]
+    shown = _draw_tiles(grid, images, numbers, limit or limit_of(images))
+    figure.colorbar(shown[0], ax=grid, label="against ← → for", shrink=0.85)
+    figure.suptitle(title)
+
+
+def strongest_inputs(images: Array, most: int) -> list[int]:
+    return [int(n) for n in np.argsort(-np.abs(images).max(axis=0), kind="stable")[:most]]
+
+
+class ClassPicture:
+    """Class images in a figure of their own: as pictures, or as a table of the strongest inputs."""
+
+    def __init__(
+        self, figure: Figure | SubFigure, data: Dataset, images: Array, title: str, rows: int
+    ) -> None:
+        self._units = 1.0 if data.classes else data.target_spread
+        self._inputs = [] if data.image_shape else strongest_inputs(images, rows)
+        limit, count = limit_of(images[:MOST_CLASSES]) * self._units, min(len(images), MOST_CLASSES)
+        if data.image_shape:
+            columns = columns_for(count, 0.9 * figure.bbox.width / (0.7 * figure.bbox.height))
+            grid = list(figure.subplots(-(-count // columns), columns, squeeze=False).flat)
+            names = answer_names(data, max(64 // columns, 8) if count > 1 else 40)
+            self._shown = _draw_tiles(grid, images[:count], names, limit)
+        else:
+            grid = [axes := figure.subplots()]
+            table = images[:count, self._inputs].T
+            self._shown = [axes.imshow(table, cmap=SIGNED, vmin=-limit, vmax=limit, aspect="auto")]
+            axes.set_yticks(range(len(table)), input_names(data, self._inputs, 28))
+            name_columns(axes, answer_names(data, 20)[:count])
+            axes.tick_params(labelsize=11)
+            if len(table) < images.shape[1]:
+                title += f"\nThe strongest {len(table)} of {images.shape[1]:,} inputs"
+        if count < len(images):
+            title += f"\nThe first {count} of {len(images):,} classes"
+        unit = "standardised input" if data.preparation else "input"
+        scale = "against ← → for"
+        if not data.classes:
+            scale = f"change in {target_name(data, 24)}\nper unit of {unit}"
+        figure.colorbar(self._shown[0], ax=grid, label=scale, format=plain_ticks(), shrink=0.85)
+        figure.suptitle(title, fontsize="medium")
+        self.show(images)
+
+    def show(self, images: Array) -> list[Artist]:
+        """Change the values, keeping the scale. Returns what has to be drawn again."""
+        images = images[:MOST_CLASSES] * self._units
+        values = [images[:, self._inputs].T] if self._inputs else images
+        for shown, value in zip(self._shown, values, strict=True):
+            shown.set_data(value.reshape(shown.get_size()))
+        edges = [edge for shown in self._shown if shown.axes for edge in shown.axes.spines.values()]
+        return [*self._shown, *edges]
