@@ -3,7 +3,9 @@
 from pathlib import PureWindowsPath
 
 from ..model import Model
-from ..tables.preparation import LARGEST, Column, Preparation
+from ..tables.cells import LARGEST
+from ..tables.files import ARFF_REMARK
+from ..tables.preparation import Column, Preparation
 from .code import Code, write_finder
 
 
@@ -74,11 +76,19 @@ def _write_reading(code: Code, preparation: Preparation) -> None:
         encoding = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}.get(
             found.encoding, found.encoding
         )
-        code.add(f"""
-            with path.open(encoding={encoding!r}, newline="") as file:
-                reader = csv.reader(file, delimiter={found.separator!r}, skipinitialspace=True)
-                lines = {{reader.line_num: cells for cells in reader}}
-            """)
+        code.add(f'with path.open(encoding={encoding!r}, newline="") as file:')
+        source = "file"
+        if found.is_arff:
+            code.needs("import re")
+            code.add(f'rows = [re.sub({ARFF_REMARK!r}, "", line) for line in file]  # data only', 1)
+            source = "rows"
+        if found.separator == " ":
+            code.add(f'rows = [" ".join(line.split()) for line in {source}]', 1)
+            source = "rows"
+        quote = "" if found.quote == '"' else f", quotechar={found.quote!r}"
+        dialect = f"delimiter={found.separator!r}{quote}, skipinitialspace=True"
+        code.add(f"reader = csv.reader({source}, {dialect})", 1)
+        code.add("lines = {reader.line_num: cells for cells in reader}", 1)
     columns = sorted((*preparation.features, preparation.target), key=lambda column: column.place)
     code.define('''
         def text(cells, place):
@@ -94,6 +104,10 @@ def _write_reading(code: Code, preparation: Preparation) -> None:
         """)
     if preparation.skipped:
         code.listing("table = table.drop(", preparation.skipped, ")  # these lines are not data")
+    for column in columns:
+        if column.respelt and not column.values:
+            cells = f"table[{column.name!r}]"
+            code.add(f"{cells} = {cells}{_respelling(column)}  # these are not numbers")
 
 
 def _write_helpers(code: Code, preparation: Preparation) -> None:

@@ -9,10 +9,12 @@ from .layout import Table, read_table
 from .loading import TASKS, load_table, prepare_table
 from .new_rows import model_inputs
 from .target import suggest_target
+from .wording import Unsettled
 
 __all__ = [
     "TASKS",
     "Table",
+    "Unsettled",
     "load_table",
     "model_inputs",
     "prepare_table",

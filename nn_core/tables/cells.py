@@ -2,16 +2,22 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from ..arrays import Array
 from ..config.kinds import quoted
+from .wording import Unsettled
 
 Swaps = tuple[tuple[str, str], ...]  # (old, new) replacements that leave plain numbers
 
+LARGEST = 1e100  # a larger number counts as infinite: its square must stay finite
 EMPTY = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "(null)", "<na>", "?", "\\n"}
     | {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
@@ -19,6 +25,7 @@ EMPTY = frozenset(
 # In a text target these may be real classes, as in +/- or None/Mild/Severe.
 EMPTY_IN_FEATURES = EMPTY | {"none", "nil", "missing", "unknown", "-", "--", "–", "—", ".", ".."}
 
+_EMPTY = pa.array(sorted(EMPTY_IN_FEATURES))
 _SIGN = "[-+−–]?"
 _EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _INFINITY = "(?i:inf|infinity|∞)"
@@ -43,11 +50,9 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def tidy_cells(cells: pd.Series) -> pd.Series:
-    odd = cells.str.contains("[^!-~]")
-    if odd.any():
-        cells = cells.mask(odd, cells[odd].map(tidy).astype(cells.dtype))
-    return cells
+def matching(texts: pa.Array, pattern: str) -> Array:
+    """Whether each text fits a pattern. Asking pandas takes ten times as long on a wide table."""
+    return np.asarray(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
 def is_number_like(text: str) -> bool:
@@ -56,7 +61,7 @@ def is_number_like(text: str) -> bool:
 
 def value_key(text: str) -> str:
     """What two spellings of one value share. Codes as short as Aa and AA keep their case."""
-    text = unicodedata.normalize("NFKC", text)
+    text = re.sub("^'(.+)'$", r"\1", unicodedata.normalize("NFKC", text))
     folded = text.casefold()
     if len(text) > 3:
         return folded.removesuffix(".")
@@ -65,7 +70,7 @@ def value_key(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What "Body Mass" and "body_mass" share."""
-    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s_-]+|^'|'$", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def in_order(texts: Iterable[str]) -> list[str]:
@@ -90,98 +95,102 @@ def are_dates(cells: pd.Series) -> bool:
 class Survey:
     """A column, looked at as numbers."""
 
-    filled: pd.Series  # the cells that are not empty
+    name: str
+    place: int
+    cells: pd.Series
+    is_filled: Array
+    is_misfit: Array  # whether each cell is filled with something other than a number
+    distinct: int  # different texts in the filled cells
     unit: str  # what all of them have in front of the number or behind it, such as "kg"
-    bare: pd.Series  # the same cells without it
-    with_point: pd.Series  # whether each is a number with a decimal point
-    with_comma: pd.Series  # and with a decimal comma: 12 and 1,234 are both
+    letters: frozenset[str]  # every character that its numbers are written with
+    decimal: str  # the decimal mark that more cells need, or "" if none needs either
+    usual_decimal: str = ""  # the rest of the table's mark, as `Table.decimal`
+    kind: str = ""  # "numbers" or "text", if the user has said which
 
-    @cached_property
-    def decimal(self) -> str:
-        """The decimal mark that more cells need, or "" if none needs either."""
-        lead = int(self.with_point.sum()) - int(self.with_comma.sum())
-        return "" if lead == 0 else "." if lead > 0 else ","
+    @property
+    def filled(self) -> pd.Series:
+        return self.cells[self.is_filled]
 
-    @cached_property
-    def misfits(self) -> pd.Series:
-        """The cells that are not numbers."""
-        return self.filled[~(self.with_comma if self.decimal == "," else self.with_point)]
-
-    @cached_property
+    @property
     def is_numeric(self) -> bool:
         """Whether numbers are meant, typing mistakes aside. "0, 1, 2, 3+" is text."""
-        misfits, count = len(self.misfits), len(self.filled)
-        if misfits <= 2:
-            return count > 2 * misfits
-        return misfits <= count / 10 and self.filled.nunique() > 20
+        misfits, count = int(self.is_misfit.sum()), int(self.is_filled.sum())
+        if self.kind:
+            return self.kind == "numbers"
+        return count > 2 * misfits if misfits <= 2 else misfits <= count / 10 and self.distinct > 20
 
-    @cached_property
+    @property
     def is_mixed(self) -> bool:
         """Whether it has many different numbers, but too much else to be numeric."""
-        if self.is_numeric or self.filled.nunique() <= 20:
+        if self.kind or self.is_numeric or self.distinct <= 20:
             return False
         return bool(self.filled.str.fullmatch(_NUMBER_LIKE).mean() > 0.5)
 
+    def first(self, which: Array) -> str:
+        """The first of some cells, as part of a sentence."""
+        cells = self.cells[which]
+        return f"{quoted(self.name)} has {quoted(cells.iloc[0])} on line {cells.index[0]}"
 
-def _without_unit(filled: pd.Series) -> tuple[str, pd.Series]:
-    first = filled.iloc[0] if len(filled) else ""
-    found = re.fullmatch(f"{_SIGN}({_CURRENCY}).*|{_SIGN}[0-9.,' ]*[0-9] ?({_UNIT})", first)
-    if found:
-        unit = found[1] or found[2]
-        carried = filled.str.fullmatch(f"{_SIGN}[{unit}].*") if found[1] else None
-        if (filled.str.endswith(unit) if carried is None else carried).all():
-            return unit, filled.str.replace(unit, "", regex=False).str.strip()
-    return "", filled
+    def swaps(self, decimal: str) -> Swaps:
+        swaps = [(".", ""), (",", ".")] if decimal == "," else [(",", "")]
+        swaps += [(" ", ""), ("'", ""), ("’", ""), ("−", "-"), ("–", "-"), ("∞", "inf")]
+        needed = tuple(swap for swap in swaps if swap[0] in self.letters)
+        return ((self.unit, ""), *needed) if self.unit else needed
 
-
-def survey(cells: pd.Series) -> Survey:
-    filled = cells[~is_empty(cells)]
-    unit, bare = _without_unit(filled)
-    return Survey(
-        filled, unit, bare, bare.str.fullmatch(_WITH_POINT), bare.str.fullmatch(_WITH_COMMA)
-    )
-
-
-def misfit(name: str, column: Survey) -> str:
-    """The first cell that is not a number, as part of a sentence."""
-    cells = column.misfits
-    others = f" (and {len(cells) - 1:,} more)" if len(cells) > 1 else ""
-    return f"{quoted(name)} has {quoted(cells.iloc[0])} on line {cells.index[0]}{others}"
-
-
-def number_swaps(name: str, column: Survey, usual_decimal: str) -> Swaps:
-    """How to read a column of numbers, or ValueError where that would be a guess.
-
-    `usual_decimal` is the rest of the table's mark: "" if it shows none, and "?" if in doubt.
-    """
-    if len(column.misfits):
-        raise ValueError(
-            f"{misfit(name, column)}, which is not a number like the rest: "
-            "correct it, empty it or leave the column out"
-        )
-    decimal = column.decimal or usual_decimal
-    if decimal in ("", "?"):
-        doubtful = column.filled[column.bare.str.contains("[.,]" if decimal else ",")]
-        if len(doubtful):
-            raise ValueError(
-                f"{quoted(name)} has {quoted(doubtful.iloc[0])} on line {doubtful.index[0]}, "
-                "where the mark could be for decimals or for thousands: save the column with no "
-                "thousands marks, or with another number of decimals"
+    def numbers(self) -> tuple[Array, Swaps]:
+        """The cells as numbers, and how they were read. Unsettled where that would be a guess."""
+        if (misfits := self.is_misfit.sum()) and self.kind != "numbers":
+            others = f" (and {misfits - 1:,} more)" if misfits > 1 else ""
+            raise Unsettled(
+                f"{self.first(self.is_misfit)}{others}, which is not a number: correct it, leave "
+                "the column out, or say whether the column holds numbers or text",
+                "kinds",
             )
-    swaps = [(column.unit, "")] if column.unit else []
-    swaps += [(".", ""), (",", ".")] if decimal == "," else [(",", "")]
-    swaps += [(" ", ""), ("'", ""), ("’", ""), ("−", "-"), ("–", "-"), ("∞", "inf")]
-    text = "\n".join(column.filled.tolist())
-    return tuple((old, new) for old, new in swaps if old in text)
+        decimal = self.decimal or self.usual_decimal
+        if marks := self.letters & set({"": ",", "?": ".,"}.get(decimal, "")):
+            doubtful = matching(pa.array(self.cells), f".*[0-9][{''.join(marks)}].*")
+            raise Unsettled(
+                f"{self.first(doubtful)}, where the mark could be for decimals or for thousands: "
+                "say whether the decimal mark is a point or a comma",
+                "decimal",
+            )
+        swaps = self.swaps(decimal)
+        return np.where(self.is_misfit, np.nan, to_numbers(self.cells, swaps)), swaps
 
 
-def to_numbers(cells: pd.Series, swaps: Swaps) -> pd.Series:
-    """A column as float64, with NaN where a cell is empty."""
-    which, texts = pd.factorize(cells)  # each different text is read once
+def _without_unit(texts: pa.Array) -> tuple[str, pa.Array]:
+    first = texts[0].as_py() if len(texts) else ""
+    if found := re.fullmatch(f"{_SIGN}({_CURRENCY}).*|{_SIGN}[0-9.,' ]*[0-9] ?({_UNIT})", first):
+        unit = found[1] or found[2]
+        if matching(texts, f"{_SIGN}[{unit}].*" if found[1] else f".*{re.escape(unit)}").all():
+            return unit, pc.utf8_trim_whitespace(pc.replace_substring(texts, unit, ""))
+    return "", texts
+
+
+def survey(name: str, place: int, cells: pd.Series) -> Survey:
+    which, distinct = pd.factorize(cells.array)  # each different text is looked at once
+    texts = pa.array(distinct)
+    is_filled = ~np.asarray(pc.is_in(pc.utf8_lower(texts), _EMPTY))
+    unit, bare = _without_unit(texts.filter(is_filled))
+    with_point, with_comma = np.zeros((2, len(texts)), bool)  # 12 and 1,234 are both
+    with_point[is_filled] = matching(bare, _WITH_POINT)
+    with_comma[is_filled] = matching(bare, _WITH_COMMA)
+    lead = with_point[which].sum() - with_comma[which].sum()
+    fits = with_comma if lead < 0 else with_point
+    letters = frozenset("".join(np.asarray(texts.filter(fits))))
+    is_dollars = unit in ("$", "£") and "," in letters  # as in $312,700
+    decimal = "," if lead < 0 else "." if lead > 0 or is_dollars else ""
+    misfits = (is_filled & ~fits)[which]
+    return Survey(name, place, cells, is_filled[which], misfits, len(bare), unit, letters, decimal)
+
+
+def to_numbers(cells: pd.Series, swaps: Swaps) -> Array:
+    """A column as float64, with NaN where a cell is empty or infinite."""
+    which, texts = pd.factorize(cells.array)
     for old, new in swaps:
-        texts = texts.str.replace(old, new, regex=False)
-    numbers = pd.to_numeric(texts.to_numpy(object), errors="coerce").astype(float)
-    return pd.Series(numbers[which], cells.index)
+        texts = pc.replace_substring(pa.array(texts), old, new)
+    numbers = pd.to_numeric(np.asarray(texts), errors="coerce").astype(float)
+    return np.where(np.abs(numbers) < LARGEST, numbers, np.nan)[which]
 
 
 def common_spellings(filled: pd.Series) -> dict[str, str]:
@@ -189,7 +198,5 @@ def common_spellings(filled: pd.Series) -> dict[str, str]:
     usual: dict[str, str] = {}
     return {
         text: usual.setdefault(value_key(text), unicodedata.normalize("NFC", text))
-        for text in filled.value_counts(sort=False)
-        .sort_values(ascending=False, kind="stable")
-        .index
+        for text, _ in Counter(filled.tolist()).most_common()
     }

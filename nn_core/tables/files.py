@@ -3,25 +3,29 @@
 import csv
 import io
 import logging
+import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, tee
 from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
 from ..config.kinds import quoted
 from . import limits
+from .wording import Unsettled, names
 
 Record = tuple[int, list[str]]
 
 HEAD = 200  # records looked at to find the separator, the sheet and the header
-SEPARATORS = "\t;,|"  # the first wins a tie: "1,5;2,5" has decimal commas
+SEPARATORS = "\t;,| "  # the first wins a tie: "1,5;2,5" has decimal commas
+ARFF_REMARK = r"(?m)^[ \t]*[%@][^\r\n]*"
+_ARFF_NAME = r"""(?im)^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))"""
 _NO_WORKBOOK = "this is not an .xlsx workbook, or it is damaged"
 
 # openpyxl warns of styles and extensions that it would lose on saving, and nothing is saved here.
@@ -36,46 +40,67 @@ class Format:
     sheet: str = ""
     encoding: str = ""
     separator: str = ""
+    quote: str = '"'
+    is_arff: bool = False  # Weka's format: CSV, below a line for each column's name
 
 
-def read_records(content: bytes, notes: list[str]) -> tuple[Format, Iterator[Record]]:
-    """The file's format and its records, without the empty ones."""
+def read_records(content: bytes, sheet: str) -> tuple[Format, tuple[str, ...], Iterator[Record]]:
+    """The file's format, its visible sheets, and its records without the empty ones."""
     limits.check_bytes(len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("this is an old .xls or a locked workbook: save it as .xlsx or CSV")
     if content.startswith(b"PK\x03\x04"):
-        return _workbook(content, notes)
+        return _workbook(content, sheet)
+    if sheet:
+        raise ValueError(f"there is no sheet {quoted(sheet)}: the file is not a workbook")
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if "\0" in text or (text and decoded.contains_replacement_characters):
         raise ValueError("the file has NUL or other bytes that are not text: save it as CSV UTF-8")
     limits.check(max(text.count("\n"), text.count("\r")) - HEAD, limits.MAX_ROWS, "rows")
-    lines = io.StringIO(text, newline="").readlines()
+    header = ["".join(name) for name in re.findall(_ARFF_NAME, text)] if "@" in text else []
+    text = re.sub(ARFF_REMARK, "", text) if header else text
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     head = list(islice(filter(str.strip, lines), HEAD))
+    lines.seek(0)
     separator = max(SEPARATORS, key=lambda separator: _agreement(head, separator))
-    limits.check(text.count(separator), limits.MAX_CELLS, "cells")
-    found = Format(encoding=decoded.original_encoding or "utf-8", separator=separator)
-    return found, _text_records(lines, separator)
+    limits.check(text.count(separator) if separator != " " else 0, limits.MAX_CELLS, "cells")
+    edge = f"[^{separator}\r\n]"
+    in_quotes = f"'(?:(?<!{edge}')|(?<=[{separator}] '))[^'\r\n]*'(?!{edge})"
+    quote = "'" if '"' not in text and re.search(in_quotes, text) else '"'
+    found = Format("", decoded.original_encoding or "utf-8", separator, quote, bool(header))
+    return found, (), chain([(0, header)] if header else [], _text_records(lines, found))
 
 
-def _split(lines: list[str], separator: str, strict: bool = False) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _split(lines: Iterable[str], found: Format, strict: bool = False) -> Any:
+    if found.separator == " ":  # any run of spaces and tabs
+        lines = (" ".join(line.split()) for line in lines)
+    return csv.reader(
+        lines,
+        delimiter=found.separator,
+        quotechar=found.quote,
+        skipinitialspace=True,
+        strict=strict,
+    )
 
 
 def _agreement(head: list[str], separator: str) -> int:
     """How many of the first lines a separator splits into the same number of cells."""
+    if separator == " ":  # words have spaces too, so only those between numbers count
+        head = [line for line in head if re.search(r"(^|\s)-?[\d.,]*\d\s+-?\.?\d", line)]
     widths: Counter[int] = Counter()
     with suppress(csv.Error):  # reported, with its line, if this separator is chosen
-        widths.update(len(cells) for cells in _split(head, separator) if len(cells) > 1)
+        widths.update(len(row) for row in _split(head, Format(separator=separator)) if len(row) > 1)
     return max(widths.values(), default=0)
 
 
-def _text_records(lines: list[str], separator: str) -> Iterator[Record]:
-    reader, done = _split(lines, separator), 0
+def _text_records(lines: Iterable[str], found: Format) -> Iterator[Record]:
+    lines, again = tee(lines)
+    reader, done = _split(lines, found), 0
     try:
         for cells in reader:
-            if reader.line_num > done + 1:  # a break inside quotes, or a quote that ate lines
-                list(_split(lines[done : reader.line_num], separator, strict=True))
+            if len(own := list(islice(again, reader.line_num - done))) > 1:
+                list(_split(own, found, strict=True))  # did a quote eat lines?
             done = reader.line_num
             if any(map(str.strip, cells)):
                 yield done, cells
@@ -111,7 +136,7 @@ def _refusing(problem: str) -> Iterator[None]:
         raise ValueError(problem) from None
 
 
-def _workbook(content: bytes, notes: list[str]) -> tuple[Format, Iterator[Record]]:
+def _workbook(content: bytes, title: str) -> tuple[Format, tuple[str, ...], Iterator[Record]]:
     from openpyxl import load_workbook
 
     with _refusing(_NO_WORKBOOK):
@@ -120,13 +145,19 @@ def _workbook(content: bytes, notes: list[str]) -> tuple[Format, Iterator[Record
     limits.check(rows - HEAD, limits.MAX_ROWS, "rows")
     with _refusing(_NO_WORKBOOK):
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"][:20]
+    sheets = {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
     if not sheets:
         raise ValueError("the workbook has no visible sheet")
-    sheet = max(sheets, key=lambda sheet: len(list(islice(_sheet_records(sheet), HEAD))))
-    if len(sheets) > 1:
-        notes.append(f"Read the sheet {quoted(sheet.title)}, and no other.")
-    return Format(sheet=sheet.title), _sheet_records(sheet)
+    if title and title not in sheets:
+        problem = f"there is no sheet {quoted(title)}: the sheets are {names(sheets)}"
+        raise Unsettled(problem, "sheet")
+
+    def length(title: str) -> tuple[int, int]:  # a list of remarks is no table, however long
+        head = list(islice(_sheet_records(sheets[title]), HEAD))
+        return sum(sum(map(bool, cells)) > 1 for _, cells in head), len(head)
+
+    title = title or max(list(sheets)[:20], key=length)
+    return Format(sheet=title), tuple(sheets), _sheet_records(sheets[title])
 
 
 def _sheet_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:

@@ -4,18 +4,21 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, pairwise
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..config.kinds import quoted
 from . import limits
-from .cells import EMPTY_IN_FEATURES, Survey, is_number_like, name_key, survey, tidy, tidy_cells
+from .cells import EMPTY_IN_FEATURES, Survey, is_number_like, matching, name_key, survey, tidy
 from .files import HEAD, Format, Record, read_records
-from .wording import lines, names
+from .wording import Unsettled, check_choice, lines, names
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?:?|gesamt:?|mean:?|average:?", re.IGNORECASE)
 _CHUNK = 200_000  # cells held as Python strings at a time
@@ -33,81 +36,128 @@ class Table:
     filename: str
     sha256: str
     notes: tuple[str, ...]
+    has_header: bool = True  # if not, the columns are called "Column 1" and so on
+    sheets: tuple[str, ...] = ()  # a workbook's visible ones; `format.sheet` was read
+    chosen_decimal: str = ""  # "point" or "comma", if the user has said which
 
     @property
     def columns(self) -> list[str]:
         return list(self.places)
 
+    @property
+    def width(self) -> int:
+        return max(self.places.values()) + 1
+
+    def find_only(self, name: str) -> str:
+        """As `find`, but the header must not repeat the name."""
+        if (name := self.find(name)) in self.repeated:
+            raise ValueError(f"more than one column is called {quoted(name)}: rename the others")
+        return name
+
     def find(self, name: str) -> str:
-        """The column that a name means, whatever its letter case and spacing."""
-        matches = [name] if name in self.places else self._by_key.get(name_key(name), [])
-        if not matches:
-            raise ValueError(
-                f"there is no column {quoted(name)}: the columns are {names(self.columns, 40)}"
-            )
+        """The column that a name means, whatever its case and spacing. "last" is the last."""
+        if name in self.places:
+            return name
+        matches = [column for column in self.places if name_key(column) == name_key(name)]
         if len(matches) > 1:
             raise ValueError(f"{quoted(name)} could mean any of the columns {names(matches)}")
-        return matches[0]
-
-    @cached_property
-    def _by_key(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for name in self.places:
-            found.setdefault(name_key(name), []).append(name)
-        return found
+        if matches or name == "last":
+            return (matches or self.columns)[-1]
+        problem = f"there is no column {quoted(name)}: the columns are {names(self.columns, 40)}"
+        if len(self.sheets) > 1:
+            raise Unsettled(f"{problem}; the sheets are {names(self.sheets)}", "sheet")
+        if not self.has_header:
+            raise Unsettled(f"{problem}, as the first row was read as data", "header")
+        raise ValueError(problem)
 
     @cached_property
     def surveys(self) -> dict[str, Survey]:
-        return {name: survey(self.cells[name]) for name in self.places}
+        return {name: survey(name, place, self.cells[name]) for name, place in self.places.items()}
 
     @cached_property
     def decimal(self) -> str:
         """The decimal mark of the columns that show one: "" if none does, "?" if in doubt."""
         marks = {column.decimal for column in self.surveys.values() if column.is_numeric} - {""}
-        if self.format.sheet:  # a workbook's true numbers arrive with points, whatever its text has
+        if self.format.sheet:
             return "" if "," in marks else "".join(marks)
         if len(marks) == 1:
             return marks.pop()
         return "?" if marks or self.format.separator == ";" else ""
 
+    def settled(self, kinds: Mapping[str, str] | None, decimal: str = "") -> dict[str, Survey]:
+        """The surveys, with what the user and the other columns say of each."""
+        mark = {"point": ".", "comma": ","}.get(self.chosen_decimal or decimal, self.decimal)
+        told = {self.find(name): kind for name, kind in (kinds or {}).items()}
+        found = {}
+        for name, column in self.surveys.items():
+            check_choice(f"kind of {quoted(name)}", told.get(name, ""), "numbers", "text")
+            # A workbook's true numbers arrive with points, whatever its text has.
+            usual = "." if self.format.sheet and "," not in column.letters else mark
+            found[name] = replace(column, usual_decimal=usual, kind=told.get(name, ""))
+        return found
 
-def read_table(content: bytes, filename: str) -> Table:
-    """Read CSV, TSV or xlsx. ValueError names what is wrong, and where."""
-    notes: list[str] = []
-    found, records = read_records(content, notes)
+
+def read_table(
+    content: bytes, filename: str, *, header: str = "", decimal: str = "", sheet: str = ""
+) -> Table:
+    """Read CSV, TSV, ARFF or xlsx. ValueError names what is wrong, and where.
+
+    `header` ("yes" or "no"), `decimal` ("point" or "comma") and `sheet` overrule the guesses.
+    """
+    check_choice("header", header, "yes", "no")
+    check_choice("decimal mark", decimal, "point", "comma")
+    found, sheets, records = read_records(content, sheet)
+    notes = [f"Read the sheet {quoted(found.sheet)}, and no other."] if len(sheets) > 1 else []
     head = list(islice(records, HEAD))
     if not head:
         raise ValueError("the file is empty")
     limits.check(max(_reach(cells) for _, cells in head), limits.MAX_COLUMNS, "columns")
-    at, first = _find_header([(line, [tidy(cell) for cell in cells]) for line, cells in head])
-    header = [unicodedata.normalize("NFC", tidy(cell)) for cell in head[at][1]]
-    if above := [line for line, _ in head[:at]]:
-        notes.append(f"The header is on line {head[at][0]}: skipped {lines(above)} above it.")
-    if units := [line for line, _ in head[at + 1 : first]]:
-        notes.append(f"Skipped {lines(units)} below the header: words where the numbers go.")
+    if gap := _gap_before_notes([cells for _, cells in head], bool(found.sheet)):
+        notes.append(f"Skipped the notes beside the table, from column {gap + 2} on.")
+        records = (row for row in chain(head, records) if _reach(row[1][:gap]))
+        records = ((line, row if any(row[gap : gap + 1]) else row[:gap]) for line, row in records)
+        head = list(islice(records, HEAD))
+    head = [(line, list(map(tidy, cells))) for line, cells in head]
+    body = [cells for _, cells in head[len(head) // 2 :]]
+    numeric = [place for place in range(max(map(_reach, body))) if _holds_numbers(body, place)]
+    at, first = (0, 1) if found.is_arff else _find_header(head, body, numeric, header, notes)
     if not head[first:]:
         raise ValueError("the table has a header but no rows")
 
+    labels = [unicodedata.normalize("NFC", cell) for cell in head[at][1]]
+    longest = _commonest([len(cells) for _, cells in head[first:]])
+    widest = max(_reach(cells) for _, cells in head[first:])
+    if at == first:
+        width = widest if found.sheet else min(longest, widest)
+        labels = [f"Column {place + 1}" for place in range(width)]
+    elif found.sheet:  # a sheet's cells cannot slip into the wrong column, so any length will do
+        labels += [""] * (widest - len(labels))
+    labels = labels[: limits.MAX_COLUMNS]
     others: list[int] = []
-    if found.sheet:  # a sheet's cells cannot slip into the wrong column, so any length will do
-        header += [""] * (max(_reach(cells) for _, cells in head[first:]) - len(header))
-    header = header[: limits.MAX_COLUMNS]
-    longest = max(len(header), _commonest([len(cells) for _, cells in head[first:]]))
-    rows = _data_rows(chain(head[first:], records), header, longest, bool(found.sheet), others)
-    cells = _frame(rows, len(header))
+    usual = None if found.sheet else max(len(labels), longest)
+    rows = _data_rows(chain(head[first:], records), labels, usual, 0 in numeric, others)
+    cells = _frame(rows, len(labels))
     totals = _total_rows(cells)
     if others:
         notes.append(f"Skipped {lines(others)}: a remark or a repeated header, not data.")
     if totals:
         notes.append(f"Skipped {lines(totals)}: a total or an average, not data.")
-    cells = cells.drop(totals)
+        cells = cells.iloc[: -len(totals)]
     if cells.empty:
         raise ValueError("the table has a header but no rows")
 
-    places, repeated = _name_columns(header, cells, notes)
+    places, repeated = _name_columns(labels, cells, notes)
     cells = cells[list(places.values())].set_axis(list(places), axis=1)
-    digest = hashlib.sha256(content).hexdigest()
-    return Table(cells, places, repeated, (*others, *totals), found, filename, digest, tuple(notes))
+    source = found, filename, hashlib.sha256(content).hexdigest(), tuple(notes)
+    return Table(cells, places, repeated, (*others, *totals), *source, at < first, sheets, decimal)
+
+
+def _gap_before_notes(rows: list[list[str]], is_sheet: bool) -> int:
+    """The place of an empty column with only a few filled cells beyond it, or 0."""
+    filled = Counter(place for row in rows for place, cell in enumerate(row) if cell.strip())
+    table = [place for place, count in filled.items() if count >= len(rows) / 4] or [0]
+    gap = next((place for place in range(max(table), max(filled)) if place not in filled), 0)
+    return gap if is_sheet or gap < _commonest(list(map(len, rows))) else 0
 
 
 def _reach(cells: list[str]) -> int:
@@ -122,14 +172,14 @@ def _commonest(counts: list[int]) -> int:
     return max(Counter(counts).items(), key=lambda pair: pair[::-1])[0]
 
 
-def _find_header(head: list[Record]) -> tuple[int, int]:
-    """The positions in `head` of the header and of the first row of data."""
-    body = [cells for _, cells in head[len(head) // 2 :]]
+def _find_header(
+    head: list[Record], body: list[list[str]], numeric: list[int], choice: str, notes: list[str]
+) -> tuple[int, int]:
+    """The positions in `head` of the header and of the first row of data: the same if no header."""
     filled = _commonest([sum(map(bool, cells)) for cells in body])
-    numeric = [place for place in range(max(map(_reach, body))) if _holds_numbers(body, place)]
 
     def could_be_header(cells: list[str]) -> bool:
-        is_remark = cells[0].startswith("#") and len(cells) < filled
+        is_remark = cells[0].startswith(("#", "%")) and len(cells) < filled
         is_detail = cells[0].endswith(":") and not all(cell.endswith(":") for cell in cells)
         return sum(map(bool, cells)) > filled / 2 and not is_remark and not is_detail
 
@@ -153,20 +203,38 @@ def _find_header(head: list[Record]) -> tuple[int, int]:
     at = max(range(start, first), key=merit) if first > start + 1 else start
 
     line, header = head[at]
-    labels, rows = _pick(header, numeric), [cells for _, cells in head[first:]]
-    has_numbers = labels and all(map(is_number_like, labels)) and not _are_numbered_names(labels)
-    if has_numbers and not any(
-        _names_values(name, place, rows) for place, name in enumerate(header)
-    ):
-        raise ValueError(f"line {line} holds numbers, not column names: add a header line above it")
+    if choice == "no":  # titles are still skipped, but no row of numbers, however empty
+        numbers = (n for n in range(start) if all(map(is_number_like, filter(None, head[n][1]))))
+        at = first = next(numbers, start)
+    elif not choice and _is_data(header, [cells for _, cells in head[first:]], numeric):
+        notes.append(f"Line {line} looks like data, not names: the columns are numbered instead.")
+        first = at
+    elif not choice and 2 * sum(_recurring(header, body)) > len(header):
+        notes.append(f"Line {line} was read as the header, though it looks like data.")
+    if above := [line for line, _ in head[:at]]:
+        notes.append(f"The table starts on line {head[at][0]}: skipped {lines(above)} above it.")
+    if units := [line for line, _ in head[at + 1 : first]]:
+        notes.append(f"Skipped {lines(units)} below the header: words where the numbers go.")
     return at, first
 
 
-def _names_values(name: str, place: int, rows: list[list[str]]) -> bool:
-    """Whether a word stands above a few repeated values, and is not one of them."""
-    values = {row[place] for row in rows if place < len(row)}
-    is_word = name.lower() not in EMPTY_IN_FEATURES and not is_number_like(name)
-    return is_word and name not in values and len(values) <= len(rows) / 4
+def _recurring(cells: list[str], rows: list[list[str]]) -> list[bool]:
+    """Whether each cell is one of its column's values. A header may be repeated now and then."""
+    rows = rows if rows.count(cells) > len(rows) / 8 + 1 else [row for row in rows if row != cells]
+    return [any(row[at : at + 1] == [cell] for row in rows) for at, cell in enumerate(cells)]
+
+
+def _is_data(cells: list[str], rows: list[list[str]], numeric: list[int]) -> bool:
+    """Whether a line has numbers above the numbers, and its words are values rather than names."""
+    values = names = 0
+    for place, (cell, recurs) in enumerate(zip(cells, _recurring(cells, rows), strict=True)):
+        if cell.lower() not in EMPTY_IN_FEATURES and not is_number_like(cell):
+            values += recurs
+            names += not recurs and len({tuple(row[place:][:1]) for row in rows}) <= len(rows) / 4
+    labels = [cell for cell in _pick(cells, numeric) if cell.lower() not in EMPTY_IN_FEATURES]
+    if not labels:
+        return not names and 2 * values > len(cells)
+    return all(map(is_number_like, labels)) and not _are_numbered_names(labels) and names <= values
 
 
 def _pick(cells: list[str], places: list[int]) -> list[str]:
@@ -174,7 +242,7 @@ def _pick(cells: list[str], places: list[int]) -> list[str]:
 
 
 def _holds_numbers(body: list[list[str]], place: int) -> bool:
-    cells = [row[place] for row in body[-30:] if place < len(row)]
+    cells = [row[place] for row in body[-30:] if place < len(row) and (place or any(row[1:]))]
     votes = [is_number_like(cell) for cell in cells if cell.lower() not in EMPTY_IN_FEATURES]
     return sum(votes) > 0.8 * len(votes)
 
@@ -186,34 +254,47 @@ def _are_numbered_names(labels: list[str]) -> bool:
 
 
 def _data_rows(
-    records: Iterator[Record], header: list[str], longest: int, is_sheet: bool, others: list[int]
+    records: Iterator[Record], header: list[str], most: int | None, numeric: bool, others: list[int]
 ) -> Iterator[Record]:
-    """The records that are data, as wide as the header. The lines of the rest go in `others`."""
+    """The records that are data, as wide as the header. The lines of the rest go in `others`.
+
+    A line of text has at `most` so many cells. `numeric` says that the first column holds numbers.
+    """
     width, named = len(header), _reach(header)
     for line, cells in records:
-        reach = _reach(cells)
-        is_remark = reach == 1 and len(cells) == 1 and named > 2
-        is_comment = len(cells) < named and cells[0].startswith(("# ", "```"))
-        is_header = cells[0].strip() == header[0] and list(map(tidy, cells)) == header
-        if is_remark or is_comment or is_header:
+        reach, lead = _reach(cells), cells[0].strip()
+        is_remark = reach == 1 < named and (
+            len(cells) == 1 < named - 1
+            or (numeric and not is_number_like(lead) and lead.lower() not in EMPTY_IN_FEATURES)
+        )
+        is_comment = len(cells) < named and lead.startswith(("# ", "```"))
+        if is_remark or is_comment or (lead == header[0] and list(map(tidy, cells)) == header):
             others.append(line)
-        elif reach > width or not (is_sheet or named <= len(cells) <= longest):
-            cause = "name every column" if is_sheet else "look for a missing or stray separator"
+        elif reach > width or (most and not named <= len(cells) <= most):
+            cause = "look for a missing or stray separator" if most else "name every column"
             raise ValueError(
-                f"line {line} has {len(cells)} cells, but the header has {named}: {cause}"
+                f"line {line} has {len(cells)} cells, but the table has {named} columns: {cause}"
             )
         else:
             yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
 
 
 def _frame(rows: Iterator[Record], width: int) -> pd.DataFrame:
-    parts, count = [pd.DataFrame(columns=range(width), dtype="string[pyarrow]")], 0
+    index: list[int] = []
+    parts: list[list[pa.Array]] = [[] for _ in range(width)]
     while chunk := dict(islice(rows, _CHUNK // width)):
-        count += len(chunk)
-        limits.check(count, limits.MAX_ROWS, "rows")
-        limits.check(count * width, limits.MAX_CELLS, "cells")
-        parts.append(pd.DataFrame(list(chunk.values()), list(chunk), dtype="string[pyarrow]"))
-    return pd.concat(parts[1:] or parts).apply(tidy_cells)
+        index += chunk
+        limits.check(len(index), limits.MAX_ROWS, "rows")
+        limits.check(len(index) * width, limits.MAX_CELLS, "cells")
+        texts = pa.array(list(chain.from_iterable(chunk.values())), pa.large_string())
+        odd = ~matching(texts, "[!-~]*")
+        tidied = pa.array(list(map(tidy, texts.filter(odd).to_pylist())), pa.large_string())
+        by_column = np.arange(len(texts)).reshape(-1, width).T.ravel()
+        texts = pc.replace_with_mask(texts, odd, tidied).take(by_column)
+        for place, part in enumerate(parts):
+            part.append(texts.slice(place * len(chunk), len(chunk)))
+    columns = (pd.arrays.ArrowStringArray(pa.chunked_array(p, pa.large_string())) for p in parts)
+    return pd.DataFrame(dict(enumerate(columns)), np.array(index, int), copy=False)
 
 
 def _total_rows(cells: pd.DataFrame) -> list[int]:

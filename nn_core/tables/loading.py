@@ -1,23 +1,20 @@
 """From a table to a data set: choose the columns, split the rows, and say what was done."""
 
-import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
-from sklearn.model_selection import train_test_split
-from sklearn.preprocessing import StandardScaler
 
+from ..arrays import Array
 from ..config import Config
 from ..config.kinds import quoted
 from ..datasets import Dataset, Plane
 from . import limits
-from .cells import in_order
+from .cells import Survey, in_order
 from .features import fit_feature, objection
 from .layout import Table, read_table
 from .preparation import Column, Preparation
 from .target import read_target
-from .wording import counted, names
+from .wording import check_choice, counted, names
 
 TASKS = ("auto", "classes", "values")
 MIN_ROWS = 4
@@ -30,13 +27,20 @@ def load_table(
     config: Config,
     columns: Sequence[str] | None = None,
     task: str = "auto",
+    *,
+    header: str = "",
+    decimal: str = "",
+    sheet: str = "",
+    kinds: Mapping[str, str] | None = None,
 ) -> tuple[Dataset, list[str]]:
     """A file as a data set, with sentences that say what was done to its rows and columns.
 
     `columns` are the features; by default, every column that looks useful. `task` overrules the
-    guess of whether a target's numbers are classes or values. ValueError names any problem.
+    guess of whether a target's numbers are classes or values, and `kinds` that of whether a column
+    holds "numbers" or "text". For the rest, see `read_table`. ValueError names any problem.
     """
-    return prepare_table(read_table(content, filename), target, config, columns, task)
+    table = read_table(content, filename, header=header, decimal=decimal, sheet=sheet)
+    return prepare_table(table, target, config, columns, task, kinds=kinds)
 
 
 def prepare_table(
@@ -45,50 +49,35 @@ def prepare_table(
     config: Config,
     columns: Sequence[str] | None = None,
     task: str = "auto",
+    *,
+    kinds: Mapping[str, str] | None = None,
 ) -> tuple[Dataset, list[str]]:
     """As `load_table`, for a file that has been read already."""
-    if task not in TASKS:
-        raise ValueError(f"the task must be one of {', '.join(TASKS)}, not {quoted(task)}")
+    check_choice("task", task, *TASKS)
     if len(table.columns) < 2:
         raise ValueError(
             f"the table has only one column, {names(table.columns)}: separate columns with "
             "commas, semicolons or tabs"
         )
-    notes = list(table.notes)
-    goal, answers = read_target(table, table.find(target), task, notes)
-    answers, training = _split(answers, len(goal.values), config, notes)
-    features = _fit_features(table, goal.name, columns, answers.index, training, notes)
-    x = np.hstack(
-        [
-            column.one_hot(pd.Index(column.values).get_indexer(read))
-            if column.values
-            else column.standardise(read)
-            for column, read in features
-        ]
-    )
-    if goal.values:
-        y = answers.to_numpy(np.intp)
-    else:
-        scaler = StandardScaler().fit(answers.to_numpy()[:training, None])
-        centre, spread = float(scaler.mean_[0]), float(scaler.scale_[0])
-        goal = dataclasses.replace(goal, centre=centre, spread=spread)
-        y = goal.standardise(answers)[:, 0]
+    notes, surveys = list(table.notes), table.settled(kinds)
+    goal, answers = read_target(surveys[table.find_only(target)], task, notes)
+    order, training = _split(answers.to_numpy(), len(goal.values), config, notes)
+    rows, y = table.cells.index.get_indexer(answers.index[order]), answers.to_numpy()[order]
+    chosen = None if columns is None else list(dict.fromkeys(map(table.find, columns)))
+    features = _fit_features(surveys, goal.name, chosen, rows, training, notes)
+    x = np.hstack([column.one_hot(read) if column.values else read for column, read in features])
+    if not goal.values:
+        goal = goal.scaled_on(y[:training])
+    y = y.astype(np.intp) if goal.values else goal.standardise(y)[:, 0]
 
     recipes = tuple(column for column, _ in features)
     if numeric := [column.name for column in (*recipes, goal) if not column.values]:
         notes.append(f"Scaled to mean 0 and spread 1 on the training rows: {names(numeric)}.")
     if commas := [column.name for column in (*recipes, goal) if (",", ".") in column.swaps]:
         notes.append(f"Read decimal commas in {names(commas)}.")
-    preparation = Preparation(
-        recipes,
-        goal,
-        table.filename,
-        table.sha256,
-        table.format,
-        int(table.cells.index[0]),
-        table.skipped,
-        training,
-    )
+    source = table.filename, table.sha256, table.format, int(table.cells.index[0]), table.skipped
+    reading = table.has_header, table.width, table.chosen_decimal
+    preparation = Preparation(recipes, goal, *source, training, *reading)
     data = Dataset(
         x[:training],
         y[:training],
@@ -96,7 +85,7 @@ def prepare_table(
         y[training:],
         classes=goal.values,
         input_names=tuple(name for column in recipes for name in column.input_names),
-        plane=_plane(features, training),
+        plane=_plane(recipes, surveys, rows, training),
         target_name=goal.name,
         target_centre=goal.centre,
         target_spread=goal.spread,
@@ -105,48 +94,58 @@ def prepare_table(
     return data, notes
 
 
-def _split(
-    answers: pd.Series, classes: int, config: Config, notes: list[str]
-) -> tuple[pd.Series, int]:
-    """The answers with the training rows first, and how many those are."""
+def _split(answers: Array, classes: int, config: Config, notes: list[str]) -> tuple[Array, int]:
+    """An order with the training rows first, and how many those are.
+
+    It is `train_test_split`'s, which exported scripts call, without the 60 MB of importing it.
+    """
     count, least = len(answers), max(classes, 2)
     if count < MIN_ROWS:
         raise ValueError(f"the table has {counted(count, 'usable row')}, and needs {MIN_ROWS}")
     training = min(max(round(count * config.train_share), least), count - least)
-    parts = train_test_split(
-        answers,
-        train_size=training,
-        stratify=answers if classes else None,
-        random_state=config.data_seed,
-    )
     notes.append(
         f"Split {count:,} rows at random: {training:,} to learn from and {count - training:,} to "
         "test on" + (", with each class in proportion." if classes else ".")
     )
-    return pd.concat(parts), training
+    random = np.random.RandomState(config.data_seed)
+    if not classes:
+        return np.roll(random.permutation(count), training), training
+    sizes = np.bincount(answers.astype(int))
+    shares = _shares(sizes, training, random)
+    _shares(sizes - shares, count - training, random)  # the rest, but it may draw on `random`
+    members = [random.permutation(np.flatnonzero(answers == label)) for label in range(classes)]
+    parts = zip(*(np.split(rows, [shares[at]]) for at, rows in enumerate(members)), strict=True)
+    return np.concatenate([random.permutation(np.concatenate(part)) for part in parts]), training
+
+
+def _shares(sizes: Array, count: int, random: np.random.RandomState) -> Array:
+    """So many rows, shared among classes in proportion. Chance breaks a tie."""
+    remainders, shares = np.modf(sizes / sizes.sum() * count)
+    for remainder in np.unique(remainders)[::-1]:
+        if missing := int(count - shares.sum()):
+            tied = np.flatnonzero(remainders == remainder)
+            shares[random.choice(tied, min(len(tied), missing), replace=False)] += 1
+    return shares.astype(int)
 
 
 def _fit_features(
-    table: Table,
+    surveys: dict[str, Survey],
     target: str,
-    columns: Sequence[str] | None,
-    rows: pd.Index,
+    chosen: list[str] | None,
+    rows: Array,
     training: int,
     notes: list[str],
-) -> list[tuple[Column, pd.Series]]:
-    if columns is None:  # by name, so that moving a column in the file changes nothing
-        chosen = in_order(name for name in table.columns if name != target)
-    else:
-        chosen = list(dict.fromkeys(map(table.find, columns)))
-        if target in chosen:
-            raise ValueError(f"{quoted(target)} is the target, so it cannot be a feature too")
-        if rest := [name for name in table.columns if name not in (target, *chosen)]:
-            notes.append(f"Not chosen as features: {names(rest)}.")
+) -> list[tuple[Column, Array]]:
+    others = [name for name in surveys if name != target]
+    if chosen and target in chosen:
+        raise ValueError(f"{quoted(target)} is the target, so it cannot be a feature too")
+    if chosen and (rest := [name for name in others if name not in chosen]):
+        notes.append(f"Not chosen as features: {names(rest)}.")
     features, inputs, first_note = [], 0, len(notes)
-    for name in chosen:
-        if columns is None and (why := objection(table, name)):
+    for name in in_order(others) if chosen is None else chosen:  # moving a column changes nothing
+        if chosen is None and (why := objection(surveys[name], surveys[target], len(surveys))):
             notes.append(f"Left out {quoted(name)}: {why}.")
-        elif feature := fit_feature(table, name, rows, training, notes):
+        elif feature := fit_feature(surveys[name], rows, training, notes):
             features.append(feature)
             inputs += len(feature[0].input_names)
             hint = "(a text column makes an input for each value): choose fewer features"
@@ -158,11 +157,14 @@ def _fit_features(
     return features
 
 
-def _plane(features: list[tuple[Column, pd.Series]], training: int) -> Plane | None:
-    if len(features) != 2 or any(column.values for column, _ in features):
+def _plane(
+    features: tuple[Column, ...], surveys: dict[str, Survey], rows: Array, training: int
+) -> Plane | None:
+    if len(features) != 2 or any(column.values for column in features):
         return None
-    (across, _), (up, _) = features
-    points = np.column_stack([read.fillna(column.fill) for column, read in features])
+    across, up = features
+    points = np.column_stack([surveys[column.name].numbers()[0][rows] for column in features])
+    points = np.where(np.isnan(points), [across.fill, up.fill], points)
     low, high = points.min(axis=0), points.max(axis=0)
     (left, bottom), (right, top) = low - (high - low) / 20, high + (high - low) / 20
     return Plane(

@@ -1,20 +1,25 @@
 """Rows that a saved model has never seen, prepared as its training rows were."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Array
 from ..config.kinds import quoted
 from ..datasets import Plane
 from ..model import Model
 from . import limits
-from .cells import number_swaps, to_numbers
+from .cells import Survey
+from .files import Format
 from .layout import Table, read_table
-from .preparation import FARTHEST, Column, Preparation, finite
-from .wording import lines, names
+from .preparation import FARTHEST, Column, Preparation
+from .wording import Unsettled, lines, names
+
+_POINTS = Preparation(
+    (Column("x1", 0), Column("x2", 1)), Column("label", 2), "", "", Format(), 0, (), 0, width=3
+)
 
 
 def _tell(sentence: str) -> None:
@@ -22,54 +27,71 @@ def _tell(sentence: str) -> None:
 
 
 def model_inputs(
-    model: Model, content: bytes, filename: str, note: Callable[[str], None] = _tell
+    model: Model,
+    content: bytes,
+    filename: str,
+    note: Callable[[str], None] = _tell,
+    *,
+    header: str = "",
+    decimal: str = "",
+    sheet: str = "",
+    kinds: Mapping[str, str] | None = None,
 ) -> Array:
-    """The inputs for each data row of a file, (rows, inputs). Columns are found by name.
+    """The inputs for each data row of a file, (rows, inputs). The keywords are `load_table`'s.
 
     `note` is told of every line that is skipped and every cell that has to be guessed.
     """
     if model.is_images:
         raise ValueError("this model reads pictures of digits, not tables")
-    table = read_table(content, filename)
-    notes = list(table.notes)
-    if model.config.dataset == "table":
-        width = model.network.sizes[0]
-        features = Preparation.from_json(model.preparation, width).features
-        limits.check(width * len(table.cells), limits.MAX_INPUT_CELLS, "rows × inputs")
-        inputs = np.hstack([_column_inputs(table, column, notes.append) for column in features])
+    size, is_table = model.network.sizes[0], model.config.dataset == "table"
+    learnt = Preparation.from_json(model.preparation, size) if is_table else _POINTS
+    header = header or ("" if learnt.has_header else "no")
+    table = read_table(content, filename, header=header, decimal=decimal, sheet=sheet)
+    limits.check(size * len(table.cells), limits.MAX_INPUT_CELLS, "rows × inputs")
+    is_alike = table.format.separator == learnt.format.separator and table.decimal in ("", "?")
+    surveys, notes = table.settled(kinds, learnt.decimal if is_alike else ""), list(table.notes)
+    pairs = [(column, surveys[_find(table, column, learnt)]) for column in learnt.features]
+    if is_table:
+        inputs = np.hstack([_column_inputs(*pair, notes.append) for pair in pairs])
     else:
-        inputs = _point_inputs(model, table)
+        points = np.column_stack([_numbers(*pair) for pair in pairs])
+        if len(gaps := table.cells.index[~(np.abs(points) < FARTHEST).all(axis=1)]):
+            raise ValueError(f"x1 or x2 is empty or beyond ±{FARTHEST:,.0f} on {lines(gaps)}")
+        inputs = Plane(points, points, (0, 0, 0, 0), features=model.config.features).inputs(points)
     for sentence in notes:  # only now, so that a refusal stands alone
         note(sentence)
     return inputs
 
 
-def _find(table: Table, name: str) -> str:
-    name = table.find(name)
-    if name in table.repeated:
-        raise ValueError(f"more than one column is called {quoted(name)}: rename the others")
-    return name
+def _find(table: Table, column: Column, learnt: Preparation) -> str:
+    """A column by its name or, with no header, by its place. The target may have been cut out."""
+    if table.has_header or not learnt.width:
+        return table.find_only(column.name)
+    if table.width not in (learnt.width, learnt.width - 1):
+        problem = f"with no header, a line needs {learnt.width} cells, or one fewer with no target"
+        raise Unsettled(f"{problem}, and these have {table.width}", "header")
+    has_moved = table.width < learnt.width and column.place > learnt.target.place
+    return table.find(f"Column {column.place - has_moved + 1}")
 
 
-def _numbers(table: Table, column: Column) -> pd.Series:
-    name = _find(table, column.name)
-    survey = table.surveys[name]
+def _numbers(column: Column, survey: Survey) -> Array:
     if survey.unit not in ("", column.unit):
         learnt = f"in {quoted(column.unit)}" if column.unit else "plain numbers"
-        raise ValueError(f"{quoted(name)} is in {quoted(survey.unit)}; the model learnt {learnt}")
-    return finite(to_numbers(table.cells[name], number_swaps(name, survey, table.decimal)))
+        problem = f"{quoted(survey.name)} is in {quoted(survey.unit)}; the model learnt {learnt}"
+        raise ValueError(problem)
+    return replace(survey, kind="numbers" if column.is_lenient else survey.kind).numbers()[0]
 
 
-def _column_inputs(table: Table, column: Column, note: Callable[[str], None]) -> Array:
+def _column_inputs(column: Column, survey: Survey, note: Callable[[str], None]) -> Array:
+    cells = survey.cells
     if not column.values:
-        numbers = _numbers(table, column)
-        if len(gaps := numbers.index[numbers.isna()]):
+        numbers = _numbers(column, survey)
+        if len(gaps := cells.index[np.isnan(numbers)]):
             note(
-                f"{quoted(column.name)} is empty or infinite on {lines(gaps)}: "
-                f"filled with the training median, {column.fill:g}."
+                f"{quoted(column.name)} has no usable number on {lines(gaps)}: "
+                f"filled with the training median, {column.fill:,g}."
             )
         return column.standardise(numbers)
-    cells = table.cells[_find(table, column.name)]
     codes = column.codes(cells)
     if len(unknown := cells[codes < 0]):
         note(
@@ -77,11 +99,3 @@ def _column_inputs(table: Table, column: Column, note: Callable[[str], None]) ->
             f"({lines(unknown.index)}): it goes by the other columns."
         )
     return column.one_hot(codes)
-
-
-def _point_inputs(model: Model, table: Table) -> Array:
-    points = pd.concat([_numbers(table, Column(name, 0)) for name in ("x1", "x2")], axis=1)
-    if len(gaps := points.index[~(points.abs() < FARTHEST).all(axis=1)]):
-        raise ValueError(f"x1 or x2 is empty or beyond ±{FARTHEST:,.0f} on {lines(gaps)}")
-    places = points.to_numpy()
-    return Plane(places, places, (0, 0, 0, 0), features=model.config.features).inputs(places)

@@ -5,19 +5,19 @@ It is stored as JSON, and a model file may come from anywhere, so `from_json` ch
 
 import dataclasses
 import json
-import math
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
+from pydantic import Field, FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..arrays import Array
 from . import limits
-from .cells import Swaps, is_empty, value_key
+from .cells import Survey, Swaps, is_empty, to_numbers, value_key
 from .files import Format
 
-LARGEST = 1e100  # a larger number counts as infinite: its square must stay finite
 FARTHEST = 1e6  # standard deviations; only a row outside the training set can lie further out
 
 
@@ -26,24 +26,34 @@ class Column:
     """Text if it has `values`, and otherwise numbers."""
 
     name: str
-    place: int  # on a line of the training file, counted from 0
+    place: NonNegativeInt  # on a line of the training file, counted from 0
 
     unit: str = ""
     swaps: Swaps = ()
-    fill: float = 0.0  # what stands in for an empty cell
-    centre: float = 0.0
-    spread: float = 1.0
+    fill: FiniteFloat = 0.0  # what stands in for an empty cell
+    centre: FiniteFloat = 0.0
+    spread: Annotated[FiniteFloat, Field(gt=0)] = 1.0
 
     values: tuple[str, ...] = ()  # an input for each; "" is the one for an empty cell
     respelt: dict[str, str] = field(default_factory=dict)  # other spellings in the training file
+    is_lenient: bool = False  # the user said that it holds numbers, so any other cell is empty
 
     @property
     def input_names(self) -> list[str]:
         return [f"{self.name} = {value or '(empty)'}" for value in self.values] or [self.name]
 
-    def standardise(self, numbers: pd.Series) -> Array:
+    def scaled_on(self, numbers: Array) -> "Column":
+        """With the mean and spread of some numbers: to the last bit, those of StandardScaler."""
+        count, centre, tiny = len(numbers), numbers.mean(), np.finfo(float).eps
+        offsets = numbers - centre
+        variance = ((offsets**2).sum() - offsets.sum() ** 2 / count) / count
+        is_constant = variance <= count * tiny * variance + (count * centre * tiny) ** 2
+        spread = 1.0 if is_constant else float(np.sqrt(variance))
+        return dataclasses.replace(self, centre=float(centre), spread=spread)
+
+    def standardise(self, numbers: Array) -> Array:
         """(rows, 1)."""
-        filled = finite(numbers).fillna(self.fill).to_numpy()[:, None]
+        filled = np.where(np.isnan(numbers), self.fill, numbers)[:, None]
         return ((filled - self.centre) / self.spread).clip(-FARTHEST, FARTHEST).astype(np.float32)
 
     def codes(self, cells: pd.Series) -> Array:
@@ -57,8 +67,14 @@ class Column:
         return (codes[:, None] == np.arange(len(self.values))).astype(np.float32)
 
 
-def finite(numbers: pd.Series) -> pd.Series:
-    return numbers.where(np.abs(numbers.to_numpy()) < LARGEST)
+def number_column(survey: Survey) -> tuple[Column, Array]:
+    """A column's numbers, and a recipe for them that has yet to be scaled."""
+    numbers, swaps = survey.numbers()
+    misfits = survey.cells[survey.is_misfit] if survey.kind else None
+    # An exported script would take these for numbers.
+    blanks = [] if misfits is None else misfits[~np.isnan(to_numbers(misfits, swaps))]
+    column = Column(survey.name, survey.place, survey.unit, swaps, is_lenient=bool(survey.kind))
+    return dataclasses.replace(column, respelt=dict.fromkeys(blanks, "")), numbers
 
 
 @dataclass(frozen=True)
@@ -73,6 +89,9 @@ class Preparation:
     first_line: int
     skipped: tuple[int, ...]
     training_rows: int
+    has_header: bool = True
+    width: NonNegativeInt = 0  # cells on a line of the training file; 0 in the first release
+    decimal: str = ""  # "point" or "comma", if the user said which
 
     def to_json(self) -> dict[str, Any]:
         return json.loads(json.dumps(dataclasses.asdict(self)))
@@ -82,32 +101,9 @@ class Preparation:
         """Read what `to_json` wrote, for a network with so many inputs."""
         if stored is None:
             raise ValueError("the model was trained on arrays, so it knows no table's columns")
-        try:
-            found: Preparation = _build(Preparation, stored)
-            columns = (*found.features, found.target)
-            if not (
-                sum(len(column.input_names) for column in found.features) == inputs
-                and inputs <= limits.MAX_INPUTS
-                and all(column.spread > 0 and column.place >= 0 for column in columns)
-            ):
-                raise TypeError
-        except (TypeError, ValueError, KeyError, OverflowError):
-            raise ValueError("the model's record of how to prepare a table is damaged") from None
-        return found
-
-
-def _build(kind: Any, value: Any) -> Any:
-    """A JSON value as an instance of the annotation `kind`, or TypeError."""
-    parts = get_args(kind)
-    if dataclasses.is_dataclass(kind) and isinstance(kind, type) and isinstance(value, dict):
-        return kind(*(_build(part.type, value[part.name]) for part in dataclasses.fields(kind)))
-    if get_origin(kind) is dict and isinstance(value, dict):
-        return {_build(parts[0], key): _build(parts[1], item) for key, item in value.items()}
-    if get_origin(kind) is tuple and isinstance(value, list):
-        kinds = parts[:1] * len(value) if parts[-1] is Ellipsis else parts
-        return tuple(_build(*pair) for pair in zip(kinds, value, strict=True))
-    if kind is float and type(value) in (int, float) and math.isfinite(value):
-        return float(value)
-    if kind in (int, str) and type(value) is kind:
-        return value
-    raise TypeError
+        with suppress(ValueError):
+            found = TypeAdapter(Preparation).validate_python(stored)
+            count = sum(len(column.input_names) for column in found.features)
+            if count == inputs <= limits.MAX_INPUTS:
+                return found
+        raise ValueError("the model's record of how to prepare a table is damaged")

@@ -4,49 +4,44 @@ import pandas as pd
 
 from ..config.kinds import quoted
 from . import limits
-from .cells import EMPTY, common_spellings, in_order, is_empty, number_swaps, to_numbers
+from .cells import EMPTY, Survey, common_spellings, in_order, is_empty
 from .layout import Table
-from .preparation import Column, finite
+from .preparation import Column, number_column
 from .wording import counted, lines, names, whereabouts
 
 MAX_NUMBERED_CLASSES = 20  # more whole numbers than this are taken for amounts
 
 
-def read_target(table: Table, name: str, task: str, notes: list[str]) -> tuple[Column, pd.Series]:
+def read_target(survey: Survey, task: str, notes: list[str]) -> tuple[Column, pd.Series]:
     """The target, and for each line that has one its answer: a class number or a value."""
-    if name in table.repeated:
-        raise ValueError(f"more than one column is called {quoted(name)}: rename the others")
-    cells, survey = table.cells[name], table.surveys[name]
+    name, cells = survey.name, survey.cells
     if task == "values" and not (survey.is_numeric or survey.is_mixed):
         raise ValueError(f"{quoted(name)} holds text, so it has no values to predict")
 
-    are_names = (
-        survey.unit.isalpha() and task != "values" and survey.filled.nunique() <= 10
-    )  # 1a, 2a
-    if are_names or not (survey.is_numeric or survey.is_mixed):
+    are_names = survey.unit.isalpha() and task != "values" and survey.distinct <= 10  # 1a, 2a
+    if (are_names and not survey.kind) or not (survey.is_numeric or survey.is_mixed):
         filled = cells[~is_empty(cells, EMPTY)]
-        _note_unanswered(table, name, filled, notes)
+        _note_unanswered(survey, filled, notes)
         if filled.nunique() > 20 * limits.MAX_CLASSES:
             raise _too_many_classes(name, filled.nunique())
         spellings = common_spellings(filled)
         note_spellings(name, spellings, notes)
-        return _classes(table, name, spellings, in_order(set(spellings.values())), notes)
+        return _classes(survey, spellings, in_order(set(spellings.values())), notes)
 
-    swaps = number_swaps(name, survey, table.decimal)
-    numbers = finite(to_numbers(cells, swaps)).dropna() + 0.0  # -0 is 0
-    _note_unanswered(table, name, numbers, notes)
+    column, read = number_column(survey)
+    numbers = pd.Series(read, cells.index).dropna() + 0.0  # -0 is 0
+    _note_unanswered(survey, numbers, notes)
     distinct = numbers.nunique()
-    are_labels = (numbers % 1 == 0).all() and distinct <= min(
-        MAX_NUMBERED_CLASSES, len(numbers) / 3
-    )
+    most = min(MAX_NUMBERED_CLASSES, len(numbers) / 3)
+    are_labels = (numbers % 1 == 0).all() and distinct <= most
     if distinct > 1 and (task == "values" or (task == "auto" and distinct > 2 and not are_labels)):
         notes.append(f"{quoted(name)} has {distinct:,} different numbers, so this is regression.")
-        return Column(name, table.places[name], survey.unit, swaps), numbers
+        return column, numbers
     if distinct > limits.MAX_CLASSES:
         raise _too_many_classes(name, distinct)
     labels = {number: repr(number).removesuffix(".0") for number in sorted(set(numbers))}
     spellings = dict(zip(cells[numbers.index].tolist(), numbers.map(labels), strict=True))
-    return _classes(table, name, spellings, list(labels.values()), notes)
+    return _classes(survey, spellings, list(labels.values()), notes)
 
 
 def note_spellings(name: str, spellings: dict[str, str], notes: list[str]) -> None:
@@ -58,10 +53,11 @@ def note_spellings(name: str, spellings: dict[str, str], notes: list[str]) -> No
         notes.append(f"In {quoted(name)}, read {', '.join(merged[:5])}{more}.")
 
 
-def _note_unanswered(table: Table, name: str, answered: pd.Series, notes: list[str]) -> None:
+def _note_unanswered(survey: Survey, answered: pd.Series, notes: list[str]) -> None:
+    name = survey.name
     if answered.empty:
         raise ValueError(f"the target {quoted(name)} is empty on every row")
-    if len(lacking := table.cells[name].drop(answered.index)):
+    if len(lacking := survey.cells.drop(answered.index)):
         notes.append(
             f"Left out {counted(len(lacking), 'row')} with no {quoted(name)} "
             f"({whereabouts(lacking)})."
@@ -76,9 +72,9 @@ def _too_many_classes(name: str, count: int) -> ValueError:
 
 
 def _classes(
-    table: Table, name: str, spellings: dict[str, str], found: list[str], notes: list[str]
+    survey: Survey, spellings: dict[str, str], found: list[str], notes: list[str]
 ) -> tuple[Column, pd.Series]:
-    labels = table.cells[name].astype(object).map(spellings).dropna()
+    name, labels = survey.name, survey.cells.astype(object).map(spellings).dropna()
     sizes = labels.value_counts()
     classes = [label for label in found if sizes[label] > 1]
     if len(found) == 1:
@@ -99,7 +95,7 @@ def _classes(
         )
     notes.append(f"{quoted(name)} has {len(classes)} classes: {names(classes)}.")
     respelt = {text: label for text, label in spellings.items() if text != label}
-    column = Column(name, table.places[name], values=tuple(classes), respelt=respelt)
+    column = Column(name, survey.place, values=tuple(classes), respelt=respelt)
     return column, labels.drop(lone.index).map({label: i for i, label in enumerate(classes)})
 
 
@@ -110,7 +106,7 @@ def suggest_target(table: Table) -> str:
             return name
     for name in (table.columns[-1], table.columns[0]):
         survey = table.surveys[name]
-        most = min(MAX_NUMBERED_CLASSES, len(survey.filled) / 3)
-        if not survey.is_numeric and 2 <= survey.filled.nunique() <= most:
+        most = min(MAX_NUMBERED_CLASSES, survey.is_filled.sum() / 3)
+        if not survey.is_numeric and 2 <= survey.distinct <= most:
             return name
     return table.columns[-1]

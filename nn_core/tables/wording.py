@@ -1,4 +1,4 @@
-"""Counts and lists, short enough for a sentence."""
+"""Counts and lists, short enough for a sentence, and questions for the user."""
 
 from collections.abc import Collection, Iterable
 from itertools import islice
@@ -6,6 +6,19 @@ from itertools import islice
 import pandas as pd
 
 from ..config.kinds import quoted
+
+
+class Unsettled(ValueError):
+    """The user can get further by giving a `choice`: "header", "decimal", "sheet" or "kinds"."""
+
+    def __init__(self, message: str, choice: str = "") -> None:
+        super().__init__(message)
+        self.choice = choice
+
+
+def check_choice(name: str, given: str, *choices: str) -> None:
+    if given and given not in choices:
+        raise ValueError(f"the {name} must be one of {', '.join(choices)}, not {quoted(given)}")
 
 
 def counted(count: int, thing: str) -> str:
@@ -17,7 +30,8 @@ def _joined(words: Iterable[str], count: int, most: int) -> str:
 
 
 def names(texts: Collection[str], most: int = 12) -> str:
-    return _joined(map(quoted, texts), len(texts), most)
+    are_distinct = len(set(map(quoted, texts))) == len(set(texts))  # once they are cut short
+    return _joined(map(quoted if are_distinct else repr, texts), len(texts), most)
 
 
 def lines(numbers: Collection[int]) -> str:
