@@ -55,8 +55,9 @@ class Model:
     step: int | None = None  # where the run was paused, if it was
 
     def __post_init__(self) -> None:
-        if self.config.source.kind == "images" and not self.own_data:
-            object.__setattr__(self, "image_shape", self.config.source.shape)
+        if not self.own_data:
+            source = self.config.source
+            object.__setattr__(self, "image_shape", source.shape if source.kind == "images" else ())
 
     @classmethod
     def from_run(cls, run: Run) -> "Model":

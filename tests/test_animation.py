@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from nn_core import fit, load_dataset, preset
+from nn_core import Dataset, fit, load_dataset, preset
 from nn_core.figures import BLUE, ORANGE, animation
+from nn_core.figures.learned import ClassPicture
 from nn_core.tables import load_table
 
 
@@ -50,7 +51,7 @@ def test_the_boundary_and_the_curve_both_move():
 def test_digit_weights_grow_from_nothing():
     config = preset("mnist", steps=20, train_size=200)
     first, *_, last = frames(animation.gif(config, load_dataset(config)))
-    assert np.ptp(first[100:400, 50:400], axis=2).max() < 20
+    assert np.ptp(first[120:400, 50:400], axis=2).max() < 20
     assert np.ptp(last[100:400, 50:400], axis=2).max() > 100
 
 
@@ -66,6 +67,27 @@ def test_a_tables_names_are_not_read_as_mathematics():
 def test_the_last_frame_is_where_the_run_ends(settings):
     config = preset("moons", steps=400, **settings)
     run = fit(config)
-    history, networks, diverged_at = animation._replay(config, run.data, animation.nullcontext)
+    history, networks, diverged_at, _ = animation._replay(config, run.data, animation.nullcontext)
     assert (diverged_at, history[-1].step) == (run.diverged_at, run.final.step)
-    np.testing.assert_array_equal(networks[len(history) - 1].weights[1], run.network.weights[1])
+    assert len(networks) == len(history)
+    np.testing.assert_array_equal(networks[-1].weights[1], run.network.weights[1])
+
+
+def test_any_images_are_filmed_from_frames_in_hand(monkeypatch):
+    x, y = np.random.default_rng(0).integers(0, 256, (30, 25), np.uint8), np.arange(30) % 3
+    config, data = preset(steps=9), Dataset(x, y, x, y, ("a", "b", "c"), scale=1 / 255)
+    history, pictures, _, label = animation._replay(config, data, animation.nullcontext)
+    assert label == "now minus start"
+    assert pictures[0].shape == (3, 25) and not pictures[0].any()
+
+    titles = []
+
+    def titled(*arguments):
+        titles.append(arguments[3])
+        return ClassPicture(*arguments)
+
+    monkeypatch.setattr(animation, "ClassPicture", titled)
+    first, *_, last = shown = frames(animation.film(config, data, history, pictures, label=label))
+    assert len(shown) == 4 and label in titles[0]
+    assert (first != last).any(axis=2)[100:, :500].mean() > 0.2
+    assert len(frames(animation.film(config, data, history[:1], pictures[:1]))) == 1

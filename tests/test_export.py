@@ -14,13 +14,14 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from nn_core import fit, preset
+from nn_core import fit, load_dataset, preset, train
 from nn_core.cli import main
 from nn_core.config import SETTINGS
 from nn_core.config.kinds import Choice
 from nn_core.datasets import FEATURES
 from nn_core.export import SCRIPT_NAME, export_files, script
 from nn_core.model import Model, save_model
+from nn_core.runs import conclude, untrained
 from nn_core.tables import load_table
 
 PAINT = [(x / 4, (x % 3) - 1, x % 3) for x in range(-6, 7)]
@@ -89,6 +90,14 @@ def plain_csv(header="price,town,age,kind"):
 @pytest.mark.parametrize("config", CONFIGS, ids=lambda config: config.dataset)
 def test_a_script_ends_at_the_engines_weights(config, tmp_path):
     assert_same_end(fit(config), tmp_path)
+
+
+@pytest.mark.parametrize("step", [0, 21])
+def test_a_script_stops_where_its_run_was_paused(step, tmp_path):
+    config = preset("xor", decay="cosine", optimizer="adam", changes=[(9, 0.01, 0.1), (50, 1, 0)])
+    start = untrained(config, load_dataset(config))
+    *_, paused = train(config, start.data, stops=[step])
+    assert_same_end(conclude(dataclasses.replace(start, snapshot=paused)), tmp_path)
 
 
 def test_those_runs_cover_every_setting_and_choice():

@@ -1,16 +1,18 @@
 """The backward pass against finite differences, and training against scikit-learn."""
 
+import pickle
 from itertools import pairwise, product
 
 import numpy as np
 import pytest
 from sklearn.neural_network import MLPClassifier
 
-from nn_core import Dataset, Network, Snapshot, forward, load_dataset, preset, train
+from nn_core import Dataset, Network, Snapshot, forward, load_dataset, preset, step, train
 from nn_core.activations import ACTIVATIONS
+from nn_core.layers import DENSE, Layer
 from nn_core.losses import LOSSES, cross_entropy, hinge, penalty
 from nn_core.runs.explanations import class_examples, class_images, input_gradients
-from nn_core.training import begin
+from nn_core.training import Rule, begin
 
 
 def random_network(sizes, activation, random):
@@ -56,6 +58,55 @@ def test_a_step_follows_the_finite_difference_gradient(activation, loss):
                     array[place] -= sign * 1e-6
             frozen = not bias and index >= len(network.weights)
             np.testing.assert_allclose(array - moved, 0 if frozen else estimate, atol=1e-5)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum", "adam"])
+def test_a_step_changes_none_of_its_arguments(optimizer):
+    random, rule = np.random.default_rng(0), Rule("softmax", optimizer, l1=0.1)
+    inputs, targets, rate, l2 = random.normal(size=(3, 2)), np.eye(3), np.array(0.1), np.array(0.2)
+    network, _, memory = step(
+        random_network((2, 4, 3), "linear", random), inputs, targets, rate, l2, rule
+    )
+    arguments = (network, inputs, targets, rate, l2, rule, memory, 2)
+    before = pickle.dumps(arguments)
+    moved, *_ = step(*arguments)
+    assert pickle.dumps(arguments) == before
+    assert not np.array_equal(moved.weights[0], network.weights[0])
+
+
+def test_a_new_kind_of_layer_learns_through_the_same_loop():
+    def neighbours(inputs):
+        return np.stack([inputs[:, :-1], inputs[:, 1:]], axis=-1)  # (examples, places, 2)
+
+    def gradients(inputs, weights, slope):
+        for_weights = np.einsum("epk,ep->k", neighbours(inputs), slope)[:, None]
+        return for_weights, slope.sum(keepdims=True)
+
+    def backward(inputs, weights, slope):
+        wider = np.pad(slope, ((0, 0), (1, 1)))
+        return wider[:, 1:] * weights[0] + wider[:, :-1] * weights[1]
+
+    # Two weights and one bias, shared by every pair of neighbouring inputs.
+    shared = Layer(
+        lambda x, weights, bias: neighbours(x) @ weights[:, 0] + bias, gradients, backward
+    )
+    random = np.random.default_rng(0)
+    arrays = [
+        random.normal(size=shape) for shape in [(3, 5), (2, 1), (4, 2), (1, 5), (1, 1), (1, 2)]
+    ]
+    network = Network(tuple(arrays[:3]), tuple(arrays[3:]), "tanh", (DENSE, shared, DENSE))
+    x, y = random.normal(size=(6, 3)).astype(np.float32), np.arange(6) % 2
+    config, data = preset(learning_rate=1, steps=1), Dataset(x, y, x, y, ("a", "b"))
+    *_, after = train(config, data, start=Snapshot(0, network))
+
+    for array, moved in zip(arrays, after.network.weights + after.network.biases, strict=True):
+        estimate = np.zeros_like(array)
+        for place, sign in product(np.ndindex(array.shape), (1, -1)):
+            array[place] += sign * 1e-6
+            estimate[place] += sign * cross_entropy(forward(network, x)[-1], np.eye(2)[y])[0] / 2e-6
+            array[place] -= sign * 1e-6
+        assert np.abs(estimate).max() > 1e-4
+        np.testing.assert_allclose(array - moved, estimate, atol=1e-7)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

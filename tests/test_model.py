@@ -11,8 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nn_core import fit, load_dataset, preset
+from nn_core import Dataset, fit, load_dataset, preset
+from nn_core.export import script
 from nn_core.model import MAX_BYTES, Model, load_model, model_bytes, save_model
+from nn_core.runs import unfold, untrained
 from nn_core.runs.scoring import scores_for
 
 FIXTURE = Path(__file__).parent / "fixtures" / "moons-v1.npz"
@@ -71,6 +73,58 @@ def test_a_saved_model_scores_as_its_run_did(config, tmp_path):
     assert (model.config, model.classes) == (run.config, run.data.classes)
     assert np.array_equal(model.scores(rows), scores_for(run.network, run.data, rows))
     assert os.listdir(tmp_path) == ["model.npz"]
+    assert (model.step, model.own_data) == (None, False)
+    assert model.reads_digits == model.is_images == (config.dataset == "mnist")
+
+
+def own_arrays(inputs, kind, classes):
+    x = np.random.default_rng(0).integers(0, 256, (30, inputs)).astype(kind)
+    y = np.arange(30) % len(classes) if classes else np.linspace(-1, 1, 30, dtype=np.float32)
+    return Dataset(x[:20], y[:20], x[20:], y[20:], classes, scale=np.float32(1 / 255))
+
+
+@pytest.mark.parametrize("name", ["mnist", "moons", "hills", "table"])
+@pytest.mark.parametrize(
+    ("inputs", "kind", "classes", "shape", "reads_digits"),
+    [
+        (64, "u1", ("a", "b", "c"), (8, 8), False),
+        (784, "u1", ("a", "b", "c"), (28, 28), False),
+        (784, "u1", tuple("0123456789"), (28, 28), True),
+        (64, "u1", tuple("0123456789"), (8, 8), False),
+        (12, "u1", ("only",), (), False),
+        (2, "f4", ("0", "1"), (), False),
+        (9, "f8", (), (), False),
+    ],
+)
+def test_a_model_of_ones_own_arrays_opens_but_is_not_exported(
+    name, inputs, kind, classes, shape, reads_digits
+):
+    run = fit(preset(name, steps=2, learning_rate=0.01), own_arrays(inputs, kind, classes))
+    model, rows = load_model(model_bytes(Model.from_run(run))), run.data.x_test
+    assert (model.classes, model.image_shape, model.reads_digits) == (classes, shape, reads_digits)
+    assert np.array_equal(model.scores(rows), scores_for(run.network, run.data, rows))
+    with pytest.raises(ValueError, match="arrays of your own"):
+        script(model)
+
+
+def test_a_data_set_with_one_answer_changed_is_ones_own():
+    config = preset(steps=1)
+    data = load_dataset(config)
+    answers = np.append(1 - data.y_train[0], data.y_train[1:])
+    assert Model.from_run(fit(config, dataclasses.replace(data, y_train=answers))).own_data
+
+
+def test_a_model_remembers_where_it_was_paused():
+    start = untrained(preset(), load_dataset(preset()))
+    paused = next(run for run in unfold(start) if run.snapshot.step >= 10)
+    diverged = fit(preset(learning_rate=1e9))
+    models = [load_model(model_bytes(Model.from_run(run))) for run in (start, paused, diverged)]
+    assert [model.step for model in models] == [0, 10, None]
+
+
+def test_a_model_that_could_not_be_opened_is_not_saved():
+    with pytest.raises(ValueError, match="cannot be saved: its scale"):
+        model_bytes(dataclasses.replace(load_model(GOOD), scale=-1.0))
 
 
 def test_a_table_keeps_its_names_units_and_preparation():
@@ -123,6 +177,12 @@ BAD_FILES = {
     "new setting": (lambda: described(settings={"dropout": 0.5}), "'dropout', from a newer"),
     "bad setting": (lambda: described(settings={"steps": -1}), "steps must be"),
     "extra class": (lambda: described(classes=["a", "b", "c"]), "shape"),
+    "number as text": (lambda: described(scale="1"), "its scale entry is missing or wrong"),
+    "huge number": (lambda: described(target_centre=10**400), "its target_centre entry"),
+    "numbers as names": (lambda: described(classes=[0, 1]), "its classes entry"),
+    "step before 0": (lambda: described(step=-1), "its step entry"),
+    "step as code": (lambda: described(step="1/0"), "its step entry"),
+    "wrong images": (lambda: described(own_data=True, image_shape=[8, 8]), "shape"),
     "not digits": (lambda: described(settings={"dataset": "mnist"}), "ten digits"),
 }
 
@@ -164,7 +224,7 @@ JSON = st.recursive(
 )
 
 
-@given(st.sampled_from(sorted(description())), JSON)
+@given(st.sampled_from([*sorted(description()), "image_shape", "own_data", "step"]), JSON)
 def test_any_value_in_the_description(name, value):
     assert opens_whole_or_is_refused(described(**{name: value}))
 

@@ -2,33 +2,110 @@
 
 import csv
 import io
+import pickle
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
 
-from nn_core import fit, preset, sweep
-from nn_core.runs.sweeps import results_csv
+from nn_core import fit, load_dataset, preset, sweep
+from nn_core.runs.sweeps import advance, grid, results_csv, stacks, sweep_in_slices
+
+RATES = {"learning_rate": [0.013, 0.07]}
+
+
+def assert_is_its_own_run(run):
+    alone = fit(run.config, run.data)
+    assert (run.diverged_at, run.snapshot.step) == (alone.diverged_at, alone.snapshot.step)
+    np.testing.assert_array_equal(astuple(run.final), astuple(alone.final))
+    ours, wanted = ((*each.network.weights, *each.network.biases) for each in (run, alone))
+    assert [array.tobytes() for array in ours] == [array.tobytes() for array in wanted]
 
 
 @pytest.mark.parametrize(
-    ("base", "axes"),
+    ("name", "base", "axes"),
     [
-        ({}, {"hidden": [0, 2, 8], "learning_rate": [0.01, 0.2]}),
-        ({"optimizer": "momentum", "decay": "cosine"}, {"l2": [0, 0.1], "seed": [0, 1, 2]}),
-        ({"optimizer": "adam", "learning_rate": 0.01, "hidden": (3, 3)}, {"hidden": [2, 5]}),
-        ({"activation": "sigmoid", "l1": 0.01}, {"hidden": [2, 5], "seed": [3, 4]}),
-        ({"dataset": "mnist"}, {"hidden": [0, 4]}),
-        ({"dataset": "hills", "loss": "squared"}, {"seed": [0, 1], "hidden": [3, 6]}),
+        ("moons", {}, {"hidden": [0, 1, 8]} | RATES),
+        ("moons", {"optimizer": "momentum", "decay": "cosine"}, {"l2": [0, 0.1], "seed": [0, 1]}),
+        ("spiral", {"decay": "linear", "steps": 300}, RATES),
+        ("xor", {"activation": "sigmoid", "l1": 0.01, "bias": False}, {"seed": [3, 4]} | RATES),
+        ("moons-hinge", {"features": ["x1_x2"]}, {"seed": [0, 1], "l2": [0, 0.03]}),
+        ("hills", {"batch_size": 999, "batch_order": "ordered"}, {"seed": [0, 1]} | RATES),
+        ("blobs", {"activation": "leaky_relu", "points": 2000}, {"l2": [0, 0.1]}),
+        ("mnist", {"train_size": 900, "steps": 3}, {"hidden": [0, 4]}),
+        ("mnist", {"train_size": 50, "steps": 3, "batch_size": 2}, {"seed": [0, 1]}),
+        (
+            "mnist",
+            {"train_size": 50, "steps": 3, "batch_size": 2, "distortion": 1},
+            {"seed": [0, 1]},
+        ),
     ],
 )
-def test_each_cell_ends_where_its_own_run_does(base, axes):
-    runs = sweep(preset(steps=60, **base), axes)
+def test_each_cell_is_its_own_run_to_the_last_bit(name, base, axes):
+    runs = sweep(preset(name, **{"steps": 25} | base), axes)
     assert len({run.config for run in runs}) == np.prod([len(values) for values in axes.values()])
     for run in runs:
-        alone = fit(run.config)
-        for ours, wanted in zip(run.network.weights, alone.network.weights, strict=True):
-            np.testing.assert_allclose(ours, wanted, atol=1e-4)
-        assert run.final.test_loss == pytest.approx(alone.final.test_loss, abs=1e-4)
+        assert_is_its_own_run(run)
+
+
+def test_a_cell_diverges_where_its_own_run_does():
+    runs = sweep(preset("slope", steps=400), {"learning_rate": [0.02, 1.5, 9, 1e12], "l2": [0, 9]})
+    assert len({run.diverged_at for run in runs}) > 3
+    for run in runs:
+        assert_is_its_own_run(run)
+
+
+def test_an_overflow_on_the_last_step_is_a_divergence_too():
+    runs = sweep(preset("slope", steps=1, hidden=(8, 8)), {"learning_rate": [0.1, 1e12]})
+    assert [run.diverged_at for run in runs] == [None, 1]
+    assert_is_its_own_run(runs[1])
+
+
+def test_only_cells_of_one_shape_are_stacked():
+    cells, data = grid(preset(), {"hidden": [2, 8]} | RATES), load_dataset(preset())
+    assert stacks(cells, data) == [[0, 1], [2, 3]]
+    with pytest.raises(ValueError, match="cannot be trained together"):
+        advance(cells, data, None, 0)
+
+
+def test_cells_with_changes_nodes_off_or_double_precision_are_their_own_runs():
+    config = preset("slope", steps=20, off=[(1, 2)])
+    data, cells = load_dataset(config), [config, config.replace(l2=0.1)]
+    changed = [cell.replace(changes=[(5, 0.1, 0.01)]) for cell in cells]
+    for each in (data, replace(data, y_train=data.y_train.astype(float))):
+        runs = {}
+        for progress in sweep_in_slices(cells + changed, each):
+            runs |= progress.finished
+        assert (len(runs), progress.share) == (4, 1)
+        for run in runs.values():
+            assert_is_its_own_run(run)
+
+
+def test_a_stack_goes_on_from_a_small_pickled_state():
+    config = preset("slope", steps=40, points=2000, optimizer="momentum", decay="linear")
+    cells, data = grid(config, {"learning_rate": [0.01, 9], "seed": [0, 1]}), load_dataset(config)
+    news, shares = advance(cells, data, None, 0), []
+    while news.runs is None:
+        shares.append(news.share)
+        sent = pickle.dumps(news.state)
+        assert len(sent) < 10_000 and b"Dataset" not in sent
+        advance(cells, data, news.state, 0)
+        assert pickle.dumps(news.state) == sent
+        news = advance(cells, data, pickle.loads(sent), 0)
+    assert len(shares) >= 40 and shares == sorted(shares) and shares[-1] < news.share == 1
+    for run in news.runs:
+        assert_is_its_own_run(run)
+
+
+def test_the_csv_names_the_data_and_keeps_it_text():
+    runs = sweep(preset(steps=1), {"seed": [0, 1]})
+    about = [{"data": '=1+1,"x".csv', "target": "@b"}, {"data": "Moons"}]
+    plain, named = (
+        list(csv.reader(io.StringIO(results_csv(runs, ["seed"], each)))) for each in (None, about)
+    )
+    assert [row[:-2] for row in named] == plain
+    ends = [["data", "target"], ['\'=1+1,"x".csv', "'@b"], ["Moons", ""]]
+    assert [row[-2:] for row in named] == ends
 
 
 def test_one_diverging_cell_leaves_the_others_alone():

@@ -22,7 +22,8 @@ _THREADED = 8000  # multiplications in one product, past which BLAS may split it
 
 def script(model: Model) -> str:
     """Python source that imports nothing from this project and ends at the model's weights."""
-    if model.own_data:
+    is_table = model.config.source.kind == "table"
+    if model.own_data or (is_table and model.preparation is None):
         raise ValueError(
             "this model was trained on arrays of your own, which a script cannot make again: "
             "only a model of a built-in data set or of a table file can be exported"
@@ -30,7 +31,6 @@ def script(model: Model) -> str:
     config, sizes, code = model.config, model.network.sizes, Code()
     write_settings(code, model)
     code.section("The data")
-    is_table = config.source.kind == "table"
     if is_table:
         from .table import write_table  # imports pandas, which takes a while
 

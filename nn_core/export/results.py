@@ -35,10 +35,11 @@ def write_results(code: Code, model: Model) -> None:
             matrix.plot(ax=left, cmap="Blues", values_format="d")
             """)
     else:
-        code.add("""
-            left.scatter(predict(x_test), y_test, s=12)
-            left.axline((0, 0), slope=1, color="black", linestyle="--")
-            left.set(title=TARGET, xlabel="predicted, standardised", ylabel="true, standardised")
+        code.add(f"""
+            centre, spread = {float(model.target_centre)}, {float(model.target_spread)}
+            left.scatter(predict(x_test) * spread + centre, y_test * spread + centre, s=12)
+            left.axline((centre, centre), slope=1, color="black", linestyle="--")
+            left.set(title=TARGET, xlabel="predicted", ylabel="true")
             """)
     code.add("""
         picture = Path(__file__).with_suffix(".png")

@@ -25,7 +25,7 @@ from ..runs.scoring import Scores, sample_size, score
 from .boundary import draw_answers, draw_examples
 from .curves import draw_losses
 from .learned import ClassPicture, learned, title_for
-from .style import DRAWING, new_figure, plain
+from .style import DRAWING, new_figure, score_text
 
 FRAMES = 30
 FRAME_MS, LAST_FRAME_MS = 160, 2500
@@ -63,7 +63,8 @@ def film(
     with _drawing(pause):
         figure = new_figure(11, 4.8)
         canvas = FigureCanvasAgg(figure)
-        left, beside = figure.subfigures(1, 2, width_ratios=(7, 5))
+        halves = figure.add_gridspec(1, 2, width_ratios=(7, 5))
+        left, beside = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         if data.plane:
             show = _boundary(left, config, data)
         else:
@@ -161,9 +162,8 @@ def _caption(scores: Scores, data: Dataset, diverged_at: int | None) -> str:
         return f"Diverged at step {diverged_at:,}"
     if math.isnan(accuracy := scores.test_accuracy):
         return f"Step {scores.step:,}"
-    figure = f"accuracy {accuracy:.1%}" if data.classes else f"R² {plain(round(accuracy, 2))}"
     sampled = " (on a sample)" if len(data.x_test) > sample_size(data) else ""
-    return f"Step {scores.step:,}: test {figure}{sampled}"
+    return f"Step {scores.step:,}: test {score_text(accuracy, data)}{sampled}"
 
 
 def _boundary(figure: SubFigure, config: Config, data: Dataset) -> Show:

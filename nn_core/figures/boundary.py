@@ -1,6 +1,7 @@
 """For 2-D data: the network's answer at every point of the plane, under the examples."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -76,7 +77,7 @@ def draw_answers(
     ]
 
     def outline(heights: Array, levels: list[int], style: str) -> None:
-        lines = {"colors": "#222", "linewidths": 1, "linestyles": style}
+        lines: dict[str, Any] = {"colors": "#222", "linewidths": 1, "linestyles": style}
         drawn.append(axes.contour(heights.reshape(side, side), levels, extent=extent, **lines))
 
     if len(data.classes) > 1:
@@ -98,9 +99,11 @@ def draw_examples(axes: Axes, data: Dataset, small: bool = False) -> None:
     for part, all_points, all_answers in parts[: 1 if small or not len(plane.test) else 2]:
         (xs, ys), answers = sample(all_points).T, sample(all_answers)
         if not data.classes:
-            edge = "#222" if part == "test" else "white"
+            marker, edge = ("D", "black") if part == "test" else ("o", "#555")
             colours, width = _value_colours(answers, data), 0.2 if small else 0.6
-            axes.scatter(xs, ys, s=size, c=colours, edgecolors=edge, linewidths=width, label=part)
+            axes.scatter(
+                xs, ys, size, colours, marker=marker, edgecolors=edge, lw=width, label=part
+            )
         for number in range(len(data.classes)):
             colour = CLASS_COLOURS[number % len(CLASS_COLOURS)]
             face, edge = ("white", colour) if part == "test" else (colour, "none")
@@ -123,9 +126,9 @@ def draw_examples(axes: Axes, data: Dataset, small: bool = False) -> None:
     plain_axes(axes)
     if not data.classes:
         draw_value_scale([axes], data)
-        axes.legend(loc="upper left", fontsize=9, facecolor="#ddd", framealpha=0.9)
+        axes.legend(loc="upper left", fontsize=10, framealpha=0.9)
     elif len(data.classes) <= len(CLASS_COLOURS):
-        place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "handletextpad": 0}
+        place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "handletextpad": 0}
         axes.legend(title=target_name(data, 20), fontsize=10, frameon=False, **place)
 
 

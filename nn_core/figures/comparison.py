@@ -16,7 +16,7 @@ from ..runs import Run
 from .boundary import draw_boundary, draw_value_scale
 from .curves import draw_steps
 from .learned import MOST_CLASSES, columns_for, learned, limit_of, mosaic
-from .style import CLASS_COLOURS, MARKERS, SIGNED, new_figure, plain, plain_ticks
+from .style import CLASS_COLOURS, MARKERS, SIGNED, new_figure, plain, plain_ticks, target_name
 
 
 def curves_figure(runs: Sequence[Run], labels: Sequence[str], title: str = "") -> Figure:
@@ -61,9 +61,11 @@ def _draw_cell(axes: Axes, run: Run, raw: bool) -> str:
         return ""
     _, images, label = learned(run.config, data, run.network, raw)
     images = images[:MOST_CLASSES]
-    limit, aspect = limit_of(images), "equal" if data.image_shape else "auto"
+    limit = limit_of(images)
     picture = mosaic(images, columns_for(len(images), 2.5)) if data.image_shape else images
-    axes.imshow(picture, cmap=SIGNED, vmin=-limit, vmax=limit, aspect=aspect)
+    axes.imshow(
+        picture, cmap=SIGNED, vmin=-limit, vmax=limit, aspect=1 if data.image_shape else "auto"
+    )
     return label
 
 
@@ -102,9 +104,11 @@ def sweep_figure(
     if data:
         if is_plane and not data.classes:
             draw_value_scale(list(grid.flat), data)
+        score = "Test accuracy" if data.classes else f"Test R² for {target_name(data)}"
         shown = "the network's answers" if is_plane else "what each score looks for"
+        if not is_plane and not data.image_shape:
+            shown += " (a row for each score, a column for each input)"
         label = max(labels, key=len)  # the longer wording is true of every cell
-        label = f" ({label})" if label else ""
-        lines.append(f"Test {'accuracy' if data.classes else 'R²'}, above {shown}{label}")
+        lines.append(f"{score}, above {shown}" + (f" ({label})" if label else ""))
     figure.suptitle("\n".join(textwrap.fill(line, int(9.5 * width)) for line in lines if line))
     return figure

@@ -100,7 +100,7 @@ class ClassPicture:
         self._inputs = [] if data.image_shape else strongest_inputs(images, rows)
         limit, count = limit_of(images[:MOST_CLASSES]) * self._units, min(len(images), MOST_CLASSES)
         if data.image_shape:
-            columns = columns_for(count, 0.9 * figure.bbox.width / (0.7 * figure.bbox.height))
+            columns = columns_for(count, 1.1 * figure.bbox.width / figure.bbox.height)
             grid = list(figure.subplots(-(-count // columns), columns, squeeze=False).flat)
             names = answer_names(data, max(64 // columns, 8) if count > 1 else 40)
             self._shown = _draw_tiles(grid, images[:count], names, limit)

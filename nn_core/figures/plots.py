@@ -35,6 +35,7 @@ from .style import (
     plain_axes,
     plain_ticks,
     render,
+    score_text,
     target_name,
 )
 
@@ -47,8 +48,9 @@ def headline(run: Run) -> str:
         when += ", before it diverged"
     elif step < run.config.steps:
         when += f" of {run.config.steps:,}"
-    shown = f"accuracy {accuracy:.1%}" if run.data.classes else f"R² {plain(round(accuracy, 3))}"
-    return when if np.isnan(accuracy) else f"{when}: test {shown}"
+    if off := len(set(run.config.off)):
+        when += f", {off} node{'s' * (off > 1)} off"
+    return when if np.isnan(accuracy) else f"{when}: test {score_text(accuracy, run.data)}"
 
 
 def _curve_figure(run: Run, draw: Callable[..., None]) -> Figure:
@@ -63,7 +65,8 @@ def _curve_figure(run: Run, draw: Callable[..., None]) -> Figure:
                 axes.get_xaxis_transform(),
             )
             axes.text(step, 0.3, label, rotation=90, va="bottom", ha="right", transform=place)
-    axes.set_title(f"Diverged at step {run.diverged_at:,}" if run.diverged_at else headline(run))
+    title = f"Diverged at step {run.diverged_at:,}" if run.diverged_at else headline(run)
+    axes.set_title(title + "\nThe curves are with every node on" * bool(run.config.off))
     return figure
 
 

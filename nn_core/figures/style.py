@@ -5,7 +5,6 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from os.path import commonprefix
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
@@ -51,13 +50,24 @@ def plain_axes(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(plain_ticks())
 
 
+def score_text(accuracy: float, data: Dataset) -> str:
+    if data.classes:
+        return f"accuracy {accuracy:.1%}"
+    return f"R² {accuracy:.3f}".replace("-", "−") if accuracy > -100 else "R² below −100"
+
+
+def _shared_opening(one: str, other: str) -> int:
+    differences = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
+
+
 def short_names(names: Sequence[str], most: int) -> list[str]:
     """The names, cut to about `most` letters in such a way that no two read the same."""
 
     def cut(name: str) -> str:
         if len(name) <= most:
             return name
-        shared = max((len(commonprefix([name, each])) for each in names if each != name), default=0)
+        shared = max((_shared_opening(name, each) for each in names if each != name), default=0)
         if shared < most - 4:
             return name[: most - 1] + "…"
         head = most // 3  # keep the opening, and the place where it parts from its likest name
