@@ -7,31 +7,34 @@ python -m benchmarks.tables penguins.csv species
 import argparse
 import io
 import multiprocessing
+import re
 import statistics
-import threading
 import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
 
-from nn_core import fit, preset
+from nn_core import fit, load_dataset, preset
 from nn_core.tables import load_table
 
 SIZES = [
-    ("csv", 50_000, 10),
+    ("pixels", 4000, 785),
+    ("csv", 83_000, 10),
     ("csv", 200_000, 10),
-    ("csv", 400_000, 10),
+    ("csv", 480_000, 10),
     ("csv", 5000, 900),
     ("xlsx", 50_000, 10),
     ("csv", 600_000, 4),
-    ("csv", 600_000, 10),
 ]
 
 
 def made_up(kind: str, rows: int, columns: int) -> bytes:
-    """Numbers to three decimals, one text feature and a text target."""
+    """MNIST's pixels; or numbers to three decimals, one text feature and a text target."""
+    if kind == "pixels":
+        mnist = load_dataset(preset("mnist"))
+        table = pd.DataFrame(mnist.x_train[:rows]).add_prefix("pixel")
+        return table.assign(label=mnist.y_train[:rows]).to_csv(index=False).encode()
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.normal(size=(rows, columns - 2)).round(3)).add_prefix("x")
     table["town"] = random.choice(["north", "south", "east", "west"], rows)
@@ -41,24 +44,21 @@ def made_up(kind: str, rows: int, columns: int) -> bytes:
     return file.getvalue()
 
 
+def resident(which: str) -> float:
+    """Megabytes, from Linux: "VmRSS" is the memory held now, and "VmHWM" the most ever held."""
+    status = Path("/proc/self/status").read_text()
+    return int(re.findall(rf"{which}:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
 def measure(content: bytes) -> str:
-    """CPU seconds, and the most that resident memory rose, sampled every 5 ms."""
-    process, done = psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
-
-    def watch() -> None:
-        while not done.wait(0.005):
-            sizes.append(process.memory_info().rss)
-
-    threading.Thread(target=watch, daemon=True).start()
-    started, outcome = time.thread_time(), "loaded"
+    """CPU seconds, and the whole process's memory before and at its peak."""
+    before, started, outcome = resident("VmRSS"), time.process_time(), "loaded"
     try:
         load_table(content, "table", "label", preset("table"))
     except ValueError as error:
         outcome = str(error)
-    seconds = time.thread_time() - started
-    done.set()
-    return f"{seconds:.2f} s, +{(max(sizes) - sizes[0]) / 1e6:.0f} MB: {outcome}"
+    seconds = time.process_time() - started
+    return f"{seconds:.2f} s, from {before:.0f} MB to {resident('VmHWM'):.0f} MB: {outcome}"
 
 
 def accuracy(path: Path, target: str) -> None:

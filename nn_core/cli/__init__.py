@@ -2,8 +2,12 @@
 
 import argparse
 import importlib
+import io
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from threading import current_thread, main_thread
 from typing import NoReturn
 
 from ..config.kinds import SettingError
@@ -36,21 +40,38 @@ def _parse(words: list[str]) -> argparse.Namespace:
         if name == words[0]:  # import only what this command needs
             module = importlib.import_module(f"{__name__}.{name}")
             module.add_arguments(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, command=name)
     return parser.parse_args(words)
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """SIGTERM would end Python on the spot. As an exit, it lets `finally` blocks tidy up."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command. Bad input gives one line on standard error, and status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack the letters of a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = _parse(list(sys.argv[1:] if words is None else words))
-        arguments.run(arguments)
+        # The server has a handler of its own, and only the main thread may set one.
+        is_ours = arguments.command != "serve" and current_thread() is main_thread()
+        with _unwinding_on_sigterm() if is_ours else nullcontext():
+            arguments.run(arguments)
     except SettingError as error:
         problem = f"{flag(error.setting)} {error.args[1]}"
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except ValueError as error:
         problem = str(error)
+    except MemoryError:
+        problem = "out of memory: use a smaller network or less data, or close other programs"
     except KeyboardInterrupt:
         return 130
     else:

@@ -8,6 +8,7 @@ from typing import Any
 from ..arrays import Array
 from ..model import Model, load_model
 from ..runs.scoring import probabilities
+from .reading import add_reading_flags, corrections, table_content
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="pictures for an MNIST model; tables for any other",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON list and no more")
+    add_reading_flags(parser)
 
 
-def _rows(model: Model, path: Path) -> Array:
+def _rows(model: Model, path: Path, reading: dict[str, Any]) -> Array:
     if model.is_images:
         from ..handwriting.normalising import prepare
         from ..handwriting.pictures import read_picture
@@ -31,7 +33,8 @@ def _rows(model: Model, path: Path) -> Array:
             return prepare(read_picture(file)).pixels.reshape(1, -1)
     from ..tables import model_inputs
 
-    return model_inputs(model, path.read_bytes(), path.name)
+    with table_content(path) as content:
+        return model_inputs(model, content, path.name, **reading)
 
 
 def _answers(model: Model, scores: Array) -> list[dict[str, Any]]:
@@ -57,7 +60,8 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         model = load_model(path)
         for path in arguments.files:
-            for row, answer in enumerate(_answers(model, model.scores(_rows(model, path))), 1):
+            scores = model.scores(_rows(model, path, corrections(arguments)))
+            for row, answer in enumerate(_answers(model, scores), 1):
                 answers.append(
                     answer | {"file": str(path)} | ({} if model.is_images else {"row": row})
                 )

@@ -18,12 +18,13 @@ from ..runs.diagnosis import diagnose
 from ..runs.scoring import Scores
 from ..runs.sweeps import SWEEPABLE, parse_axes, results_csv, sweep
 from . import flag
+from .reading import add_reading_flags, corrections, table_content
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", metavar="P", help="start from " + ", ".join(PRESETS))
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="your table: CSV, TSV or xlsx")
-    parser.add_argument("--target", metavar="COLUMN", help="the table's column to predict")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="a CSV, TSV, ARFF or xlsx table")
+    parser.add_argument("--target", metavar="COLUMN", help="the column to predict, or `last`")
     parser.add_argument("--columns", metavar="A,B", help="the table's columns to predict it from")
     parser.add_argument(
         "--task",
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="MODEL.npz", help="write the trained model")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="write PNG and SVG figures here")
     parser.add_argument("--json", action="store_true", help="print one JSON object and no more")
+    add_reading_flags(parser)
     settings = parser.add_argument_group("settings", "Defaults are the preset's or the data set's.")
     for name, setting in SETTINGS.items():
         summary = f"{setting.help} Takes {setting.kind.wanted}."
@@ -97,18 +99,27 @@ def _report(summary: dict[str, Any]) -> str:
 def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[str]]:
     """The examples, and what was done to a table to make them."""
     if not arguments.csv:
-        if arguments.target or arguments.columns:
-            raise ValueError("--target and --columns go with --csv FILE")
+        if arguments.target or arguments.columns or corrections(arguments):
+            raise ValueError(
+                "--target, --columns and the flags for reading a table go with --csv FILE"
+            )
         return load_dataset(config), []
     if not arguments.target:
         raise ValueError("--csv needs --target COLUMN, the column to predict")
-    from ..tables import limits, load_table
+    from ..tables import load_table
 
     columns = arguments.columns.split(",") if arguments.columns else None
-    with arguments.csv.open("rb") as file:
-        content = file.read(limits.MAX_BYTES + 1)  # enough to know that it is too large
     path = str(arguments.csv.resolve())  # `glassnet export` looks for it there
-    return load_table(content, path, arguments.target, config, columns, arguments.task)
+    with table_content(arguments.csv) as content:
+        return load_table(
+            content,
+            path,
+            arguments.target,
+            config,
+            columns,
+            arguments.task,
+            **corrections(arguments),
+        )
 
 
 def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:

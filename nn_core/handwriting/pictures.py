@@ -1,12 +1,15 @@
 """Pictures come in as files or as strokes of a pen. Both become a grey image of modest size."""
 
+import io
+import math
 import threading
 import warnings
-from collections.abc import Sequence
-from typing import BinaryIO
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageDraw, ImageOps, UnidentifiedImageError
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP")
 MAX_PIXELS = 30_000_000
@@ -14,35 +17,95 @@ LONGEST_SIDE = 1400  # a larger picture is shrunk to this
 
 Stroke = Sequence[Sequence[float]]  # points (x, y), with y downwards
 
+_BAND = 32  # rows of the shrunken picture that are made at a time
 _TOO_LARGE = f"this picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels"
 _one_at_a_time = threading.Lock()  # a decoded photograph can take hundreds of megabytes
 
 
 def read_picture(file: BinaryIO) -> Image.Image:
     """Decode a picture, upright and in 8-bit grey. ValueError says why that cannot be done."""
-    with _one_at_a_time, warnings.catch_warnings(action="ignore", category=Warning):
+    with _one_at_a_time, _opened(file) as image:
+        small = _shrink(_load(image))
+        with suppress(Exception):  # a camera's notes can be faulty in a picture that is sound
+            tag = ExifTags.Base.Orientation
+            small.getexif()[tag] = image.getexif()[tag]
+            ImageOps.exif_transpose(small, in_place=True)
+    return _back_with_paper(small) if small.mode == "LA" else small
+
+
+def decoding_bytes(file: BinaryIO) -> int:
+    """The most memory that `read_picture` will take, judged without decoding any pixel.
+
+    The file is left where it was. ValueError is raised as `read_picture` would for its header.
+    """
+    start = file.tell()
+    try:
+        length = file.seek(0, io.SEEK_END)
+        with _opened(file) as image:
+            area = image.width * image.height
+            image.draft("L", (LONGEST_SIDE, LONGEST_SIDE))
+    finally:
+        file.seek(start)
+    width, height = image.size
+    depth = {"1": 1, "L": 1, "P": 1, "I;16": 2}.get(image.mode, 4)  # as Pillow keeps a pixel
+    needed = (depth * width + 8) * height
+    if image.format == "WEBP":  # its decoder has two canvases, and copies of the file
+        needed += 8 * area + 2 * length
+    elif image.info.get("progressive"):  # such a JPEG is kept whole, at 16 bits a sample
+        samples = [across * down for _, across, down, _ in getattr(image, "layer", [])]
+        needed += 2 * area * sum(samples) // max(1, *samples)
+    elif image.format == "BMP" and image.info["compression"] in (1, 2):  # run lengths
+        needed += 2 * area
+    scale = max(1, width / LONGEST_SIDE, height / LONGEST_SIDE)
+    band = width * min(height, _BAND * scale)
+    return int(needed + 24 * band + 12 * area / scale**2 * image.has_transparency_data) + 8_000_000
+
+
+@contextmanager
+def _opened(file: BinaryIO) -> Iterator[Image.Image]:
+    """A picture that is not yet decoded. Whatever is wrong with it becomes a ValueError."""
+    with warnings.catch_warnings(action="ignore", category=Warning):
         try:
-            image = Image.open(file, formats=FORMATS)  # reads no more than the header
-            if image.width * image.height <= MAX_PIXELS:
-                return _decode(image)
+            image = Image.open(file, formats=FORMATS)
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError  # as for Pillow's own limit, which is higher
+            yield image
         except Image.DecompressionBombError:
-            pass  # Pillow's own limit, which is above ours
+            raise ValueError(_TOO_LARGE) from None
         except UnidentifiedImageError:
             raise ValueError("this file is not a picture: use PNG, JPEG, WebP or BMP") from None
+        except MemoryError:
+            raise
         except Exception:  # each of Pillow's decoders has errors of its own
             raise ValueError("this picture is damaged or cut short") from None
-    raise ValueError(_TOO_LARGE)
 
 
-def _decode(image: Image.Image) -> Image.Image:
+def _load(image: Any) -> Image.Image:
+    if image.format == "WEBP":  # `load` would copy the decoder's answer: 120 MB more at the limit
+        mode = image.rawmode
+        return Image.frombuffer(mode, image.size, image._get_next()[0], "raw", mode, 0, 1)
     image.draft("L", (LONGEST_SIDE, LONGEST_SIDE))  # a JPEG can skip its colour and finest detail
-    ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I"):  # 16 bits, of which scanners often use only some
-        levels = np.asarray(image)
-        image = Image.fromarray((levels // (int(levels.max()) // 256 + 1)).astype(np.uint8))
-    image = image.convert("LA" if image.has_transparency_data else "L")
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BOX)
-    return _back_with_paper(image) if image.mode == "LA" else image
+    image.load()
+    return image
+
+
+def _shrink(image: Image.Image) -> Image.Image:
+    """In grey and of modest size. It goes band by band, so no second full-size copy is made."""
+    scale = max(1, max(image.size) / LONGEST_SIDE)
+    width, height = (max(1, round(side / scale)) for side in image.size)
+    small = Image.new("LA" if image.has_transparency_data else "L", (width, height))
+    is_deep = image.mode.startswith("I")  # 16 bits, of which scanners often use only some
+    divisor = int(np.max(image.getextrema())) // 256 + 1 if is_deep else 1
+    for row in range(0, height, _BAND):
+        rows = min(_BAND, height - row)
+        top, bottom = (edge * image.height / height for edge in (row, row + rows))
+        band = image.crop((0, int(top), image.width, math.ceil(bottom)))
+        if is_deep:
+            band = Image.fromarray((np.asarray(band) // divisor).astype(np.uint8))
+        box = (0, top - int(top), image.width, bottom - int(top))
+        band = band.convert(small.mode).resize((width, rows), Image.Resampling.BOX, box)
+        small.paste(band, (0, row))
+    return small
 
 
 def _back_with_paper(image: Image.Image) -> Image.Image:

@@ -132,6 +132,8 @@ def _sizes(content: bytes) -> tuple[int, int]:
 def _refusing(problem: str) -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        raise
     except Exception:  # zipfile, the XML parser and openpyxl each have errors of their own
         raise ValueError(problem) from None
 

@@ -271,9 +271,10 @@ def _data_rows(
         if is_remark or is_comment or (lead == header[0] and list(map(tidy, cells)) == header):
             others.append(line)
         elif reach > width or (most and not named <= len(cells) <= most):
+            top = "first row" if header[0] == "Column 1" else "header"
             cause = "look for a missing or stray separator" if most else "name every column"
             raise ValueError(
-                f"line {line} has {len(cells)} cells, but the table has {named} columns: {cause}"
+                f"line {line} has {len(cells)} cells, but the {top} has {named}: {cause}"
             )
         else:
             yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
