@@ -66,10 +66,10 @@ def advance(
     The runs do not depend on how the work is sliced. A history holds only the final scores.
     """
     deadline = time.perf_counter() + seconds
-    if len(stacks(configs, data)) != 1:
+    if state is None and len(stacks(configs, data)) != 1:
         raise ValueError("these runs cannot be trained together: group them with `stacks`")
     if not data.classes:
-        configs = [config.replace(loss="squared") for config in configs]
+        configs = [c if c.loss == "squared" else c.replace(loss="squared") for c in configs]
     state = state or _begin(configs, data)
     for later in _work(configs, data, state):
         state = later

@@ -33,7 +33,7 @@ __all__ = [
 
 SWEEPABLE = ("hidden", "learning_rate", "l2", "seed")
 MOST_VALUES = 8
-_SLICE_SECONDS = 0.02
+_SLICE_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
