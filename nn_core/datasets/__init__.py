@@ -1,6 +1,6 @@
 """The examples that a network learns from. registry.py lists every data set."""
 
-from .arrangement import FEATURES, Dataset, Plane, class_targets
+from .arrangement import FEATURES, Dataset, Level, Plane, accuracy, class_targets
 from .mnist import MNIST_CREDIT, MNIST_FILE
 from .patterns import REACH
 from .registry import REGISTRY, Source, load_dataset, place_points
@@ -12,8 +12,10 @@ __all__ = [
     "REACH",
     "REGISTRY",
     "Dataset",
+    "Level",
     "Plane",
     "Source",
+    "accuracy",
     "class_targets",
     "load_dataset",
     "place_points",

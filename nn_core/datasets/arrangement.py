@@ -38,6 +38,15 @@ FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
 }
 
 
+@dataclass(frozen=True)
+class Level:
+    """The test score that some examples are known to allow."""
+
+    best: float
+    par: float  # what a sound run should come close to, even with a plain network
+    who: str  # words to put before `best`, such as "the true pattern gets"
+
+
 @dataclass(frozen=True, eq=False)
 class Plane:
     """Where 2-D examples lie, in the units in which they are drawn."""
@@ -73,6 +82,7 @@ class Dataset:
     preparation: dict[str, Any] | None = None  # how a table's raw rows became inputs, as JSON
     augmentation: Augmentation = distort
     panel: Panel | None = None
+    level: Callable[[Dataset], Level | None] | None = None  # built-in sets know theirs
 
     @property
     def is_images(self) -> bool:
@@ -123,3 +133,10 @@ def class_targets(classes: int, loss: str) -> Array:
         return one_hot
     signs = 2 * one_hot - 1
     return signs[:, 1:].copy() if classes == 2 else signs  # one score's sign settles two classes
+
+
+def accuracy(given: Array, answers: Array, classes: tuple[str, ...]) -> float:
+    """The share of answers given rightly or, with no classes, R²."""
+    if classes:
+        return float((given == answers).mean())
+    return float(1 - ((given - answers) ** 2).mean() / answers.var()) if answers.var() else math.nan

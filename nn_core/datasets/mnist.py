@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
+from .arrangement import Dataset, Level
 
 if TYPE_CHECKING:
     from ..config import Config
@@ -16,6 +17,23 @@ if TYPE_CHECKING:
 MNIST_FILE = Path(__file__).parents[1] / "data" / "mnist.npz"
 PANELS_FILE = MNIST_FILE.with_name("mnist-panels.npz")  # made by scripts/mnist_panels.py
 MNIST_CREDIT = "MNIST © Yann LeCun and Corinna Cortes, from NIST data, CC BY-SA 3.0"
+
+# Training digits, then the test accuracy with no hidden layer and with 128 nodes.
+# `python -m benchmarks.diagnosis --levels` prints them.
+_MEASURED = [
+    (10, 0.404, 0.404),
+    (20, 0.559, 0.559),
+    (50, 0.638, 0.648),
+    (100, 0.679, 0.683),
+    (200, 0.752, 0.763),
+    (500, 0.835, 0.84),
+    (1000, 0.857, 0.876),
+    (2000, 0.881, 0.902),
+    (5000, 0.9, 0.937),
+    (10_000, 0.909, 0.953),
+    (20_000, 0.919, 0.969),
+    (60_000, 0.922, 0.973),
+]
 
 
 @cache
@@ -43,3 +61,11 @@ def panel(part: str, count: int) -> tuple[Array, Array]:
         counts = [int(name.split()[1]) for name in file.files if name.startswith(part)]
         rows, weights = file[f"{part} {max(each for each in counts if each <= count)}"]
     return rows.astype(np.intp), weights
+
+
+def level(config: Config, data: Dataset) -> Level:
+    """What so many training digits allow, read between the measured sizes."""
+    sizes, plain, hidden = np.array(_MEASURED).T
+    at = np.log(len(data.y_train))
+    best, par = (float(np.interp(at, np.log(sizes), scores)) for scores in (hidden, plain))
+    return Level(round(best, 2), par, "128 hidden nodes get about")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..config import Config
 
 REACH = 3.0  # 2-D patterns lie within about this distance of the origin, along each axis
+OUTER_RADIUS = 2.2  # of the circles
 
 Examples = tuple[Array, Array]  # points (examples, 2) and their answers
 
@@ -33,29 +34,46 @@ def _shuffled(groups: list[Array], random: RandomState) -> Examples:
     return np.concatenate(groups)[order], labels[order]
 
 
-def _two_curves(first: Array, second: Array, noise: float, random: Generator) -> Examples:
+def _scattered(curves: list[Array], noise: float, random: Generator) -> Examples:
     state = RandomState(random.integers(2**32))
-    points, labels = _shuffled([first, second], state)
+    points, labels = _shuffled(curves, state)
     return points + state.normal(0, noise, points.shape), labels
 
 
-def moons(config: Config, random: Generator) -> Examples:
-    halves = config.points // 2, (config.points + 1) // 2
-    upper, lower = (_ring(np.linspace(0, np.pi, count)) for count in halves)
-    points, labels = _two_curves(upper, 1 - lower - (0, 0.5), config.noise, random)
+def moon_curves(count: int) -> list[Array]:
+    upper, lower = (_ring(np.linspace(0, np.pi, half)) for half in (count // 2, (count + 1) // 2))
+    return [upper, 1 - lower - (0, 0.5)]
+
+
+def unscaled_moons(config: Config, random: Generator) -> tuple[Array, Array, Array, Array]:
+    """The points and their labels, then the centre and spread of the training points."""
+    points, labels = _scattered(moon_curves(config.points), config.noise, random)
     training = points[: _training_count(config)]
-    return (points - training.mean(axis=0)) / (training.std(axis=0) + 1e-12), labels
+    return points, labels, training.mean(axis=0), training.std(axis=0) + 1e-12
+
+
+def moons(config: Config, random: Generator) -> Examples:
+    points, labels, centre, spread = unscaled_moons(config, random)
+    return (points - centre) / spread, labels
+
+
+def circle_curves(count: int) -> list[Array]:
+    halves = count // 2, (count + 1) // 2
+    outer, inner = (_ring(np.linspace(0, 2 * np.pi, half, endpoint=False)) for half in halves)
+    return [outer, 0.45 * inner]
 
 
 def circles(config: Config, random: Generator) -> Examples:
-    halves = config.points // 2, (config.points + 1) // 2
-    outer, inner = (_ring(np.linspace(0, 2 * np.pi, count, endpoint=False)) for count in halves)
-    points, labels = _two_curves(outer, 0.45 * inner, config.noise, random)
-    return 2.2 * points, labels
+    points, labels = _scattered(circle_curves(config.points), config.noise, random)
+    return OUTER_RADIUS * points, labels
+
+
+def blob_centres(config: Config) -> Array:
+    return 1.8 * _ring(np.pi / 4 + 2 * np.pi * np.arange(config.classes) / config.classes)
 
 
 def blobs(config: Config, random: Generator) -> Examples:
-    centres = 1.8 * _ring(np.pi / 4 + 2 * np.pi * np.arange(config.classes) / config.classes)
+    centres = blob_centres(config)
     counts = np.bincount(np.arange(config.points) % config.classes)
     state = RandomState(random.integers(2**32))
     groups = [
@@ -72,23 +90,34 @@ def xor(config: Config, random: Generator) -> Examples:
     return points + random.normal(0, 2 * config.noise, shape), labels
 
 
+def spiral_arm(along: Array, arm: Array | int) -> Array:
+    angles = 3.5 * np.pi * along + np.pi * arm
+    return 2.7 * along[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
+
+
 def spiral(config: Config, random: Generator) -> Examples:
     labels = np.arange(config.points) % 2
     along = np.sqrt(random.uniform(0.01, 1, config.points))  # evenly spread along each arm
-    angles = 3.5 * np.pi * along + np.pi * labels
-    points = 2.7 * along[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
+    points = spiral_arm(along, labels)
     return points + random.normal(0, config.noise, points.shape), labels
+
+
+def slope_height(points: Array) -> Array:
+    return points.sum(axis=1) / 5
 
 
 def slope(config: Config, random: Generator) -> Examples:
     points = random.uniform(-2.8, 2.8, (config.points, 2))
-    return points, points.sum(axis=1) / 5 + random.normal(0, config.noise, config.points)
+    return points, slope_height(points) + random.normal(0, config.noise, config.points)
+
+
+def hills_height(points: Array) -> Array:
+    return np.cos(1.5 * points[:, 0]) * np.sin(points[:, 1])
 
 
 def hills(config: Config, random: Generator) -> Examples:
     points = random.uniform(-2.8, 2.8, (config.points, 2))
-    heights = np.cos(1.5 * points[:, 0]) * np.sin(points[:, 1])
-    return points, heights + random.normal(0, config.noise, config.points)
+    return points, hills_height(points) + random.normal(0, config.noise, config.points)
 
 
 def nothing(config: Config, random: Generator) -> Examples:

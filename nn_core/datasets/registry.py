@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Array
-from . import mnist, patterns
-from .arrangement import FEATURES, Augmentation, Dataset, Plane
+from . import ideals, mnist, patterns
+from .arrangement import FEATURES, Augmentation, Dataset, Level, Panel, Plane
 from .distortion import distort
 
 if TYPE_CHECKING:
@@ -33,12 +34,14 @@ class Source:
     target: str = "class"
     augmentation: Augmentation = distort  # what the "distortion" setting does to a batch
     credit: str = ""
+    level: Callable[[Config, Dataset], Level | None] | None = None  # what it is known to allow
+    panel: Panel | None = None  # for a set too large to score at every frame
 
 
 _DEEP = {"points": 600, "noise": 0.05, "hidden": (16, 16), "optimizer": "adam", "batch_size": 30}
 
 REGISTRY = {
-    "moons": Source("Moons", "points", patterns.moons),
+    "moons": Source("Moons", "points", patterns.moons, level=partial(ideals.level, ideals.moons)),
     "mnist": Source(
         "MNIST",
         "images",
@@ -49,16 +52,37 @@ REGISTRY = {
         classes=tuple("0123456789"),
         target="digit",
         credit=mnist.MNIST_CREDIT,
+        level=mnist.level,
+        panel=mnist.panel,
     ),
-    "circles": Source("Circles", "points", patterns.circles, {"noise": 0.08, "learning_rate": 0.1}),
-    "xor": Source("XOR", "points", patterns.xor, {"noise": 0.05, "learning_rate": 0.1}),
-    "spiral": Source("Spiral", "points", patterns.spiral, _DEEP | {"learning_rate": 0.01}),
+    "circles": Source(
+        "Circles",
+        "points",
+        patterns.circles,
+        {"noise": 0.08, "learning_rate": 0.1},
+        level=partial(ideals.level, ideals.circles),
+    ),
+    "xor": Source(
+        "XOR",
+        "points",
+        patterns.xor,
+        {"noise": 0.05, "learning_rate": 0.1},
+        level=partial(ideals.level, ideals.xor),
+    ),
+    "spiral": Source(
+        "Spiral",
+        "points",
+        patterns.spiral,
+        _DEEP | {"learning_rate": 0.01},
+        level=partial(ideals.level, ideals.spiral),
+    ),
     "blobs": Source(
         "Blobs",
         "points",
         patterns.blobs,
         {"classes": 3, "noise": 0.2, "learning_rate": 0.05},
         settings=(*_GENERATED, "classes"),
+        level=partial(ideals.level, ideals.blobs),
     ),
     "slope": Source(
         "Slope",
@@ -67,6 +91,7 @@ REGISTRY = {
         {"noise": 0.1, "loss": "squared", "learning_rate": 0.05},
         classes=(),
         target="value",
+        level=partial(ideals.level, ideals.slope),
     ),
     "hills": Source(
         "Hills",
@@ -75,6 +100,7 @@ REGISTRY = {
         _DEEP | {"loss": "squared", "activation": "tanh", "learning_rate": 0.005},
         classes=(),
         target="value",
+        level=partial(ideals.level, ideals.hills),
     ),
     "painted": Source(
         "Paint",
@@ -116,6 +142,7 @@ def _points(config: Config, source: Source) -> Dataset:
         input_names=tuple(FEATURES[name][0] for name in config.features),
         plane=plane,
         target_name=source.target,
+        level=source.level and partial(source.level, config),
     )
 
 
@@ -131,6 +158,8 @@ def _images(config: Config, source: Source) -> Dataset:
         scale=1 / 255 if config.pixels == "unit" else 1.0,
         target_name=source.target,
         augmentation=source.augmentation,
+        panel=source.panel,
+        level=source.level and partial(source.level, config),
     )
 
 

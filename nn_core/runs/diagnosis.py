@@ -1,218 +1,131 @@
-"""What went wrong in a run, in plain words, with the evidence and a change that should help."""
+"""What went wrong in a run, in plain words, with the evidence and a change that should help.
 
-from dataclasses import dataclass
-from typing import Any
+standards.py says whether a run did badly, and causes.py why.
+"""
+
+import math
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
-from ..config import Config
-from ..datasets import Dataset
-from ..network import forward
+from . import causes
+from .causes import Finding, found
 from .fitting import Run
-from .scoring import sample
+from .standards import NEIGHBOURS, Standard, neighbours_score, standard
 
-NEIGHBOURS = 5
+__all__ = ["NEIGHBOURS", "Finding", "clean_bill", "diagnose", "neighbours_score"]
 
-
-@dataclass(frozen=True)
-class Finding:
-    name: str
-    title: str
-    evidence: str
-    advice: str  # what the fix does, short enough for a button
-    fix: dict[str, Any]  # settings to change
-
-    def apply(self, config: Config) -> Config:
-        overruled = {"changes": ()} if {"learning_rate", "l2"} & set(self.fix) else {}
-        return config.replace(**{"off": (), **overruled, **self.fix})
-
-
-def neighbours_score(data: Dataset) -> float:
-    """What is there to be learnt: the score of asking each example's nearest neighbours.
-
-    It tells a network that falls short from data too noisy for anything to do better.
-    """
-    x, y = data.inputs(sample(data.x_train, 600)), sample(data.y_train, 600)
-    if len(x) <= 2 * NEIGHBOURS or not y.var():
-        return 0.0
-    distances = (x**2).sum(axis=1) - 2 * x @ x.T  # squared, less a constant in each row
-    np.fill_diagonal(distances, np.inf)
-    votes = y[np.argpartition(distances, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]]
-    if not data.classes:
-        return float(1 - ((votes.mean(axis=1) - y) ** 2).mean() / y.var())
-    return float(((votes == y[:, None]).mean(axis=1) > 0.5).mean())
-
-
-def _usual_rate(config: Config) -> float:
-    rate = {"sgd": 0.1, "momentum": 0.02, "adam": 0.005}[config.optimizer]
-    rate /= 5 if config.loss == "squared" else 1
-    if config.pixels == "raw":
-        rate /= 255 if config.optimizer == "adam" else 255**2
-    return min(rate, 0.5 / config.l2) if config.l2 else rate
-
-
-def _rates(config: Config) -> list[float]:
-    return [config.learning_rate, *(rate for _, rate, _ in config.changes)]
-
-
-def _round(value: float) -> float:
-    return max(float(f"{value:.1g}"), 1e-12)
-
-
-def _lower_rate(config: Config) -> tuple[str, dict[str, Any]]:
-    rate = _round(min(max(_rates(config)) / 5, _usual_rate(config)))
-    return f"Lower the learning rate to {rate:g}", {"learning_rate": rate}
+ENOUGH_ROWS = 30  # test rows, to call a run healthy
 
 
 def _shown(run: Run, accuracy: float) -> str:
-    return f"{accuracy:.0%}" if run.data.classes else f"R² {accuracy:.2f}"
+    if run.data.classes:
+        return f"{accuracy:.1%}".replace(".0%", "%")
+    return "R² below −10" if accuracy < -10 else f"R² {accuracy:z.2f}".replace("-", "−")
 
 
-def _losses_since(run: Run, share: float) -> Array:
-    """The training losses recorded from some share of the way through the run."""
-    since = share * run.history[-1].step
-    return np.array([scores.train_loss for scores in run.history if scores.step >= since])
+def _compared(run: Run, held: Standard) -> str:
+    score, best = _shown(run, held.score), _shown(run, held.level.best)
+    return f"The {held.part} score is {score}; {held.level.who} {best}."
 
 
-def _diverged(run: Run) -> Finding | None:
-    first, last = run.history[0].train_loss, run.history[-1].train_loss
-    if run.diverged_at is not None:
-        title = f"Diverged at step {run.diverged_at:,}"
-        evidence = f"The loss went from {first:.3g} to more than a trillion"
-    elif last > 10 * max(first, 0.1):
-        title, evidence = "Diverged", f"The loss rose from {first:.3g} to {last:.3g}"
+def _obstacles(run: Run, held: Standard) -> Finding | None:
+    """The first obstacle found, with a fix that clears the others too."""
+    config, findings = run.config, []
+    for cause in causes.OBSTACLES:
+        if finding := cause(run, config, held):
+            findings.append(finding)
+            config = finding.apply(config)
+    if not findings:
+        return None
+    first, *others = findings
+    fix = {name: getattr(config, name) for each in findings for name in each.fix}
+    advice = first.advice
+    if len(others) == 1 and len(advice + others[0].advice) <= 50:
+        advice += f" and {others[0].advice[0].lower()}{others[0].advice[1:]}"
+    elif more := len(fix) - len(first.fix):
+        advice += f", with {more} more change{'s' * (more > 1)}"
+    return replace(first, advice=advice, fix=fix)
+
+
+def _overfitting(run: Run, held: Standard) -> Finding | None:
+    scores = held.scores
+    gap = scores.train_accuracy - scores.test_accuracy
+    lowest = min(run.history, key=lambda each: each.test_loss)
+    rose = run.history[-1].test_loss > 1.1 * lowest.test_loss + 0.02
+    if held.falls_short:  # is the gap most of what is missing?
+        is_wide = gap > 0.6 * (held.level.par - held.score)
     else:
+        is_wide = gap > held.slack + (0.02 if rose else 0.05)
+    if held.part != "test" or not is_wide:
         return None
-    evidence += ": each step overshoots, and the next must correct a bigger error."
-    return Finding("diverged", title, evidence, *_lower_rate(run.config))
+    evidence = f"It scores {_shown(run, scores.train_accuracy)} on training examples but "
+    evidence += f"{_shown(run, scores.test_accuracy)} on new ones"
+    evidence += f", and the test loss was lowest at step {lowest.step:,}." if rose else "."
+    return Finding("overfitting", "Overfitting", evidence, *causes.overfitting_fix(run, held))
 
 
-def _identical(run: Run) -> Finding | None:
-    first = run.snapshot.network.weights[0]
-    if (
-        not run.config.hidden
-        or first.shape[1] < 2
-        or not np.allclose(first, first[:, :1], atol=1e-5)
-    ):
+def _no_signal(run: Run, held: Standard) -> Finding | None:
+    """Neither the network nor anything that it is held against beats guessing."""
+    if held.part != "test" or held.score > held.guess + held.luck:
         return None
-    if run.config.init != "zeros":
+    if held.level.best > held.guess + held.luck or held.guess == 1:
         return None
-    evidence = (
-        f"All {first.shape[1]} nodes of the first layer have the same weights. "
-        "They started equal, so every step treats them alike."
-    )
-    return Finding("identical", "Identical neurons", evidence, "Start at random", {"init": "auto"})
-
-
-def _dead(run: Run) -> Finding | None:
-    if run.config.activation != "relu" or _over_penalised(run):
+    if held.rows < ENOUGH_ROWS and held.score > held.guess:
         return None
-    values = forward(run.snapshot.network, run.data.inputs(sample(run.data.x_train, 500)))
-    for layer, outputs in enumerate(values[1:-1], 1):
-        dead, width = int((outputs.max(axis=0) == 0).sum()), outputs.shape[1]
-        if dead >= width / 2:
-            evidence = (
-                f"{dead} of the {width} nodes in layer {layer} give 0 for every example checked, "
-                "so no gradient reaches them."
-            )
-            rate = _round(min(run.config.learning_rate, _usual_rate(run.config)))
-            if max(_rates(run.config)) > 5 * _usual_rate(run.config):
-                evidence += " A learning rate this high knocks them out."
-            fix = {"activation": "leaky_relu", "learning_rate": rate}
-            return Finding("dead", "Dead ReLUs", evidence, f"Use leaky ReLU at rate {rate:g}", fix)
-    return None
+    evidence = f"{_compared(run, held)[:-1]} and guessing {_shown(run, held.guess)}. "
+    evidence += "These inputs may say little about the answer."
+    title = "No better than guessing" if held.score <= held.guess else "Close to guessing"
+    return found("no_signal", evidence, title=title)
 
 
-def _oscillating(run: Run, falls_short: bool) -> Finding | None:
-    late = _losses_since(run, 0.25)
-    if len(late) < 8 or _rates(run.config)[-1] < 3 * _usual_rate(run.config):
-        return None
-    # Against the loss of a guess, so that the jitter of a nearly perfect fit raises no alarm.
-    guess = np.log(len(run.data.classes)) if run.config.loss == "softmax" else 0.5
-    if np.median(np.abs(np.diff(late))) < (0.025 if falls_short else 0.05) * guess:
-        return None
-    evidence = (
-        f"Late in the run the training loss still jumps between {late.min():.2g} and "
-        f"{late.max():.2g}: the steps are too big to settle."
-    )
-    return Finding("oscillating", "Oscillating", evidence, *_lower_rate(run.config))
+def _falling_short(run: Run, held: Standard) -> Finding:
+    overfitting = _overfitting(run, held)
+    if overfitting and held.scores.train_accuracy >= held.level.par - held.slack / 2:
+        return overfitting
+    finding = _obstacles(run, held) or causes.setback(run, held)
+    if overfitting and not finding:
+        return overfitting
+    finding = finding or causes.stalled(run)
+    return replace(finding, evidence=f"{_compared(run, held)} {finding.evidence}")
 
 
-def _overfitting(run: Run) -> Finding | None:
-    final, config = run.final, run.config
-    best = min(run.history, key=lambda scores: scores.test_loss)
-    rose = run.history[-1].test_loss > 1.1 * best.test_loss + 0.02
-    if not (rose and final.train_accuracy - final.test_accuracy > 0.06):
-        return None
-    evidence = (
-        f"It scores {_shown(run, final.train_accuracy)} on training examples but "
-        f"{_shown(run, final.test_accuracy)} on new ones, and the test loss has risen since "
-        f"step {best.step:,}."
-    )
-    l2 = _round(min(max(5 * config.l2, 0.01), 1e6))
-    return Finding("overfitting", "Overfitting", evidence, f"Raise lambda to {l2:g}", {"l2": l2})
-
-
-def _over_penalised(run: Run) -> bool:
-    size = 255**2 if run.config.pixels == "raw" else 1
-    return run.config.l2 / size >= 0.02 or run.config.l1 >= 0.01
-
-
-def _falling_short(run: Run, possible: float) -> Finding:
-    """Why a calm run does badly even on the examples that it learns from."""
-    config, usual = run.config, _usual_rate(run.config)
-    evidence = (
-        f"Training reaches {_shown(run, run.final.train_accuracy)}, but about "
-        f"{_shown(run, possible)} is possible on this data. "
-    )
-
-    def found(name: str, why: str, advice: str, **fix: Any) -> Finding:
-        return Finding(name, name.replace("_", " ").capitalize(), evidence + why, advice, fix)
-
-    wider = (16,) * max(len(config.hidden), 1)
-    middle, last = _losses_since(run, 0.45)[[0, -1]]
-    if _rates(config)[-1] < usual * min(0.4, 400 / config.steps):
-        why, rate = "The steps are too small to get there.", _round(usual)
-        return found("too_slow", why, f"Raise the learning rate to {rate:g}", learning_rate=rate)
-    if _over_penalised(run):
-        why = "The penalty keeps the weights too small."
-        return found("underfitting", why, "Remove the penalty", l2=0, l1=0)
-    if run.final.step < 200:
-        return found("too_slow", "It stopped too early.", "Train for 3,000 steps", steps=3000)
-    if not config.hidden or min(config.hidden) < 3:
-        why = "The network is too small for this pattern."
-        return found("underfitting", why, "Use 16 hidden nodes", hidden=wider)
-    if config.activation == "linear":
-        why = "Linear layers add up to one straight line."
-        return found("underfitting", why, "Use ReLU", activation="relu")
-    if max(_rates(config)) > 10 * usual:
-        advice, fix = _lower_rate(config)
-        return found("stuck", "Big steps threw it somewhere it cannot leave.", advice, **fix)
-    if last < 0.9 * middle and config.steps <= 25_000:
-        why = "The loss is still falling."
-        return found("too_slow", why, "Train four times as long", steps=4 * config.steps)
-    why = "The loss has gone flat."
-    if min(config.hidden) < 16:
-        return found("stuck", why, "Use 16 hidden nodes", hidden=wider)
-    if config.optimizer != "adam" or config.init != "auto":
-        fix = {"optimizer": "adam", "learning_rate": 0.005, "init": "auto"}
-        return found("stuck", why, "Use Adam from a usual start", **fix)
-    return found("stuck", why, "Try another start", seed=(config.seed + 1) % 2**32)
+def _despite_score(run: Run, held: Standard) -> Finding | None:
+    """Faults that show even in a run that scores well enough."""
+    finding = causes.input_scale(run, run.config, held) or causes.identical(run, run.config, held)
+    if not finding and causes.jumpiness(run) >= 0.05:
+        finding = causes.big_steps(run, run.config, held)
+    return finding or _overfitting(run, held)
 
 
 @np.errstate(all="ignore")
 def diagnose(run: Run) -> Finding | None:
     """The main thing wrong with a finished run, or None. Causes are tried before symptoms."""
-    if finding := _diverged(run) or _identical(run):
+    held = standard(run)
+    if causes.blew_up(run):
+        return _obstacles(run, held)
+    if finding := _no_signal(run, held):
         return finding
-    possible = neighbours_score(run.data)
-    # The history, unlike the final figures, takes no notice of neurons switched off.
-    falls_short = max(scores.train_accuracy for scores in run.history[-3:]) < possible - 0.05
-    finding = (_dead(run) if falls_short else None) or _oscillating(run, falls_short)
-    return finding or (_falling_short(run, possible) if falls_short else _overfitting(run))
+    return _falling_short(run, held) if held.falls_short else _despite_score(run, held)
 
 
+@np.errstate(all="ignore")
 def clean_bill(run: Run) -> tuple[str, str]:
-    """A title and a sentence for a run in which `diagnose` finds nothing."""
-    return "No fault found", f"It scores {_shown(run, run.final.train_accuracy)} in training."
+    """A title and a sentence for a run in which `diagnose` finds nothing: what was checked."""
+    held = standard(run)
+    opening = "With every node on, it" if run.config.off else "It"
+    if math.isnan(held.score):
+        return "Nothing to judge", f"Every {held.part} example has the same answer."
+    rows = f"{held.rows:,} {held.part} example{'s' * (held.rows > 1)}"
+    said = f"{opening} scores {_shown(run, held.score)} on {rows}"
+    if held.part != "test":
+        count = len(run.data.y_test)
+        lack = f"{count} to test on {'is' if count == 1 else 'are'} too few" if count else ""
+        return "Not tested", f"{said}, but {lack or 'there are none to test on'}."
+    if held.guess == 1:
+        return "Nothing to judge", f"{said}, but they are all of one class."
+    said += f"; guessing gets {_shown(run, held.guess)}, "
+    said += f"and {held.level.who} {_shown(run, held.level.best)}."
+    if held.rows < ENOUGH_ROWS:
+        return "Too few examples to judge", said
+    return "A healthy run" if held.score > held.guess + held.luck else "Close to guessing", said

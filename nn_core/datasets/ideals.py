@@ -1,0 +1,69 @@
+"""The best answers that a pattern allows: those of someone who knows its recipe and its noise.
+
+Each function gives them for any points. No network can expect to do better.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Array
+from ..schedules import random_stream
+from . import patterns
+from .arrangement import Dataset, Level, accuracy
+
+if TYPE_CHECKING:
+    from ..config import Config
+
+Ideal = Callable[["Config", Array], Array]
+
+_TRACED = 150  # places along each class's curve
+
+
+def _likeliest(points: Array, curves: list[Array], noise: float) -> Array:
+    """For each point, the curve most likely to have scattered it there (Bayes' rule)."""
+    squares = np.stack([(curve**2).sum(axis=1) - 2 * points @ curve.T for curve in curves], axis=1)
+    squares -= squares.min(axis=(1, 2), keepdims=True)
+    return np.exp(-np.minimum(squares / (2 * noise**2 + 1e-9), 50)).sum(axis=2).argmax(axis=1)
+
+
+def moons(config: Config, points: Array) -> Array:
+    _, _, centre, spread = patterns.unscaled_moons(config, random_stream(config.data_seed, "data"))
+    return _likeliest(points * spread + centre, patterns.moon_curves(2 * _TRACED), config.noise)
+
+
+def circles(config: Config, points: Array) -> Array:
+    curves = patterns.circle_curves(2 * _TRACED)
+    return _likeliest(points / patterns.OUTER_RADIUS, curves, config.noise)
+
+
+def blobs(config: Config, points: Array) -> Array:
+    return _likeliest(points, list(patterns.blob_centres(config)[:, None]), config.noise)
+
+
+def xor(config: Config, points: Array) -> Array:
+    return points[:, 0] * points[:, 1] < 0
+
+
+def spiral(config: Config, points: Array) -> Array:
+    along = np.sqrt(np.linspace(0.01, 1, _TRACED))
+    return _likeliest(points, [patterns.spiral_arm(along, arm) for arm in (0, 1)], config.noise)
+
+
+def slope(config: Config, points: Array) -> Array:
+    return patterns.slope_height(points)
+
+
+def hills(config: Config, points: Array) -> Array:
+    return patterns.hills_height(points)
+
+
+def level(ideal: Ideal, config: Config, data: Dataset) -> Level | None:
+    """The ideal answers' score on the test points. Edited points are a pattern of their own."""
+    if config.added or config.removed or not data.plane:
+        return None
+    best = accuracy(ideal(config, data.plane.test), data.y_test, data.classes)
+    return Level(best, best, "the true pattern gets")

@@ -1,0 +1,369 @@
+"""Why a run may do badly. Each cause looks for its own signs, and offers a change of settings.
+
+A cause is given the run, and its config with the fixes of earlier causes already made.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..config import Config
+from ..config.ceilings import MOST_STEPS
+from ..losses import LOSSES
+from ..network import backward, forward
+from .fitting import Run
+from .scoring import sample
+from .standards import Standard, linear_score, nearest_score
+
+ENOUGH_STEPS = 3000
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    title: str
+    evidence: str
+    advice: str  # what the fix does, short enough for a button; empty if no setting should help
+    fix: dict[str, Any]  # settings to change
+
+    def apply(self, config: Config) -> Config:
+        overruled = {"changes": ()} if {"learning_rate", "l2"} & set(self.fix) else {}
+        return config.replace(**{"off": (), **overruled, **self.fix})
+
+
+def found(name: str, evidence: str, advice: str = "", title: str = "", **fix: Any) -> Finding:
+    return Finding(name, title or name.replace("_", " ").capitalize(), evidence, advice, fix)
+
+
+def number(value: float) -> str:
+    """Three figures or so, as people write them."""
+    if value >= 1e12:
+        return "over a trillion"
+    if value >= 100:
+        return f"{value:,.0f}"
+    return np.format_float_positional(value, 3 if value >= 1 else 2, fractional=False, trim="-")
+
+
+def _round(value: float) -> float:
+    return max(float(f"{value:.1g}"), 1e-12)
+
+
+def _rates(config: Config) -> list[float]:
+    """Every learning rate that the run uses, in order."""
+    later = (rate for step, rate, _ in config.changes if step < config.steps)
+    return [config.learning_rate, *later]
+
+
+def _lambda(config: Config) -> float:
+    """The last lambda that the run uses."""
+    return [config.l2, *(l2 for step, _, l2 in config.changes if step < config.steps)][-1]
+
+
+def _usual_rate(config: Config) -> float:
+    images = config.source.kind == "images"
+    rate = {"sgd": 0.1, "momentum": 0.02, "adam": 0.002 if images else 0.01}[config.optimizer]
+    if config.optimizer != "adam":
+        rate /= {"softmax": 1, "hinge": 2, "squared": 10 if images else 4}[config.loss]
+    rate *= math.sqrt(min(1, config.batch_size / (50 if images else 10)))
+    if config.pixels == "raw":
+        rate /= 255 if config.optimizer == "adam" else 255**2
+    return min(rate, 0.5 / config.l2) if config.l2 else rate
+
+
+def _lower_rate(name: str, evidence: str, config: Config, title: str = "") -> Finding:
+    rate = _round(min(max(_rates(config)) / 5, _usual_rate(config)))
+    advice = f"Lower the learning rate to {number(rate)}"
+    return found(name, evidence, advice, title, learning_rate=rate)
+
+
+def _late_losses(run: Run, share: float) -> Array:
+    """The training losses recorded from some share of the way through the run."""
+    since = share * run.history[-1].step
+    return np.array([scores.train_loss for scores in run.history if scores.step >= since])
+
+
+def _even_loss(run: Run) -> float:
+    """The loss of a network whose scores are all 0."""
+    targets = run.data.targets(sample(run.data.y_train), run.config.loss)
+    return float(LOSSES[run.config.loss](np.zeros_like(targets), targets)[0])
+
+
+def jumpiness(run: Run) -> float:
+    """The usual late change in the loss, against a guess's loss: a near-perfect fit may jitter."""
+    late = _late_losses(run, 0.25)
+    if len(late) < 8:
+        return 0.0
+    changes = np.diff(late)
+    return float(np.median(np.abs(changes)) * (changes.max() > 0) / (_even_loss(run) + 1e-9))
+
+
+def blew_up(run: Run) -> bool:
+    """Whether the loss overflowed, or ended far above both its start and its middle."""
+    first, last = run.history[0].train_loss, run.history[-1].train_loss
+    middle = run.history[len(run.history) // 2].train_loss
+    return run.diverged_at is not None or last > 10 * max(first, middle, 0.1)
+
+
+def _values(run: Run) -> tuple[list[Array], Array]:
+    """Every layer's outputs for some training rows, and those rows' targets."""
+    rows = sample(np.arange(len(run.data.y_train)), 300)
+    inputs, targets = run.data.batch(rows, run.config.loss)
+    return forward(run.snapshot.network, inputs), targets
+
+
+def _wider(config: Config) -> tuple[str, dict[str, Any]]:
+    """Layers wide enough for the data set, and no fewer than its own defaults have."""
+    width = 64 if config.source.kind == "images" else 16
+    depth = len(config.source.defaults.get("hidden", ())) or 1
+    hidden = tuple(max(nodes, width) for nodes in config.hidden)
+    hidden += (width,) * (depth - len(hidden))
+    if len(hidden) == 1:
+        return f"Use {hidden[0]} hidden nodes", {"hidden": hidden}
+    return f"Use {len(hidden)} layers of {min(hidden)} nodes", {"hidden": hidden}
+
+
+def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if config.pixels != "raw" or max(_rates(config)) < 10 * _usual_rate(config):
+        return None
+    times = 255 if config.optimizer == "adam" else 255**2
+    why = f"Pixels up to 255 make each step act up to {times:,} times as large"
+    if run.diverged_at is None:
+        why += f": the loss ends at {number(standard.scores.train_loss)}"
+    return found("input_scale", f"{why}.", "Scale the pixels to 1", "Inputs too big", pixels="unit")
+
+
+def diverged(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if not blew_up(run) or config.pixels != run.config.pixels:
+        return None
+    first, last = run.history[0].train_loss, run.history[-1].train_loss
+    title = "Diverged"
+    if run.diverged_at is not None:
+        title, last = f"Diverged at step {run.diverged_at:,}", math.inf
+    why = f"The loss went from {number(first)} to {number(last)}: each step overshoots, "
+    return _lower_rate("diverged", why + "and the next must correct a bigger error.", config, title)
+
+
+def identical(run: Run, config: Config, standard: Standard) -> Finding | None:
+    first = run.snapshot.network.weights[0]
+    if not config.hidden or config.init != "zeros":
+        return None
+    if first.shape[1] > 1 and np.allclose(first, first[:, :1], atol=1e-5):
+        why = f"All {first.shape[1]} nodes of the first layer started at zero, "
+        why += "and still have the same weights."
+        return found("identical", why, "Start at random", "Identical neurons", init="auto")
+    if not first.any():
+        why = "The first layer's weights started at zero, and no gradient has reached them."
+        return found("zero_start", why, "Start at random", "Stuck at zero", init="auto")
+    return None
+
+
+def missing_inputs(run: Run, config: Config, standard: Standard) -> Finding | None:
+    plane = run.data.plane
+    missing = [name for name in ("x1", "x2") if name not in config.features]
+    if not (plane and missing):
+        return None
+    if standard.part == "test" and nearest_score(run.data) >= standard.level.par - standard.slack:
+        return None
+    names = " or ".join(plane.axes[name == "x2"] for name in missing)
+    advice = f"Add {names.replace(' or ', ' and ')}"
+    why = f"The network is not given {names}."
+    return found("missing_inputs", why, advice, features=(*missing, *config.features))
+
+
+def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if config.activation != "relu" or config.init != run.config.init:
+        return None
+    if config.pixels != run.config.pixels or penalised(run, config, standard) or blew_up(run):
+        return None
+    for layer, outputs in enumerate(_values(run)[0][1:-1], 1):
+        silent, width = int((outputs.max(axis=0) == 0).sum()), outputs.shape[1]
+        if silent >= width / 2:
+            why = f"In layer {layer}, {silent} of {width} nodes give 0 for every example checked, "
+            why += "so they cannot learn."
+            return found("dead", why, "Use leaky ReLU", "Dead ReLUs", activation="leaky_relu")
+    return None
+
+
+def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
+    usual, late = _usual_rate(config), _late_losses(run, 0.25)
+    same_steps = config.pixels == run.config.pixels
+    if same_steps and _rates(config)[-1] >= 3 * usual and jumpiness(run) >= 0.025:
+        why = f"The loss still jumps between {number(late.min())} and {number(late.max())}: "
+        return _lower_rate("oscillating", why + "the steps are too big to settle.", config)
+    if max(_rates(config)) >= 8 * usual:
+        why = f"The learning rate is {max(_rates(config)) / usual:,.0f} times the usual one."
+        return _lower_rate("big_steps", why, config, "Steps too big")
+    return None
+
+
+def penalised(run: Run, config: Config, standard: Standard) -> Finding | None:
+    size = 255**2 if config.pixels == "raw" else 1
+    heavy = _lambda(config) / size >= 0.02 or config.l1 >= 0.005
+    felt = standard.scores.penalty > 0.15 * standard.scores.train_loss
+    if blew_up(run) or not (heavy or (felt and config.init == "auto")):
+        return None
+    fix = {name: 0.0 for name, value in (("l2", _lambda(config)), ("l1", config.l1)) if value}
+    why = "The penalty holds the weights down."
+    return Finding("underfitting", "Underfitting", why, "Remove the penalty", fix)
+
+
+def too_narrow(run: Run, config: Config, standard: Standard) -> Finding | None:
+    narrowest = min(config.hidden, default=0)
+    if not 0 < narrowest < max(4, len(run.data.classes)):
+        return None
+    why = f"Everything must pass through {narrowest} hidden node{'s' * (narrowest > 1)}."
+    return Finding("underfitting", "Underfitting", why, *_wider(config))
+
+
+def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
+    data = run.data
+    if config.hidden and config.activation != "linear":
+        return None
+    if data.is_images and config.loss != "squared":
+        return None  # par is what a linear network gets
+    if standard.part == "test" and linear_score(data) >= standard.level.par - standard.slack / 2:
+        return None
+    if config.hidden:
+        why = "Linear layers add up to one linear layer, which cannot bend."
+        return found("underfitting", why, "Use ReLU", activation="relu")
+    advice, fix = _wider(config)
+    if config.activation in ("linear", "sigmoid") or config.init == "zeros":
+        advice, fix = f"{advice} (ReLU, random)", fix | {"activation": "relu", "init": "auto"}
+    why = "With no hidden layer it can only weigh its inputs and add them."
+    return Finding("underfitting", "Underfitting", why, advice, fix)
+
+
+def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if len(run.config.hidden) < 2 or (config.activation != "sigmoid" and config.init != "small"):
+        return None
+    values, targets = _values(run)
+    slope = LOSSES[config.loss](values[-1], targets)[1]
+    first, *_, last = map(np.linalg.norm, backward(run.snapshot.network, values, slope).sums)
+    if not first < last / 20:
+        return None
+    times = f"{_round(float(last / first)):,.0f}" if first > last / 1e6 else "over a million"
+    why = f"The gradient is {times} times weaker at the first layer than at the last."
+    advice, fix = "Use tanh", {"activation": "tanh"}
+    if config.activation != "sigmoid":
+        advice, fix = "Start with bigger weights", {"init": "auto"}
+    return Finding("vanishing", "Vanishing gradients", why, advice, fix)
+
+
+def bad_start(run: Run, config: Config, standard: Standard) -> Finding | None:
+    first, even = run.history[0].train_loss, _even_loss(run)
+    if config.init == "auto" or not (config.hidden or first > 2 * even):
+        return None
+    why = f"The starting weights are {'too small' if config.init == 'small' else 'not sized'} "
+    why += "for these layers."
+    if first > 2 * even:
+        why = f"Its starting weights gave a loss of {number(first)}; zeros give {number(even)}."
+    return found("bad_start", why, "Start with weights sized to fit", init="auto")
+
+
+def no_biases(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if config.bias or run.data.is_images:
+        return None
+    why = "Without biases, every node's line must pass through the origin."
+    return found("underfitting", why, "Turn biases on", bias=True)
+
+
+def small_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
+    usual = _usual_rate(config)
+    if blew_up(run) and config.pixels == run.config.pixels:
+        return None
+    if _rates(config)[-1] >= usual * min(0.4, 1000 / config.steps):
+        return None
+    advice = f"Raise the learning rate to {number(_round(usual))}"
+    why = "The steps are too small to get far."
+    return found("too_slow", why, advice, learning_rate=_round(usual))
+
+
+def few_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if config.steps > ENOUGH_STEPS / 5 or blew_up(run):
+        return None
+    why = f"It stopped after only {config.steps:,} step{'s' * (config.steps > 1)}."
+    return found("too_slow", why, f"Train for {ENOUGH_STEPS:,} steps", steps=ENOUGH_STEPS)
+
+
+# Any of these can hold a run down alone, so all that are found are mended together.
+OBSTACLES = (
+    input_scale,
+    diverged,
+    identical,
+    missing_inputs,
+    dead,
+    big_steps,
+    penalised,
+    no_bend,
+    too_narrow,
+    vanishing,
+    bad_start,
+    no_biases,
+    small_steps,
+    few_steps,
+)
+
+
+def setback(run: Run, standard: Standard) -> Finding | None:
+    """A run that had learnt more than it ends with."""
+    best = max(run.history, key=lambda scores: scores.train_accuracy)
+    last = run.history[-1]
+    if not best.train_accuracy - last.train_accuracy > 0.7 * standard.slack:
+        return None
+    if not best.train_loss < 0.9 * last.train_loss:
+        return None
+    why = f"The training loss was {number(best.train_loss)} at step {best.step:,}, "
+    why += f"but ends at {number(last.train_loss)}."
+    if run.config.decay == "none":
+        return found("oscillating", why, "Let the learning rate decay", decay="linear")
+    return _lower_rate("oscillating", why, run.config)
+
+
+def stalled(run: Run) -> Finding:
+    """What is left to try when nothing stands in a run's way."""
+    config, late = run.config, _late_losses(run, 0.45)
+    falling = late[-1] < 0.9 * late[0]
+    name, why = ("too_slow", "The loss is still falling.") if falling else ("stuck", "")
+    why = why or "The loss has almost stopped falling."
+    advice, wider = _wider(config)
+    if config.distortion > 0.5:
+        why = "It learns from distorted digits, but is tested on plain ones."
+        return found("underfitting", why, "Turn distortion off", distortion=0.0)
+    if config.activation == "sigmoid" and config.hidden:
+        return found(name, f"{why} Sigmoids learn slowly.", "Use tanh", activation="tanh")
+    if config.batch_size < 5:
+        why = f"Each step sees only {config.batch_size} of the examples."
+        return found(name, why, "Use batches of 30", batch_size=30)
+    if config.optimizer != "adam" and config.pixels == "unit" and config.hidden:
+        rate = _round(_usual_rate(config.replace(optimizer="adam")))
+        fix = {"optimizer": "adam", "learning_rate": rate}
+        return Finding(name, name.replace("_", " ").capitalize(), why, "Use Adam", fix)
+    if config.hidden and wider["hidden"] != config.hidden:
+        return found(name, why, advice, **wider)
+    if config.steps < MOST_STEPS / 4:
+        return found(name, why, "Train four times as long", steps=4 * config.steps)
+    return found(name, why)
+
+
+def overfitting_fix(run: Run, standard: Standard) -> tuple[str, dict[str, Any]]:
+    """A penalty where the network has fitted noise; else more examples, if there are any."""
+    config, data = run.config, run.data
+    best = max(scores.test_accuracy for scores in run.history)
+    fitted_noise = standard.scores.train_accuracy > standard.level.best + 0.03
+    lost_ground = best - standard.score > 0.04 and best > standard.level.par - standard.slack
+    if data.level and data.is_images:
+        size = min(10 * config.train_size, Config.train_size)
+        if size > config.train_size:
+            return f"Learn from {size:,} digits", {"train_size": size}
+    if fitted_noise and lost_ground and _lambda(config) < 0.005:
+        return "Raise lambda to 0.01", {"l2": 0.01}
+    if data.level and "points" in config.source.settings and not config.removed:
+        if config.train_share < 0.5:
+            return "Learn from half of the points", {"train_share": 0.5}
+        if config.points <= 1000:
+            points = min(max(5 * config.points, 400), 2000)
+            return f"Use {points:,} points", {"points": points}
+    return "", {}

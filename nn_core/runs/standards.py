@@ -1,0 +1,133 @@
+"""What a run is held against: guessing, and the level that its data is known to allow.
+
+Where no level is known, as for a painting or a table, simple methods are tried on the same rows.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Array
+from ..datasets import Dataset, Level, accuracy
+from .fitting import Run
+from .scoring import Scores, sample
+
+NEIGHBOURS = 5
+FEWEST = 10  # test rows; with fewer, only the training score is judged
+
+
+@dataclass(frozen=True)
+class Standard:
+    scores: Scores  # of the network as trained, with no node switched off
+    part: str  # the rows judged: "test" or "training"
+    rows: int
+    score: float
+    guess: float  # the commonest training answer's score, or the mean's
+    level: Level
+    slack: float  # how far under par is still fine
+
+    @property
+    def falls_short(self) -> bool:
+        return self.score < self.level.par - self.slack
+
+    @property
+    def luck(self) -> float:
+        """How far above guessing chance alone may put a score."""
+        return max(0.01, 1.5 * math.sqrt((self.guess * (1 - self.guess) or 0.1) / self.rows))
+
+
+def _vote(data: Dataset, answers: Array) -> Array:
+    """The commonest class in each row of answers, or their mean value."""
+    if not data.classes:
+        return answers.mean(axis=1)
+    return (answers[..., None] == np.arange(len(data.classes))).sum(axis=1).argmax(axis=1)
+
+
+def _distances(asked: Array, known: Array) -> Array:
+    return (known**2).sum(axis=1) - 2 * asked @ known.T  # squared, less a constant in each row
+
+
+def neighbours_score(data: Dataset) -> float:
+    """The score of asking each training example's nearest neighbours, itself left out."""
+    x, y = data.inputs(sample(data.x_train, 600)), sample(data.y_train, 600)
+    if len(x) <= 2 * NEIGHBOURS or not y.var():
+        return 0.0
+    distances = _distances(x, x)
+    np.fill_diagonal(distances, np.inf)
+    nearest = np.argpartition(distances, NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
+    return accuracy(_vote(data, y[nearest]), y, data.classes)
+
+
+def _few(data: Dataset) -> tuple[Array, Array, Array, Array]:
+    """Rows few enough for a simple method to take milliseconds."""
+    limit = 1000 if data.x_train.shape[1] <= 200 else 400
+    arrays = data.x_train, data.y_train, data.x_test, data.y_test
+    x, y, x_test, y_test = (sample(array, limit) for array in arrays)
+    return data.inputs(x), y, data.inputs(x_test), y_test
+
+
+def linear_score(data: Dataset) -> float:
+    """The test score of ridge regression, which needs no training steps."""
+    x, y, x_test, y_test = _few(data)
+    targets = data.targets(y, "softmax")
+    centre, middle = x.mean(axis=0), targets.mean(axis=0)
+    x = (x - centre).astype(float)
+    ridge = 1e-6 + x.var() * x.shape[1]
+    if len(x) < x.shape[1]:  # the same weights, from the smaller of two systems
+        weights = x.T @ np.linalg.solve(x @ x.T + ridge * np.eye(len(x)), targets - middle)
+    else:
+        weights = np.linalg.solve(x.T @ x + ridge * np.eye(x.shape[1]), x.T @ (targets - middle))
+    scores = (x_test - centre) @ weights + middle
+    return accuracy(scores.argmax(axis=1) if data.classes else scores[:, 0], y_test, data.classes)
+
+
+def nearest_score(data: Dataset) -> float:
+    """The best test score of a vote among the nearest 1, 5 or 15 training rows."""
+    x, y, x_test, y_test = _few(data)
+    distances, votes = _distances(x_test, x), []
+    for _ in range(min(3 * NEIGHBOURS, len(x))):
+        nearest = distances.argmin(axis=1)
+        distances[np.arange(len(nearest)), nearest] = np.inf
+        votes.append(y[nearest])
+    answers = (_vote(data, np.array(votes[:count]).T) for count in (1, NEIGHBOURS, len(votes)))
+    return max(accuracy(each, y_test, data.classes) for each in answers)
+
+
+def _unhindered(data: Dataset) -> Dataset:
+    """A plane's points by their two coordinates, whichever features the network was given."""
+    if not data.plane:
+        return data
+    plane = replace(data.plane, features=("x1", "x2"))
+    return replace(data, x_train=plane.inputs(plane.train), x_test=plane.inputs(plane.test))
+
+
+def _level(data: Dataset) -> Level:
+    if len(data.y_test) < FEWEST:
+        best, who = neighbours_score(_unhindered(data)), "nearest neighbours get"
+    elif known := data.level and data.level(data):
+        return known
+    else:
+        tried = [(linear_score(data), "a linear fit gets")]
+        best, who = max(*tried, (nearest_score(_unhindered(data)), "nearest neighbours get"))
+    return Level(best, best, who)
+
+
+def standard(run: Run) -> Standard:
+    data = run.data
+    scores = run.history[-1] if run.config.off else run.final
+    if len(data.y_test) >= FEWEST:
+        part, answers, score = "test", data.y_test, scores.test_accuracy
+    else:
+        part, answers, score = "training", data.y_train, scores.train_accuracy
+    level, rows = _level(data), len(answers)
+    missed = min(max(1 - level.par, 0), 1)
+    if data.classes:
+        guess = float((answers == np.bincount(data.y_train).argmax()).mean())
+        usual = 0.03 if rows >= 5000 else 0.05
+        chance = math.sqrt(missed * (1 - missed) / rows)
+    else:
+        guess, usual, chance = 0.0, 0.08, missed * math.sqrt(2 / rows)
+    # Where guessing comes close to par, as when one class is rare, small losses matter.
+    slack = max(min(usual, (level.par - guess) / 2), min(chance, 0.1), 1.5 / rows, 0.01)
+    return Standard(scores, part, rows, score, guess, level, slack)
