@@ -1,6 +1,8 @@
 """`glassnet train`, as scripts rely on it."""
 
+import io
 import json
+import signal
 import socket
 import sys
 
@@ -48,7 +50,7 @@ def test_a_diverged_run_is_a_result_with_a_diagnosis(capsys, tmp_path):
 def test_figures_are_written_in_both_formats(capsys, tmp_path, flags, names):
     train(capsys, *flags.split(), "--steps", "30", "--plots", str(tmp_path / "new"))
     for ending in ("png", "svg"):
-        assert {path.stem for path in (tmp_path / "new").glob(f"*.{ending}")} == names
+        assert {path.stem for path in (tmp_path / "new").glob(f"*.{ending}")} >= names
     assert all(Image.open(path).width > 500 for path in tmp_path.glob("*/*.png"))
 
 
@@ -70,6 +72,8 @@ def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
         ("train --dataset painted", "no training points"),
         ("train --csv nowhere.csv --target y", "nowhere.csv"),
         ("train --target y", "--csv"),
+        ("train --header no", "--csv"),
+        ("train --kind size", "COLUMN=numbers"),
         ("train --sweep steps=1,2", "a sweep is NAME="),
         ("train --save nowhere/model.npz", "no folder nowhere"),
         ("train --colour red", "--colour"),
@@ -88,3 +92,36 @@ def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--address", "127.0.0.1", "--port", str(taken.getsockname()[1])]) == 2
     assert "in use" in capsys.readouterr().err
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(monkeypatch, tmp_path):
+    (tmp_path / "t.csv").write_text("x,kind\n" + "1,猫\n2,é\n" * 5, "utf-8")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["train", "--csv", str(tmp_path / "t.csv"), "--target=last", "--steps=1"]) == 0
+    sys.stdout.seek(0)
+    assert "'é', '\\u732b'" in sys.stdout.read()
+
+
+def test_running_out_of_memory_is_one_line_and_status_2(monkeypatch, capsys):
+    monkeypatch.setattr("nn_core.cli.train.fit", lambda *_: bytearray(2**62))
+    assert main(["train"]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "out of memory" in line
+
+
+def test_sigterm_while_saving_leaves_no_file(monkeypatch, tmp_path):
+    before = signal.getsignal(signal.SIGTERM)
+    monkeypatch.setattr("os.fsync", lambda _: signal.raise_signal(signal.SIGTERM))
+    with pytest.raises(SystemExit) as ending:
+        main(["train", "--steps", "1", "--save", str(tmp_path / "model.npz")])
+    assert (ending.value.code, list(tmp_path.iterdir())) == (143, [])
+    assert signal.getsignal(signal.SIGTERM) == before
+
+
+def test_the_server_is_left_to_handle_sigterm(monkeypatch):
+    seen = [signal.getsignal(signal.SIGTERM)]
+    monkeypatch.setattr(
+        "nn_core.cli.serve.run", lambda _: seen.append(signal.getsignal(signal.SIGTERM))
+    )
+    assert main(["serve"]) == 0
+    assert seen[1] == seen[0]

@@ -17,7 +17,7 @@ from nn_core.datasets.distortion import distort
 from nn_core.datasets.flourishes import add_flourishes
 from nn_core.handwriting.answers import mark, read_digit
 from nn_core.handwriting.normalising import disturb, prepare
-from nn_core.handwriting.pictures import read_picture
+from nn_core.handwriting.pictures import decoding_bytes, read_picture
 from nn_core.handwriting.shipped import FILES, shipped_model
 from nn_core.model import Model, save_model
 
@@ -123,6 +123,42 @@ def test_a_huge_picture_is_refused_before_it_is_decoded(side, monkeypatch):
     monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("it was decoded"))
     with pytest.raises(ValueError, match="30 megapixels"):
         pixels_of(content)
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize(("tag", "kind"), [(0x010F, 5), (0x011A, 2), (0x0128, 2), (0x8769, 2)])
+def test_a_mistyped_exif_tag_leaves_the_picture_upright(form, tag, kind):
+    entries = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0) + struct.pack("<HHII", tag, kind, 1, 38)
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + entries + struct.pack("<III", 0, 72, 1)
+    file = io.BytesIO()
+    drawn(SEVEN).rotate(90).save(file, form, exif=exif)
+    assert np.abs(np.asarray(read_picture(file), int) - np.asarray(drawn(SEVEN))).mean() < 1
+
+
+@pytest.mark.parametrize(("mode", "form"), [("RGB", "WEBP"), ("RGBA", "WEBP"), ("P", "PNG")])
+def test_a_large_picture_is_shrunk_with_no_seams(mode, form):
+    grey = Image.fromarray(np.random.default_rng(0).integers(0, 256, (2999, 30), np.uint8))
+    file = io.BytesIO()
+    grey.convert(mode).save(file, form, lossless=True)
+    whole = grey.resize((14, 1400), Image.Resampling.BOX)
+    assert np.mean(np.asarray(read_picture(file)) == np.asarray(whole)) > 0.99
+
+
+def test_the_memory_needed_is_judged_without_decoding(monkeypatch):
+    files = {name: io.BytesIO() for name in ("JPEG", "progressive", "PNG", "WEBP")}
+    picture = Image.new("RGB", (2800, 2800))
+    for name, file in files.items():
+        is_progressive = name == "progressive"
+        options = {"progressive": is_progressive, "method": 0, "compress_level": 1}
+        picture.save(file, "JPEG" if is_progressive else name, **options)
+        file.seek(0)
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("it was decoded"))
+    least = [0.25, 3, 4, 12]  # bytes that each format's decoder holds for a pixel
+    for file, depth in zip(files.values(), least, strict=True):
+        assert depth * 2800**2 < decoding_bytes(file) < depth * 2800**2 + 20e6
+        assert file.tell() == 0
+    with pytest.raises(ValueError, match="not a picture"):
+        decoding_bytes(io.BytesIO(b"seven"))
 
 
 @given(st.integers(1, 40), st.integers(1, 40), st.floats(0, 1), st.integers(0, 99))

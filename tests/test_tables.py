@@ -3,16 +3,22 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
 
 from nn_core import fit, preset
-from nn_core.tables import limits, load_table, read_table
+from nn_core.datasets.splitting import split_order
+from nn_core.tables import Unsettled, limits, load_table, read_table
+from nn_core.tables.preparation import Column
 
+FILES = Path(__file__).parent / "fixtures" / "tables"
 CONFIG = preset("table")
 HEADER = ["kind", "größe", "mass", "town"]
 
@@ -74,6 +80,15 @@ SAME = {
     "semicolons and decimal commas": text(separator=";").replace(".", ","),
     "quoted decimal commas": text(cell=lambda cell: f'"{cell}"').replace(".", ","),
     "tabs": text(separator="\t"),
+    "aligned with spaces": text(separator=" ", cell=lambda cell: f"{cell or 'NA':>9}"),
+    "single quotes": text(cell=lambda cell: f"'{cell}'"),
+    "ARFF": "% Fruit, 'as sold\n@RELATION fruit\n"
+    + "".join(f"@ATTRIBUTE\t'{name}' string\n" for name in HEADER)
+    + "@DATA\n% it's \"ripe\n"
+    + text(cell=lambda cell: cell or "?").split("\n", 1)[1],
+    "padded remark": text([row[1:] + row[:1] for row in fruit()], HEADER[1:] + HEADER[:1])
+    + ",,,\nSource: the garden,,,\n",
+    "side notes": CLEAN.replace("\n", ",,,\n").replace(",,,\n", ",,Mean,3\n", 3),
     "bars": text(separator="|"),
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": text(separator="\t").encode("utf-16"),
@@ -206,7 +221,6 @@ def test_the_rest_of_the_table_settles_a_doubtful_mark():
 REFUSED = {
     "the file is empty": "",
     "header but no rows": text([]),
-    "line 1 holds numbers, not column names": CLEAN.split("\n", 1)[1],
     "no column 'kind': the columns are 'sort', 'größe', 'mass', 'town'": CLEAN.replace(
         "kind", "sort"
     ),
@@ -214,7 +228,7 @@ REFUSED = {
     "only one class, 'fig'": text(edited(0, lambda cell: "fig")),
     "have only one row": text(fruit(3)),
     "the limit is 50 classes": text([[f"k{n // 2}", n % 7] for n in range(120)], ["kind", "x"]),
-    "only one column": text(separator=" "),
+    "only one column": text(separator=":"),
     "no feature is left": text([["ab"[n % 2], 1] for n in range(9)], ["kind", "x"]),
     "line 62 has 5 cells, but the header has 4": CLEAN + "plum,1,5,2000,\n",
     "line 62 has 3 cells": CLEAN + "plum,2000,Bonn\n",
@@ -243,6 +257,138 @@ def test_a_refusal_names_its_cause_in_one_line(message):
         load(REFUSED[message])
     assert message in str(refusal.value)
     assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "options", "rows", "inputs", "note"),
+    [
+        ("no-header.csv", "last", {}, 40, 2, "Line 1 looks like data"),
+        ("no-header-text.csv", "last", {}, 40, 4, "Line 1 looks like data"),
+        ("no-header-text.csv", "last", {"header": "no"}, 40, 4, "classes: 'fern', 'moss'"),
+        ("spaces.data", "last", {}, 40, 2, "regression"),
+        ("plants.arff", "kind", {}, 40, 2, "classes: 'fern', 'moss'"),
+        ("prices.csv", "price", {}, 40, 1, "',' as a mark for thousands"),
+        ("three-decimals.csv", "ok", {"decimal": "comma"}, 40, 2, "decimal commas in 'I', 'U'"),
+        ("source-line.csv", "Art", {}, 40, 2, "Skipped line 43"),
+        ("hours.csv", "score", {}, 20, 2, "regression"),
+        ("side-notes.xlsx", "kind", {}, 40, 2, "sheet 'Clean'"),
+    ],
+)
+def test_an_awkward_file_is_learnt(name, target, options, rows, inputs, note):
+    data, notes = load((FILES / name).read_bytes(), target, **options)
+    assert (len(data.x_train) + len(data.x_test), len(data.input_names)) == (rows, inputs)
+    assert note in notes
+    assert fit(CONFIG.replace(steps=300), data).final.test_accuracy > 0.9
+
+
+@pytest.mark.parametrize(
+    ("columns", "number", "separator", "labels"),
+    [
+        (4, "{:.1f}", ",", ["Iris-setosa", "Iris-versicolor", "Iris-virginica"]),
+        (8, "{:.0f}", ",", ["1", "0"]),
+        (60, "{:.4f}", ",", ["R", "M"]),
+        (13, "{:8.3f}", " ", []),
+        (3, "{:.18e}", " ", []),
+    ],
+    ids=["iris", "Pima", "sonar", "Boston", "savetxt"],
+)
+def test_a_textbook_table_opens_with_no_header(columns, number, separator, labels):
+    values = np.random.default_rng(0).uniform(0, 99, (60, columns + 1))
+    rows = [[number.format(value) for value in row] for row in values]
+    for n, row in enumerate(rows if labels else []):
+        row[-1] = labels[n * len(labels) // 60]
+    rows[0][1] = "?"
+    data, _ = load(text(rows[1:], rows[0], separator) + "\n", "last")
+    assert (data.x_train.shape, data.classes) == ((48, columns), tuple(sorted(labels)))
+
+
+def test_the_user_overrules_the_guess_about_the_header():
+    content = b"1,2,3\n" + b"5,4,0\n6,2,1\n" * 5
+    guessed, told = read_table(content, "t"), read_table(content, "t", header="no")
+    assert (guessed.has_header, len(guessed.cells)) == (True, 10)
+    assert "looks like data" in guessed.notes[0]
+    assert (told.has_header, len(told.cells), told.columns[0]) == (False, 11, "Column 1")
+    assert read_table(b"3.5,1\n4.5,0\n", "t", header="yes").columns == ["3.5", "1"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "choice"),
+    [
+        (CLEAN.split("\n", 1)[1], {}, "header"),
+        (REFUSED["'1.000' on line 2, where the mark could be"], {}, "decimal"),
+        (SAME["workbook"], {"sheet": "Other"}, "sheet"),
+        (SAME["workbook"], {"target": "sort"}, "sheet"),
+        (CLEAN + "plum,1.5,2o00,Bonn\n", {}, "kinds"),
+    ],
+    ids=range(5),
+)
+def test_what_the_user_must_settle_is_named_without_a_flag(content, options, choice):
+    with pytest.raises(Unsettled) as question:
+        load(content, **options)
+    assert question.value.choice == choice
+    assert "--" not in str(question.value)
+
+
+@pytest.mark.parametrize(("decimal", "least"), [("comma", 3.44), ("point", 3440)])
+def test_the_user_settles_the_decimal_mark(decimal, least):
+    content = b"U;I;ok\n" + b"3,440;1,678;nein\n6,532;2,963;ja\n" * 5
+    assert load(content, "ok", decimal=decimal)[0].plane.train[:, 1].min() == least
+
+
+def test_the_user_settles_a_columns_kind():
+    content = with_column("code", ["1.5", "2.5", '"1,5"', "4.5", "few", "none at all"] * 10)
+    data, notes = load(content, columns=["code", "mass"], kinds={"Code": "numbers"})
+    assert set(data.plane.train[:, 0]) == {1.5, 2.5, 4.5}
+    assert "30 empty or unusable cells" in notes
+    data, _ = load(with_column("zip", [10115, 80331] * 30), kinds={"zip": "text"})
+    assert data.input_names[-2:] == ("zip = 10115", "zip = 80331")
+
+
+def test_a_column_that_counts_up_is_used_if_an_amount_moves_with_it():
+    def inputs(answers):
+        rows = [[n + 1, n % 3, answer] for n, answer in enumerate(answers)]
+        return load(text(rows, ["dose", "x", "y"]), "y")[0].input_names
+
+    assert inputs(n * (40 - n) + n / 7 for n in range(40)) == ("dose", "x")
+    assert inputs(np.random.default_rng(0).normal(size=40)) == ("x",)
+    assert inputs(["a"] * 20 + ["b"] * 20) == ("x",)
+
+
+def test_what_libreoffice_saved_is_read():
+    book = (FILES / "libreoffice.xlsx").read_bytes()
+    assert read_table(book, "t").sheets == ("About", "Plants", "Bare")
+    data, notes = load(book, columns=["length", "area"], decimal="comma")
+    assert data.plane.bounds[1] < 8  # 1.125 is a true number, whatever the user's decimal mark
+    assert "'#DIV/0!' on line 9" in notes and "Skipped line 28" in notes
+    as_text = load((FILES / "libreoffice.csv").read_bytes())[0]
+    assert as_text.x_train.shape == (19, 6)
+    np.testing.assert_allclose(load(book)[0].x_train, as_text.x_train, atol=1e-6)
+    assert load(book, "last", sheet="Bare")[0].classes == ("a", "b")
+
+
+def test_long_names_can_be_told_apart_in_a_message():
+    header = [f"How much do you agree with the following statement: {n}" for n in "abcd"]
+    with pytest.raises(ValueError, match=r"statement: a'.*statement: d'"):
+        load(text(header=header))
+
+
+def test_splits_and_scales_are_scikit_learns_to_the_last_bit():
+    for seed in range(150):
+        random = np.random.default_rng(seed)
+        classes = seed % 6
+        answers = np.repeat(np.arange(classes or 1), random.integers(4, 30, classes or 1))
+        answers = random.permutation(answers)
+        training = int(random.integers(max(classes, 2), len(answers) - max(classes, 2) + 1))
+        parts = train_test_split(
+            range(len(answers)),
+            train_size=training,
+            stratify=answers if classes else None,
+            random_state=seed,
+        )
+        assert split_order(answers, classes, training, seed).tolist() == parts[0] + parts[1]
+        numbers = random.normal(10.0 ** (seed % 19), 3, 2 + seed**2)
+        ours, theirs = Column("x", 0).scaled_on(numbers), StandardScaler().fit(numbers[:, None])
+        assert (ours.centre, ours.spread) == (theirs.mean_[0], theirs.scale_[0])
 
 
 @pytest.mark.parametrize("header", ["kind,2021,2020,town", "0,1,2,3"])

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -55,8 +54,18 @@ def matching(texts: pa.Array, pattern: str) -> Array:
     return np.asarray(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
+def factorize(cells: pd.Series) -> tuple[Array, pa.Array]:
+    """Which text each cell has, and the different texts: each need be looked at only once."""
+    encoded = cells.array.__arrow_array__().combine_chunks().dictionary_encode()
+    return np.asarray(encoded.indices), encoded.dictionary
+
+
 def is_number_like(text: str) -> bool:
     return re.fullmatch(_NUMBER_LIKE, text) is not None and text.strip(".,") != ""
+
+
+def is_word(text: str) -> bool:
+    return text.lower() not in EMPTY_IN_FEATURES and not is_number_like(text)
 
 
 def value_key(text: str) -> str:
@@ -85,10 +94,6 @@ def in_order(texts: Iterable[str]) -> list[str]:
 
 def is_empty(cells: pd.Series, spellings: frozenset[str] = EMPTY_IN_FEATURES) -> pd.Series:
     return cells.str.lower().isin(spellings)
-
-
-def are_dates(cells: pd.Series) -> bool:
-    return bool(cells.iloc[:1000].str.fullmatch(_DATE).mean() >= 0.9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +130,10 @@ class Survey:
         if self.kind or self.is_numeric or self.distinct <= 20:
             return False
         return bool(self.filled.str.fullmatch(_NUMBER_LIKE).mean() > 0.5)
+
+    @property
+    def is_dates(self) -> bool:
+        return bool(self.filled.iloc[:1000].str.fullmatch(_DATE).mean() >= 0.9)
 
     def first(self, which: Array) -> str:
         """The first of some cells, as part of a sentence."""
@@ -168,8 +177,7 @@ def _without_unit(texts: pa.Array) -> tuple[str, pa.Array]:
 
 
 def survey(name: str, place: int, cells: pd.Series) -> Survey:
-    which, distinct = pd.factorize(cells.array)  # each different text is looked at once
-    texts = pa.array(distinct)
+    which, texts = factorize(cells)
     is_filled = ~np.asarray(pc.is_in(pc.utf8_lower(texts), _EMPTY))
     unit, bare = _without_unit(texts.filter(is_filled))
     with_point, with_comma = np.zeros((2, len(texts)), bool)  # 12 and 1,234 are both
@@ -186,17 +194,25 @@ def survey(name: str, place: int, cells: pd.Series) -> Survey:
 
 def to_numbers(cells: pd.Series, swaps: Swaps) -> Array:
     """A column as float64, with NaN where a cell is empty or infinite."""
-    which, texts = pd.factorize(cells.array)
+    which, texts = factorize(cells)
     for old, new in swaps:
-        texts = pc.replace_substring(pa.array(texts), old, new)
+        texts = pc.replace_substring(texts, old, new)
     numbers = pd.to_numeric(np.asarray(texts), errors="coerce").astype(float)
     return np.where(np.abs(numbers) < LARGEST, numbers, np.nan)[which]
 
 
+def respell(cells: pd.Series, spellings: dict[str, str]) -> pd.Series:
+    """The cells in other spellings, and "" for a cell that has none."""
+    which, texts = factorize(cells)
+    usual = np.array([spellings.get(text, "") for text in texts.to_pylist()], object)
+    return pd.Series(usual[which], cells.index, object)
+
+
 def common_spellings(filled: pd.Series) -> dict[str, str]:
     """Each distinct text, with the commonest spelling of the same value."""
+    which, texts = factorize(filled)
     usual: dict[str, str] = {}
     return {
         text: usual.setdefault(value_key(text), unicodedata.normalize("NFC", text))
-        for text, _ in Counter(filled.tolist()).most_common()
+        for text in texts.take(np.argsort(-np.bincount(which), kind="stable")).to_pylist()
     }

@@ -1,6 +1,6 @@
 """The columns to learn from: which are of use, and how each becomes inputs.
 
-Whatever is measured here is measured on the training rows, so the test rows stay unseen.
+Medians, scales and values come from the training rows, so the test rows stay unseen.
 """
 
 import re
@@ -13,7 +13,7 @@ import pandas as pd
 from ..arrays import Array
 from ..config.kinds import quoted
 from . import limits
-from .cells import Survey, are_dates, common_spellings, in_order, is_empty, to_numbers
+from .cells import Survey, common_spellings, in_order, is_empty, respell, to_numbers
 from .layout import Table
 from .preparation import Column, number_column
 from .target import note_spellings
@@ -37,7 +37,7 @@ def objection(survey: Survey, target: Survey, columns: int) -> str:
         could_count = distinct == count >= 10 and columns > 2 and not _COUNTS_UP.fullmatch(name)
         is_counter = could_count and _only_counts(survey, target)
         return "it numbers the rows, like an identifier" if is_counter else ""
-    if are_dates(survey.filled):
+    if survey.is_dates:
         return "it holds dates or times"
     if survey.is_mixed:
         return f"it mixes numbers with other text: {survey.first(survey.is_misfit)}"
@@ -77,14 +77,13 @@ def fit_feature(
         seen = read[:training][~empty[:training]]
     else:
         cells, empty = survey.cells.iloc[rows], ~survey.is_filled[rows]
-        spellings = common_spellings(cells[~empty].sort_index())
-        texts = cells.astype(object).map(spellings).astype(object).mask(empty, "")
+        spellings = common_spellings(survey.cells.iloc[np.sort(rows[~empty])])
+        texts = respell(cells, spellings)
         seen = texts.to_numpy()[:training]
     if (seen == seen[:1]).all():
         why = "without a usable number" if empty.all() else "the same on every training row"
-        notes.append(
-            f"Left out {quoted(survey.name)}: it is {why if survey.distinct else 'empty'}."
-        )
+        why = why if survey.distinct else "empty"
+        notes.append(f"Left out {quoted(survey.name)}: it is {why}.")
         return None
 
     if is_numeric:
@@ -129,7 +128,5 @@ def _fit_text(
             f"({lines(rest.index)}): too rare in the training rows."
         )
     values += [""] if "" in sizes else []
-    respelt = {
-        text: usual for text, usual in spellings.items() if text != usual and usual in values
-    }
+    respelt = {old: new for old, new in spellings.items() if old != new and new in values}
     return Column(name, survey.place, values=tuple(values), respelt=respelt)

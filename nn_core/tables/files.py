@@ -65,6 +65,7 @@ def read_records(content: bytes, sheet: str) -> tuple[Format, tuple[str, ...], I
     lines.seek(0)
     separator = max(SEPARATORS, key=lambda separator: _agreement(head, separator))
     limits.check(text.count(separator) if separator != " " else 0, limits.MAX_CELLS, "cells")
+    # Single quotes are quotes only if they enclose a whole cell, in a file with no double ones.
     edge = f"[^{separator}\r\n]"
     in_quotes = f"'(?:(?<!{edge}')|(?<=[{separator}] '))[^'\r\n]*'(?!{edge})"
     quote = "'" if '"' not in text and re.search(in_quotes, text) else '"'
@@ -75,19 +76,14 @@ def read_records(content: bytes, sheet: str) -> tuple[Format, tuple[str, ...], I
 def _split(lines: Iterable[str], found: Format, strict: bool = False) -> Any:
     if found.separator == " ":  # any run of spaces and tabs
         lines = (" ".join(line.split()) for line in lines)
-    return csv.reader(
-        lines,
-        delimiter=found.separator,
-        quotechar=found.quote,
-        skipinitialspace=True,
-        strict=strict,
-    )
+    marks: dict[str, Any] = {"delimiter": found.separator, "quotechar": found.quote}
+    return csv.reader(lines, skipinitialspace=True, strict=strict, **marks)
 
 
 def _agreement(head: list[str], separator: str) -> int:
     """How many of the first lines a separator splits into the same number of cells."""
     if separator == " ":  # words have spaces too, so only those between numbers count
-        head = [line for line in head if re.search(r"(^|\s)-?[\d.,]*\d\s+-?\.?\d", line)]
+        head = [line for line in head if re.search(r"(^|\s)[-+\d.,eE]*\d\s+[-+.]*\d", line)]
     widths: Counter[int] = Counter()
     with suppress(csv.Error):  # reported, with its line, if this separator is chosen
         widths.update(len(row) for row in _split(head, Format(separator=separator)) if len(row) > 1)
@@ -162,15 +158,14 @@ def _workbook(content: bytes, title: str) -> tuple[Format, tuple[str, ...], Iter
     return Format(sheet=title), tuple(sheets), _sheet_records(sheets[title])
 
 
-def _sheet_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # some programs write a wrong size, which would cut the table short
-    with _refusing(f"the sheet {quoted(sheet.title)} is damaged"):
-        yield from sheet.values
-
-
 def _sheet_records(sheet: Any) -> Iterator[Record]:
+    def rows() -> Iterator[tuple[Any, ...]]:
+        sheet.reset_dimensions()  # some programs write a wrong size, which would cut it short
+        with _refusing(f"the sheet {quoted(sheet.title)} is damaged"):
+            yield from sheet.values
+
     seen = 0
-    for line, values in enumerate(_sheet_rows(sheet), 1):
+    for line, values in enumerate(rows(), 1):
         seen += len(values) or 1
         limits.check(seen, limits.MAX_CELLS, "cells")
         cells = ["" if value is None else str(value) for value in values]

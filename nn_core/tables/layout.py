@@ -1,4 +1,4 @@
-"""Where the table lies in a file: its header and rows, among titles, units, totals and comments."""
+"""Where the table lies in a file: its rows and columns, among totals, remarks and side notes."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,9 @@ import pyarrow.compute as pc
 
 from ..config.kinds import quoted
 from . import limits
-from .cells import EMPTY_IN_FEATURES, Survey, is_number_like, matching, name_key, survey, tidy
+from .cells import Survey, is_number_like, is_word, matching, name_key, survey, tidy
 from .files import HEAD, Format, Record, read_records
+from .header import commonest, find_header, holds_numbers, reach
 from .wording import Unsettled, check_choice, lines, names
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?:?|gesamt:?|mean:?|average:?", re.IGNORECASE)
@@ -66,8 +67,8 @@ class Table:
         problem = f"there is no column {quoted(name)}: the columns are {names(self.columns, 40)}"
         if len(self.sheets) > 1:
             raise Unsettled(f"{problem}; the sheets are {names(self.sheets)}", "sheet")
-        if not self.has_header:
-            raise Unsettled(f"{problem}, as the first row was read as data", "header")
+        if not self.has_header or any(map(is_number_like, self.columns)):
+            raise Unsettled(f"{problem}; say whether the table has a header", "header")
         raise ValueError(problem)
 
     @cached_property
@@ -111,22 +112,20 @@ def read_table(
     head = list(islice(records, HEAD))
     if not head:
         raise ValueError("the file is empty")
-    limits.check(max(_reach(cells) for _, cells in head), limits.MAX_COLUMNS, "columns")
+    limits.check(max(reach(cells) for _, cells in head), limits.MAX_COLUMNS, "columns")
     if gap := _gap_before_notes([cells for _, cells in head], bool(found.sheet)):
         notes.append(f"Skipped the notes beside the table, from column {gap + 2} on.")
-        records = (row for row in chain(head, records) if _reach(row[1][:gap]))
+        records = (row for row in chain(head, records) if reach(row[1][:gap]))
         records = ((line, row if any(row[gap : gap + 1]) else row[:gap]) for line, row in records)
         head = list(islice(records, HEAD))
     head = [(line, list(map(tidy, cells))) for line, cells in head]
-    body = [cells for _, cells in head[len(head) // 2 :]]
-    numeric = [place for place in range(max(map(_reach, body))) if _holds_numbers(body, place)]
-    at, first = (0, 1) if found.is_arff else _find_header(head, body, numeric, header, notes)
+    at, first = (0, 1) if found.is_arff else find_header(head, header, notes)
     if not head[first:]:
         raise ValueError("the table has a header but no rows")
 
     labels = [unicodedata.normalize("NFC", cell) for cell in head[at][1]]
-    longest = _commonest([len(cells) for _, cells in head[first:]])
-    widest = max(_reach(cells) for _, cells in head[first:])
+    longest = commonest([len(cells) for _, cells in head[first:]])
+    widest = max(reach(cells) for _, cells in head[first:])
     if at == first:
         width = widest if found.sheet else min(longest, widest)
         labels = [f"Column {place + 1}" for place in range(width)]
@@ -135,7 +134,8 @@ def read_table(
     labels = labels[: limits.MAX_COLUMNS]
     others: list[int] = []
     usual = None if found.sheet else max(len(labels), longest)
-    rows = _data_rows(chain(head[first:], records), labels, usual, 0 in numeric, others)
+    numeric = holds_numbers([cells for _, cells in head[first:] if any(cells[1:])], 0)
+    rows = _data_rows(chain(head[first:], records), labels, usual, numeric, others)
     cells = _frame(rows, len(labels))
     totals = _total_rows(cells)
     if others:
@@ -157,100 +157,7 @@ def _gap_before_notes(rows: list[list[str]], is_sheet: bool) -> int:
     filled = Counter(place for row in rows for place, cell in enumerate(row) if cell.strip())
     table = [place for place, count in filled.items() if count >= len(rows) / 4] or [0]
     gap = next((place for place in range(max(table), max(filled)) if place not in filled), 0)
-    return gap if is_sheet or gap < _commonest(list(map(len, rows))) else 0
-
-
-def _reach(cells: list[str]) -> int:
-    """The number of cells up to the last that is not empty."""
-    count = len(cells)
-    while count and not cells[count - 1].strip():
-        count -= 1
-    return count
-
-
-def _commonest(counts: list[int]) -> int:
-    return max(Counter(counts).items(), key=lambda pair: pair[::-1])[0]
-
-
-def _find_header(
-    head: list[Record], body: list[list[str]], numeric: list[int], choice: str, notes: list[str]
-) -> tuple[int, int]:
-    """The positions in `head` of the header and of the first row of data: the same if no header."""
-    filled = _commonest([sum(map(bool, cells)) for cells in body])
-
-    def could_be_header(cells: list[str]) -> bool:
-        is_remark = cells[0].startswith(("#", "%")) and len(cells) < filled
-        is_detail = cells[0].endswith(":") and not all(cell.endswith(":") for cell in cells)
-        return sum(map(bool, cells)) > filled / 2 and not is_remark and not is_detail
-
-    def is_words(cells: list[str]) -> bool:
-        seen = [cell for cell in _pick(cells, numeric) if cell.lower() not in EMPTY_IN_FEATURES]
-        if not 2 * len(seen) >= len(numeric) > 0 or any(map(is_number_like, seen)):
-            return False
-        pairs = (pair for row in body if row != cells for pair in zip(row, cells, strict=False))
-        return not any(left == right != "" for left, right in pairs)  # else it is data, mistyped
-
-    def merit(index: int) -> tuple[int, bool]:
-        line, cells = head[index]
-        words = {cell for cell in cells if cell and not is_number_like(cell)}
-        return len(words), head[index + 1][0] == line + 1  # titles have a gap below them
-
-    # Titles, groups of columns and units can each fill a line. Names are the most varied of them.
-    start = next((index for index, (_, cells) in enumerate(head) if could_be_header(cells)), 0)
-    first = start + 1
-    while first < min(len(head) - 1, start + 10) and is_words(head[first][1]):
-        first += 1
-    at = max(range(start, first), key=merit) if first > start + 1 else start
-
-    line, header = head[at]
-    if choice == "no":  # titles are still skipped, but no row of numbers, however empty
-        numbers = (n for n in range(start) if all(map(is_number_like, filter(None, head[n][1]))))
-        at = first = next(numbers, start)
-    elif not choice and _is_data(header, [cells for _, cells in head[first:]], numeric):
-        notes.append(f"Line {line} looks like data, not names: the columns are numbered instead.")
-        first = at
-    elif not choice and 2 * sum(_recurring(header, body)) > len(header):
-        notes.append(f"Line {line} was read as the header, though it looks like data.")
-    if above := [line for line, _ in head[:at]]:
-        notes.append(f"The table starts on line {head[at][0]}: skipped {lines(above)} above it.")
-    if units := [line for line, _ in head[at + 1 : first]]:
-        notes.append(f"Skipped {lines(units)} below the header: words where the numbers go.")
-    return at, first
-
-
-def _recurring(cells: list[str], rows: list[list[str]]) -> list[bool]:
-    """Whether each cell is one of its column's values. A header may be repeated now and then."""
-    rows = rows if rows.count(cells) > len(rows) / 8 + 1 else [row for row in rows if row != cells]
-    return [any(row[at : at + 1] == [cell] for row in rows) for at, cell in enumerate(cells)]
-
-
-def _is_data(cells: list[str], rows: list[list[str]], numeric: list[int]) -> bool:
-    """Whether a line has numbers above the numbers, and its words are values rather than names."""
-    values = names = 0
-    for place, (cell, recurs) in enumerate(zip(cells, _recurring(cells, rows), strict=True)):
-        if cell.lower() not in EMPTY_IN_FEATURES and not is_number_like(cell):
-            values += recurs
-            names += not recurs and len({tuple(row[place:][:1]) for row in rows}) <= len(rows) / 4
-    labels = [cell for cell in _pick(cells, numeric) if cell.lower() not in EMPTY_IN_FEATURES]
-    if not labels:
-        return not names and 2 * values > len(cells)
-    return all(map(is_number_like, labels)) and not _are_numbered_names(labels) and names <= values
-
-
-def _pick(cells: list[str], places: list[int]) -> list[str]:
-    return [cells[place] for place in places if place < len(cells)]
-
-
-def _holds_numbers(body: list[list[str]], place: int) -> bool:
-    cells = [row[place] for row in body[-30:] if place < len(row) and (place or any(row[1:]))]
-    votes = [is_number_like(cell) for cell in cells if cell.lower() not in EMPTY_IN_FEATURES]
-    return sum(votes) > 0.8 * len(votes)
-
-
-def _are_numbered_names(labels: list[str]) -> bool:
-    """Whether numbers in a header rise as names do: 0, 1, 2 or 2019, 2020, 2021."""
-    whole = [(len(label), label) for label in labels if label.isdigit()]
-    return len(whole) == len(labels) > 1 and all(left < right for left, right in pairwise(whole))
+    return gap if is_sheet or gap < commonest(list(map(len, rows))) else 0
 
 
 def _data_rows(
@@ -260,17 +167,15 @@ def _data_rows(
 
     A line of text has at `most` so many cells. `numeric` says that the first column holds numbers.
     """
-    width, named = len(header), _reach(header)
+    width, named = len(header), reach(header)
     for line, cells in records:
-        reach, lead = _reach(cells), cells[0].strip()
-        is_remark = reach == 1 < named and (
-            len(cells) == 1 < named - 1
-            or (numeric and not is_number_like(lead) and lead.lower() not in EMPTY_IN_FEATURES)
-        )
+        end, lead = reach(cells), cells[0].strip()
+        is_alone = len(cells) == 1 and named > 2
+        is_remark = end == 1 < named and (is_alone or (numeric and is_word(lead)))
         is_comment = len(cells) < named and lead.startswith(("# ", "```"))
         if is_remark or is_comment or (lead == header[0] and list(map(tidy, cells)) == header):
             others.append(line)
-        elif reach > width or (most and not named <= len(cells) <= most):
+        elif end > width or (most and not named <= len(cells) <= most):
             top = "first row" if header[0] == "Column 1" else "header"
             cause = "look for a missing or stray separator" if most else "name every column"
             raise ValueError(
@@ -301,8 +206,8 @@ def _frame(rows: Iterator[Record], width: int) -> pd.DataFrame:
 def _total_rows(cells: pd.DataFrame) -> list[int]:
     """The last lines, if they begin with a word like "Total" that their column has nowhere else."""
     found: list[int] = []
-    for line, row in cells.iloc[:-4:-1].iterrows():
-        place, label = next((place, cell) for place, cell in row.items() if cell)
+    for line in cells.index[:-4:-1]:
+        place, label = next((place, cell) for place in cells if (cell := cells.at[line, place]))
         if len(cells) < 5 or not _TOTAL.fullmatch(label) or (cells[place] == label).sum() > 1:
             break
         found.insert(0, line)

@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..config import Config
 from ..config.kinds import quoted
 from ..datasets import Dataset, Plane
+from ..datasets.splitting import split_order
 from . import limits
 from .cells import Survey, in_order
 from .features import fit_feature, objection
@@ -95,10 +96,7 @@ def prepare_table(
 
 
 def _split(answers: Array, classes: int, config: Config, notes: list[str]) -> tuple[Array, int]:
-    """An order with the training rows first, and how many those are.
-
-    It is `train_test_split`'s, which exported scripts call, without the 60 MB of importing it.
-    """
+    """An order with the training rows first, and how many those are."""
     count, least = len(answers), max(classes, 2)
     if count < MIN_ROWS:
         raise ValueError(f"the table has {counted(count, 'usable row')}, and needs {MIN_ROWS}")
@@ -107,25 +105,7 @@ def _split(answers: Array, classes: int, config: Config, notes: list[str]) -> tu
         f"Split {count:,} rows at random: {training:,} to learn from and {count - training:,} to "
         "test on" + (", with each class in proportion." if classes else ".")
     )
-    random = np.random.RandomState(config.data_seed)
-    if not classes:
-        return np.roll(random.permutation(count), training), training
-    sizes = np.bincount(answers.astype(int))
-    shares = _shares(sizes, training, random)
-    _shares(sizes - shares, count - training, random)  # the rest, but it may draw on `random`
-    members = [random.permutation(np.flatnonzero(answers == label)) for label in range(classes)]
-    parts = zip(*(np.split(rows, [shares[at]]) for at, rows in enumerate(members)), strict=True)
-    return np.concatenate([random.permutation(np.concatenate(part)) for part in parts]), training
-
-
-def _shares(sizes: Array, count: int, random: np.random.RandomState) -> Array:
-    """So many rows, shared among classes in proportion. Chance breaks a tie."""
-    remainders, shares = np.modf(sizes / sizes.sum() * count)
-    for remainder in np.unique(remainders)[::-1]:
-        if missing := int(count - shares.sum()):
-            tied = np.flatnonzero(remainders == remainder)
-            shares[random.choice(tied, min(len(tied), missing), replace=False)] += 1
-    return shares.astype(int)
+    return split_order(answers, classes, training, config.data_seed), training
 
 
 def _fit_features(

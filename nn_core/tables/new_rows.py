@@ -45,7 +45,7 @@ def model_inputs(
         raise ValueError("this model reads pictures of digits, not tables")
     size, is_table = model.network.sizes[0], model.config.dataset == "table"
     learnt = Preparation.from_json(model.preparation, size) if is_table else _POINTS
-    header = header or ("" if learnt.has_header else "no")
+    header = header or ("yes" if learnt.has_header else "no")
     table = read_table(content, filename, header=header, decimal=decimal, sheet=sheet)
     limits.check(size * len(table.cells), limits.MAX_INPUT_CELLS, "rows × inputs")
     is_alike = table.format.separator == learnt.format.separator and table.decimal in ("", "?")

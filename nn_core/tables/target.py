@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..config.kinds import quoted
 from . import limits
-from .cells import EMPTY, Survey, common_spellings, in_order, is_empty
+from .cells import EMPTY, Survey, common_spellings, in_order, is_empty, respell
 from .layout import Table
 from .preparation import Column, number_column
 from .wording import counted, lines, names, whereabouts
@@ -40,7 +40,8 @@ def read_target(survey: Survey, task: str, notes: list[str]) -> tuple[Column, pd
     if distinct > limits.MAX_CLASSES:
         raise _too_many_classes(name, distinct)
     labels = {number: repr(number).removesuffix(".0") for number in sorted(set(numbers))}
-    spellings = dict(zip(cells[numbers.index].tolist(), numbers.map(labels), strict=True))
+    firsts = cells[numbers.index].drop_duplicates()
+    spellings = dict(zip(firsts, numbers[firsts.index].map(labels), strict=True))
     return _classes(survey, spellings, list(labels.values()), notes)
 
 
@@ -58,10 +59,8 @@ def _note_unanswered(survey: Survey, answered: pd.Series, notes: list[str]) -> N
     if answered.empty:
         raise ValueError(f"the target {quoted(name)} is empty on every row")
     if len(lacking := survey.cells.drop(answered.index)):
-        notes.append(
-            f"Left out {counted(len(lacking), 'row')} with no {quoted(name)} "
-            f"({whereabouts(lacking)})."
-        )
+        rows = counted(len(lacking), "row")
+        notes.append(f"Left out {rows} with no {quoted(name)} ({whereabouts(lacking)}).")
 
 
 def _too_many_classes(name: str, count: int) -> ValueError:
@@ -74,7 +73,7 @@ def _too_many_classes(name: str, count: int) -> ValueError:
 def _classes(
     survey: Survey, spellings: dict[str, str], found: list[str], notes: list[str]
 ) -> tuple[Column, pd.Series]:
-    name, labels = survey.name, survey.cells.astype(object).map(spellings).dropna()
+    name, labels = survey.name, respell(survey.cells, spellings).loc[lambda label: label != ""]
     sizes = labels.value_counts()
     classes = [label for label in found if sizes[label] > 1]
     if len(found) == 1:
