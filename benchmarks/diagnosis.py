@@ -100,6 +100,9 @@ def case(seed: int, number: int) -> tuple[Config, str]:
         config = config.replace(added=painting(random))
     else:
         config = config.replace(data_seed=int(random.integers(1000)))
+    if random.random() < 0.1:  # depth and activation matter most together
+        depth, activation = random.integers(2, 7), random.choice(["sigmoid", "sigmoid", "tanh"])
+        config = config.replace(hidden=(12,) * depth, activation=str(activation))
     changes = random.integers(1, 5)
     while changes:
         key = str(random.choice([*CHOICES, *SLIDERS * 3]))

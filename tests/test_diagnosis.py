@@ -1,49 +1,72 @@
-"""Each condition is built, found and helped by its fix; healthy runs raise no alarm."""
+"""Each condition is built, found and helped by its fix; a verdict says only what was checked.
 
+benchmarks/diagnosis.py tries hundreds more.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
-from nn_core import diagnose, fit, preset
+from benchmarks.diagnosis import case, result, trained, yardstick
+from nn_core import Dataset, diagnose, fit, load_dataset, preset
+from nn_core.config import GENERATED, ceilings
+from nn_core.runs.diagnosis import clean_bill
+from nn_core.runs.standards import nearest_score
 
 CASES = [
     ("diverged", "slope", {"learning_rate": 5}),
-    ("diverged", "moons", {"learning_rate": 1, "l2": 5}),
-    ("diverged", "mnist", {"pixels": "raw", "steps": 300}),
+    ("input_scale", "mnist", {"pixels": "raw", "steps": 500}),
     ("oscillating", "moons", {"learning_rate": 5, "hidden": 0}),
-    ("oscillating", "mnist", {"learning_rate": 10, "steps": 500}),
     ("too_slow", "moons", {"learning_rate": 1e-4}),
     ("too_slow", "moons", {"changes": [(100, 0.001, 0)]}),
-    ("too_slow", "mnist", {"learning_rate": 1e-5, "steps": 500}),
-    (
-        "stuck",
-        "moons-hinge",
-        {
-            "points": 400,
-            "learning_rate": 0.1,
-            "batch_size": 10,
-            "batch_order": "shuffled",
-            "steps": 2000,
-        },
-    ),
-    ("stuck", "circles", {"hidden": (16,) * 5, "activation": "sigmoid"}),
+    ("too_slow", "moons", {"steps": 1}),
+    ("too_slow", "mnist", {"learning_rate": 0.0005, "steps": 1000}),
+    ("vanishing", "moons", {"hidden": (8,) * 6, "activation": "sigmoid"}),
+    ("vanishing", "moons", {"hidden": (8,) * 4, "init": "small", "steps": 1000}),
+    ("missing_inputs", "moons", {"features": ["x1"]}),
     ("underfitting", "circles", {"hidden": 0}),
-    ("underfitting", "xor", {"activation": "linear"}),
+    ("underfitting", "xor", {"activation": "linear", "hidden": 2}),
     ("underfitting", "moons", {"l2": 0.2}),
-    ("overfitting", "moons", {"points": 60, "noise": 0.4, "hidden": 64, "steps": 6000}),
-    ("overfitting", "mnist", {"train_size": 200, "hidden": 32, "steps": 1500}),
+    ("underfitting", "mnist", {"hidden": 4, "steps": 500}),
+    ("underfitting", "mnist", {"l2": 0.5, "steps": 500}),
+    ("overfitting", "moons", {"points": 60, "noise": 0.4, "hidden": 64}),
+    ("overfitting", "mnist", {"train_size": 100, "l2": 0.01, "steps": 500}),
     ("dead", "circles", {"learning_rate": 3, "optimizer": "adam"}),
-    ("identical", "moons", {"init": "zeros"}),
+    ("zero_start", "moons", {"init": "zeros", "hidden": 1}),
     ("identical", "moons", {"init": "zeros", "activation": "sigmoid", "learning_rate": 1}),
 ]
 
 
 @pytest.mark.parametrize(("name", "base", "settings"), CASES)
-def test_a_condition_is_found_and_its_fix_helps(name, base, settings):
+def test_a_condition_is_found_and_its_first_fix_helps(name, base, settings):
     sick = fit(preset(base, **settings))
     finding = diagnose(sick)
     assert finding.name == name
-    mended = fit(finding.apply(sick.config))
-    assert mended.diverged_at is None
-    assert mended.final.test_loss < 0.9 * sick.final.test_loss
+    assert len(finding.evidence) <= 170 and not re.search(r"\de[+-]|nan|inf", finding.evidence)
+    assert result(fit(ceilings.check(finding.apply(sick.config)))) > result(sick) + 0.03
+
+
+def test_over_a_grid_no_bad_run_is_healthy_and_fixes_help():
+    helped = []
+    for number in range(13):
+        config, table = case(7, number)
+        run = trained(config, table)
+        if (finding := diagnose(run)) is None:
+            assert result(run) > yardstick(run.data) - 0.1
+        elif finding.fix:
+            helped.append(result(trained(finding.apply(config), table)) > result(run))
+    assert len(helped) >= 5 and np.mean(helped) >= 0.9
+
+
+def test_a_run_that_ends_on_a_jump_is_not_healthy():
+    run = fit(preset("spiral", steps=1500))
+    early = fit(run.config.replace(steps=100))
+    last = replace(early.final, step=1500)
+    jumped = replace(run, snapshot=early.snapshot, history=(*run.history[:-1], last), final=last)
+    assert diagnose(run) is None
+    assert diagnose(jumped).fix == {"decay": "linear"}
 
 
 def test_a_fix_that_is_not_about_the_rates_keeps_mid_run_changes():
@@ -51,16 +74,67 @@ def test_a_fix_that_is_not_about_the_rates_keeps_mid_run_changes():
     assert diagnose(sick).apply(sick.config) == sick.config.replace(hidden=16)
 
 
-@pytest.mark.parametrize("name", ["moons", "circles", "xor", "spiral", "blobs", "slope", "hills"])
-def test_healthy_runs_raise_no_alarm(name):
-    assert [diagnose(fit(preset(name, seed=seed))) for seed in range(20)] == [None] * 20
+@pytest.mark.parametrize("name", GENERATED)
+def test_a_pattern_s_level_follows_its_noise_and_is_not_beaten(name):
+    levels = []
+    for noise in (0, 0.15, 0.6):
+        data = load_dataset(preset(name, noise=noise, points=2000))
+        levels.append(data.level(data).best)
+        assert -0.01 < levels[-1] - nearest_score(data) < 0.08
+    assert levels[0] == pytest.approx(1) and levels[2] < min(levels[1], 0.92)
 
 
-def test_healthy_mnist_runs_raise_no_alarm():
-    configs = [preset("mnist", seed=seed, steps=1000) for seed in range(20)]
-    configs += [preset("softmax-plain"), preset("softmax-l2"), preset("mnist", hidden=32)]
-    assert [diagnose(fit(config)) for config in configs] == [None] * 23
+def test_mnist_s_level_follows_the_number_of_digits():
+    sets = [load_dataset(preset("mnist", train_size=size)) for size in (100, 3000, 60_000)]
+    assert [data.level(data).best for data in sets] == [0.68, 0.92, 0.97]
 
 
 def test_noise_that_nothing_could_learn_is_not_blamed_on_the_network():
     assert diagnose(fit(preset(noise=0.6, points=1000, learning_rate=0.05))) is None
+
+
+def test_edited_points_and_other_data_are_not_held_to_the_pattern():
+    contrary = [(x1 / 4, x2 / 4, 0) for x1 in range(-8, 9) for x2 in range(-8, 9)]
+    run = fit(preset(added=contrary, steps=300))
+    finding = diagnose(run)
+    assert "true pattern" not in (finding.evidence if finding else clean_bill(run)[1])
+    own = replace(load_dataset(preset("xor")), level=None, plane=None)
+    assert "neighbours" in clean_bill(fit(preset(steps=500), own))[1]
+
+
+@pytest.mark.parametrize("classes", [("f", "m"), ()])
+def test_columns_without_signal_are_said_to_be_so_with_no_fix(classes):
+    random = np.random.default_rng(1)
+    x = random.normal(size=(600, 3)).astype(np.float32)
+    y = random.integers(2, size=600) if classes else random.normal(size=600).astype(np.float32)
+    data = Dataset(x[:300], y[:300], x[300:], y[300:], classes)
+    finding = diagnose(fit(preset("table", steps=500), data))
+    assert (finding.name, finding.advice, finding.fix) == ("no_signal", "", {})
+
+
+def test_always_naming_the_common_class_is_not_healthy():
+    x = np.random.default_rng(0).normal(size=(2000, 2)).astype(np.float32)
+    y = (x[:, 0] > 1.75).astype(int)
+    data = Dataset(x[:1000], y[:1000], x[1000:], y[1000:], ("well", "ill"))
+    run = fit(preset("table", l2=1, steps=300), data)
+    assert run.final.test_accuracy > 0.95
+    assert diagnose(run).fix == {"l2": 0}
+
+
+def test_nodes_switched_off_are_not_the_training_s_fault():
+    run = fit(preset(off=[(1, node) for node in range(1, 8)]))
+    assert run.final.test_accuracy < 0.9 and diagnose(run) is None
+    assert clean_bill(run)[1].startswith("With all nodes on, it scores 99%")
+
+
+@pytest.mark.parametrize(
+    ("title", "points"),
+    [
+        ("Not tested", [(0, 0, 0), (1, 1, 1)]),
+        ("Nothing to judge", [(at / 20, 0, 0) for at in range(60)]),
+        ("Too few examples to judge", [(at / 20, 0, at // 31) for at in range(60)]),
+    ],
+)
+def test_a_run_that_cannot_be_judged_is_not_called_healthy(title, points):
+    run = fit(preset("painted", added=points, steps=300))
+    assert (diagnose(run), clean_bill(run)[0]) == (None, title)

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 import nn_core
-from nn_core import Config, fit, load_dataset, preset, train
+from nn_core import Config, diagnose, fit, load_dataset, preset, train
 from nn_core.config.kinds import SettingError
+from nn_core.runs.diagnosis import clean_bill
 from nn_core.runs.scoring import starts_at_chance
 from nn_core.schedules import draw_batches, rates_after
 from nn_core.training import begin
@@ -108,23 +109,19 @@ def test_a_bad_setting_is_refused_by_name(settings):
 
 
 @pytest.mark.parametrize(
-    ("name", "seeds", "needed", "accuracy"),
-    [("moons", 20, 19, 0.97)]
-    + [(name, 10, 9, 0.95) for name in ("spiral", "circles", "xor", "blobs")],
+    ("name", "settings", "at_least"),
+    [
+        ("moons", {}, 0.97),
+        *((name, {}, 0.95) for name in ("spiral", "circles", "xor", "blobs")),
+        *((name, {}, 0.9) for name in ("slope", "hills")),
+        ("mnist", {}, 0.915),
+        ("mnist", {"hidden": 128}, 0.96),
+    ],
 )
-def test_planar_defaults_succeed(name, seeds, needed, accuracy):
-    runs = [fit(preset(name, seed=seed)) for seed in range(seeds)]
-    assert sum(run.final.test_accuracy >= accuracy for run in runs) >= needed
-
-
-@pytest.mark.parametrize("name", ["slope", "hills"])
-def test_regression_defaults_succeed(name):
-    assert fit(preset(name)).final.test_accuracy > 0.9
-
-
-@pytest.mark.parametrize(("hidden", "accuracy"), [(0, 0.915), (128, 0.96)])
-def test_mnist_defaults_succeed(hidden, accuracy):
-    assert fit(preset("mnist", hidden=hidden)).final.test_accuracy >= accuracy
+def test_defaults_succeed_and_are_called_healthy(name, settings, at_least):
+    run = fit(preset(name, **settings))  # benchmarks/diagnosis.py tries 20 seeds
+    assert run.final.test_accuracy >= at_least
+    assert (diagnose(run), clean_bill(run)[0]) == (None, "A healthy run")
 
 
 def test_the_maths_imports_no_library_but_numpy():

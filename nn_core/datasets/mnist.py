@@ -68,4 +68,6 @@ def level(config: Config, data: Dataset) -> Level:
     sizes, plain, hidden = np.array(_MEASURED).T
     at = np.log(len(data.y_train))
     best, par = (float(np.interp(at, np.log(sizes), scores)) for scores in (hidden, plain))
+    if config.hidden:  # they should earn their keep
+        par += 0.4 * (best - par)
     return Level(round(best, 2), par, "128 hidden nodes get about")

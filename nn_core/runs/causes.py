@@ -4,79 +4,30 @@ A cause is given the run, and its config with the fixes of earlier causes alread
 """
 
 import math
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
 from ..config import Config
-from ..config.ceilings import MOST_STEPS
+from ..datasets import FEATURES
 from ..losses import LOSSES
 from ..network import backward, forward
 from .fitting import Run
+from .remedies import (
+    ENOUGH_STEPS,
+    Finding,
+    found,
+    last_lambda,
+    last_resort,
+    lower_rate,
+    number,
+    rates_used,
+    rounded,
+    usual_rate,
+    wider,
+)
 from .scoring import sample
 from .standards import Standard, linear_score, nearest_score
-
-ENOUGH_STEPS = 3000
-
-
-@dataclass(frozen=True)
-class Finding:
-    name: str
-    title: str
-    evidence: str
-    advice: str  # what the fix does, short enough for a button; empty if no setting should help
-    fix: dict[str, Any]  # settings to change
-
-    def apply(self, config: Config) -> Config:
-        overruled = {"changes": ()} if {"learning_rate", "l2"} & set(self.fix) else {}
-        return config.replace(**{"off": (), **overruled, **self.fix})
-
-
-def found(name: str, evidence: str, advice: str = "", title: str = "", **fix: Any) -> Finding:
-    return Finding(name, title or name.replace("_", " ").capitalize(), evidence, advice, fix)
-
-
-def number(value: float) -> str:
-    """Three figures or so, as people write them."""
-    if value >= 1e12:
-        return "over a trillion"
-    if value >= 100:
-        return f"{value:,.0f}"
-    return np.format_float_positional(value, 3 if value >= 1 else 2, fractional=False, trim="-")
-
-
-def _round(value: float) -> float:
-    return max(float(f"{value:.1g}"), 1e-12)
-
-
-def _rates(config: Config) -> list[float]:
-    """Every learning rate that the run uses, in order."""
-    later = (rate for step, rate, _ in config.changes if step < config.steps)
-    return [config.learning_rate, *later]
-
-
-def _lambda(config: Config) -> float:
-    """The last lambda that the run uses."""
-    return [config.l2, *(l2 for step, _, l2 in config.changes if step < config.steps)][-1]
-
-
-def _usual_rate(config: Config) -> float:
-    images = config.source.kind == "images"
-    rate = {"sgd": 0.1, "momentum": 0.02, "adam": 0.002 if images else 0.01}[config.optimizer]
-    if config.optimizer != "adam":
-        rate /= {"softmax": 1, "hinge": 2, "squared": 10 if images else 4}[config.loss]
-    rate *= math.sqrt(min(1, config.batch_size / (50 if images else 10)))
-    if config.pixels == "raw":
-        rate /= 255 if config.optimizer == "adam" else 255**2
-    return min(rate, 0.5 / config.l2) if config.l2 else rate
-
-
-def _lower_rate(name: str, evidence: str, config: Config, title: str = "") -> Finding:
-    rate = _round(min(max(_rates(config)) / 5, _usual_rate(config)))
-    advice = f"Lower the learning rate to {number(rate)}"
-    return found(name, evidence, advice, title, learning_rate=rate)
 
 
 def _late_losses(run: Run, share: float) -> Array:
@@ -114,24 +65,13 @@ def _values(run: Run) -> tuple[list[Array], Array]:
     return forward(run.snapshot.network, inputs), targets
 
 
-def _wider(config: Config) -> tuple[str, dict[str, Any]]:
-    """Layers wide enough for the data set, and no fewer than its own defaults have."""
-    width = 64 if config.source.kind == "images" else 16
-    depth = len(config.source.defaults.get("hidden", ())) or 1
-    hidden = tuple(max(nodes, width) for nodes in config.hidden)
-    hidden += (width,) * (depth - len(hidden))
-    if len(hidden) == 1:
-        return f"Use {hidden[0]} hidden nodes", {"hidden": hidden}
-    return f"Use {len(hidden)} layers of {min(hidden)} nodes", {"hidden": hidden}
-
-
 def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
-    if config.pixels != "raw" or max(_rates(config)) < 10 * _usual_rate(config):
+    if config.pixels != "raw" or max(rates_used(config)) < 10 * usual_rate(config):
         return None
     times = 255 if config.optimizer == "adam" else 255**2
-    why = f"Pixels up to 255 make each step act up to {times:,} times as large"
+    why = f"Pixels up to 255 make steps act {times:,} times as large"
     if run.diverged_at is None:
-        why += f": the loss ends at {number(standard.scores.train_loss)}"
+        why += f"; the training loss ends at {number(standard.scores.train_loss)}"
     return found("input_scale", f"{why}.", "Scale the pixels to 1", "Inputs too big", pixels="unit")
 
 
@@ -143,7 +83,7 @@ def diverged(run: Run, config: Config, standard: Standard) -> Finding | None:
     if run.diverged_at is not None:
         title, last = f"Diverged at step {run.diverged_at:,}", math.inf
     why = f"The loss went from {number(first)} to {number(last)}: each step overshoots, "
-    return _lower_rate("diverged", why + "and the next must correct a bigger error.", config, title)
+    return lower_rate("diverged", why + "and the next must correct a bigger error.", config, title)
 
 
 def identical(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -169,8 +109,9 @@ def missing_inputs(run: Run, config: Config, standard: Standard) -> Finding | No
         return None
     names = " or ".join(plane.axes[name == "x2"] for name in missing)
     advice = f"Add {names.replace(' or ', ' and ')}"
+    features = tuple(name for name in FEATURES if name in (*missing, *config.features))
     why = f"The network is not given {names}."
-    return found("missing_inputs", why, advice, features=(*missing, *config.features))
+    return found("missing_inputs", why, advice, features=features)
 
 
 def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -188,24 +129,24 @@ def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 
 def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
-    usual, late = _usual_rate(config), _late_losses(run, 0.25)
+    usual, late = usual_rate(config), _late_losses(run, 0.25)
     same_steps = config.pixels == run.config.pixels
-    if same_steps and _rates(config)[-1] >= 3 * usual and jumpiness(run) >= 0.025:
+    if same_steps and rates_used(config)[-1] >= 3 * usual and jumpiness(run) >= 0.025:
         why = f"The loss still jumps between {number(late.min())} and {number(late.max())}: "
-        return _lower_rate("oscillating", why + "the steps are too big to settle.", config)
-    if max(_rates(config)) >= 8 * usual:
-        why = f"The learning rate is {max(_rates(config)) / usual:,.0f} times the usual one."
-        return _lower_rate("big_steps", why, config, "Steps too big")
+        return lower_rate("oscillating", why + "the steps are too big to settle.", config)
+    if max(rates_used(config)) >= 8 * usual:
+        why = f"The learning rate is {max(rates_used(config)) / usual:,.0f} times the usual one."
+        return lower_rate("big_steps", why, config, "Steps too big")
     return None
 
 
 def penalised(run: Run, config: Config, standard: Standard) -> Finding | None:
     size = 255**2 if config.pixels == "raw" else 1
-    heavy = _lambda(config) / size >= 0.02 or config.l1 >= 0.005
+    heavy = last_lambda(config) / size >= 0.02 or config.l1 >= 0.005
     felt = standard.scores.penalty > 0.15 * standard.scores.train_loss
     if blew_up(run) or not (heavy or (felt and config.init == "auto")):
         return None
-    fix = {name: 0.0 for name, value in (("l2", _lambda(config)), ("l1", config.l1)) if value}
+    fix = {name: 0.0 for name, value in (("l2", last_lambda(config)), ("l1", config.l1)) if value}
     why = "The penalty holds the weights down."
     return Finding("underfitting", "Underfitting", why, "Remove the penalty", fix)
 
@@ -215,7 +156,7 @@ def too_narrow(run: Run, config: Config, standard: Standard) -> Finding | None:
     if not 0 < narrowest < max(4, len(run.data.classes)):
         return None
     why = f"Everything must pass through {narrowest} hidden node{'s' * (narrowest > 1)}."
-    return Finding("underfitting", "Underfitting", why, *_wider(config))
+    return Finding("underfitting", "Underfitting", why, *wider(config))
 
 
 def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -229,9 +170,12 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
     if config.hidden:
         why = "Linear layers add up to one linear layer, which cannot bend."
         return found("underfitting", why, "Use ReLU", activation="relu")
-    advice, fix = _wider(config)
+    advice, fix = wider(config)
     if config.activation in ("linear", "sigmoid") or config.init == "zeros":
-        advice, fix = f"{advice} (ReLU, random)", fix | {"activation": "relu", "init": "auto"}
+        advice, fix = (
+            f"{advice}, ReLU and a random start",
+            fix | {"activation": "relu", "init": "auto"},
+        )
     why = "With no hidden layer it can only weigh its inputs and add them."
     return Finding("underfitting", "Underfitting", why, advice, fix)
 
@@ -239,12 +183,14 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
 def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
     if len(run.config.hidden) < 2 or (config.activation != "sigmoid" and config.init != "small"):
         return None
+    if max(rates_used(config)) >= 8 * usual_rate(config) or penalised(run, config, standard):
+        return None  # those flatten gradients too
     values, targets = _values(run)
     slope = LOSSES[config.loss](values[-1], targets)[1]
     first, *_, last = map(np.linalg.norm, backward(run.snapshot.network, values, slope).sums)
     if not first < last / 20:
         return None
-    times = f"{_round(float(last / first)):,.0f}" if first > last / 1e6 else "over a million"
+    times = f"{rounded(float(last / first)):,.0f}" if first > last / 1e6 else "over a million"
     why = f"The gradient is {times} times weaker at the first layer than at the last."
     advice, fix = "Use tanh", {"activation": "tanh"}
     if config.activation != "sigmoid":
@@ -254,12 +200,12 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 def bad_start(run: Run, config: Config, standard: Standard) -> Finding | None:
     first, even = run.history[0].train_loss, _even_loss(run)
-    if config.init == "auto" or not (config.hidden or first > 2 * even):
-        return None
-    why = f"The starting weights are {'too small' if config.init == 'small' else 'not sized'} "
-    why += "for these layers."
-    if first > 2 * even:
+    if config.init != "auto" and first > 3 * even:
         why = f"Its starting weights gave a loss of {number(first)}; zeros give {number(even)}."
+    elif config.init in ("small", "large") and config.hidden:
+        why = f"It started from weights that are very {config.init} for these layers."
+    else:
+        return None
     return found("bad_start", why, "Start with weights sized to fit", init="auto")
 
 
@@ -271,18 +217,18 @@ def no_biases(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 
 def small_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
-    usual = _usual_rate(config)
+    usual = usual_rate(config)
     if blew_up(run) and config.pixels == run.config.pixels:
         return None
-    if _rates(config)[-1] >= usual * min(0.4, 1000 / config.steps):
+    if rates_used(config)[-1] >= usual * min(0.4, 1000 / config.steps):
         return None
-    advice = f"Raise the learning rate to {number(_round(usual))}"
+    advice = f"Raise the learning rate to {number(rounded(usual))}"
     why = "The steps are too small to get far."
-    return found("too_slow", why, advice, learning_rate=_round(usual))
+    return found("too_slow", why, advice, learning_rate=rounded(usual))
 
 
 def few_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
-    if config.steps > ENOUGH_STEPS / 5 or blew_up(run):
+    if config.steps >= 200 or blew_up(run):
         return None
     why = f"It stopped after only {config.steps:,} step{'s' * (config.steps > 1)}."
     return found("too_slow", why, f"Train for {ENOUGH_STEPS:,} steps", steps=ENOUGH_STEPS)
@@ -294,12 +240,12 @@ OBSTACLES = (
     diverged,
     identical,
     missing_inputs,
+    vanishing,
     dead,
     big_steps,
     penalised,
     no_bend,
     too_narrow,
-    vanishing,
     bad_start,
     no_biases,
     small_steps,
@@ -319,51 +265,12 @@ def setback(run: Run, standard: Standard) -> Finding | None:
     why += f"but ends at {number(last.train_loss)}."
     if run.config.decay == "none":
         return found("oscillating", why, "Let the learning rate decay", decay="linear")
-    return _lower_rate("oscillating", why, run.config)
+    return lower_rate("oscillating", why, run.config)
 
 
 def stalled(run: Run) -> Finding:
-    """What is left to try when nothing stands in a run's way."""
-    config, late = run.config, _late_losses(run, 0.45)
-    falling = late[-1] < 0.9 * late[0]
-    name, why = ("too_slow", "The loss is still falling.") if falling else ("stuck", "")
-    why = why or "The loss has almost stopped falling."
-    advice, wider = _wider(config)
-    if config.distortion > 0.5:
-        why = "It learns from distorted digits, but is tested on plain ones."
-        return found("underfitting", why, "Turn distortion off", distortion=0.0)
-    if config.activation == "sigmoid" and config.hidden:
-        return found(name, f"{why} Sigmoids learn slowly.", "Use tanh", activation="tanh")
-    if config.batch_size < 5:
-        why = f"Each step sees only {config.batch_size} of the examples."
-        return found(name, why, "Use batches of 30", batch_size=30)
-    if config.optimizer != "adam" and config.pixels == "unit" and config.hidden:
-        rate = _round(_usual_rate(config.replace(optimizer="adam")))
-        fix = {"optimizer": "adam", "learning_rate": rate}
-        return Finding(name, name.replace("_", " ").capitalize(), why, "Use Adam", fix)
-    if config.hidden and wider["hidden"] != config.hidden:
-        return found(name, why, advice, **wider)
-    if config.steps < MOST_STEPS / 4:
-        return found(name, why, "Train four times as long", steps=4 * config.steps)
-    return found(name, why)
-
-
-def overfitting_fix(run: Run, standard: Standard) -> tuple[str, dict[str, Any]]:
-    """A penalty where the network has fitted noise; else more examples, if there are any."""
-    config, data = run.config, run.data
-    best = max(scores.test_accuracy for scores in run.history)
-    fitted_noise = standard.scores.train_accuracy > standard.level.best + 0.03
-    lost_ground = best - standard.score > 0.04 and best > standard.level.par - standard.slack
-    if data.level and data.is_images:
-        size = min(10 * config.train_size, Config.train_size)
-        if size > config.train_size:
-            return f"Learn from {size:,} digits", {"train_size": size}
-    if fitted_noise and lost_ground and _lambda(config) < 0.005:
-        return "Raise lambda to 0.01", {"l2": 0.01}
-    if data.level and "points" in config.source.settings and not config.removed:
-        if config.train_share < 0.5:
-            return "Learn from half of the points", {"train_share": 0.5}
-        if config.points <= 1000:
-            points = min(max(5 * config.points, 400), 2000)
-            return f"Use {points:,} points", {"points": points}
-    return "", {}
+    """A run that falls short with nothing in its way."""
+    middle, last = _late_losses(run, 0.45)[[0, -1]]
+    why = f"In the second half of the run the loss went from {number(middle)} to {number(last)}."
+    name, title = ("too_slow", "Too slow") if last < 0.9 * middle else ("stuck", "Stuck")
+    return Finding(name, title, why, *last_resort(run.config))

@@ -1,6 +1,6 @@
 """What went wrong in a run, in plain words, with the evidence and a change that should help.
 
-standards.py says whether a run did badly, and causes.py why.
+standards.py says whether a run did badly, causes.py why, and remedies.py what to change.
 """
 
 import math
@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from . import causes
-from .causes import Finding, found
 from .fitting import Run
+from .remedies import Finding, against_overfitting, found
 from .standards import NEIGHBOURS, Standard, neighbours_score, standard
 
 __all__ = ["NEIGHBOURS", "Finding", "clean_bill", "diagnose", "neighbours_score"]
@@ -24,9 +24,14 @@ def _shown(run: Run, accuracy: float) -> str:
     return "R² below −10" if accuracy < -10 else f"R² {accuracy:z.2f}".replace("-", "−")
 
 
+def _it(run: Run) -> str:
+    return "With all nodes on, it" if run.config.off else "It"
+
+
 def _compared(run: Run, held: Standard) -> str:
     score, best = _shown(run, held.score), _shown(run, held.level.best)
-    return f"The {held.part} score is {score}; {held.level.who} {best}."
+    opening = "With all nodes on, the" if run.config.off else "The"
+    return f"{opening} {held.part} score is {score}; {held.level.who} {best}."
 
 
 def _obstacles(run: Run, held: Standard) -> Finding | None:
@@ -59,10 +64,10 @@ def _overfitting(run: Run, held: Standard) -> Finding | None:
         is_wide = gap > held.slack + (0.02 if rose else 0.05)
     if held.part != "test" or not is_wide:
         return None
-    evidence = f"It scores {_shown(run, scores.train_accuracy)} on training examples but "
+    evidence = f"{_it(run)} scores {_shown(run, scores.train_accuracy)} on training examples but "
     evidence += f"{_shown(run, scores.test_accuracy)} on new ones"
     evidence += f", and the test loss was lowest at step {lowest.step:,}." if rose else "."
-    return Finding("overfitting", "Overfitting", evidence, *causes.overfitting_fix(run, held))
+    return Finding("overfitting", "Overfitting", evidence, *against_overfitting(run, held))
 
 
 def _no_signal(run: Run, held: Standard) -> Finding | None:
@@ -104,6 +109,8 @@ def diagnose(run: Run) -> Finding | None:
     held = standard(run)
     if causes.blew_up(run):
         return _obstacles(run, held)
+    if math.isnan(held.score):
+        return None
     if finding := _no_signal(run, held):
         return finding
     return _falling_short(run, held) if held.falls_short else _despite_score(run, held)
@@ -113,11 +120,10 @@ def diagnose(run: Run) -> Finding | None:
 def clean_bill(run: Run) -> tuple[str, str]:
     """A title and a sentence for a run in which `diagnose` finds nothing: what was checked."""
     held = standard(run)
-    opening = "With every node on, it" if run.config.off else "It"
     if math.isnan(held.score):
         return "Nothing to judge", f"Every {held.part} example has the same answer."
     rows = f"{held.rows:,} {held.part} example{'s' * (held.rows > 1)}"
-    said = f"{opening} scores {_shown(run, held.score)} on {rows}"
+    said = f"{_it(run)} scores {_shown(run, held.score)} on {rows}"
     if held.part != "test":
         count = len(run.data.y_test)
         lack = f"{count} to test on {'is' if count == 1 else 'are'} too few" if count else ""

@@ -96,7 +96,7 @@ def _measure(
     if len(x) == 0:
         return math.nan, math.nan, math.nan
 
-    def mean(values: Array) -> float:
+    def mean(values: Array | np.bool) -> float:
         return float(np.average(values, weights=weights))
 
     scores, targets = scores_for(network, data, x), data.targets(y, loss)

@@ -29,7 +29,8 @@ class Standard:
 
     @property
     def falls_short(self) -> bool:
-        return self.score < self.level.par - self.slack
+        only_guesses = self.score <= self.guess < self.level.par - self.luck
+        return only_guesses or self.score < self.level.par - self.slack
 
     @property
     def luck(self) -> float:
@@ -96,7 +97,7 @@ def nearest_score(data: Dataset) -> float:
 
 def _unhindered(data: Dataset) -> Dataset:
     """A plane's points by their two coordinates, whichever features the network was given."""
-    if not data.plane:
+    if not data.plane or data.plane.features == ("x1", "x2"):
         return data
     plane = replace(data.plane, features=("x1", "x2"))
     return replace(data, x_train=plane.inputs(plane.train), x_test=plane.inputs(plane.test))

@@ -1,0 +1,135 @@
+"""A finding, and the changes of settings that one may offer. All stay within the app's limits."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..config import Config
+from ..config.ceilings import MOST_STEPS
+from .fitting import Run
+from .standards import Standard
+
+ENOUGH_STEPS = 3000
+
+Remedy = tuple[str, dict[str, Any]]  # advice, and the settings to change
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    title: str
+    evidence: str
+    advice: str  # what the fix does, short enough for a button; empty if no setting should help
+    fix: dict[str, Any]  # settings to change
+
+    def apply(self, config: Config) -> Config:
+        overruled = {"changes": ()} if {"learning_rate", "l2"} & set(self.fix) else {}
+        return config.replace(**{"off": (), **overruled, **self.fix})
+
+
+def found(name: str, evidence: str, advice: str = "", title: str = "", **fix: Any) -> Finding:
+    return Finding(name, title or name.replace("_", " ").capitalize(), evidence, advice, fix)
+
+
+def number(value: float) -> str:
+    """Three figures or so, as people write them."""
+    if value >= 1e12:
+        return "over a trillion"
+    if value >= 100:
+        return f"{value:,.0f}"
+    return np.format_float_positional(value, 3 if value >= 1 else 2, fractional=False, trim="-")
+
+
+def rounded(value: float) -> float:
+    return max(float(f"{value:.1g}"), 1e-12)
+
+
+def rates_used(config: Config) -> list[float]:
+    """Every learning rate that the run uses, in order."""
+    later = (rate for step, rate, _ in config.changes if step < config.steps)
+    return [config.learning_rate, *later]
+
+
+def last_lambda(config: Config) -> float:
+    """The last lambda that the run uses."""
+    return [config.l2, *(l2 for step, _, l2 in config.changes if step < config.steps)][-1]
+
+
+def usual_rate(config: Config) -> float:
+    images = config.source.kind == "images"
+    rate = {"sgd": 0.1, "momentum": 0.02, "adam": 0.002 if images else 0.01}[config.optimizer]
+    if config.optimizer != "adam":
+        rate /= {"softmax": 1, "hinge": 2, "squared": 10 if images else 4}[config.loss]
+        if config.hidden and config.activation == "sigmoid" and config.loss != "squared":
+            rate *= 4  # its slope is at most a quarter
+    rate *= math.sqrt(min(1, config.batch_size / (50 if images else 10)))
+    if config.pixels == "raw":
+        rate /= 255 if config.optimizer == "adam" else 255**2
+    return min(rate, 0.5 / config.l2) if config.l2 else rate
+
+
+def lower_rate(name: str, evidence: str, config: Config, title: str = "") -> Finding:
+    rate = rounded(min(max(rates_used(config)) / 5, usual_rate(config)))
+    advice = f"Lower the learning rate to {number(rate)}"
+    return found(name, evidence, advice, title, learning_rate=rate)
+
+
+def wider(config: Config) -> Remedy:
+    """Layers wide enough for the data set, and no fewer than its own defaults have."""
+    width = 64 if config.source.kind == "images" else 16
+    depth = len(config.source.defaults.get("hidden", ())) or 1
+    hidden = tuple(max(nodes, width) for nodes in config.hidden)
+    hidden += (width,) * (depth - len(hidden))
+    if len(hidden) == 1:
+        return f"Use {hidden[0]} hidden nodes", {"hidden": hidden}
+    return f"Use {len(hidden)} layers of {min(hidden)} nodes", {"hidden": hidden}
+
+
+def last_resort(config: Config) -> Remedy:
+    """The first thing left to try."""
+    if config.steps < ENOUGH_STEPS / 4:
+        return f"Train for {ENOUGH_STEPS:,} steps", {"steps": ENOUGH_STEPS}
+    if config.distortion > 0.5:
+        return "Turn distortion off", {"distortion": 0.0}
+    if config.hidden:
+        if config.activation == "sigmoid":
+            return "Use tanh", {"activation": "tanh"}
+        if min(config.hidden) < 8:
+            return wider(config)
+        if config.init != "auto":
+            return "Start with weights sized to fit", {"init": "auto"}
+    if config.batch_size < 5:
+        return "Use batches of 30", {"batch_size": 30}
+    if config.hidden and config.optimizer != "adam" and config.pixels == "unit":
+        rate = rounded(usual_rate(config.replace(optimizer="adam")))
+        return "Use Adam", {"optimizer": "adam", "learning_rate": rate}
+    if config.hidden and wider(config)[1]["hidden"] != config.hidden:
+        return wider(config)
+    if 4 * config.steps <= MOST_STEPS:
+        return "Train four times as long", {"steps": 4 * config.steps}
+    return "", {}
+
+
+def against_overfitting(run: Run, standard: Standard) -> Remedy:
+    """A penalty where the network has fitted noise; else more examples, if there are any."""
+    config, data = run.config, run.data
+    best = max(scores.test_accuracy for scores in run.history)
+    fitted_noise = standard.scores.train_accuracy > standard.level.best + 0.03
+    lost_ground = best - standard.score > 0.04 and best > standard.level.par - standard.slack
+    if data.level and data.is_images:
+        size = min(10 * config.train_size, Config.train_size)
+        if size > config.train_size:
+            return f"Learn from {size:,} digits", {"train_size": size}
+    if fitted_noise and lost_ground and last_lambda(config) < 0.005:
+        return "Raise lambda to 0.01", {"l2": 0.01}
+    if data.level and "points" in config.source.settings and not config.removed:
+        if config.train_share < 0.5:
+            return "Learn from half of the points", {"train_share": 0.5}
+        if config.points <= 1000:
+            points = min(max(5 * config.points, 400), 2000)
+            return f"Use {points:,} points", {"points": points}
+    if standard.falls_short and last_lambda(config) < 0.03:
+        return "Raise lambda to 0.05", {"l2": 0.05}
+    return "", {}
