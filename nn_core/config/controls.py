@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import Config, ceilings
+from . import SETTINGS, Config, ceilings
 
 SLIDERS = ("hidden", "learning_rate", "l2")
 GROUPS = {
@@ -43,3 +43,19 @@ def summary(config: Config) -> str:
     """What the three sliders say."""
     nodes = ", ".join(map(str, config.hidden)) or "0"
     return f"{nodes} nodes, rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"
+
+
+def label_of(config: Config, name: str) -> str:
+    """How the value of a choice reads."""
+    return SETTINGS[name].kind.labels[getattr(config, name)]  # type: ignore[union-attr]
+
+
+def recipe_line(config: Config, sizes: Sequence[int], rows: int) -> str:
+    """The layers, activation, optimizer and batch, which the first screen has no controls for."""
+    parts = [
+        "Layers " + "–".join(map(str, sizes)),
+        label_of(config, "activation") if config.hidden else "no activation",
+        label_of(config, "optimizer"),
+        f"batches of {min(config.batch_size, rows or config.batch_size):,}",
+    ]
+    return " · ".join(parts)

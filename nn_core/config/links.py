@@ -25,6 +25,10 @@ def query(parameters: Mapping[str, str]) -> str:
     return urlencode(parameters, safe=",:")
 
 
+def note(error: SettingError) -> str:
+    return f"In this link, {error}. The default is used."
+
+
 def read(parameters: Mapping[str, str]) -> tuple[Config, list[str]]:
     """The run that a link describes, and a note for each value that had to be left out."""
     values, problems = {}, []
@@ -38,7 +42,7 @@ def read(parameters: Mapping[str, str]) -> tuple[Config, list[str]]:
     while True:  # each pass that fails drops the one value to blame
         try:
             config = ceilings.check(preset(base or values.get("dataset", "moons"), **values))
-            return config, [f"In this link, {error}. The default is used." for error in problems]
+            return config, [note(error) for error in problems]
         except SettingError as error:
             problems.append(error)
             if error.setting in values:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -64,3 +65,20 @@ def meets(run: Run, conditions: Mapping[str, Bounds]) -> bool:
     return run.diverged_at is None and all(
         bounds.hold(MEASURES[name].take(run)) for name, bounds in conditions.items()
     )
+
+
+def check(run: Run, goal: Mapping[str, Bounds]) -> dict[str, Any]:
+    """Whether a run meets a goal, with a line for each measure, as the live view shows them."""
+    lines = []
+    for name, bounds in goal.items() if run.diverged_at is None else ():
+        measure = MEASURES[name]
+        value = measure.take(run)
+        lines.append(
+            {
+                "label": measure.label,
+                "value": f"{value:{measure.style}}",
+                "met": bounds.hold(value),
+                "needs": bounds.describe(measure.style),
+            }
+        )
+    return {"met": bool(lines) and all(line["met"] for line in lines), "lines": lines}

@@ -1,4 +1,4 @@
-"""The bytes sent to the browser: a length, a JSON header, then typed arrays. See static/wire.js."""
+"""An answer's bytes: a length, a JSON header, then typed arrays. See static/lib/wire.js."""
 
 import json
 import math

@@ -1,0 +1,139 @@
+"""What all answers share. It holds only caches and uploads, so losing it loses nobody's work."""
+
+from __future__ import annotations
+
+import asyncio
+import pickle
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from .scheduler import BULK, ERRANDS, SLICES, SPARE, Job, Scheduler
+from .uploads import BUDGET_MB, Upload, Uploads
+
+if TYPE_CHECKING:
+    from ..lessons.reading import Lesson
+
+Result = TypeVar("Result")
+SomeJob = TypeVar("SomeJob", bound=Job)
+
+CACHE_BYTES = 48_000_000
+REPLY_SECONDS = 0.4  # an answer goes back by about then, with whatever is ready
+
+
+class Dropped(Exception):
+    """Work that could be spared was not done, because other work is waiting."""
+
+
+def _size(value: Any) -> int:
+    """At most the whole cache, which would refuse anything larger."""
+    size = value.size if isinstance(value, Job) else len(pickle.dumps(value))
+    return min(size + 1000, CACHE_BYTES)
+
+
+class Host:
+    """A key is a tuple. One that names an upload's digest is forgotten with that upload."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        lessons: Callable[[], Mapping[str, Lesson]] = dict,
+        upload_mb: float = BUDGET_MB,
+    ) -> None:
+        self.scheduler, self.lessons = scheduler, lessons
+        self.uploads = Uploads(upload_mb, self._forget)
+        self.cache: LRUCache[tuple[Hashable, ...], Any] = LRUCache(CACHE_BYTES, _size)
+        self._jobs: WeakValueDictionary[tuple[Hashable, ...], Any] = WeakValueDictionary()
+        self._tasks: dict[tuple[Hashable, ...], asyncio.Future[Any]] = {}
+        self._waiting: Counter[asyncio.Future[Any]] = Counter()
+
+    def _forget(self, digest: str) -> None:
+        for key in [key for key in self.cache if digest in key]:
+            del self.cache[key]
+
+    def job(self, key: tuple[Hashable, ...], make: Callable[[], SomeJob]) -> SomeJob:
+        """The one job with that key, for as long as the cache or any request holds it."""
+        job = self.cache.get(key) or self._jobs.get(key)
+        if job is None:
+            job = self._jobs[key] = make()
+            job.key = key
+        return job
+
+    async def work(
+        self,
+        job: Job,
+        call: Callable[[], tuple[Any, ...] | None],
+        patience: float,
+        lane: str = SLICES,
+        seconds: float = REPLY_SECONDS,
+    ) -> None:
+        """Do slices of a job until `call` asks for no more, or the time is up."""
+        until = time.monotonic() + seconds
+        while call():
+            if patience >= SPARE and self.scheduler.lanes[lane].is_pressed:
+                raise Dropped
+            try:
+                await job.advance(self.scheduler, call, patience, lane)
+            finally:
+                self.cache[job.key] = job  # again, as it has grown
+            if time.monotonic() >= until:
+                return
+
+    async def shared(
+        self, key: tuple[Hashable, ...], make: Callable[[], Awaitable[Result]]
+    ) -> Result:
+        """Do something once for all who ask meanwhile. It stops when the last of them leaves."""
+        if key not in self._tasks:
+            self._tasks[key] = asyncio.ensure_future(make())
+        task = self._tasks[key]
+        self._waiting[task] += 1
+        try:
+            return await asyncio.shield(task)
+        finally:
+            self._waiting[task] -= 1
+            if not self._waiting[task]:
+                del self._waiting[task], self._tasks[key]
+                task.cancel()
+
+    async def once(
+        self,
+        key: tuple[Hashable, ...],
+        function: Callable[..., Result],
+        *arguments: Any,
+        patience: float = BULK,
+        lane: str = SLICES,
+    ) -> Result:
+        """The result of one call by a worker, shared and cached."""
+
+        async def make() -> Result:
+            result = await self.scheduler.run(function, *arguments, patience=patience, lane=lane)
+            self.cache[key] = result
+            return result
+
+        return self.cache[key] if key in self.cache else await self.shared(key, make)
+
+    async def opened(
+        self, upload: Upload, memory: int, function: Callable[..., Result], *arguments: Hashable
+    ) -> Result:
+        """`function(content, *arguments)` as an errand that needs so many bytes of `memory`.
+
+        The result stays with the upload, and counts towards the budget.
+        """
+        key = (function, *arguments)
+
+        async def make() -> Result:
+            async with self.scheduler.turn(BULK + memory / 1e7, ERRANDS) as start:
+                with self.uploads.working(memory):
+                    result = await asyncio.shield(start(function, upload.content, *arguments))
+            sizes: list[int] = []
+            rest = pickle.dumps(result, 5, buffer_callback=lambda b: sizes.append(b.raw().nbytes))
+            upload.made[key] = result, len(rest) + sum(sizes)
+            return result
+
+        if key in upload.made:
+            return upload.made[key][0]
+        return await self.shared((upload.digest, *key), make)

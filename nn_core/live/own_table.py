@@ -1,0 +1,96 @@
+"""A visitor's table, prepared as their address says. Only the errands' process imports pandas."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..config import Config
+from ..config.presets import DEFAULTS
+from .host import Host
+from .recipe import Recipe, TableChoice
+from .scenery import Scenery
+from .scheduler import HERE, SLICES
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
+BY_NAME = ("target", "column", "task", "as_numbers", "as_text")  # choices that need column names
+CHOICES = (*BY_NAME, "header", "decimal", "workbook_sheet")
+_MOST_SENT_BYTES = 1_000_000  # a smaller table goes to a worker with every slice
+
+
+@dataclass(frozen=True)
+class Reading:
+    """As far as it got: a file may be unreadable, or readable but of no use as chosen."""
+
+    name: str
+    problem: str = ""
+    unsettled: str = ""  # the choice that would solve the problem
+    columns: list[str] = field(default_factory=list)
+    numeric: list[str] = field(default_factory=list)
+    rows: int = 0
+    corner: list[list[Any]] = field(default_factory=list)  # each row begins with its line number
+    has_header: bool = True
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+    target: str = ""
+    features: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    scenery: Scenery | None = None
+
+
+def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Reading:
+    from .. import tables
+
+    found: dict[str, Any] = {}
+    try:
+        table = tables.read_table(
+            content, name, header=choice.header, decimal=choice.decimal, sheet=choice.workbook_sheet
+        )
+        corner = table.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+        found |= {
+            "columns": table.columns,
+            "numeric": [column for column in table.columns if table.surveys[column].is_numeric],
+            "rows": len(table.cells),
+            "corner": [list(map(str, row)) for row in corner.itertuples(name=None)],
+            "has_header": table.has_header,
+            "sheets": table.sheets,
+            "sheet": table.format.sheet,
+        }
+        target = table.find(choice.target) if choice.target else tables.suggest_target(table)
+        found |= {"target": target, "features": list(choice.column)}
+        kinds = dict.fromkeys(choice.as_numbers, "numbers") | dict.fromkeys(choice.as_text, "text")
+        data, notes = tables.prepare_table(
+            table, target, config, choice.column or None, choice.task or "auto", kinds=kinds
+        )
+    except ValueError as error:
+        return Reading(name, str(error), getattr(error, "choice", ""), **found)
+    assert data.preparation
+    found["features"] = [column["name"] for column in data.preparation["features"]]
+    return Reading(name, **found, notes=notes, scenery=Scenery(data))
+
+
+def _memory(content: bytes) -> int:
+    """The most that reading takes, libraries included. A workbook is a zip file."""
+    return 60_000_000 + len(content) * (30 if content.startswith(b"PK") else 6)
+
+
+async def read(host: Host, token: str, recipe: Recipe) -> Reading:
+    upload, name = host.uploads.get(token, recipe.table.table, "table")
+    config = recipe.config
+    split = DEFAULTS[config.dataset].replace(
+        train_share=config.train_share, data_seed=config.data_seed
+    )
+    return await host.opened(upload, _memory(upload.content), _read, name, recipe.table, split)
+
+
+async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | None, str]:
+    """The data to send along with work on a recipe, and the lane for that work.
+
+    None stands for a built-in data set, which workers make for themselves.
+    """
+    if recipe.config.source.kind != "table":
+        return None, SLICES
+    reading = await read(host, token, recipe)
+    if reading.scenery is None:
+        raise ValueError(reading.problem)
+    data = reading.scenery.data
+    is_small = data.x_train.nbytes + data.x_test.nbytes <= _MOST_SENT_BYTES
+    return reading.scenery, SLICES if is_small else HERE

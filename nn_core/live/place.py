@@ -1,0 +1,259 @@
+"""The address holds what is on screen. This reads it, and writes it in its one standard form.
+
+A control changes nothing itself: it adds an edit, such as `set_l2=0.01`, to the address. Reading
+carries the edits out, so an address means the same before and after the browser hears back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qs, urlencode
+
+from ..config import SETTINGS, Config, ceilings, links
+from ..config.kinds import Choice, Number, Setting, SettingError, Several
+from ..config.presets import DEFAULTS, preset
+from ..schedules import rates_after
+from .recipe import TABLE_PARAMETERS, Parameters, Recipe, TableChoice
+
+if TYPE_CHECKING:
+    from ..lessons.reading import Lesson
+
+EDIT = "set_"
+RATES = ("learning_rate", "l2")
+# What makes up "the network", which a visitor takes along to another data set.
+NETWORK = ("features", *(n for n, s in SETTINGS.items() if not s.datasets and n != "dataset"))
+
+
+class _Digest(Choice):
+    """The name of an upload."""
+
+    wanted = "the name of an opened file"
+
+    def __init__(self) -> None:
+        super().__init__({})
+
+    def check(self, value: Any) -> Any:
+        if not (value.isalnum() and len(value) <= 64):
+            raise ValueError
+        return value
+
+
+_STEP = Number(0, ceilings.MOST_STEPS, whole=True)
+# What a link says of a run besides its recipe. None of them changes the result.
+_MARKS = {
+    "at": Setting("at", "", "", _STEP, None),  # the step at which it is paused
+    "from": Setting("from", "", "", _STEP, None),  # the sliders change the run from this step on
+    "layers": Setting("layers", "", "", Number(1, 6, whole=True), None),  # before nodes went to 0
+    "model": Setting("model", "", "", _Digest(), None),  # an opened file, whose weights Draw uses
+    "shelved": replace(SETTINGS["added"], name="shelved"),  # points of classes taken away
+}
+_RUN = {*links.RUN_PARAMETERS, *TABLE_PARAMETERS, *_MARKS}
+
+
+def parse(link: str) -> Parameters:
+    return parse_qs(link, keep_blank_values=True, max_num_fields=5000)
+
+
+def query(parameters: Parameters) -> str:
+    return urlencode(parameters, doseq=True, safe=",:")
+
+
+@dataclass(frozen=True)
+class Place:
+    recipe: Recipe
+    marks: dict[str, Any] = field(default_factory=dict)
+    own: Parameters = field(default_factory=dict)  # the page's own parameters, left as they came
+    lesson: Lesson | None = None
+    notes: tuple[str, ...] = ()  # about values that were refused
+
+    @property
+    def config(self) -> Config:
+        return self.recipe.config
+
+    @property
+    def defaults(self) -> Config:
+        return self.lesson.config if self.lesson else DEFAULTS[self.config.dataset]
+
+    @property
+    def shown(self) -> Config:
+        """The settings that controls show: with the rates in force at `from`, or else the last."""
+        config = self.config
+        if not config.changes:
+            return config
+        step = self.marks.get("from", config.changes[-1][0])
+        rate, l2 = rates_after(config.replace(decay="none"), step)
+        return config.replace(learning_rate=rate, l2=l2, changes=())
+
+    @property
+    def has_own_network(self) -> bool:
+        return bool(set(self.config.differences(self.defaults)) & set(NETWORK) - {"off"})
+
+    def get(self, name: str, default: str = "") -> str:
+        """One of the page's own parameters."""
+        return self.own.get(name, [default])[-1]
+
+    def run_parameters(self) -> Parameters:
+        """The part of the address that goes along from page to page."""
+        marks = {name: [_MARKS[name].kind.format(value)] for name, value in self.marks.items()}
+        if self.lesson:
+            changed = self.config.differences(self.lesson.config)
+            return {f"my_{name}": [self.config.text(name)] for name in changed} | marks
+        return self.recipe.parameters() | marks
+
+    @property
+    def link(self) -> str:
+        first, second = self.run_parameters(), self.own
+        return query(second | first if self.lesson else first | second)
+
+    def opening(self, config: Config, **marks: Any) -> Place:
+        """The same page, on another run from its beginning."""
+        kept = {name: self.marks.get(name) for name in ("layers", "shelved")}
+        marks = (kept if config.dataset == self.config.dataset else {}) | marks
+        marks = {name: value for name, value in marks.items() if value}
+        return replace(self, recipe=self.recipe.with_config(ceilings.check(config)), marks=marks)
+
+    def noting(self, *notes: str) -> Place:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def edited(self, name: str, *texts: str) -> Place:
+        """After one edit; or as it was, with a note that says why."""
+        if self.lesson and {"width": "hidden"}.get(name, name) not in (
+            *self.lesson.controls,
+            "defaults",
+        ):
+            return self
+        try:
+            if name in TABLE_PARAMETERS:
+                recipe = Recipe(self.config, self.recipe.table.updated({name: list(texts)}))
+                return replace(self, recipe=recipe).opening(self.config.replace(off=()))
+            if name in _EDITS:
+                return _EDITS[name](self, texts[-1])
+            return _set(self, name, SETTINGS[name].parse(texts[-1])) if name in SETTINGS else self
+        except SettingError as error:
+            return self.noting(_refusal(error))
+
+
+def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) -> Place:
+    """What an address shows. A value that cannot be used is left out, and named in a note."""
+    parameters = parse(link)
+    last = {name: values[-1] for name, values in parameters.items()}
+    lesson = lessons().get(last["lesson"]) if "lesson" in last else None
+    if lesson:
+        place = Place(Recipe(lesson.config), lesson=lesson)
+        for name in [name for name in lesson.controls if f"my_{name}" in last]:
+            try:
+                config = place.config.replace(**{name: SETTINGS[name].parse(last[f"my_{name}"])})
+                place = place.opening(config)
+            except SettingError as error:
+                place = place.noting(links.note(error))
+    else:
+        config, notes = links.read(last)
+        recipe = Recipe(config, TableChoice().updated(parameters)).with_config(config)
+        place = Place(recipe, notes=tuple(notes))
+
+    marks = {}
+    for name in [name for name in _MARKS if name in last]:
+        try:
+            marks[name] = _MARKS[name].parse(last[name])
+        except SettingError as error:
+            place = place.noting(links.note(error))
+    if not 0 < marks.get("from", 0) <= place.config.steps:
+        marks.pop("from", None)
+    own = {k: v for k, v in parameters.items() if k not in _RUN and not k.startswith((EDIT, "my_"))}
+    place = replace(place, marks=marks, own=own)
+    for name, values in parameters.items():
+        if name.startswith(EDIT):
+            place = place.edited(name.removeprefix(EDIT), *values)
+    return place
+
+
+def _refusal(error: SettingError) -> str:
+    """In the words of the control, which a student used without seeing any parameter."""
+    setting = SETTINGS.get(error.setting)
+    if setting is None:
+        return f"Not changed: {error}."
+    kind, problem = setting.kind, error.args[1]
+    if isinstance(kind, Several) and problem.startswith(f"must be {kind.wanted}"):
+        fewest = "at least one, and " if kind.least else ""
+        problem = f"can hold {fewest}at most {kind.most:,}"
+    return f"Not changed: “{setting.label}” {problem}."
+
+
+def _set(place: Place, name: str, value: Any) -> Place:
+    config, marks = place.config, place.marks
+    if name in RATES and "from" in marks:
+        return _branch(place, name, value)
+    if name == "off":  # the run stays, and so does the visitor's place in it
+        return replace(place, recipe=place.recipe.with_config(config.replace(off=value)))
+    if name == "steps":
+        return place.opening(config.replace(steps=value))
+    config = replace(place, marks={}).shown
+    if name == "hidden":
+        depth = len(config.hidden) or marks.get("layers", 1)
+        layers = depth if depth > 1 and not value else None
+        return place.opening(config.replace(hidden=value, off=()), layers=layers)
+    if name == "classes":
+        points = (*config.added, *marks.get("shelved", ()))
+        added = [point for point in points if point[2] < value]
+        shelved = tuple(point for point in points if point[2] >= value)
+        return place.opening(config.replace(classes=value, added=added), shelved=shelved)
+    stale = {"removed": ()} if name in ("points", "data_seed") else {}
+    return place.opening(config.replace(**{name: value}, **stale))
+
+
+def _branch(place: Place, name: str, value: float) -> Place:
+    """Change one rate from the marked step on. The other keeps its own schedule."""
+    config, start = place.config, place.marks["from"]
+    rates = {step: dict(zip(RATES, pair, strict=True)) for step, *pair in config.changes}
+    rates[start] = {each: getattr(place.shown, each) for each in RATES}
+    changes = [
+        (step, *(pair | {name: value} if step >= start else pair).values())
+        for step, pair in rates.items()
+    ]
+    steps = config.steps
+    if start > 0.9 * steps and config.decay == "none":  # leave room to see the effect
+        steps = min(2 * steps, ceilings.MOST_STEPS)
+    return place.opening(config.replace(changes=changes, steps=steps), **{"from": start})
+
+
+def _width(place: Place, text: str) -> Place:
+    depth = len(place.config.hidden) or place.marks.get("layers", 1)
+    return _set(place, "hidden", SETTINGS["hidden"].parse(text)[:1] * depth)
+
+
+def _dataset(place: Place, text: str) -> Place:
+    """Another data set's defaults. Between 2-D sets, a network of the visitor's own goes along."""
+    old, new = replace(place, marks={}).shown, DEFAULTS[SETTINGS["dataset"].parse(text)]
+    if place.has_own_network and old.source.kind == new.source.kind == "points":
+        kept = {name: getattr(old, name) for name in NETWORK} | {"off": ()}
+        if () in (old.source.classes, new.source.classes):  # regression has only one loss
+            del kept["loss"]
+        new = new.replace(**kept)
+    return place.opening(new)
+
+
+def _defaults(place: Place, _: str) -> Place:
+    """The data set's own network, on the data as it is; or a lesson's own settings."""
+    network = {name: getattr(place.defaults, name) for name in NETWORK}
+    config = place.defaults if place.lesson else place.config.replace(**network)
+    return place.opening(config, layers=None)
+
+
+def _painting(place: Place, link: str) -> Place:
+    """Bring back the points of an earlier address."""
+    earlier = read_place(query({k: v for k, v in parse(link).items() if k != f"{EDIT}painting"}))
+    if earlier.config.dataset != place.config.dataset:
+        return place
+    config = place.config.replace(added=earlier.config.added, classes=earlier.config.classes)
+    return place.opening(config, shelved=earlier.marks.get("shelved"))
+
+
+_EDITS: dict[str, Callable[[Place, str], Place]] = {
+    "width": _width,
+    "dataset": _dataset,
+    "preset": lambda place, name: place.opening(preset(name), layers=None, shelved=None),
+    "defaults": _defaults,
+    "painting": _painting,
+}

@@ -1,0 +1,156 @@
+"""The live view's answers: a run's frames as the browser asks for them, and previews."""
+
+import math
+from bisect import bisect_right
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..config import SETTINGS, Config, ceilings
+from ..config.controls import recipe_line, summary
+from ..config.kinds import Number
+from ..config.links import preset_name
+from ..runs import Run
+from ..runs.diagnosis import Finding
+from ..runs.scoring import Scores, starts_at_chance
+from .place import Place
+from .request import STEP, Answer, Request, Text
+from .scenery import PACE, looking
+from .scheduler import NOW, PLAYBACK, SPARE
+from .watching import Frame, LiveRun
+
+MOST_FRAMES = 48  # in one answer
+# A new run is sent with this much to play, if one slice makes it. Someone who tries one setting
+# after another then seldom needs a second answer.
+OPENING_SECONDS = 6
+HEALTHY = "A healthy run"
+LONG_SECONDS = 60  # longer work than this is announced
+
+
+def is_raw(place: Place) -> bool:
+    """A lesson on a network with no hidden layer speaks of the weights themselves."""
+    usual = "raw" if place.lesson and not place.config.hidden else "learned"
+    return place.get("weights", usual) == "raw"
+
+
+def _scene(live: LiveRun, place: Place) -> Answer:
+    config, (scene, arrays) = live.run.config, live.scene
+    scene = scene | {
+        "steps": config.steps,
+        "batch": min(config.batch_size, scene["rows"][0]),
+        "changes": config.changes,
+        "added": config.added,
+        "removed": config.removed,
+        "raw": is_raw(place),
+        "readsDigits": scene["kind"] == "images" and scene["classes"] == tuple("0123456789"),
+        "label": summary(config),
+        "line": recipe_line(config, scene["sizes"], scene["rows"][0]),
+        "preset": preset_name(config),
+        # Curves on one subject can be compared, so the last is left as a ghost.
+        "subject": repr((config.dataset, config.loss, live.recipe.table)),
+    }
+    if (seconds := live.seconds_for(config.steps)) > LONG_SECONDS:
+        scene["seconds"] = seconds
+    if config.loss == "softmax" and not live.is_empty:
+        first = live.frames[0].scores.train_loss
+        scene["atChance"] = starts_at_chance(first, len(scene["classes"]))
+    return Answer({"scene": scene}, {f"scene.{name}": array for name, array in arrays.items()})
+
+
+def _pictures(frames: list[Frame], raw: bool) -> dict[str, Any]:
+    arrays = [looking(frame.arrays, raw) for frame in frames]
+    return {name: np.stack([each[name] for each in arrays]) for name in (arrays or [{}])[0]}
+
+
+def _options(place: Place) -> dict[str, Any]:
+    """What the address says of the run, besides its recipe."""
+    config = place.config
+    longer = min(2 * config.steps, ceilings.MOST_STEPS)
+    shelved = len(place.marks.get("shelved", ()))
+    return {
+        "off": config.off,
+        "at": place.marks.get("at"),
+        "from": place.marks.get("from"),
+        "longer": longer if longer > config.steps else None,
+        "sameStart": config.decay == "none",  # or more steps would change every one of them
+        "defaults": config.source.label if place.has_own_network else None,
+        "paint": config.source.kind == "points"
+        and {
+            "added": SETTINGS["added"].kind.most - shelved,  # type: ignore[union-attr]
+            "removed": SETTINGS["removed"].kind.most,  # type: ignore[union-attr]
+        },
+    }
+
+
+def _final(run: Run) -> Scores:
+    return run.final
+
+
+def _fixed(finding: Finding, config: Config) -> Config:
+    fixed = finding.apply(config)
+    return fixed.replace(steps=min(fixed.steps, ceilings.MOST_STEPS))
+
+
+async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
+    end: dict[str, Any] = {"final": vars(live.run.final), "divergedAt": live.run.diverged_at}
+    if live.is_empty:
+        return end
+    if place.config.off:
+        end["withOff"] = vars(await live.inspect(_final))
+    if place.lesson:
+        from ..lessons.measures import check
+
+        end["check"] = await live.inspect(check, place.lesson.goal)
+    elif isinstance(finding := live.verdict, Finding):
+        end["verdict"] = {"title": finding.title, "text": finding.evidence, "tone": "warns"}
+        if finding.fix:
+            link = replace(place, own={}).opening(_fixed(finding, place.config)).link
+            end["verdict"] |= {"advice": finding.advice, "link": link}
+    else:
+        title, text = finding
+        end["verdict"] = {"title": title, "text": text, "tone": "good" * (title == HEALTHY)}
+    return end
+
+
+async def run(request: Request) -> Answer:
+    """`want` frames after step `have` of the `film` that the browser holds; else an opening."""
+    place, host = request.place, request.host
+    opening = OPENING_SECONDS * PACE["images" if place.config.source.kind == "images" else "plane"]
+    live = await LiveRun.open(host, request.token, place.recipe, NOW, opening)
+    film = f"{live.key} {is_raw(place)}"
+    have, first = request.get("have", STEP, -1), 0
+    if request.get("film", Text(40)) == film:
+        first = bisect_right(live.stops, have)
+        last = first + request.get("want", Number(0, MOST_FRAMES, whole=True), 0)
+        if last > first or first >= len(live.stops):  # whoever gets the last frame gets the end
+            await live.reach(last if last < len(live.stops) else math.inf, PLAYBACK)
+        if live.is_trained and last > first and last >= len(live.frames):
+            await live.reach(math.inf, PLAYBACK)
+        reply = Answer({})
+    else:
+        reply, last = _scene(live, place), opening
+
+    frames = live.frames[first:last]
+    reply.header.update(run=live.key, film=film, first=first, options=_options(place))
+    reply.header.update(frames=[vars(frame.scores) for frame in frames], trained=live.step)
+    reply.arrays.update(_pictures(frames, is_raw(place)))
+    if live.done:
+        reply.header["end"] = await _end(live, place)
+    return reply
+
+
+async def preview(request: Request) -> Answer:
+    """A run's scores up to a `step`, or to its end, and its pictures there. Ask until it comes."""
+    place = request.place
+    live = await LiveRun.open(request.host, request.token, place.recipe, SPARE)
+    count = live.frames_to(request.get("step", STEP, place.config.steps))
+    await live.reach(count, SPARE)
+    if len(live.frames) < count and not live.is_trained:
+        return Answer({"share": live.step / max(live.stops[count - 1], 1)})
+    frames, reply = live.frames[:count], _scene(live, place)
+    reply.header.update(run=live.key, frames=[vars(frame.scores) for frame in frames])
+    reply.header["off"] = place.config.off
+    reply.header["divergedAt"] = live.run.diverged_at if len(frames) < count else None
+    reply.arrays.update(_pictures(frames[-1:], is_raw(place)))
+    return reply

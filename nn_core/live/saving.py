@@ -1,0 +1,128 @@
+"""Files to take away. The browser asks again until the answer holds the file, showing progress."""
+
+import io
+import math
+import zipfile
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..config.kinds import Choice, Switch
+from ..network import Network
+from ..runs import Run
+from .player import LONG_SECONDS, is_raw
+from .request import STEP, Answer, Request
+from .scenery import looking, network_from
+from .scheduler import BULK, ERRANDS
+from .watching import LiveRun
+
+
+def file_answer(name: str, content: bytes) -> Answer:
+    return Answer({"file": f"glassnet-{name}"}, {"file": np.frombuffer(content, np.uint8)})
+
+
+def unfinished(share: float, seconds: float) -> Answer:
+    """How much of the training is done, and about how long the rest will take."""
+    return Answer({"share": share, "seconds": seconds})
+
+
+def needs_consent(request: Request, seconds: float) -> Answer | None:
+    """Long work waits until the request says that the visitor has `agreed` to its estimate."""
+    if seconds > LONG_SECONDS and not request.get("agreed", Switch(), False):
+        return Answer({"consent": True, "seconds": seconds})
+    return None
+
+
+# The makers import matplotlib and the like, which only the errands' process needs.
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, file in files.items():
+            archive.writestr(name, file)
+    return content.getvalue()
+
+
+def _figures(run: Run, raw: bool) -> bytes:
+    from ..figures import figure_files
+
+    return _zipped(figure_files(run, raw=raw))
+
+
+def _model(run: Run) -> bytes:
+    from ..model import Model, model_bytes
+
+    return model_bytes(Model.from_run(run))
+
+
+def _code(run: Run) -> bytes:
+    from ..export import export_files
+    from ..model import Model
+
+    return _zipped(export_files(Model.from_run(run)))
+
+
+class _Reel(list[dict[str, Array]]):
+    """A run's frames. They follow from its recipe, so in a cache's key they need say no more."""
+
+    def __repr__(self) -> str:
+        return "frames"
+
+
+def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
+    from ..figures.animation import film
+
+    def picture(arrays: dict[str, Array]) -> Network | Array:
+        if "weights" in arrays:
+            return network_from(arrays["weights"], run.network)
+        return arrays["tiles"] * (arrays["limit"] / 127)
+
+    pictures, label = [picture(arrays) for arrays in reel[: len(run.history)]], ""
+    history = list(run.history)
+    if run.data.plane:  # with any nodes switched off
+        pictures[-1], history[-1] = run.network, run.final
+    elif "left" in reel[-1] and not raw:
+        label = (
+            "now minus start" if reel[-1]["left"] == 1 else "now minus what is left of the start"
+        )
+    return film(run.config, run.data, history, pictures, run.diverged_at, label)
+
+
+FILES: dict[str, tuple[str, str, Callable[..., bytes]]] = {
+    "figures": ("Figures (PNG and SVG)", "figures.zip", _figures),
+    "animation": ("Animation (GIF)", "run.gif", _animation),
+    "model": ("Model (.npz)", "model.npz", _model),
+    "code": ("Get the code", "code.zip", _code),
+}
+
+
+async def save(request: Request) -> Answer:
+    """One `kind` of file, of the run at the step where the address has it paused, or its end."""
+    place = request.place
+    kind = request.get("kind", Choice({name: name for name in FILES}), "model")
+    live = await LiveRun.open(request.host, request.token, place.recipe, BULK)
+    if live.is_empty:
+        raise ValueError("there is nothing to save yet: paint some points first")
+    count = live.frames_to(request.get("step", STEP, place.marks.get("at", place.config.steps)))
+    step, is_end = live.stops[count - 1], count == len(live.stops)
+
+    left = 0 if live.is_trained else max(step - live.step, 0)
+    if asked := needs_consent(request, live.seconds_for(left if is_end else left + step)):
+        return asked
+    await live.reach(math.inf if is_end else count, BULK)
+    if len(live.frames) < count and not live.is_trained:
+        return unfinished(live.step / step, live.seconds_for(step - live.step))
+    snapshot = None
+    if not is_end and count <= len(live.frames):
+        snapshot = await live.snapshot_at(step)
+        if snapshot.step < step:
+            return unfinished(snapshot.step / step, live.seconds_for(step - snapshot.step))
+
+    (_, name, make), raw = FILES[kind], is_raw(place)
+    reel = _Reel(looking(frame.arrays, raw) for frame in live.frames[:count])
+    extras: dict[str, tuple[Any, ...]] = {"figures": (raw,), "animation": (raw, reel)}
+    content = await live.inspect(make, *extras.get(kind, ()), snapshot=snapshot, lane=ERRANDS)
+    return file_answer(name, content)

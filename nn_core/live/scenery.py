@@ -1,0 +1,157 @@
+"""What the browser needs to draw a run: a scene, sent once, and arrays for each frame.
+
+There are three kinds of scene. A "plane" gets the weights and runs the network itself; "images"
+and "columns" (a wider table) get finished pictures.
+"""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..config import SETTINGS, Config
+from ..config.presets import DEFAULTS
+from ..datasets import Dataset, load_dataset, place_points
+from ..network import Network
+from ..runs.explanations import class_examples, class_images, learned_weights
+from ..runs.scoring import class_scores, confusion, probabilities, sample, sample_size, scores_for
+
+FIRST_LAYER_TILES = 30
+DIGITS_SHOWN = 20
+PACE = {"plane": 6, "images": 2, "columns": 4}  # frames played a second; the browser eases between
+RAW = "raw:"  # begins the names of the arrays that the switch for raw values puts in place
+
+_DATA_SETTINGS = [name for name, setting in SETTINGS.items() if setting.datasets is not None]
+
+
+def flat_weights(network: Network) -> Array:
+    """Each layer's weights, row by row, and then its biases: as static/lib/network.js reads."""
+    layers = zip(network.weights, network.biases, strict=True)
+    return np.concatenate([array.ravel() for layer in layers for array in layer])
+
+
+def network_from(flat: Array, like: Network) -> Network:
+    """The reverse of `flat_weights`."""
+    shapes = [array.shape for pair in zip(like.weights, like.biases, strict=True) for array in pair]
+    parts = np.split(flat, np.cumsum([np.prod(shape) for shape in shapes])[:-1])
+    arrays = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+    return like.with_parameters(arrays[::2] + arrays[1::2])
+
+
+def quantise(images: Array, saturate: bool = True) -> tuple[Array, Array]:
+    """Images as int8, and the value that 127 stands for.
+
+    With `saturate`, the few most extreme pixels are clipped so that the rest are not washed out.
+    """
+    limit = float(np.abs(images).max())
+    if saturate:
+        limit = min(limit, 3.5 * float(np.sqrt((images**2).mean())))
+    if not 1e-30 < limit < np.inf:
+        return np.zeros(images.shape, np.int8), np.zeros(1, np.float32)
+    tiles = np.rint(images * (127 / limit)).clip(-127, 127).astype(np.int8)
+    return tiles, np.array([limit], np.float32)
+
+
+def looking(arrays: dict[str, Array], raw: bool) -> dict[str, Array]:
+    """A frame's arrays, with either what was learned or the raw values."""
+    learned = {name: array for name, array in arrays.items() if not name.startswith(RAW)}
+    return learned | {name: arrays.get(RAW + name, learned[name]) for name in learned if raw}
+
+
+class Scenery:
+    """Draws any network on one data set."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        self.kind = "plane" if data.plane else "images" if data.is_images else "columns"
+
+    @cached_property
+    def _examples(self) -> list[Array]:
+        return class_examples(self.data)
+
+    def scene(self, config: Config) -> tuple[dict[str, Any], dict[str, Array]]:
+        data = self.data
+        scene: dict[str, Any] = {
+            "kind": self.kind,
+            "pace": PACE[self.kind],
+            "dataset": config.dataset,
+            "classes": data.classes,
+            "inputs": data.input_names,
+            "target": [data.target_name, data.target_centre, data.target_spread],
+            "rows": [len(data.x_train), len(data.x_test)],
+            "sample": sample_size(data),
+            "loss": config.loss,
+            "activation": config.activation,
+        }
+        if data.is_images:
+            digits = {"digits": data.x_test[:DIGITS_SHOWN], "labels": data.y_test[:DIGITS_SHOWN]}
+            return scene | {"credit": config.source.credit}, digits
+        if not data.plane:
+            scene["matrixRows"] = len(sample(data.y_test))
+            return scene, {"truth": sample(data.y_test, 300).astype(np.float32)}
+        names = ("bounds", "axes", "features", "centre", "spread")
+        scene["plane"] = {name: getattr(data.plane, name) for name in names}
+        return scene, {"points": self._points(config)}
+
+    def _points(self, config: Config) -> Array:
+        """A row for each point drawn: x1, x2, answer, 1 if training, its number for edits."""
+        data = self.data
+        if config.source.kind == "points":
+            return np.column_stack(place_points(config)[:4]).astype(np.float32)
+        assert data.plane
+        parts = [(data.plane.train, data.y_train, 1), (data.plane.test, data.y_test, 0)]
+        rows = [
+            np.column_stack([sample(points), sample(y), np.full((len(sample(y)), 2), training)])
+            for points, y, training in parts
+        ]
+        return np.concatenate(rows).astype(np.float32)
+
+    def _tiles(self, network: Network, first: Array, nodes: bool) -> dict[str, Array]:
+        images = class_images(network, self._examples, first)
+        arrays = dict(zip(("tiles", "limit"), quantise(images, self.kind == "images"), strict=True))
+        if nodes and len(network.weights) > 1:
+            arrays["nodes"], arrays["nodeLimit"] = quantise(first.T[:FIRST_LAYER_TILES])
+        return arrays
+
+    @np.errstate(all="ignore")  # the last frame before diverging may overflow
+    def thumbnail(
+        self, config: Config, network: Network, start: Network, nodes: bool = False
+    ) -> dict[str, Array]:
+        """The main picture alone. Images show what has been learned since the `start`."""
+        if self.kind == "plane":
+            return {"weights": flat_weights(network)}
+        if self.kind == "columns" or not start.weights[0].any():
+            return self._tiles(network, network.weights[0], nodes)
+        penalised = bool(config.l1 or config.l2 or any(l2 for *_, l2 in config.changes))
+        learned, share = learned_weights(network, start, self._examples, penalised)
+        return self._tiles(network, learned, nodes) | {"left": np.array([share], np.float32)}
+
+    @np.errstate(all="ignore")
+    def frame(self, config: Config, network: Network, start: Network) -> dict[str, Array]:
+        arrays, data = self.thumbnail(config, network, start, self.kind == "images"), self.data
+        if "left" in arrays:
+            raw = self._tiles(network, network.weights[0], nodes=True)
+            arrays |= {RAW + name: array for name, array in raw.items()}
+        if self.kind == "images":
+            odds = probabilities(scores_for(network, data, data.x_test[:DIGITS_SHOWN]))
+            arrays["guesses"] = odds.argmax(axis=1).astype(np.uint8)
+            arrays["odds"] = odds.max(axis=1)
+        elif self.kind == "columns" and data.classes:
+            guesses = class_scores(scores_for(network, data, sample(data.x_test))).argmax(axis=1)
+            counts = confusion(sample(data.y_test), guesses, len(data.classes))
+            arrays["confusion"] = counts.astype(np.int32)
+        elif self.kind == "columns":
+            arrays["predicted"] = scores_for(network, data, sample(data.x_test, 300))[:, 0]
+        return arrays
+
+
+@lru_cache(maxsize=16)
+def _built_in(dataset: str, *values: Any) -> Scenery:
+    settings = dict(zip(_DATA_SETTINGS, values, strict=True))
+    return Scenery(load_dataset(DEFAULTS[dataset].replace(**settings)))
+
+
+def scenery_for(config: Config, own: Scenery | None) -> Scenery:
+    """In a worker: the visitor's own data if it came along, or else the config's data set."""
+    return own or _built_in(config.dataset, *(getattr(config, name) for name in _DATA_SETTINGS))

@@ -1,0 +1,63 @@
+"""The Train page: pick a data set, move three sliders, and watch the network learn."""
+
+import streamlit as st
+
+from nn_core.config.controls import SLIDERS
+from ui.shell import browser, frame
+from ui.shell.setting_controls import controls
+from ui.train import menus
+from ui.train.share import CONTROLS, PANELS, chosen, share_dialog
+from ui.train.table_panel import table_panel
+
+place = browser.place()
+projecting = place.get("projector") in ("1", "true")
+is_handout = "controls" in place.own
+allowed, control_notes = chosen(place, "controls", CONTROLS)
+panels, panel_notes = chosen(place, "panels", PANELS)
+shown = [] if projecting else allowed
+
+actions = frame.bar("Train", navigation=not projecting and not is_handout)
+frame.show_notes(control_notes + panel_notes)
+
+with st.container(key="train", horizontal=True):
+    with st.container(key="datasets", width=140):
+        if "dataset" in shown:
+            menus.dataset_picker(place)
+    with st.container(key="stage", gap="xsmall"):
+        with st.container(key="controls", horizontal=True, gap="medium"):
+            controls(place, [name for name in SLIDERS if name in shown])
+            if "more" in shown:
+                with st.container(key="more", horizontal=True, width=216, gap="xsmall"):
+                    menus.settings_menus(place)
+        with st.container(key="table-slot"):
+            ready = place.config.source.kind != "table" or table_panel(place)
+        if ready:
+            tools = "more" in shown
+            # Paint is no use without brushes, so a link that offers it gives them too.
+            paint = "more" in allowed or (place.config.dataset == "painted" and bool(allowed))
+            paint = paint or (place.config.dataset == "painted" and not place.config.added)
+            mistakes = not projecting and not is_handout
+            browser.view(
+                "player", tools=tools, paint=paint, fix=tools, mistakes=mistakes, panels=panels
+            )
+
+with actions:
+    if projecting:
+        st.html('<span class="projecting">Space plays, → steps, R restarts</span>', width="content")
+        st.button(
+            "Leave projector", on_click=browser.edit, kwargs={"projector": None}, size="small"
+        )
+    else:
+        if ready and not is_handout:
+            browser.view("pin-button", width="content", label="Pin to compare")
+        if st.button("Share", icon=":material/share:", size="small"):
+            share_dialog(place)
+        menus.save_menu(place, ready)
+        st.button(
+            "Projector",
+            key="project",
+            icon=":material/fullscreen:",
+            size="small",
+            on_click=browser.edit,
+            kwargs={"projector": "1"},
+        )

@@ -1,0 +1,149 @@
+/** Paints a network's answers over the plane: shading, boundary lines and the examples. */
+
+import { classColour, ramp, signedColour, signedRamp, theme } from "../lib/colours.js";
+import { Raster } from "../lib/dom.js";
+import { confidence, winner } from "../lib/network.js";
+
+/** The scene's points as objects. `id` is how an edit names one. */
+export function readPoints(flat) {
+  return Array.from({ length: flat.length / 5 }, (_, row) => {
+    const [x1, x2, answer, training, id] = flat.subarray(5 * row, 5 * row + 5);
+    return { x1, x2, answer, training: training === 1, id };
+  });
+}
+
+/** The size of answer that gets the full colour, in regression. */
+export function valueLimit(points) {
+  return Math.max(0, ...points.map((point) => Math.abs(point.answer))) || 1;
+}
+
+/** Functions from the plane's units to pixels in a box. */
+export function placing([left, right, bottom, top], box) {
+  return {
+    x: (x1) => box.left + (box.width * (x1 - left)) / (right - left),
+    y: (x2) => box.top + (box.height * (top - x2)) / (top - bottom),
+  };
+}
+
+function shade(grid, classes, limit) {
+  const scores = grid.values.at(-1);
+  grid.raster ??= new Raster(grid.side, grid.side);
+  const { pixels } = grid.raster;
+  if (!classes) {
+    const colours = signedRamp();
+    for (let at = 0; at < pixels.length; at++) {
+      pixels[at] = colours[(127.5 + 100 * Math.max(-1, Math.min(1, scores[0][at] / limit))) | 0];
+    }
+    return grid.raster.flush();
+  }
+  const ramps = Array.from({ length: classes }, (_, number) => ramp(classColour(number)));
+  const strength = (theme.dark ? 58 : 62) / (1 - 1 / classes);
+  for (let at = 0; at < pixels.length; at++) {
+    const best = winner(scores, at);
+    pixels[at] = ramps[best][(strength * (confidence(scores, at, best) - 1 / classes)) | 0];
+  }
+  return grid.raster.flush();
+}
+
+/** Add to the path the line along which `values` cross `level` (marching squares). */
+function trace(context, box, side, values, level) {
+  const [dx, dy] = [box.width / (side - 1), box.height / (side - 1)];
+  for (let row = 0; row < side - 1; row++) {
+    for (let column = 0; column < side - 1; column++) {
+      const at = row * side + column;
+      const [a, b] = [values[at] - level, values[at + 1] - level];
+      const [d, c] = [values[at + side] - level, values[at + side + 1] - level];
+      if (a > 0 === b > 0 && b > 0 === c > 0 && c > 0 === d > 0) continue;
+      const crossings = [];
+      if (a > 0 !== b > 0) crossings.push([a / (a - b), 0]);
+      if (b > 0 !== c > 0) crossings.push([1, b / (b - c)]);
+      if (c > 0 !== d > 0) crossings.push([d / (d - c), 1]);
+      if (d > 0 !== a > 0) crossings.push([0, a / (a - d)]);
+      crossings.forEach(([across, down], index) => {
+        const place = [box.left + (column + across) * dx, box.top + (row + down) * dy];
+        context[index % 2 ? "lineTo" : "moveTo"](...place);
+      });
+    }
+  }
+}
+
+/** For each class that needs a line, how far it is ahead of the best of the others. */
+function leads(scores) {
+  if (scores.length === 1) return scores;
+  return scores.slice(1).map((own) => {
+    const lead = new Float32Array(own.length).fill(Number.POSITIVE_INFINITY);
+    for (const other of scores) {
+      if (other === own) continue;
+      for (let at = 0; at < lead.length; at++) lead[at] = Math.min(lead[at], own[at] - other[at]);
+    }
+    return lead;
+  });
+}
+
+/** Paint the answers that a grid probe holds. Under hinge loss, thin lines mark the margins. */
+export function paintField(context, box, grid, scene, limit, lineWidth) {
+  const { side } = grid;
+  const picture = shade(grid, scene.classes.length, limit);
+  context.drawImage(
+    picture,
+    0.5,
+    0.5,
+    side - 1,
+    side - 1,
+    box.left,
+    box.top,
+    box.width,
+    box.height,
+  );
+  if (!scene.classes.length) return;
+  const scores = grid.values.at(-1);
+  context.strokeStyle = theme.text;
+  context.beginPath();
+  for (const lead of leads(scores)) trace(context, box, side, lead, 0);
+  context.lineWidth = lineWidth;
+  context.stroke();
+  if (scene.loss !== "hinge") return;
+  context.beginPath();
+  for (const score of scores) {
+    for (const level of scores.length === 1 ? [-1, 1] : [1])
+      trace(context, box, side, score, level);
+  }
+  context.lineWidth = lineWidth * 0.4;
+  context.stroke();
+}
+
+/** The marks for classes, as text. Shape tells them apart as well as colour. */
+export const SHAPES = ["■", "●", "◆", "▲", "▼"];
+
+function outline(context, shape, x, y, radius) {
+  context.beginPath();
+  if (shape === 1) return context.arc(x, y, radius, 0, 2 * Math.PI);
+  const corners = shape > 2 ? 3 : 4;
+  const turn = [Math.PI / 4, 0, 0, -Math.PI / 2, Math.PI / 2][shape];
+  for (let corner = 0; corner < corners; corner++) {
+    const angle = turn + (2 * Math.PI * corner) / corners;
+    context.lineTo(x + 1.25 * radius * Math.cos(angle), y + 1.25 * radius * Math.sin(angle));
+  }
+  context.closePath();
+}
+
+/** Paint examples: training ones filled, test ones hollow. */
+export function paintPoints(context, box, points, scene, limit, radius) {
+  const { x, y } = placing(scene.plane.bounds, box);
+  const isClass = scene.classes.length > 0;
+  for (const { x1, x2, answer, training } of [...points].sort((a, b) => a.training - b.training)) {
+    const colour = isClass ? classColour(answer) : signedColour(answer / limit);
+    outline(
+      context,
+      isClass ? answer % SHAPES.length : 1,
+      x(x1),
+      y(x2),
+      radius * (training ? 1 : 0.8),
+    );
+    context.fillStyle = training ? colour : theme.background;
+    context.strokeStyle = training ? (isClass ? theme.background : theme.muted) : colour;
+    context.lineWidth = radius * (training ? 0.2 : 0.42);
+    context.fill();
+    context.stroke();
+  }
+}

@@ -1,0 +1,63 @@
+/** A link to hand out: to copy, to scan, and to put in a course page. */
+
+import { el, setText } from "../lib/dom.js";
+import { Channel } from "../lib/transport.js";
+
+const LOCAL = ["localhost", "127.0.0.1", "[::1]"];
+
+/** A text with a button that copies it. */
+export function copyable(label) {
+  const text = el("textarea", { readonly: "", rows: 3, "aria-label": label });
+  const copy = () => {
+    text.select();
+    // A class on a teacher's laptop has plain http, where there is no `navigator.clipboard`.
+    setText(button, document.execCommand("copy") ? "Copied" : "Selected: copy it by hand");
+  };
+  const button = el("button", { "aria-label": `Copy: ${label}`, onclick: copy });
+  const element = el("div", {}, el("header", {}, el("b", {}, label), button), text);
+  const set = (value) => {
+    text.value = value;
+    setText(button, "Copy");
+  };
+  return { element, set };
+}
+
+export default class Handout {
+  /** @param {{link: string, page?: string}} options */
+  constructor(root, options) {
+    this.channel = new Channel();
+    [this.link, this.snippet] = [copyable("Link"), copyable("For a course page")];
+    this.code = el("img", { alt: "A QR code of the link", hidden: "" });
+    this.note = el("p", { class: "gn-hint" });
+    const local =
+      "This address works on this computer only. For a class, start with " +
+      "glassnet --address 0.0.0.0 and open the app at this computer's network address.";
+    const warning = LOCAL.includes(location.hostname) && el("p", { class: "gn-notes" }, local);
+    root.classList.add("gn-handout");
+    root.append(
+      el("div", {}, this.link.element, this.snippet.element, warning),
+      el("div", {}, this.code, this.note),
+    );
+    this.update(options);
+  }
+
+  async update({ link, page = "./" }) {
+    // This page's own address, also inside another's frame. Community Cloud adds /~/+/ to it.
+    const address = `${new URL(page, document.baseURI).href.replace("/~/+/", "/")}?${link}`;
+    if (address === this.address) return;
+    this.address = address;
+    const frame = { src: `${address}&embed=true`, title: "Glassnet", width: "100%", height: 760 };
+    this.link.set(address);
+    this.snippet.set(el("iframe", frame).outerHTML);
+    this.code.style.visibility = "hidden"; // never the code of another link
+    const answer = await this.channel.ask({ view: "qr", text: address });
+    if (!answer) return;
+    const { picture, problem } = answer.header;
+    Object.assign(this.code, { hidden: !picture, src: picture ?? "", style: "" });
+    setText(this.note, problem ?? "");
+  }
+
+  destroy() {
+    this.channel.cancel();
+  }
+}

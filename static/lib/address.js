@@ -1,0 +1,97 @@
+/**
+ * The address holds what is on screen, and only this module writes it. Views follow it.
+ * What it means is for Python to say: see nn_core/live/place.py.
+ */
+
+import { Channel } from "./transport.js";
+
+const channel = new Channel();
+const [followers, placeFollowers] = [new Set(), new Set()];
+let followed = null; // the path and link that followers were last told of
+let current = null;
+
+/** The address's parameters, as one text. */
+export function link() {
+  return location.search.slice(1);
+}
+
+/** The address's parameters, to read. */
+export function parameters() {
+  return new URLSearchParams(location.search);
+}
+
+/** The latest description of the address by Python: its `run`, `own`, `sliders` and `notes`. */
+export function place() {
+  return current;
+}
+
+/** A link with some parameters changed, and moved to its end. Null removes one; a list repeats it. */
+export function changed(text, changes) {
+  const all = new URLSearchParams(text);
+  const isSame = ([name, value]) => String(all.getAll(name)) === String(value ?? "");
+  const entries = Object.entries(changes);
+  if (entries.every((entry) => !entry[0].startsWith("set_") && isSame(entry))) return text;
+  for (const [name, value] of entries) {
+    all.delete(name);
+    for (const each of [value ?? []].flat()) all.append(name, each);
+  }
+  return all.toString().replaceAll("%2C", ",").replaceAll("%3A", ":");
+}
+
+function write(text, path, replace) {
+  const url = path + (text ? `?${text}` : "");
+  if (url === location.pathname + location.search) return;
+  try {
+    history[replace ? "replaceState" : "pushState"](null, "", url);
+  } catch {
+    // Safari allows a hundred changes in ten seconds. The address then stays as it was.
+  }
+}
+
+/** Go to a link, as one step that Back undoes; or with `replace`, in place of the present step. */
+export function go(text, { path = location.pathname, replace = false } = {}) {
+  write(text, path, replace);
+  follow();
+}
+
+/** Change some parameters: `edit({ set_l2: "0.01" })`, or `edit({ curve: null })`. */
+export function edit(changes, options) {
+  go(changed(link(), changes), options);
+}
+
+/** Tell every follower if the address has changed, then put it in its standard form. */
+export async function follow() {
+  if (followed === location.pathname + location.search) return;
+  followed = location.pathname + location.search;
+  const asking = channel.ask({ view: "place", link: link() });
+  for (const follower of [...followers]) follower();
+  const answer = await asking;
+  if (!answer) return;
+  const { header } = answer;
+  if (header.link !== undefined) {
+    write(header.link, location.pathname, true);
+    followed = location.pathname + location.search;
+  }
+  current = { ...current, ...header, notes: header.notes ?? [header.problem] };
+  for (const follower of [...placeFollowers]) follower(current);
+}
+
+/** Whether Python has described the address as it now stands. */
+export function isSettled() {
+  return current !== null && !channel.busy;
+}
+
+/** Hear of each change of the address, at once. Returns a function that stops that. */
+export function onAddress(follower) {
+  followers.add(follower);
+  return () => followers.delete(follower);
+}
+
+/** Hear each new `place()`, beginning with the present one. Returns a function that stops that. */
+export function onPlace(follower) {
+  placeFollowers.add(follower);
+  if (isSettled()) follower(current);
+  return () => placeFollowers.delete(follower);
+}
+
+globalThis.addEventListener?.("popstate", follow);

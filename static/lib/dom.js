@@ -1,0 +1,141 @@
+/** Small helpers for building elements and drawing on canvases. */
+
+/** Make an element. Attributes named `on…` are listeners, and strings are always plain text. */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value);
+  }
+  element.append(...children.filter((child) => child !== null && child !== false));
+  return element;
+}
+
+/** Change an element's text only if it differs, which spares the browser a layout. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** A titled box. */
+export function panel(className, title, ...children) {
+  const heading = typeof title === "string" ? el("h2", {}, title) : title;
+  return el("section", { class: `gn-panel ${className}` }, heading, ...children);
+}
+
+/** A row of buttons, of which one is chosen: a panel's heading, when it has several pictures. */
+export class Tabs {
+  /** @param {(name: string) => void} choose */
+  constructor(label, choose) {
+    this.choose = choose;
+    this.element = el("div", { class: "gn-tabs", role: "group", "aria-label": label });
+  }
+
+  /** @param {Object<string, string>} labels by name */
+  show(labels, chosen) {
+    if (JSON.stringify(labels) !== this.labels) {
+      this.labels = JSON.stringify(labels);
+      const button = ([name, label]) =>
+        el("button", { name, onclick: () => this.choose(name) }, label);
+      this.element.replaceChildren(...Object.entries(labels).map(button));
+    }
+    for (const button of this.element.children) {
+      button.setAttribute("aria-pressed", button.name === chosen);
+    }
+  }
+}
+
+/** A canvas that fills its box at the screen's resolution. Sizes are in CSS pixels. */
+export class Surface {
+  /** @param {() => void} redraw called whenever the box changes size */
+  constructor(redraw, className = "") {
+    this.canvas = el("canvas", { role: "img", "aria-label": "Loading" });
+    this.element = el("div", { class: `gn-surface ${className}` }, this.canvas);
+    this.width = 0;
+    this.height = 0;
+    new ResizeObserver(([{ contentRect }]) => {
+      const style = getComputedStyle(this.element);
+      this.width = contentRect.width;
+      this.height = contentRect.height;
+      this.em = Number.parseFloat(style.fontSize);
+      this.family = style.fontFamily;
+      this.canvas.width = Math.round(this.width * devicePixelRatio);
+      this.canvas.height = Math.round(this.height * devicePixelRatio);
+      if (this.width) redraw();
+    }).observe(this.element);
+  }
+
+  /** Clear the canvas and return its context, or null while it has no size. */
+  begin() {
+    if (!this.width || !this.height) return null;
+    const context = this.canvas.getContext("2d");
+    // Back to the state in which it was made. Safari before 17.2 has no `context.reset()`.
+    context.restore();
+    context.save();
+    context.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    context.beginPath();
+    context.scale(this.canvas.width / this.width, this.canvas.height / this.height);
+    context.font = this.font(0.875);
+    context.textBaseline = "middle";
+    return context;
+  }
+
+  font(size, weight = 400) {
+    return `${weight} ${size * this.em}px ${this.family}`;
+  }
+
+  /** Set the picture's text alternative. */
+  describe(text) {
+    if (this.description !== text) this.canvas.setAttribute("aria-label", text);
+    this.description = text;
+  }
+
+  /** Where a pointer event is, from the top left corner. */
+  locate(event) {
+    const box = this.element.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  }
+}
+
+/** A small picture whose pixels are set one by one, to be drawn enlarged. */
+export class Raster {
+  constructor(width, height) {
+    this.width = width;
+    this.height = height;
+    this.canvas = new OffscreenCanvas(width, height);
+    this.image = new ImageData(width, height);
+    this.pixels = new Uint32Array(this.image.data.buffer);
+  }
+
+  /** @returns {OffscreenCanvas} the picture as its pixels now are */
+  flush() {
+    this.canvas.getContext("2d").putImageData(this.image, 0, 0);
+    return this.canvas;
+  }
+}
+
+/** Text cut short, with an ellipsis, to fit a width. */
+export function fitText(context, text, width) {
+  let shown = text.slice(0, 80);
+  while (shown.length > 1 && context.measureText(shown).width > width) {
+    shown = `${shown.slice(0, -2)}…`;
+  }
+  return shown;
+}
+
+/** Names cut to fit a width, each so that it keeps the part in which it differs from the others. */
+export function fitNames(context, names, width) {
+  const cut = names.map((name) => fitText(context, name, width));
+  return names.map((name, at) => {
+    const twins = names.filter((_, other) => cut[other] === cut[at]);
+    if (twins.length < 2) return cut[at];
+    let same = 0;
+    while (same < name.length && twins.every((twin) => twin[same] === name[same])) same++;
+    const from = Math.max(same - 8, name.slice(0, same).search(/[^\s_=-]*$/), 0);
+    const rests = twins.map((twin) => `…${twin.slice(from)}`);
+    const fitted = rests.map((rest) => fitText(context, rest, width));
+    const own = twins.indexOf(name);
+    return new Set(fitted).size === twins.length
+      ? fitted[own]
+      : fitText(context, `${at + 1}: …${name.slice(same)}`, width);
+  });
+}

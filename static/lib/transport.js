@@ -1,0 +1,67 @@
+/** Carries a view's requests to nn_core.live, and brings back the answers that are still wanted. */
+
+import { remembered } from "./storage.js";
+import { unpack } from "./wire.js";
+
+const LONGEST_PAUSE_MS = 2000;
+
+/** Over HTTP, to the route beside this file's folder. It throws if the server is out of reach. */
+async function overHttp(request, signal) {
+  const response = await fetch(new URL("../../../api/view", import.meta.url), {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ ...request, token: remembered().token }),
+    referrerPolicy: "no-referrer", // an address with a painting in it is long
+    signal,
+  });
+  if (response.headers.get("Content-Type") !== "application/x-glassnet") {
+    throw new Error(`status ${response.status}`);
+  }
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+/**
+ * `carry(request, signal)` resolves to an answer's bytes; replace it to use another carrier.
+ * `onReach(isReached)` is told how each attempt went.
+ */
+export const connection = { carry: overHttp, onReach() {} };
+
+/** One line of requests, on which only the latest counts. */
+export class Channel {
+  number = 0;
+  #current = null;
+
+  /** Whether a request is on its way. */
+  get busy() {
+    return this.#current !== null;
+  }
+
+  /**
+   * Ask, and go on asking while the server is out of reach: any request can safely be repeated.
+   * @returns {Promise<{header: object, arrays: object} | null>} null if overtaken or cancelled
+   */
+  async ask(request) {
+    this.cancel();
+    const { number } = this;
+    this.#current = new AbortController();
+    const { signal } = this.#current;
+    for (let pause = 250; number === this.number; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+      const bytes = await connection.carry({ ...request, number }, signal).catch(() => null);
+      if (number !== this.number) break;
+      connection.onReach(bytes !== null);
+      if (bytes) {
+        this.#current = null;
+        return unpack(bytes);
+      }
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+    return null;
+  }
+
+  /** Drop the request on its way, which also stops the server's work on it. */
+  cancel() {
+    this.number++;
+    this.#current?.abort();
+    this.#current = null;
+  }
+}

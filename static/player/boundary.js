@@ -1,0 +1,147 @@
+/** The decision boundary panel: the network's answers under the examples, with axes. */
+
+import { drawAxes } from "../charts/axes.js";
+import {
+  paintField,
+  paintPoints,
+  placing,
+  readPoints,
+  SHAPES,
+  valueLimit,
+} from "../charts/field.js";
+import { ScaleLegend } from "../charts/tiles.js";
+import { edit } from "../lib/address.js";
+import { classColour, theme } from "../lib/colours.js";
+import { el, panel, Surface } from "../lib/dom.js";
+import { number, ticks } from "../lib/format.js";
+import { Painter } from "./painter.js";
+
+export class Boundary {
+  constructor() {
+    this.field = new Surface(() => this.drawField());
+    // The examples and axes hold still, so they have a canvas of their own on top.
+    this.overlay = new Surface(() => this.drawOverlay(), "gn-overlay");
+    this.overlay.canvas.setAttribute("aria-hidden", "true");
+    this.field.element.append(this.overlay.element);
+    this.painter = new Painter(this);
+    const onchange = ({ target }) => edit({ test_points: target.checked ? null : "hidden" });
+    this.test = el("input", {
+      type: "checkbox",
+      checked: "",
+      "aria-label": "Show test points",
+      onchange,
+    });
+    this.title = el("h2");
+    this.hint = el("span", { class: "gn-hint", role: "status" });
+    this.legend = el("div", { class: "gn-legend" });
+    const heading = el("header", {}, this.title, this.hint);
+    this.element = panel("gn-boundary", heading, this.field.element, this.legend);
+  }
+
+  setScene(scene, canPaint) {
+    this.scene = scene;
+    this.grid = null;
+    if (this.painter.setScene(scene, canPaint)) this.points = readPoints(scene.points);
+    this.limit = valueLimit(this.points);
+    this.title.textContent = scene.classes.length ? "Decision boundary" : "Predicted value";
+    this.legend.replaceChildren(...this.legendEntries(canPaint));
+    this.drawOverlay();
+  }
+
+  legendEntries(canPaint) {
+    const { classes, loss, target, dataset } = this.scene;
+    const mark = (index) =>
+      el("b", { style: `color: ${classColour(index)}`, "aria-hidden": "true" }, SHAPES[index % 5]);
+    let answers = classes.map((name, index) => {
+      return [
+        index,
+        mark(index),
+        dataset === "table" || classes.length > 3 ? name : `class ${name}`,
+      ];
+    });
+    if (!classes.length)
+      answers = canPaint
+        ? [
+            [-1, mark(0), "−1"],
+            [1, mark(1), "+1"],
+          ]
+        : [];
+    const entries = canPaint
+      ? [this.painter.brushes(answers)]
+      : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
+    entries.push(
+      el("span", {}, "● training"),
+      el("label", { class: "gn-switch" }, this.test, "○ test"),
+    );
+    if (classes.length) {
+      entries.push(el("span", {}, loss === "hinge" ? "thin lines: margins" : "paler: less sure"));
+    } else {
+      const scale = new ScaleLegend();
+      scale.show(this.limit * target[2], { centre: target[1] });
+      entries.push(scale.element);
+    }
+    return entries;
+  }
+
+  showTest(isShown) {
+    if (this.testShown === isShown) return;
+    this.testShown = this.test.checked = isShown;
+    this.drawOverlay();
+  }
+
+  /** The points that are drawn. */
+  get visible() {
+    return this.testShown === false ? this.points.filter((point) => point.training) : this.points;
+  }
+
+  /** The square that the plane is drawn in. */
+  get box() {
+    const { width, height, em } = this.field;
+    const margin = (this.scene.dataset === "table" ? 3.8 : 2.4) * em;
+    const side = Math.max(Math.min(width - margin - 0.5 * em, height - 2.7 * em), 1);
+    return {
+      left: (width - side + margin - 0.5 * em) / 2,
+      top: 0.4 * em,
+      width: side,
+      height: side,
+    };
+  }
+
+  /** Show the answers that a grid probe holds. */
+  show(grid, description) {
+    this.grid = grid;
+    this.field.describe(description);
+    this.drawField();
+  }
+
+  drawField() {
+    const context = this.grid && this.field.begin();
+    if (context)
+      paintField(context, this.box, this.grid, this.scene, this.limit, this.field.em / 8);
+  }
+
+  drawOverlay() {
+    const context = this.scene && this.field.width && this.overlay.begin();
+    if (!context) return;
+    const { box, scene } = this;
+    const { bounds, axes } = scene.plane;
+    const { x, y } = placing(bounds, box);
+    const axis = (title, low, high, place) => {
+      const values = ticks(low, high, box.width / (3 * this.field.em));
+      return { title, ticks: values.map((value) => [place(value), number(value, 6)]) };
+    };
+    const [across, up] = [
+      axis(axes[0], bounds[0], bounds[1], x),
+      axis(axes[1], bounds[2], bounds[3], y),
+    ];
+    drawAxes(context, box, this.field.em, across, up);
+    context.strokeStyle = theme.grid;
+    context.strokeRect(box.left, box.top, box.width, box.height);
+    context.beginPath();
+    context.rect(box.left, box.top, box.width, box.height);
+    context.clip();
+    const radius = box.width / (this.points.length > 800 ? 130 : 88);
+    paintPoints(context, box, this.visible, scene, this.limit, radius);
+    this.painter.drawCursor(context, x, y);
+  }
+}

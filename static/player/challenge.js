@@ -1,0 +1,17 @@
+/** A lesson's measures of a finished run, and in its challenge, whether they meet the goal. */
+
+import { count } from "../lib/format.js";
+import { remember, remembered } from "../lib/storage.js";
+
+/** The tone, title and text of the line under the pictures. A challenge met is remembered. */
+export function challengeLine({ check, divergedAt }, parameters) {
+  if (divergedAt) return ["warns", `Diverged at step ${count(divergedAt)}`, ""];
+  const isChallenge = parameters.get("part") === "Challenge";
+  const parts = check.lines.map(({ label, value, met, needs }) => {
+    return `${label}: ${value}${isChallenge ? (met ? " ✓" : ` ✗ (needs ${needs})`) : ""}`;
+  });
+  if (!isChallenge) return ["", "", parts.join(" · ")];
+  const [lesson, { solved }] = [parameters.get("lesson"), remembered()];
+  if (check.met && !solved.includes(lesson)) remember({ solved: [...solved, lesson] });
+  return [check.met ? "good" : "", check.met ? "Challenge met" : "Not yet", parts.join(" · ")];
+}

@@ -1,0 +1,135 @@
+/** The pictures for a table that is not 2-D: weights by column name, and the test rows' results. */
+
+import { drawAxes } from "../charts/axes.js";
+import { drawMatrix } from "../charts/matrix.js";
+import { ScaleLegend } from "../charts/tiles.js";
+import { classColour, theme } from "../lib/colours.js";
+import { el, panel, Surface } from "../lib/dom.js";
+import { count, number, ticks } from "../lib/format.js";
+
+export class ColumnsView {
+  constructor(redraw) {
+    const refresh = () => {
+      this.frame = null;
+      redraw();
+    };
+    this.weights = new Surface(refresh);
+    this.results = new Surface(refresh);
+    this.scale = new ScaleLegend("lowers", "raises");
+    [this.weightsTitle, this.resultsTitle] = [el("h2"), el("h2")];
+    [this.weightsNote, this.resultsNote] = [el("span"), el("span")];
+    const legend = (...content) => el("div", { class: "gn-legend" }, ...content);
+    this.elements = [
+      panel(
+        "gn-columns",
+        this.weightsTitle,
+        this.weights.element,
+        legend(this.scale.element, this.weightsNote),
+      ),
+      panel("gn-columns", this.resultsTitle, this.results.element, legend(this.resultsNote)),
+    ];
+  }
+
+  setScene(scene) {
+    this.scene = scene;
+    this.frame = null;
+    const isClass = scene.classes.length > 0;
+    this.weightsTitle.textContent =
+      scene.sizes.length > 2 ? "Average gradient by feature" : "Weights by feature";
+    this.resultsTitle.textContent = isClass ? "Confusion matrix" : "Predicted against true";
+    const rows = count(isClass ? scene.matrixRows : scene.truth.length);
+    const reading = isClass
+      ? "Rows: true class. Columns: its guess."
+      : "On the line is exactly right.";
+    this.resultsNote.textContent = `${rows} test rows. ${reading}`;
+  }
+
+  show(frame) {
+    if (frame === this.frame) return;
+    this.frame = frame;
+    this.drawWeights(frame);
+    if (frame.confusion) this.drawConfusion(frame);
+    else this.drawPredictions(frame);
+  }
+
+  drawWeights({ tiles, limit }) {
+    const { inputs, classes, target } = this.scene;
+    const outputs = classes.length ? classes : [target[0]];
+    // For a value, in the target's own units; a score has none.
+    const most = limit[0] * (classes.length ? 1 : target[2]);
+    const at = (input, output) => tiles[output * inputs.length + input] / 127;
+    const strength = inputs.map((_, input) =>
+      Math.max(...outputs.map((_, output) => Math.abs(at(input, output)))),
+    );
+    const ranked = [...inputs.keys()].sort((a, b) => strength[b] - strength[a]);
+    const shown = ranked.slice(0, 14).sort((a, b) => a - b);
+    drawMatrix(
+      this.weights,
+      shown.map((input) => inputs[input]),
+      outputs,
+      (row, column) => {
+        const value = at(shown[row], column);
+        return [value, number(value * most, 2)];
+      },
+    );
+    this.scale.show(most);
+    const notes = [
+      !classes.length && `${target[0]}, for one standard deviation more (text: when present)`,
+      shown.length < inputs.length && `strongest ${shown.length} of ${inputs.length}`,
+    ];
+    this.weightsNote.textContent = notes.filter(Boolean).join("; ");
+    this.weights.describe(
+      `How each feature moves each score. The strongest is ${inputs[ranked[0]]}.`,
+    );
+  }
+
+  drawConfusion({ confusion }) {
+    const { classes } = this.scene;
+    const most = Math.max(...confusion);
+    drawMatrix(this.results, classes, classes, (row, column) => {
+      const rows = confusion[row * classes.length + column];
+      return [(row === column ? 1 : -1) * Math.sqrt(rows / most), count(rows)];
+    });
+    const right = classes.reduce(
+      (sum, _, index) => sum + confusion[index * (classes.length + 1)],
+      0,
+    );
+    this.results.describe(
+      `Confusion matrix: ${right} of ${confusion.reduce((a, b) => a + b)} test rows are right.`,
+    );
+  }
+
+  drawPredictions({ predicted, scores }) {
+    const context = this.results.begin();
+    if (!context) return;
+    const { width, height, em } = this.results;
+    const [name, centre, spread] = this.scene.target;
+    const real = (value) => value * spread + centre;
+    const { truth } = this.scene;
+    const [low, high] = [real(Math.min(...truth) - 0.3), real(Math.max(...truth) + 0.3)];
+    const side = Math.min(width - 5.5 * em, height - 2.8 * em);
+    const box = { left: 4.3 * em, top: 0.4 * em, width: side, height: side };
+    const x = (value) => box.left + (side * (value - low)) / (high - low);
+    const y = (value) => box.top + (side * (high - value)) / (high - low);
+    const values = ticks(low, high, side / (4 * em));
+    const axis = (title, place) => ({
+      title,
+      ticks: values.map((value) => [place(value), number(value, 6)]),
+    });
+    drawAxes(context, box, em, axis(`true ${name}`, x), axis(`predicted ${name}`, y));
+    context.strokeStyle = theme.muted;
+    context.beginPath();
+    context.rect(box.left, box.top, side, side);
+    context.moveTo(x(low), y(low));
+    context.lineTo(x(high), y(high));
+    context.stroke();
+    context.clip();
+    context.fillStyle = classColour(1);
+    truth.forEach((value, row) => {
+      context.beginPath();
+      context.arc(x(real(value)), y(real(predicted[row])), 0.2 * em, 0, 2 * Math.PI);
+      context.fill();
+    });
+    this.results.describe(`Predicted against true ${name}: R² ${number(scores.test_accuracy)}.`);
+  }
+}

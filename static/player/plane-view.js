@@ -1,0 +1,87 @@
+/** The pictures for 2-D data: the diagram and the boundary, from one forward pass over a grid. */
+
+import { Diagram } from "../charts/diagram.js";
+import { readPoints } from "../charts/field.js";
+import { edit } from "../lib/address.js";
+import { count, number, percent } from "../lib/format.js";
+import { gridProbe, layerStarts, Probe, winner } from "../lib/network.js";
+import { Boundary } from "./boundary.js";
+
+/** The side of the finest grid that stays within a budget of multiplications. */
+function gridSide({ sizes }, budget, least, most) {
+  const cost = layerStarts(sizes).at(-1) + 12 * sizes.reduce((sum, width) => sum + width);
+  return Math.max(least, Math.min(most, Math.floor(Math.sqrt(budget / cost))));
+}
+
+export class PlaneView {
+  constructor() {
+    this.off = new Set();
+    this.boundary = new Boundary();
+    this.diagram = new Diagram((key) => {
+      const off = new Set(this.off);
+      if (!off.delete(key)) off.add(key);
+      this.off = off; // a second click may come before the answer to this one
+      edit({ set_off: [...off].join() });
+    });
+    this.elements = [this.diagram.element, this.boundary.element];
+  }
+
+  setScene(scene, paint) {
+    this.scene = scene;
+    this.coarse = gridProbe(scene, gridSide(scene, 2e6, 16, 64));
+    this.fine = null;
+    this.parts = null;
+    this.diagram.setScene(scene);
+    this.boundary.setScene(scene, paint);
+  }
+
+  setOptions({ off }, allowed, parameters) {
+    const keys = off.map((pair) => pair.join(":"));
+    if (String(keys) !== String([...this.off])) this.off = new Set(keys);
+    this.diagram.allowSwitching(allowed.paint);
+    this.boundary.showTest(parameters.get("test_points") !== "hidden");
+  }
+
+  /** Draw the network `share` of the way from one frame to the next. */
+  show(frame, next, share, moving) {
+    const exact = frame.weights;
+    const weights = share
+      ? exact.map((value, at) => value + share * (next.weights[at] - value))
+      : exact;
+    if (!moving) this.fine ??= gridProbe(this.scene, gridSide(this.scene, 4e7, 40, 160));
+    const grid = moving ? this.coarse : this.fine;
+    grid.forward(weights, this.off);
+    const { step, test_accuracy: score } = frame.scores;
+    const figure = this.scene.classes.length ? `accuracy ${percent(score)}` : `R² ${number(score)}`;
+    this.boundary.show(
+      grid,
+      `The network's answers over the plane at step ${count(step)}: test ${figure}.`,
+    );
+    this.diagram.show(grid, weights, exact, this.off);
+  }
+
+  /** With nodes switched off: how many, and the scores on the points drawn. Otherwise null. */
+  without(frame) {
+    const isSample = this.scene.points.length / 5 < this.scene.rows[0] + this.scene.rows[1];
+    if (!this.off.size || isSample) return null;
+    this.parts ??= [true, false].map((training) => {
+      const points = readPoints(this.scene.points).filter((point) => point.training === training);
+      const places = points.map(({ x1, x2 }) => [x1, x2]);
+      return { points, probe: new Probe(this.scene, places) };
+    });
+    const [train, test] = this.parts.map(({ points, probe }) =>
+      scoreOn(points, probe.forward(frame.weights, this.off), this.scene),
+    );
+    return { nodes: this.off.size, train, test };
+  }
+}
+
+/** The accuracy, or for regression the R², of the network's `scores` for some points. */
+function scoreOn(points, scores, { classes }) {
+  const mean = (measure) =>
+    points.reduce((sum, point, at) => sum + measure(point.answer, at), 0) / points.length;
+  if (classes.length) return mean((answer, at) => winner(scores, at) === answer);
+  const centre = mean((answer) => answer);
+  const error = mean((answer, at) => (scores[0][at] - answer) ** 2);
+  return 1 - error / mean((answer) => (answer - centre) ** 2);
+}

@@ -1,0 +1,110 @@
+/** The player's buttons and timeline, and their keys. */
+
+import { el, setText } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+const KEYS = { " ": "toggle", ArrowRight: "step", ArrowLeft: "back", r: "restart", R: "restart" };
+
+export class Toolbar {
+  /** @param commands functions named toggle, step, back, restart, scrub, settle, branch and longer */
+  constructor(commands) {
+    const icon = (name, label, key) =>
+      el("button", {
+        class: `gn-icon gn-${name}`,
+        "aria-label": label,
+        title: `${label} (${key})`,
+        onclick: () => commands[name](),
+      });
+    this.play = icon("toggle", "Play or pause", "Space");
+    this.timeline = el("input", {
+      type: "range",
+      min: 0,
+      "aria-label": "Timeline",
+      oninput: () => commands.scrub(Number(this.timeline.value)),
+      onchange: () => commands.settle(),
+    });
+    this.labels = el("div", { "aria-hidden": "true" });
+    const speeds = SPEEDS.map((speed) => el("option", { value: speed }, `${speed}× speed`));
+    this.speedPicker = el("select", { "aria-label": "Speed" }, ...speeds);
+    this.speedPicker.value = "1";
+    this.step = el("b");
+    this.epoch = el("span");
+    const help = "Change the learning rate or lambda from this step on";
+    this.branch = el("button", { title: help, onclick: () => commands.branch() });
+    this.longer = el("button", { onclick: () => commands.longer() }, "Train longer");
+    this.element = el(
+      "div",
+      { class: "gn-toolbar" },
+      icon("restart", "Restart", "R"),
+      this.play,
+      icon("step", "Step", "→"),
+      el("div", { class: "gn-clock" }, this.step, this.epoch),
+      el("div", { class: "gn-timeline" }, this.timeline, this.labels),
+      this.speedPicker,
+      this.branch,
+      this.longer,
+    );
+
+    this.onKey = (event) => {
+      const command = KEYS[event.key];
+      const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+      if (!command || taken || usesKey(event.target, event.key)) return;
+      event.preventDefault();
+      commands[command]();
+    };
+    document.addEventListener("keydown", this.onKey);
+  }
+
+  get speed() {
+    return Number(this.speedPicker.value);
+  }
+
+  /** Frames are densest at first, so the timeline says where some round steps are. */
+  label(stops) {
+    if (String(stops) === this.labelled) return;
+    this.labelled = String(stops);
+    const last = stops.at(-1);
+    const shareAt = (step) => {
+      const after = stops.findIndex((stop) => stop >= step);
+      const rest = after ? (stops[after] - step) / (stops[after] - stops[after - 1]) : 0;
+      return (after - rest) / Math.max(stops.length - 1, 1);
+    };
+    const powers = [10, 100, 1000, 10000].filter((step) => step < last && shareAt(step) < 0.84);
+    const steps = new Set([0, ...powers.filter((step) => shareAt(step) > 0.08), last]);
+    const mark = (step) => el("span", { style: `left: ${100 * shareAt(step)}%` }, count(step));
+    this.labels.replaceChildren(...[...steps].map(mark));
+  }
+
+  show(playback, options, { tools }) {
+    const { scene, index, stops, frames, playing, target } = playback;
+    const { step } = frames[index].scores;
+    const epoch = scene.rows[0] ? (step * scene.batch) / scene.rows[0] : 0;
+    setText(this.step, `Step ${count(step)}`);
+    setText(this.epoch, `epoch ${epoch.toFixed(epoch < 10 ? 2 : 0)}`);
+    this.play.ariaLabel = playing ? "Pause" : "Play";
+    this.label(stops);
+    this.timeline.max = stops.length - 1;
+    this.timeline.value = target ?? index;
+    this.timeline.ariaValueText = `Step ${count(step)} of ${count(scene.steps)}`;
+    this.isFinishing =
+      Boolean(options.from) && (playing || playback.atEnd || step === options.from);
+    setText(this.branch, this.isFinishing ? "Finish the change" : "Continue from here");
+    this.branch.hidden = this.longer.hidden = !tools;
+    this.branch.disabled = step === 0 && !this.isFinishing;
+    this.longer.disabled = !options.longer || Boolean(playback.divergedAt) || !scene.rows[0];
+  }
+
+  destroy() {
+    document.removeEventListener("keydown", this.onKey);
+  }
+}
+
+/** Whether the element that has the focus needs a key for itself. */
+export function usesKey(target, key) {
+  const typing = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select";
+  if (target.closest(`${typing}, [role=dialog], [role=listbox]`)) return true;
+  if (key === " ") return Boolean(target.closest("button, summary, input:not([type=range])"));
+  const arrows = "input, [role=slider], [role=radiogroup], [role=tablist], [role=toolbar]";
+  return key.startsWith("Arrow") && Boolean(target.closest(arrows));
+}

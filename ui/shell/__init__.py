@@ -1,0 +1,1 @@
+"""What every page has: the frame, the address, the views and the server that answers them."""

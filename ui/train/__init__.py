@@ -1,0 +1,1 @@
+"""The Train page's own widgets."""

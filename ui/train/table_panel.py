@@ -1,0 +1,198 @@
+"""A visitor's own table: the upload, how it is read, the choice of columns, and what was done."""
+
+import html
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from nn_core.live import own_table
+from nn_core.live.own_table import Reading
+from nn_core.live.place import Place
+from nn_core.live.protocol import sentence
+from nn_core.live.uploads import Gone
+
+from ..shell import browser, server
+from ..shell.frame import plain
+from ..shell.widgets import bound, for_buttons, for_list, menu, upload_problem, uploader
+
+_TASKS = {"": "Decide for me", "classes": "Classes", "values": "Amounts"}
+_HEADERS = {"yes": "Column names", "no": "Data"}
+_DECIMALS = {"": "Decide for me", "point": "Point: 1.5", "comma": "Comma: 1,5"}
+_FRESH = dict.fromkeys(own_table.CHOICES, "")
+
+
+def table_panel(place: Place) -> bool:
+    """Ask for a file or, once there is one, show its choices in one row. True if it can train."""
+    token, reading, problem = browser.token(), None, ""
+    if token is None:
+        st.caption("Looking for your table…")
+        return False
+    try:
+        work = own_table.read(server.host, token, place.recipe)
+        reading = server.wait_for(work, "Reading your table…")
+    except Gone:
+        pass
+    except ValueError as error:
+        problem = str(error)
+    except MemoryError:
+        problem = "the server ran out of memory while reading this file"
+
+    if reading:
+        _row(place, reading)
+        problem = reading.problem
+    else:
+        _ask(place)
+    if problem := upload_problem("table-file") or problem:
+        st.error(plain(sentence(problem)), width=760)
+    if reading and reading.scenery is None:
+        with st.container(border=True, width=760):
+            _reading(place, reading) if reading.columns or reading.unsettled else None
+            _uploader(place)
+    return bool(reading and reading.scenery)
+
+
+def _ask(place: Place) -> None:
+    choice = place.recipe.table
+    with st.container(border=True, width=760):
+        st.subheader("Train on your own table", anchor=False)
+        if choice.table:
+            kept = f" It will predict {choice.target!r} again." if choice.target else ""
+            st.warning(
+                "**The server does not have this run's table.** A link never holds one, and an "
+                "upload is freed after a restart or about ten minutes away. Give the file again: "
+                f"the chosen columns are kept.{plain(kept) and ' ' + plain(kept)}"
+            )
+        else:
+            st.write("Give one example on each row. Then choose the column to predict.")
+        _uploader(place)
+
+
+def _uploader(place: Place) -> None:
+    from nn_core.tables import limits
+
+    def taken(digest: str) -> None:
+        """A file that is asked for again keeps the choices. Another in its place starts afresh."""
+        st.session_state["menu-file"] = False
+        held = server.call(server.host.uploads.keep, browser.token() or "")
+        before = place.recipe.table.table
+        browser.change(**(_FRESH if before != digest and before in held else {}), table=digest)
+
+    st.file_uploader(
+        "A CSV, TSV, xlsx, ARFF or other text file",
+        max_upload_size=limits.MAX_BYTES // 10**6,
+        **uploader("table-file", "table", taken),
+    )
+    st.caption(
+        f"Up to {limits.MAX_ROWS:,} rows. It stays in the server's memory while you are here: "
+        "it is never saved, and no other visitor can see it."
+    )
+
+
+def _row(place: Place, reading: Reading) -> None:
+    choice = place.recipe.table
+
+    def choose_target(name: str) -> None:
+        kept = [feature for feature in choice.column if feature != name]
+        browser.change(target=name, column=kept or "", task="")
+
+    with st.container(key="table-row", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        name = (
+            reading.name if len(reading.name) <= 22 else f"{reading.name[:11]}…{reading.name[-9:]}"
+        )
+        if (
+            reading.scenery
+            and (opened := menu("file", plain(name), icon=":material/upload_file:")).open
+        ):
+            with opened, st.container(width=320):
+                _uploader(place)
+        if not reading.columns:
+            return
+        st.markdown("&ensp;**Predict**", width="content")
+        st.selectbox(
+            "Column to predict",
+            label_visibility="collapsed",
+            width=200,
+            **for_list(
+                reading.columns, bound("table-target", reading.target or None, choose_target)
+            ),
+        )
+        count = f"{len(reading.features)} feature" + "s" * (len(reading.features) != 1)
+        st.markdown(f"**from {count}**", width="content")
+        if (opened := menu("features", "Features", icon=":material/view_column:")).open:
+            with opened, st.container(width=320):
+                _features(place, reading)
+        label = f"Preview of {reading.rows:,} rows"
+        if reading.scenery and (opened := menu("preview", label, icon=":material/table:")).open:
+            with opened:
+                _reading(place, reading)
+        if (
+            reading.notes
+            and (opened := menu("notes", "What was done", icon=":material/checklist:")).open
+        ):
+            items = "".join(f"<li>{html.escape(note)}</li>" for note in reading.notes)
+            opened.html(_sheet(f"<ul>{items}</ul>"))
+
+
+def _pick(label: str, name: str, options: Mapping[str, str], value: str, **also: str) -> None:
+    binding = bound(f"table-{name}", value, lambda new: browser.change(**also, **{name: new}))
+    st.segmented_control(
+        label, options, required=True, format_func=options.__getitem__, **for_buttons(binding)
+    )
+
+
+def _columns(label: str, name: str, options: list[str], value: list[str], **more: Any) -> None:
+    shown = [column for column in value if column in options]
+    binding = bound(f"table-{name}", shown, lambda new: browser.change(**{name: new or ""}))
+    st.multiselect(label, options, wrap=True, **more, **for_buttons(binding))
+
+
+def _features(place: Place, reading: Reading) -> None:
+    others = [name for name in reading.columns if name != reading.target]
+    _columns("Features", "column", others, reading.features, placeholder="Every useful column")
+    st.caption("The columns to learn from. Choose two with numbers to see the boundary.")
+    if reading.target in reading.numeric:
+        task = place.recipe.table.task
+        _pick("The target's numbers are", "task", _TASKS, task if task in _TASKS else "")
+
+
+def _reading(place: Place, reading: Reading) -> None:
+    """How the file was read, and the controls that correct it."""
+    choice, renamed = place.recipe.table, dict.fromkeys(own_table.BY_NAME, "")
+    if reading.corner:
+        st.html(_sheet(_preview(reading)))
+    with st.container(horizontal=True):
+        header = (
+            choice.header if choice.header in _HEADERS else "yes" if reading.has_header else "no"
+        )
+        _pick("The first line is", "header", _HEADERS, header, **renamed)
+        _pick("Decimal mark", "decimal", _DECIMALS, choice.decimal * (choice.decimal in _DECIMALS))
+        if len(reading.sheets) > 1:
+
+            def choose(name: str) -> None:
+                browser.change(**renamed, workbook_sheet=name)
+
+            binding = bound("table-sheet", reading.sheet, choose)
+            st.selectbox("Sheet", width=200, **for_list(reading.sheets, binding))
+    with st.container(horizontal=True):
+        for name, label in (("as_numbers", "Read as numbers"), ("as_text", "Read as text")):
+            chosen = list(getattr(choice, name))
+            _columns(label, name, reading.columns, chosen, placeholder="Decide for me", width=280)
+
+
+def _preview(reading: Reading) -> str:
+    """Plain HTML, because `st.dataframe` offers a CSV download in which cells can be formulas."""
+
+    def row(tag: str, cells: list[str]) -> str:
+        texts = (text if len(text) <= 40 else f"{text[:24]}…{text[-15:]}" for text in cells)
+        return "<tr>" + "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts) + "</tr>"
+
+    names = reading.columns[: own_table.PREVIEW_COLUMNS]
+    body = "".join(row("td", cells) for cells in reading.corner)
+    hidden = len(reading.columns) - len(names)
+    more = f"<p>And {hidden:,} more columns.</p>" if hidden else ""
+    return f"<table>{row('th', ['line', *names])}{body}</table>{more}"
+
+
+def _sheet(content: str) -> str:
+    return f'<div class="table-sheet" tabindex="0">{content}</div>'
