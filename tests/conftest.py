@@ -1,4 +1,6 @@
+import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tests run side by side
 
@@ -6,9 +8,32 @@ import pytest
 from hypothesis import settings
 
 from benchmarks import harness
+from nn_core.lessons.reading import all_lessons
+from nn_core.live import Host, answer
+from nn_core.live.scheduler import SLICES, Scheduler
+from nn_core.live.wire import unpack
+from nn_core.live.workers import Thread
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture
+def host():
+    return Host(Scheduler({SLICES: [Thread(), Thread()]}), lambda: all_lessons()[0])
+
+
+@pytest.fixture(scope="session")
+def complete():
+    """Run a coroutine to its end, in another thread: Playwright may own this one's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda work: thread.submit(asyncio.run, work).result()
+
+
+@pytest.fixture
+def ask(host, complete):
+    """Put a request to nn_core.live, and get the answer's header and arrays."""
+    return lambda **request: unpack(complete(answer(request, host)))
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +62,7 @@ def visit(browser, server):
     contexts, faults = [], []
 
     def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
             faults.append(f"requested {request.url}")
 
     def visit(path="/", width=1366, height=768, url=server.url, **options):
