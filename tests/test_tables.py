@@ -366,6 +366,11 @@ def test_what_libreoffice_saved_is_read():
     assert load(book, "last", sheet="Bare")[0].classes == ("a", "b")
 
 
+def test_an_apostrophe_is_no_quote():
+    table = read_table(b"a,b,c\n',1,'\n't Hart,2,5'\n", "t")
+    assert table.cells.to_numpy().tolist() == [["'", "1", "'"], ["'t Hart", "2", "5'"]]
+
+
 def test_long_names_can_be_told_apart_in_a_message():
     header = [f"How much do you agree with the following statement: {n}" for n in "abcd"]
     with pytest.raises(ValueError, match=r"statement: a'.*statement: d'"):

@@ -79,7 +79,7 @@ def value_key(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What "Body Mass" and "body_mass" share."""
-    return re.sub(r"[\s_-]+|^'|'$", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def in_order(texts: Iterable[str]) -> list[str]:
@@ -181,8 +181,9 @@ def survey(name: str, place: int, cells: pd.Series) -> Survey:
     is_filled = ~np.asarray(pc.is_in(pc.utf8_lower(texts), _EMPTY))
     unit, bare = _without_unit(texts.filter(is_filled))
     with_point, with_comma = np.zeros((2, len(texts)), bool)  # 12 and 1,234 are both
-    with_point[is_filled] = matching(bare, _WITH_POINT)
-    with_comma[is_filled] = matching(bare, _WITH_COMMA)
+    are_digits = pc.all(pc.ascii_is_decimal(bare)).as_py()  # quicker than the patterns
+    with_point[is_filled] = are_digits or matching(bare, _WITH_POINT)
+    with_comma[is_filled] = are_digits or matching(bare, _WITH_COMMA)
     lead = with_point[which].sum() - with_comma[which].sum()
     fits = with_comma if lead < 0 else with_point
     letters = frozenset("".join(np.asarray(texts.filter(fits))))

@@ -67,8 +67,8 @@ def read_records(content: bytes, sheet: str) -> tuple[Format, tuple[str, ...], I
     limits.check(text.count(separator) if separator != " " else 0, limits.MAX_CELLS, "cells")
     # Single quotes are quotes only if they enclose a whole cell, in a file with no double ones.
     edge = f"[^{separator}\r\n]"
-    in_quotes = f"'(?:(?<!{edge}')|(?<=[{separator}] '))[^'\r\n]*'(?!{edge})"
-    quote = "'" if '"' not in text and re.search(in_quotes, text) else '"'
+    in_quotes = f"'(?:(?<!{edge}')|(?<=[{separator}] '))[^'{separator}\r\n]+'(?!{edge})"
+    quote = "'" if '"' not in text and (header or re.search(in_quotes, text)) else '"'
     found = Format("", decoded.original_encoding or "utf-8", separator, quote, bool(header))
     return found, (), chain([(0, header)] if header else [], _text_records(lines, found))
 

@@ -59,7 +59,8 @@ class Table:
         """The column that a name means, whatever its case and spacing. "last" is the last."""
         if name in self.places:
             return name
-        matches = [column for column in self.places if name_key(column) == name_key(name)]
+        keys = name_key(name), name_key(name.strip("'"))  # a model may know it with its quotes
+        matches = [column for column in self.places if name_key(column) in keys]
         if len(matches) > 1:
             raise ValueError(f"{quoted(name)} could mean any of the columns {names(matches)}")
         if matches or name == "last":
