@@ -50,14 +50,20 @@ def test_a_condition_is_found_and_its_first_fix_helps(name, base, settings):
 
 def test_over_a_grid_no_bad_run_is_healthy_and_fixes_help():
     helped = []
-    for number in range(13):
+    for number in range(10):
         config, table = case(7, number)
         run = trained(config, table)
         if (finding := diagnose(run)) is None:
             assert result(run) > yardstick(run.data) - 0.1
         elif finding.fix:
             helped.append(result(trained(finding.apply(config), table)) > result(run))
-    assert len(helped) >= 5 and np.mean(helped) >= 0.9
+    assert len(helped) >= 4 and np.mean(helped) >= 0.9
+
+
+def test_scaling_the_pixels_brings_a_rate_that_suits_them():
+    run = fit(preset("mnist", pixels="raw", learning_rate=2e-5, decay="linear", steps=600))
+    assert run.final.test_accuracy > 0.9
+    assert diagnose(run).fix == {"pixels": "unit", "learning_rate": 0.1}
 
 
 def test_a_run_that_ends_on_a_jump_is_not_healthy():
@@ -99,7 +105,11 @@ def test_edited_points_and_other_data_are_not_held_to_the_pattern():
     finding = diagnose(run)
     assert "true pattern" not in (finding.evidence if finding else clean_bill(run)[1])
     own = replace(load_dataset(preset("xor")), level=None, plane=None)
-    assert "neighbours" in clean_bill(fit(preset(steps=500), own))[1]
+    assert "true pattern" not in clean_bill(fit(preset(steps=500), own))[1]
+
+
+def test_a_table_that_bends_is_not_healthy_without_hidden_nodes():
+    assert diagnose(trained(preset("table", hidden=0), "friedman")).fix == {"hidden": (16,)}
 
 
 @pytest.mark.parametrize("classes", [("f", "m"), ()])

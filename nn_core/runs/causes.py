@@ -4,6 +4,7 @@ A cause is given the run, and its config with the fixes of earlier causes alread
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -153,7 +154,7 @@ def penalised(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 def too_narrow(run: Run, config: Config, standard: Standard) -> Finding | None:
     narrowest = min(config.hidden, default=0)
-    if not 0 < narrowest < max(4, len(run.data.classes)):
+    if not 0 < narrowest < min(max(4, len(run.data.classes)), 10):
         return None
     why = f"Everything must pass through {narrowest} hidden node{'s' * (narrowest > 1)}."
     return Finding("underfitting", "Underfitting", why, *wider(config))
@@ -198,6 +199,14 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
     return Finding("vanishing", "Vanishing gradients", why, advice, fix)
 
 
+def deep_sigmoids(run: Run, config: Config, standard: Standard) -> Finding | None:
+    """Gradients that will vanish as soon as whatever else is wrong has been mended."""
+    if config.activation != "sigmoid" or len(config.hidden) < 3:
+        return None
+    why = f"A sigmoid's slope is at most a quarter, and it has {len(config.hidden)} in a row."
+    return found("vanishing", why, "Use tanh", "Vanishing gradients", activation="tanh")
+
+
 def bad_start(run: Run, config: Config, standard: Standard) -> Finding | None:
     first, even = run.history[0].train_loss, _even_loss(run)
     if config.init != "auto" and first > 3 * even:
@@ -234,6 +243,8 @@ def few_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
     return found("too_slow", why, f"Train for {ENOUGH_STEPS:,} steps", steps=ENOUGH_STEPS)
 
 
+Cause = Callable[[Run, Config, Standard], Finding | None]
+
 # Any of these can hold a run down alone, so all that are found are mended together.
 OBSTACLES = (
     input_scale,
@@ -246,6 +257,7 @@ OBSTACLES = (
     penalised,
     no_bend,
     too_narrow,
+    deep_sigmoids,
     bad_start,
     no_biases,
     small_steps,

@@ -4,6 +4,7 @@ standards.py says whether a run did badly, causes.py why, and remedies.py what t
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -34,10 +35,12 @@ def _compared(run: Run, held: Standard) -> str:
     return f"{opening} {held.part} score is {score}; {held.level.who} {best}."
 
 
-def _obstacles(run: Run, held: Standard) -> Finding | None:
+def _obstacles(
+    run: Run, held: Standard, among: Iterable[causes.Cause] = causes.OBSTACLES
+) -> Finding | None:
     """The first obstacle found, with a fix that clears the others too."""
     config, findings = run.config, []
-    for cause in causes.OBSTACLES:
+    for cause in among:
         if finding := cause(run, config, held):
             findings.append(finding)
             config = finding.apply(config)
@@ -59,7 +62,7 @@ def _overfitting(run: Run, held: Standard) -> Finding | None:
     lowest = min(run.history, key=lambda each: each.test_loss)
     rose = run.history[-1].test_loss > 1.1 * lowest.test_loss + 0.02
     if held.falls_short:  # is the gap most of what is missing?
-        is_wide = gap > 0.6 * (held.level.par - held.score)
+        is_wide = gap > max(held.slack, 0.6 * (held.level.par - held.score))
     else:
         is_wide = gap > held.slack + (0.02 if rose else 0.05)
     if held.part != "test" or not is_wide:
@@ -97,7 +100,9 @@ def _falling_short(run: Run, held: Standard) -> Finding:
 
 def _despite_score(run: Run, held: Standard) -> Finding | None:
     """Faults that show even in a run that scores well enough."""
-    finding = causes.input_scale(run, run.config, held) or causes.identical(run, run.config, held)
+    if causes.input_scale(run, run.config, held):  # smaller pixels need a rate that suits them
+        return _obstacles(run, held, (causes.input_scale, causes.big_steps, causes.small_steps))
+    finding = causes.identical(run, run.config, held)
     if not finding and causes.jumpiness(run) >= 0.05:
         finding = causes.big_steps(run, run.config, held)
     return finding or _overfitting(run, held)

@@ -9,7 +9,7 @@ import numpy as np
 from ..config import Config
 from ..config.ceilings import MOST_STEPS
 from .fitting import Run
-from .standards import Standard
+from .standards import Standard, linear_score
 
 ENOUGH_STEPS = 3000
 
@@ -124,12 +124,12 @@ def against_overfitting(run: Run, standard: Standard) -> Remedy:
             return f"Learn from {size:,} digits", {"train_size": size}
     if fitted_noise and lost_ground and last_lambda(config) < 0.005:
         return "Raise lambda to 0.01", {"l2": 0.01}
-    if data.level and "points" in config.source.settings and not config.removed:
-        if config.train_share < 0.5:
-            return "Learn from half of the points", {"train_share": 0.5}
-        if config.points <= 1000:
-            points = min(max(5 * config.points, 400), 2000)
-            return f"Use {points:,} points", {"points": points}
-    if standard.falls_short and last_lambda(config) < 0.03:
+    if (data.plane or data.preparation) and config.train_share < 0.5:
+        return "Learn from half of the examples", {"train_share": 0.5}
+    if data.level and data.plane and config.points <= 1000 and not config.removed:
+        points = min(max(5 * config.points, 400), 2000)
+        return f"Use {points:,} points", {"points": points}
+    simpler_is_better = linear_score(data) > standard.score + standard.slack
+    if simpler_is_better and last_lambda(config) < 0.03:
         return "Raise lambda to 0.05", {"l2": 0.05}
     return "", {}

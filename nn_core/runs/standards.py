@@ -68,6 +68,10 @@ def _few(data: Dataset) -> tuple[Array, Array, Array, Array]:
     return data.inputs(x), y, data.inputs(x_test), y_test
 
 
+def _test_score(data: Dataset, scores: Array, answers: Array) -> float:
+    return accuracy(scores.argmax(axis=1) if data.classes else scores[:, 0], answers, data.classes)
+
+
 def linear_score(data: Dataset) -> float:
     """The test score of ridge regression, which needs no training steps."""
     x, y, x_test, y_test = _few(data)
@@ -79,8 +83,21 @@ def linear_score(data: Dataset) -> float:
         weights = x.T @ np.linalg.solve(x @ x.T + ridge * np.eye(len(x)), targets - middle)
     else:
         weights = np.linalg.solve(x.T @ x + ridge * np.eye(x.shape[1]), x.T @ (targets - middle))
-    scores = (x_test - centre) @ weights + middle
-    return accuracy(scores.argmax(axis=1) if data.classes else scores[:, 0], y_test, data.classes)
+    return _test_score(data, (x_test - centre) @ weights + middle, y_test)
+
+
+def curved_score(data: Dataset) -> float:
+    """The test score of kernel ridge regression: a smooth bump on each training row."""
+    x, y, x_test, y_test = _few(data)
+    x, targets = sample(x, 600), data.targets(sample(y, 600), "softmax")
+    reach, middle = 2 * x.var(axis=0).sum() + 1e-9, targets.mean(axis=0)
+
+    def bumps(rows: Array) -> Array:
+        squares = _distances(rows, x) + (rows**2).sum(axis=1, keepdims=True)
+        return np.exp(-np.maximum(squares, 0) / reach)
+
+    heights = np.linalg.solve(bumps(x) + 0.05 * np.eye(len(x)), targets - middle)
+    return _test_score(data, bumps(x_test) @ heights + middle, y_test)
 
 
 def nearest_score(data: Dataset) -> float:
@@ -109,8 +126,11 @@ def _level(data: Dataset) -> Level:
     elif known := data.level and data.level(data):
         return known
     else:
-        tried = [(linear_score(data), "a linear fit gets")]
-        best, who = max(*tried, (nearest_score(_unhindered(data)), "nearest neighbours get"))
+        best, who = max(
+            (linear_score(data), "a linear fit gets"),
+            (curved_score(_unhindered(data)), "a smooth curved fit gets"),
+            (nearest_score(_unhindered(data)), "nearest neighbours get"),
+        )
     return Level(best, best, who)
 
 
