@@ -94,6 +94,16 @@ class Place:
         """One of the page's own parameters."""
         return self.own.get(name, [default])[-1]
 
+    def choices(self, kinds: Mapping[str, tuple[Any, Any]]) -> tuple[dict[str, Any], list[str]]:
+        """Own parameters, each read by its (kind, default), and a note for any that is refused."""
+        values, notes = {name: default for name, (_, default) in kinds.items()}, []
+        for name in [name for name in kinds if name in self.own]:
+            try:
+                values[name] = Setting(name, "", "", kinds[name][0], None).parse(self.get(name))
+            except SettingError as error:
+                notes.append(links.note(error))
+        return values, notes
+
     def run_parameters(self) -> Parameters:
         """The part of the address that goes along from page to page."""
         marks = {name: [_MARKS[name].kind.format(value)] for name, value in self.marks.items()}
@@ -122,6 +132,7 @@ class Place:
         if self.lesson and {"width": "hidden"}.get(name, name) not in (
             *self.lesson.controls,
             "defaults",
+            "off",
         ):
             return self
         try:
@@ -142,7 +153,7 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
     lesson = lessons().get(last["lesson"]) if "lesson" in last else None
     if lesson:
         place = Place(Recipe(lesson.config), lesson=lesson)
-        for name in [name for name in lesson.controls if f"my_{name}" in last]:
+        for name in [name for name in (*lesson.controls, "off") if f"my_{name}" in last]:
             try:
                 config = place.config.replace(**{name: SETTINGS[name].parse(last[f"my_{name}"])})
                 place = place.opening(config)

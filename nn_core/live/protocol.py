@@ -26,6 +26,7 @@ VIEWS = {
     "sweep": "grid:sweep",
     "sweep-file": "grid:file",
     "pad": "pad:pad",
+    "reader": "readers:train",
     "mistakes": "mistakes:mistakes",
     "walk": "walk:walk",
     "worksheet": "walk:worksheet",

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 BUDGET_MB = 250
 KEPT_SECONDS = 12 * 60  # an open page is heard from every minute, so this outlasts 10 offline
-MOST_FILES = {"table": 3, "picture": 1, "model": 1}  # for one visitor; the oldest makes way
+MOST_FILES = {"table": 3, "picture": 3, "model": 3}  # for one visitor; the oldest makes way
 _MOST_MADE = 6
 
 

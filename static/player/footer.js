@@ -1,6 +1,6 @@
 /** Under the pictures: the recipe, and how the run went, once playback has got to its end. */
 
-import { edit, go, parameters, place } from "../lib/address.js";
+import { changed, edit, go, parameters, place } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
 import { challengeLine } from "./challenge.js";
@@ -58,7 +58,9 @@ export class Footer {
     this.fixed = verdict?.link;
     setText(this.fix, verdict?.advice ?? "");
     this.next.hidden = !(allowed.mistakes && verdict && scene.readsDigits && !end.divergedAt);
-    this.next.href = new URL(`Draw?${place()?.run}&view=mistakes`, document.baseURI);
+    // Without `model`, which would show an opened file's weights in place of this run's.
+    const mistakes = changed(place()?.run ?? "", { model: null, view: "mistakes" });
+    this.next.href = new URL(`Draw?${mistakes}`, document.baseURI);
 
     if (previewing) this.say("", `Showing ${scene.label}`, PREVIEWS[previewing]);
     else if (!scene.rows[0]) this.showEmpty(allowed.paint);
