@@ -44,6 +44,15 @@ class Marks:
     confidence: Array  # the probability given to each answer
     matrix: Array  # (true class, answer)
 
+    def joined(self, more: "Marks") -> "Marks":
+        """With the answers to a further part of the test."""
+        return Marks(
+            np.concatenate([self.truths, more.truths]),
+            np.concatenate([self.answers, more.answers]),
+            np.concatenate([self.confidence, more.confidence]),
+            self.matrix + more.matrix,
+        )
+
     def surest_first(self, cell: tuple[int, int] | None = None) -> Array:
         """The rows in one (true class, answer) cell of the matrix; with no cell, every mistake."""
         if cell:

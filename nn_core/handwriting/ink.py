@@ -29,6 +29,12 @@ def find_ink(picture: Image.Image) -> Array:
     return ink * ndimage.maximum_filter(digit, 3)  # with the soft edges of its strokes
 
 
+def pen_ink(drawing: Image.Image) -> Array:
+    """As `find_ink`, for pure black strokes on white, whose paper needs no finding."""
+    marks = np.asarray(drawing) == 0
+    return _digit_pieces(marks).astype(np.float32)
+
+
 def _contrast(picture: Image.Image) -> Array:
     """How far each pixel stands out from the paper around it."""
     small = picture.reduce(max(1, round(max(picture.size) / _PAPER_SIDE)))

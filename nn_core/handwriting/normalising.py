@@ -38,7 +38,13 @@ def prepare(
 
     Without `resize` or `centre`, the digit keeps the size or the place that it had in the picture.
     """
-    ink = find_ink(picture)
+    return prepare_ink(find_ink(picture), even=even, resize=resize, centre=centre)
+
+
+def prepare_ink(
+    ink: Array, *, even: bool = True, resize: bool = True, centre: bool = True
+) -> Prepared:
+    """As `prepare`, once the ink has been found."""
     rows, columns = _bounds(ink > 0.3)
     cropped = ink[rows, columns]
     large = np.pad(_scaled(cropped, BOX * ZOOM / max(cropped.shape)), 2 * ZOOM)

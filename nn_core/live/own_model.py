@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..config import Config, ceilings
+from ..config import ceilings
 from ..config.kinds import SettingError
 from .host import Host
 from .place import Place
@@ -16,47 +17,72 @@ if TYPE_CHECKING:
 _MEMORY = 130_000_000  # the arrays of the largest model, unpacked and then sent back
 
 
-def _load(content: bytes) -> Model:
-    from ..model import load_model
-
-    return load_model(content)
-
-
-async def model_of(host: Host, token: str, digest: str) -> Model:
-    upload, _ = host.uploads.get(token, digest, "model")
-    return await host.opened(upload, min(_MEMORY, 200 * len(upload.content)), _load)
-
-
 def _choice(model: Model) -> TableChoice:
     """The columns that a table model was trained on, and how its file was read."""
-    stored = model.preparation or {}
-    try:
-        features, target = stored["features"], stored["target"]
-        return TableChoice(
-            table=str(stored["sha256"])[:20],
-            target=str(target["name"]),
-            column=tuple(str(column["name"]) for column in features),
-            task="classes" if model.classes else "values",
-            workbook_sheet=str(stored["format"]["sheet"]),
-        )
-    except (KeyError, TypeError):  # it was trained on arrays
+    if model.preparation is None:
         return TableChoice()
+    from ..tables.preparation import Preparation
+
+    learnt = Preparation.from_json(model.preparation, model.network.sizes[0])
+    # Only a column with figures in it could be taken for numbers.
+    doubtful = [each for each in learnt.features if any(map(str.isdigit, "".join(each.values)))]
+    return TableChoice(
+        table=learnt.sha256[:20],
+        target=learnt.target.name,
+        column=tuple(column.name for column in learnt.features),
+        task="classes" if model.classes else "values",
+        header="yes" if learnt.has_header else "no",
+        decimal=learnt.decimal,
+        workbook_sheet=learnt.format.sheet,
+        as_numbers=tuple(c.name for c in (*learnt.features, learnt.target) if c.is_lenient),
+        as_text=tuple(column.name for column in doubtful),
+    )
 
 
-async def open_model(host: Host, token: str, digest: str) -> tuple[str, str]:
-    """The link of a model's run, and a line that says what opening it has done."""
+def _load(content: bytes) -> tuple[Model, TableChoice]:
+    from ..model import load_model
+
+    model = load_model(content)
+    return model, _choice(model)
+
+
+async def _opened(host: Host, token: str, digest: str) -> tuple[Model, TableChoice, str]:
+    upload, name = host.uploads.get(token, digest, "model")
+    model, choice = await host.opened(upload, min(_MEMORY, 200 * len(upload.content)), _load)
+    upload.content = b""  # the model is all that is needed of it
+    return model, choice, name
+
+
+async def model_of(host: Host, token: str, digest: str) -> tuple[Model, str]:
+    """A visitor's model, and the name of its file."""
+    model, _, name = await _opened(host, token, digest)
+    return model, name
+
+
+async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[Place, str]:
+    """Where opening a model leads from `here`, and a line that says what it has done."""
+    is_used = False
     try:
-        model = await model_of(host, token, digest)
-    except ValueError:
-        host.uploads.drop(token, digest)
-        raise
-    marks: dict[str, object] = {"model": digest} if model.reads_digits else {}
-    outcome = "Opened." + " The Draw page uses its saved weights." * model.reads_digits
+        model, choice, _ = await _opened(host, token, digest)
+        is_used = model.reads_digits
+    finally:
+        if not is_used:
+            host.uploads.drop(token, digest)
+    marks: dict[str, object] = {"model": digest} if is_used else {}
+    outcome = "The Draw page uses its saved weights." if is_used else "It does not read digits."
     try:
-        recipe = Recipe(ceilings.check(model.config), _choice(model)).with_config(model.config)
+        recipe = Recipe(model.config, choice).with_config(ceilings.check(model.config))
     except SettingError as error:
-        return Place(Recipe(Config()), marks).link, f"{outcome} It cannot be trained here: {error}."
+        if not is_used:
+            raise ValueError(f"this model is too large to train here: {error}") from None
+        outcome = f"Opened. {outcome} It is too large to train here: {error}."
+        return replace(here, marks=here.marks | marks), outcome
     if model.step is not None:
-        marks["at"] = model.step
-    needs = ", and needs its table" if recipe.config.source.kind == "table" else ""
-    return Place(recipe, marks).link, f"{outcome} The Train page has its settings{needs}."
+        marks["at"] = min(model.step, model.config.steps)
+    needs = ""
+    if model.own_data:
+        needs = ", but not the data that it learnt from"
+    elif recipe.config.source.kind == "table":
+        needs = ", and needs its table"
+    outcome = f"Opened. The Train page has its settings{needs}. {outcome}"
+    return Place(recipe, marks, here.own), outcome

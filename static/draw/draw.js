@@ -1,51 +1,74 @@
 /** The Draw page's main view: the pad, each network's reading, and the steps in between. */
 
+import { changed, edit, link, onAddress } from "../lib/address.js";
 import { el, panel, setText } from "../lib/dom.js";
-import { Reading } from "./reading.js";
-import { Stages } from "./stages.js";
-import { Sync } from "./sync.js";
 import { count } from "../lib/format.js";
+import { Channel } from "../lib/transport.js";
+import { part } from "../lib/wire.js";
+import { Desk } from "./desk.js";
+import { Notice } from "./notice.js";
 import { Pad } from "./pad.js";
-
-const TEST_DIGITS = 10000;
+import { Reading } from "./reading.js";
+import { Stages, SWITCHES } from "./stages.js";
 
 export default class Draw {
-  constructor(root, send) {
+  channel = new Channel();
+  desk = new Desk(SWITCHES);
+  notice = new Notice(() => this.ask());
+  readings = [];
+  held = null; // a slider's value while it is dragged, which is not yet in the address
+
+  /** @param options the LIMITS of nn_core/live/pad.py */
+  constructor(root, options) {
     this.root = root;
-    this.sync = new Sync(send);
-    this.readings = [];
     root.classList.add("gn-draw");
     root.dataset.testid = "draw";
+    this.answers = el("div", { class: "gn-answers" });
+    this.stages = new Stages(options, {
+      hold: (choices) => {
+        this.held = choices;
+        if (!this.channel.busy) this.ask();
+      },
+      change: (choices) => {
+        this.held = null;
+        edit(choices);
+      },
+    });
+    const desk = el("div", { class: "gn-desk" }, this.buildPaper(options), this.answers);
+    root.append(desk, this.stages.element);
+    const page = location.pathname;
+    this.stop = onAddress(() => location.pathname === page && this.ask());
+    this.ask();
   }
 
-  build(header) {
-    const strokes = () => this.sync.state.strokes;
-    const onPad = () => this.sync.state.source === "pad";
-    const undo = () =>
-      this.change(onPad() ? { strokes: strokes().slice(0, -1) } : { source: "pad" });
-    const clear = () => this.change({ source: "pad", strokes: [] });
-    const borrow = () =>
-      this.change({ source: "test", row: Math.floor(Math.random() * TEST_DIGITS) });
-    this.pad = new Pad(header.pad, {
-      begin: () => {
-        this.prompt.hidden = true;
-        if (!onPad()) clear();
-      },
-      add: (stroke) => this.change({ source: "pad", strokes: [...strokes(), stroke] }),
-    });
-    this.original = el("img", { class: "gn-overlay", draggable: "false" });
+  buildPaper({ pad, testDigits }) {
+    const doing = (action) => (argument) => {
+      const before = link();
+      this.desk[action](argument);
+      if (link() === before) this.ask(); // otherwise the address has had it asked
+    };
+    const [undo, clear] = [doing("undo"), doing("clear")];
+    const borrow = () => edit({ picture: null, digit: Math.floor(Math.random() * testDigits) });
+    const begin = () => {
+      this.prompt.hidden = this.original.hidden = true;
+    };
+    this.pad = new Pad(pad, { begin, add: doing("add") });
+    this.original = el("img", { class: "gn-overlay", draggable: "false", hidden: "" });
     this.prompt = el("p", { class: "gn-overlay", role: "status" });
     this.pad.element.append(this.original, this.prompt);
     this.source = el("span", { class: "gn-hint" });
+    this.glance = el("div", { class: "gn-glance", "aria-hidden": "true" });
+    this.undo = el("button", { onclick: undo }, "Undo");
     const keys = el("span", { class: "gn-hint gn-keys" }, "Arrows move, Space draws");
     const paper = panel(
       "gn-paper",
       el("header", {}, el("h2", {}, "Your digit"), this.source, keys),
+      this.glance,
       el("div", { class: "gn-pad-box" }, this.pad.element),
       el(
         "div",
         { class: "gn-buttons" },
-        el("button", { onclick: undo }, "Undo"),
+        this.undo,
         el("button", { onclick: clear }, "Clear"),
         el("button", { onclick: borrow }, "A test digit"),
       ),
@@ -54,56 +77,82 @@ export default class Draw {
       if (event.key === "z" && (event.ctrlKey || event.metaKey)) undo();
       if (event.key === "Delete") clear();
     });
-    this.answers = el("div", { class: "gn-answers" });
-    this.stages = new Stages(header, (choices) => this.change(choices));
-    this.root.append(el("div", { class: "gn-desk" }, paper, this.answers), this.stages.element);
+    return paper;
   }
 
-  change(choices) {
-    this.sync.change(choices);
-    this.showChoices();
+  update() {
+    this.ask();
   }
 
-  update(header, arrays) {
-    if (!this.pad) this.build(header);
-    this.header = header;
-    this.sync.hear(header);
-    if (this.readings.length !== header.readings.length) {
-      this.readings = header.readings.map(() => new Reading());
+  async ask() {
+    const { desk, held } = this;
+    desk.follow();
+    const subject = JSON.stringify([desk.now.choices, desk.strokes.length]);
+    if (subject !== this.subject) this.reply = null;
+    this.subject = subject;
+    this.root.dataset.waiting = true;
+    this.showPaper();
+
+    const request = { view: "pad", link: changed(link(), held ?? {}), strokes: desk.strokes };
+    const answer = await this.channel.ask(request);
+    if (!answer) return;
+    this.reply = answer.header;
+    this.showPaper();
+    this.showReadings(answer.header.readings, answer.arrays.evidence);
+    this.stages.show(answer.header, answer.arrays, this.held);
+    this.root.dataset.waiting = false;
+    if (this.held && this.held !== held) this.ask();
+  }
+
+  /** With no `readings`, the request was refused, and the last answers are taken down. */
+  showReadings(readings, evidence) {
+    const shown = readings ?? this.readings.map(({ title }) => ({ name: title, facts: "" }));
+    if (this.readings.length !== shown.length) {
+      this.readings = shown.map(() => new Reading());
       this.answers.replaceChildren(...this.readings.map((reading) => reading.element));
+      this.readings[0].element.append(this.notice.element);
     }
     this.readings.forEach((reading, index) => {
-      reading.show(header.readings[index], arrays[`evidence${index}`]);
+      reading.show(shown[index], evidence && part(evidence, index, shown.length));
     });
-    this.stages.show(header, arrays);
-    this.showChoices();
+    this.notice.show(shown[0] ?? {});
+    const brief = ({ name, answer }) =>
+      el("span", {}, name, el("b", {}, `${answer?.winner ?? "?"}`));
+    this.glance.replaceChildren(...shown.map(brief));
   }
 
-  /** Show what needs no word from the server. */
-  showChoices() {
-    const { state } = this.sync;
-    const reply = state.source === this.header.state.source ? this.header : {};
-    const onPad = state.source === "pad";
-    this.root.dataset.waiting = this.sync.waiting;
-    this.stages.showChoices(state);
-    this.pad.show(onPad ? state.strokes : []);
+  showPaper() {
+    const { source, strokes, past } = this.desk;
+    const { original, truth, choices, problem, notes } = this.reply ?? {};
+    this.pad.show(strokes, { locked: source === "picture" });
+    this.undo.disabled = !past.length;
 
-    let source = this.pad.room ? "mouse, finger or pen" : "the pad is full";
-    if (state.source === "picture") source = "your picture, in grey";
-    if (reply.truth !== undefined)
-      source = `test digit ${count(reply.state.row)}, labelled ${reply.truth}`;
-    setText(this.source, source);
-    this.original.hidden = !reply.original;
-    if (reply.original) Object.assign(this.original, { src: reply.original, alt: source });
-    this.original.dataset.source = state.source;
+    let about = this.pad.room ? "mouse, finger or pen" : "the pad is full";
+    if (source === "picture") about = "your picture: Clear to draw";
+    if (truth !== undefined) about = `test digit ${count(choices.digit)}, labelled ${truth}`;
+    setText(this.source, about);
+    if (this.pad.stroke) return;
+    this.original.hidden = !original;
+    if (original) Object.assign(this.original, { src: original, alt: about });
+    this.original.dataset.source = source;
 
-    const empty = onPad && !state.strokes.length && !this.pad.stroke;
-    setText(this.prompt, empty ? "Draw one digit here" : reply.problem || "");
+    const trouble = problem ?? notes?.join(" ");
+    let prompt = strokes.length || original ? "" : "Draw one digit here";
+    if (source && !this.reply) prompt = "Reading it…";
+    setText(this.prompt, trouble || prompt);
     this.prompt.hidden = !this.prompt.textContent;
-    this.prompt.classList.toggle("gn-problem", !empty);
+    this.prompt.classList.toggle("gn-problem", Boolean(problem));
+    this.prompt.classList.toggle("gn-remark", Boolean(trouble && !problem));
+  }
+
+  retheme() {
+    this.pad.draw();
+    this.ask();
   }
 
   destroy() {
-    this.sync.stop();
+    this.stop();
+    this.channel.cancel();
+    this.notice.stop();
   }
 }

@@ -1,4 +1,4 @@
-/** A square to write on with a mouse, a finger, a pen or the arrow keys. */
+/** A square to write on with a mouse, a finger, a pen or the arrow keys. See pad.css. */
 
 import { classColour, theme } from "../lib/colours.js";
 import { Surface } from "../lib/dom.js";
@@ -10,7 +10,7 @@ const LEAST_MOVE = 3;
 export class Pad {
   /**
    * @param {{side, pen, mostStrokes, mostPoints}} limits in the pad's own units
-   * @param {{begin: () => void, add: (stroke: number[][]) => void}} tell
+   * @param {{begin?: () => void, add: (stroke: number[][]) => void}} tell
    */
   constructor(limits, tell) {
     Object.assign(this, { limits, tell, strokes: [], stroke: null, pointer: null });
@@ -18,8 +18,9 @@ export class Pad {
     this.surface = new Surface(() => this.draw(), "gn-pad");
     this.element = this.surface.element;
     this.element.tabIndex = 0;
-    this.element.role = "application";
-    this.element.ariaLabel = "Drawing pad. Arrow keys move the pen; Space lowers and lifts it.";
+    this.element.setAttribute("role", "application");
+    const label = "Drawing pad. Arrow keys move the pen; Space lowers and lifts it.";
+    this.element.setAttribute("aria-label", label);
     const listen = (type, listener) => this.element.addEventListener(type, listener);
     listen("pointerdown", (event) => this.onDown(event));
     listen("pointermove", (event) => event.pointerId === this.pointer && this.onMove(event));
@@ -29,8 +30,10 @@ export class Pad {
     listen("blur", () => this.pointer === null && this.lift());
   }
 
-  show(strokes) {
-    this.strokes = strokes;
+  /** Show some strokes. A `locked` pad takes no more. */
+  show(strokes, { locked = false } = {}) {
+    Object.assign(this, { strokes, locked });
+    this.element.classList.toggle("gn-locked", locked);
     this.surface.describe(
       `Your drawing: ${strokes.length} stroke${strokes.length === 1 ? "" : "s"}`,
     );
@@ -78,7 +81,8 @@ export class Pad {
   }
 
   lower(point) {
-    this.tell.begin();
+    if (this.locked) return;
+    this.tell.begin?.();
     this.stroke = this.room ? [point] : null;
     this.draw();
   }

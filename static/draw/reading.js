@@ -1,8 +1,8 @@
 /** One network's answer: ten probability bars, and each pixel's evidence for that answer. */
 
+import { drawSigned, ScaleLegend } from "../charts/tiles.js";
 import { el, panel, Surface, setText } from "../lib/dom.js";
 import { number, percent } from "../lib/format.js";
-import { drawSigned, ScaleLegend } from "../charts/tiles.js";
 
 /** A probability, never rounded up to certainty. */
 export function odds(probability) {
@@ -43,7 +43,7 @@ export class Reading {
   /** @param {Int8Array} evidence 28×28, positive for the winner */
   show({ name, facts, linear, answer, problem }, evidence) {
     const method = linear ? "pixel × weight" : "gradient × input";
-    this.evidence = evidence;
+    Object.assign(this, { evidence, title: name });
     this.element.dataset.answer = answer?.winner ?? "";
     setText(this.name, name);
     setText(this.facts, facts);
@@ -58,7 +58,7 @@ export class Reading {
     if (answer) this.explain(answer, method, linear);
     else {
       setText(this.digit, "?");
-      setText(this.sureness, "no digit yet");
+      setText(this.sureness, problem ? "no answer" : "no digit yet");
       setText(this.caption, `Evidence: ${method}`);
       setText(this.sum, problem ?? "Each pixel will be coloured by the answer that it speaks for.");
       this.surface.describe("No evidence yet");

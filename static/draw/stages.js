@@ -14,6 +14,9 @@ const UNCHANGED = {
   invert: false,
 };
 
+/** The address's parameters that change a digit. */
+export const SWITCHES = Object.keys(UNCHANGED);
+
 /** The centre of mass of a 28×28 image, as [column, row]. */
 function centreOfMass(pixels) {
   const moment = (place) => pixels.reduce((sum, ink, at) => sum + ink * place(at), 0);
@@ -59,19 +62,25 @@ class Stage {
 }
 
 export class Stages {
-  /** @param {(choices: object) => void} change */
-  constructor({ mostShift, mostTurn }, change) {
+  /** `hold` is told of a slider that is being dragged, and `change` of a choice that is made. */
+  constructor({ mostShift, mostTurn }, { hold, change }) {
+    const choice = (name, value) => ({ [name]: value === UNCHANGED[name] ? null : Number(value) });
     this.inputs = {};
     this.outputs = {};
     const tick = (name, text) => {
-      const onchange = ({ target }) => change({ [name]: target.checked });
+      const onchange = ({ target }) => change(choice(name, target.checked));
       this.inputs[name] = el("input", { type: "checkbox", onchange });
       return el("label", { class: "gn-switch" }, this.inputs[name], text);
     };
     const slider = (name, text, most, step = 1) => {
-      const oninput = ({ target }) => change({ [name]: Number(target.value) });
-      const range = { type: "range", min: -most, max: most, step, "aria-label": text, oninput };
-      this.inputs[name] = el("input", range);
+      const oninput = ({ target }) => {
+        this.showChoices({ [name]: target.value });
+        hold(choice(name, target.valueAsNumber));
+      };
+      // A slider that is let go where it began has no `change`.
+      const onchange = ({ target }) => change(choice(name, target.valueAsNumber));
+      const range = { type: "range", min: -most, max: most, step, "aria-label": text };
+      this.inputs[name] = el("input", { ...range, oninput, onchange, onpointerup: onchange });
       this.outputs[name] = el("span");
       return el("label", { class: "gn-slider" }, text, this.inputs[name], this.outputs[name]);
     };
@@ -83,7 +92,8 @@ export class Stages {
       centred: new Stage(tick("centre", "5. Centre"), true),
       input: new Stage(el("h3", {}, "6. The input")),
     };
-    this.reset = el("button", { onclick: () => change(UNCHANGED) }, "Reset");
+    const reset = () => change(Object.fromEntries(SWITCHES.map((name) => [name, null])));
+    this.reset = el("button", { onclick: reset }, "Reset");
     const hint = "Untick a step to see why it is needed. The dot is the ink's centre of mass.";
     this.element = el(
       "div",
@@ -108,21 +118,22 @@ export class Stages {
         el("div", {}, tick("invert", "Invert ink and paper"), this.reset),
       ),
     );
+    this.showChoices(UNCHANGED);
   }
 
-  /** Set the switches and sliders. */
-  showChoices(state) {
-    for (const [name, input] of Object.entries(this.inputs)) {
-      input[input.type === "checkbox" ? "checked" : "value"] = state[name];
-    }
-    for (const [name, output] of Object.entries(this.outputs)) {
-      setText(output, `${state[name]}${name === "turn" ? "°" : " px"}`.replace("-", "−"));
+  /** Set some of the switches and sliders. */
+  showChoices(choices) {
+    for (const name of SWITCHES.filter((name) => name in choices)) {
+      const [input, output, value] = [this.inputs[name], this.outputs[name], choices[name]];
+      input[output ? "value" : "checked"] = value;
+      if (output) setText(output, `${value}${name === "turn" ? "°" : " px"}`.replace("-", "−"));
     }
   }
 
-  /** Show the stages of a reply. */
-  show({ stages, state }, arrays) {
-    const notes = stages ? this.notes(stages, state, arrays) : {};
+  /** Show the stages of a reply, and its choices unless a slider `isHeld`. */
+  show({ stages, choices }, arrays, isHeld) {
+    if (choices && !isHeld) this.showChoices(choices);
+    const notes = stages ? this.notes(stages, choices, arrays) : {};
     for (const [name, stage] of Object.entries(this.stages)) {
       stage.show(arrays[name], stages?.shapes[name], notes[name] ?? "");
     }

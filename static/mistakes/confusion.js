@@ -44,7 +44,7 @@ export class Confusion {
 
   /** @param {number[]} chosen the open cell, or [] */
   show(matrix, chosen) {
-    const worst = Math.max(1, ...matrix.flatMap((row, truth) => row.toSpliced(truth, 1)));
+    const worst = Math.max(1, ...matrix.flatMap((row, truth) => row.with(truth, 0)));
     matrix.forEach((row, truth) => {
       const accuracy = row[truth] / row.reduce((sum, digits) => sum + digits);
       setText(this.accuracies[truth], percent(accuracy));
@@ -53,8 +53,8 @@ export class Confusion {
         const shade = truth === answer ? 0.45 * accuracy : -0.6 * Math.sqrt(digits / worst);
         setText(cell, digits ? `${digits}` : "");
         cell.style.background = signedColour(shade);
-        cell.ariaLabel = `${truth} read as ${answer}: ${digits}`;
-        cell.ariaPressed = truth === chosen[0] && answer === chosen[1];
+        cell.setAttribute("aria-label", `${truth} read as ${answer}: ${digits}`);
+        cell.setAttribute("aria-pressed", truth === chosen[0] && answer === chosen[1]);
         cell.tabIndex = truth === (chosen[0] ?? 0) && answer === (chosen[1] ?? 0) ? 0 : -1;
       });
     });

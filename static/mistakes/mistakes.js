@@ -1,11 +1,13 @@
 /** The mistakes view: the confusion matrix, the digits of one cell, and one digit explained. */
 
-import { el, panel, Surface, setText } from "../lib/dom.js";
-import { Confusion } from "./confusion.js";
-import { odds, Reading } from "../draw/reading.js";
-import { Sync } from "../draw/sync.js";
-import { count, percent } from "../lib/format.js";
 import { drawDigit } from "../charts/tiles.js";
+import { Notice } from "../draw/notice.js";
+import { odds, Reading } from "../draw/reading.js";
+import { edit, link, onAddress } from "../lib/address.js";
+import { el, panel, Surface, setText, Tabs } from "../lib/dom.js";
+import { count, percent } from "../lib/format.js";
+import { Channel } from "../lib/transport.js";
+import { Confusion } from "./confusion.js";
 
 class Card {
   constructor(onclick) {
@@ -20,9 +22,9 @@ class Card {
     const { row, truth, answer, confidence } = digit;
     Object.assign(this, { pixels, index });
     setText(this.caption, `${truth} → ${answer}`);
-    this.element.ariaLabel = `${truth} → ${answer}. Test digit ${row}, ${odds(confidence)} sure`;
-    this.element.title = this.element.ariaLabel;
-    this.element.ariaPressed = chosen;
+    this.element.title = `${truth} → ${answer}. Test digit ${count(row)}, ${odds(confidence)} sure`;
+    this.element.setAttribute("aria-label", this.element.title);
+    this.element.setAttribute("aria-pressed", chosen);
     this.surface.describe(`A handwritten ${truth}`);
     this.draw();
   }
@@ -37,28 +39,35 @@ class Card {
 }
 
 export default class Mistakes {
-  constructor(root, send) {
+  channel = new Channel();
+  notice = new Notice(() => this.ask());
+  reading = new Reading();
+
+  constructor(root) {
     this.root = root;
-    this.sync = new Sync(send);
-    const turn = (pages) => {
-      const place = this.header.first + pages * this.header.page;
-      if (place >= 0 && place < this.header.total) this.change({ place });
-    };
-    this.confusion = new Confusion((cell) => this.change({ cell, place: 0 }));
-    this.networks = el("div", { class: "gn-buttons", role: "group", "aria-label": "Network" });
+    const open = (cell) => edit({ cell: cell?.join(), nth: null });
+    const turn = (pages) => this.explain(pages * this.header.page);
+    this.confusion = new Confusion(open);
+    this.networks = new Tabs("Network", (reader) => edit({ reader, nth: null }));
+    this.networks.element.className = "gn-buttons";
     this.score = el("h2", { "aria-live": "polite" });
     this.title = el("h2");
     this.range = el("span", { class: "gn-hint" });
+    this.hint = el("span", { class: "gn-hint" });
     this.gallery = el("div", { class: "gn-gallery" });
-    this.all = el("button", { onclick: () => this.change({ cell: [], place: 0 }) }, "All mistakes");
+    this.all = el("button", { onclick: () => open(null) }, "All mistakes");
     this.previous = el("button", { onclick: () => turn(-1) }, "Previous");
     this.next = el("button", { onclick: () => turn(1) }, "Next");
-    this.reading = new Reading();
-    const hint = el("span", { class: "gn-hint" }, "Click a cell to see its digits.");
     root.classList.add("gn-mistakes");
     root.dataset.testid = "mistakes";
     root.append(
-      panel("gn-marks", el("header", {}, this.score, hint), this.networks, this.confusion.element),
+      panel(
+        "gn-marks",
+        el("header", {}, this.score, this.hint),
+        this.networks.element,
+        this.confusion.element,
+        this.notice.element,
+      ),
       panel(
         "gn-cases",
         el("header", {}, this.title, this.range),
@@ -67,68 +76,77 @@ export default class Mistakes {
       ),
       this.reading.element,
     );
+    const page = location.pathname;
+    this.stop = onAddress(() => location.pathname === page && this.ask());
+    this.show({ share: 0 });
+    this.ask();
   }
 
-  change(choices) {
-    this.sync.change(choices);
+  /** Explain the digit that is so many places on from the first one shown. */
+  explain(places) {
+    const nth = this.header.first + places + 1;
+    edit({ nth: nth > 1 ? nth : null });
+  }
+
+  update() {
+    this.ask();
+  }
+
+  retheme() {
+    this.ask();
+  }
+
+  async ask() {
     this.root.dataset.waiting = true;
+    const answer = await this.channel.ask({ view: "mistakes", link: link() });
+    if (!answer) return;
+    this.show(answer.header, answer.arrays);
+    if (answer.header.share !== undefined) this.ask();
+    else this.root.dataset.waiting = Boolean(answer.header.untrained);
   }
 
-  update(header, arrays) {
-    const { state, matrix, digits, first, total } = header;
+  show(header, arrays) {
+    const { names, reader, matrix, cell, notes } = header;
     this.header = header;
-    this.sync.hear(header);
-    this.root.dataset.waiting = this.sync.waiting;
-    this.showNetworks(header);
+    if (names) this.networks.show(names, reader);
+    this.notice.show(header);
+    this.root.dataset.marked = Boolean(matrix);
+    setText(this.hint, notes?.join(" ") || (matrix ? "Click a cell to see its digits." : ""));
+    if (!matrix) return setText(this.score, "Test mistakes");
 
-    const all = matrix.flat().reduce((sum, cell) => sum + cell);
+    const all = matrix.flat().reduce((sum, digits) => sum + digits);
     const right = matrix.reduce((sum, row, truth) => sum + row[truth], 0);
-    setText(
-      this.score,
-      `${percent(right / all, 2)} right: ${count(all - right)} mistakes in ${count(all)}`,
-    );
-    this.confusion.show(matrix, state.cell);
+    const wrong = `${count(all - right)} mistakes in ${count(all)}`;
+    setText(this.score, `${percent(right / all, 2)} right: ${wrong}`);
+    this.confusion.show(matrix, cell);
+    this.showDigits(header, arrays);
+  }
 
-    const [truth, answer] = state.cell;
-    setText(
-      this.title,
-      state.cell.length ? `${truth} read as ${answer}` : "Most confident mistakes",
-    );
+  showDigits({ cell, digits, first, chosen, total, page, reading }, arrays) {
+    setText(this.title, cell.length ? `${cell[0]} read as ${cell[1]}` : "Most confident mistakes");
     const range = `${count(first + 1)}–${count(first + digits.length)} of ${count(total)}`;
-    setText(
-      this.range,
-      total ? `${range}, surest first. Each says true → read.` : "There are none.",
-    );
-    this.cards ??= Array.from({ length: header.page }, (_, index) => {
-      const card = new Card(() => this.change({ place: this.header.first + index }));
+    const about = `${range}, surest first. Each says true → read.`;
+    setText(this.range, total ? about : "There are none.");
+    this.cards ??= Array.from({ length: page }, (_, index) => {
+      const card = new Card(() => this.explain(index));
       this.gallery.append(card.element);
       return card;
     });
     this.cards.forEach((card, index) => {
-      card.show(digits[index], arrays.digits, index, first + index === state.place);
+      card.show(digits[index], arrays.digits, index, first + index === chosen);
     });
-    this.all.disabled = !state.cell.length;
+    this.all.disabled = !cell.length;
     this.previous.disabled = first === 0;
     this.next.disabled = first + digits.length >= total;
 
-    const chosen = digits[state.place - first];
-    const name = chosen ? `Test digit ${count(chosen.row)}, labelled ${chosen.truth}` : "No digit";
-    this.reading.show({ ...header.reading, name }, arrays.evidence);
-  }
-
-  showNetworks({ names, state }) {
-    if (this.networks.textContent !== names.join("")) {
-      const choose = (reader) => () => this.change({ reader, place: 0 });
-      this.networks.replaceChildren(
-        ...names.map((name, at) => el("button", { onclick: choose(at) }, name)),
-      );
-    }
-    [...this.networks.children].forEach((button, at) => {
-      button.ariaPressed = at === state.reader;
-    });
+    const digit = digits[chosen - first];
+    const name = digit ? `Test digit ${count(digit.row)}, labelled ${digit.truth}` : "No digit";
+    this.reading.show({ ...reading, name }, arrays.evidence);
   }
 
   destroy() {
-    this.sync.stop();
+    this.stop();
+    this.channel.cancel();
+    this.notice.stop();
   }
 }

@@ -1,0 +1,129 @@
+"""The pad's answer: a digit at each stage of its preparation, and what every network reads.
+
+The digit is the address's `picture`, or else its test `digit`, or else the request's `strokes`.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..config.kinds import Number, Record, Several, Switch
+from .own_picture import Picture, picture_of, small_copy
+from .protocol import sentence
+from .readers import OWN, TEST_DIGITS, Opinion, Reader, mnist, opinion, readers
+from .request import Answer, Request
+from .uploads import Gone
+
+SIDE, PEN, MOST_STROKES, MOST_POINTS = 400, 22, 40, 3000
+MOST_SHIFT, MOST_TURN = 8, 180
+# The options of static/draw/draw.js.
+LIMITS: dict[str, Any] = {
+    "pad": {"side": SIDE, "pen": PEN, "mostStrokes": MOST_STROKES, "mostPoints": MOST_POINTS},
+    "mostShift": MOST_SHIFT,
+    "mostTurn": MOST_TURN,
+    "testDigits": TEST_DIGITS,
+}
+
+_THUMBNAIL = 140
+_GONE = (
+    "the server does not have your picture. A link never holds one, and it is freed after a "
+    "restart or about ten minutes away. Give it again, or press Clear"
+)
+_SHIFT = Number(-MOST_SHIFT, MOST_SHIFT, whole=True)
+# The address's parameters, each with its kind and its default.
+_STEPS = dict.fromkeys(("even", "resize", "centre"), (Switch(), True))
+_CHANGES = {
+    "right": (_SHIFT, 0),
+    "down": (_SHIFT, 0),
+    "turn": (Number(-MOST_TURN, MOST_TURN, whole=True), 0),
+    "invert": (Switch(), False),
+}
+_CHOICES = {"digit": (Number(0, TEST_DIGITS - 1, whole=True), None), **_STEPS, **_CHANGES}
+
+Source = Picture | int | list[Any]  # or a test digit's row, or strokes
+
+
+class _Strokes:
+    _PLACE = Number(0, SIDE, whole=True)
+    _STROKE = Several(Record({"x": _PLACE, "y": _PLACE}), MOST_POINTS, least=1)
+
+    def check(self, strokes: Any) -> list[Any]:
+        if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
+            raise ValueError
+        return [self._STROKE.check(stroke) for stroke in strokes]
+
+
+def _thumbnail(stage: Array) -> Array:
+    from PIL import Image
+
+    image = Image.fromarray(stage)
+    image.thumbnail((_THUMBNAIL, _THUMBNAIL), Image.Resampling.BOX)
+    small = np.asarray(image)
+    return (small * (255 / max(small.max(), 1))).astype(np.uint8)  # or fine lines would fade
+
+
+def _stages(source: Source, choices: dict[str, Any]) -> Answer:
+    from PIL import Image
+
+    from ..handwriting.ink import find_ink, pen_ink
+    from ..handwriting.normalising import STROKE, disturb, prepare_ink
+    from ..handwriting.pictures import draw_strokes
+
+    header: dict[str, Any] = {}
+    try:
+        if isinstance(source, Picture):
+            header["original"] = source.copy
+            ink = source.ink()
+        elif isinstance(source, int):
+            image = Image.fromarray(255 - mnist().x_test[source].reshape(28, 28))
+            header |= {"original": small_copy(image), "truth": mnist().y_test[source]}
+            ink = find_ink(image)
+        elif source:
+            ink = pen_ink(draw_strokes(source, SIDE, PEN))
+        else:
+            return Answer(header)
+    except ValueError as error:
+        return Answer(header | {"problem": sentence(error)})
+
+    prepared = prepare_ink(ink, **{name: choices[name] for name in _STEPS})
+    arrays = {name: _thumbnail(getattr(prepared, name)) for name in ("ink", "cropped", "evened")}
+    arrays |= {"fitted": prepared.fitted, "centred": prepared.pixels}
+    arrays["input"] = disturb(prepared.pixels, **{name: choices[name] for name in _CHANGES})
+    header["stages"] = {
+        "shapes": {name: array.shape for name, array in arrays.items()},
+        "picture": prepared.ink.shape,
+        "crop": prepared.cropped.shape,
+        "stroke": prepared.stroke,
+        "usualStroke": STROKE,
+    }
+    return Answer(header, arrays)
+
+
+def _look(
+    source: Source, choices: dict[str, Any], shipped: list[Reader]
+) -> tuple[Answer, list[Opinion]]:
+    reply = _stages(source, choices)
+    return reply, [opinion(reader, reply.arrays.get("input")) for reader in shipped]
+
+
+async def _source(request: Request, row: int | None) -> Source:
+    if digest := request.place.get("picture"):
+        try:
+            return await picture_of(request.host, request.token, digest)
+        except ValueError as error:
+            return Picture(problem=_GONE if isinstance(error, Gone) else str(error))
+    return request.get("strokes", _Strokes(), []) if row is None else row
+
+
+async def pad(request: Request) -> Answer:
+    """It trains nothing: see `readers.train`."""
+    choices, notes = request.place.choices(_CHOICES)
+    source, run = await _source(request, choices["digit"]), request.host.scheduler.run
+    first, *others = everyone = await readers(request)
+    reply, opinions = await run(_look, source, choices, others if first.id == OWN else everyone)
+    if first.id == OWN:
+        opinions.insert(0, await run(opinion, first, reply.arrays.get("input"), lane=first.lane))
+    reply.header.update(choices=choices, notes=notes, readings=[each for each, _ in opinions])
+    reply.arrays["evidence"] = np.stack([evidence for _, evidence in opinions])
+    return reply

@@ -1,0 +1,66 @@
+/** What stands in for a network's answers: why there are none, or how far its training has got. */
+
+import { link } from "../lib/address.js";
+import { el, setText } from "../lib/dom.js";
+import { duration } from "../lib/format.js";
+import { Channel } from "../lib/transport.js";
+
+export class Notice {
+  channel = new Channel();
+
+  /** @param {() => void} onReady called when the visitor's network has been trained */
+  constructor(onReady) {
+    this.onReady = onReady;
+    this.text = el("p", { role: "status" });
+    this.bar = el("progress", { "aria-label": "Progress" });
+    this.button = el("button", { onclick: () => this.train(!this.isAgreed) });
+    this.element = el("div", { class: "gn-notice", hidden: "" }, this.text, this.bar, this.button);
+  }
+
+  /** Follow a reply: see nn_core/live/readers.py. An `untrained` network is trained from here. */
+  show({ untrained, problem, share }) {
+    if (untrained && untrained === this.run) return;
+    this.stop();
+    this.run = untrained;
+    if (untrained) {
+      this.link = link();
+      this.say("Training your network…", 0);
+      this.train(false);
+    } else this.say(share === undefined ? problem : "Marking the test digits…", share);
+  }
+
+  say(text, share, action) {
+    this.element.hidden = !text;
+    setText(this.text, text ?? "");
+    this.bar.hidden = share === undefined;
+    this.bar.value = share ?? 0;
+    this.button.hidden = !action;
+    setText(this.button, action ?? "");
+  }
+
+  async train(agreed) {
+    this.isAgreed = agreed;
+    const answer = await this.channel.ask({ view: "reader", link: this.link, agreed });
+    if (!answer) return;
+    const { ready, problem, consent, share, seconds } = answer.header;
+    if (ready) {
+      this.run = undefined;
+      this.onReady();
+    } else if (consent) {
+      const text = `Your network needs about ${duration(seconds)} of training, with this page open.`;
+      this.say(text, undefined, "Train it");
+    } else if (problem) this.say(problem);
+    else {
+      this.say(
+        `Training your network: about ${duration(seconds)} to go`,
+        share,
+        agreed ? "Stop" : "",
+      );
+      this.train(agreed);
+    }
+  }
+
+  stop() {
+    this.channel.cancel();
+  }
+}

@@ -1,0 +1,1 @@
+"""The Draw page's own Streamlit elements."""

@@ -1,0 +1,57 @@
+"""The two ways to give a picture: as a file, and with a camera."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from nn_core.handwriting.pictures import MAX_PIXELS
+
+from ..shell import assets, browser
+from ..shell.widgets import menu, upload_problem, uploader
+
+_INPUTS = ("draw-file", "draw-photo")
+
+
+def is_secure(url: str) -> bool:
+    """Whether browsers let a page at this address use a camera."""
+    address = urlsplit(url)
+    host = address.hostname or ""
+    try:
+        is_local = ip_address(host).is_loopback
+    except ValueError:
+        is_local = host.rsplit(".", 1)[-1] == "localhost"
+    return is_local or address.scheme == "https"
+
+
+def _taken(digest: str) -> None:
+    st.session_state["menu-camera"] = False
+    st.session_state["pictures-given"] = given() + 1
+    browser.edit(picture=digest, digit=None)
+
+
+def given() -> int:
+    """How many pictures have been given. Giving the same one again leaves the address as it is."""
+    return st.session_state.get("pictures-given", 0)
+
+
+def _camera() -> None:
+    photo = uploader("draw-photo", "picture", _taken)
+    if is_secure(st.context.url or ""):
+        st.camera_input("Hold up one digit", **photo)
+        return
+    st.file_uploader("Take a photo of one digit", type="image/*", **photo)
+    st.caption("On a phone or tablet this opens its camera. A webcam needs an https address.")
+    st.html(f"<script>{assets.text('draw/capture.js')}</script>", unsafe_allow_javascript=True)
+
+
+def picture_inputs() -> str:
+    """Returns the reason, if there was no room for a picture."""
+    file = uploader("draw-file", "picture", _taken)
+    st.file_uploader("Picture of a digit", label_visibility="collapsed", width=110, **file)
+    camera = menu("camera", "Camera", icon=":material/photo_camera:")
+    if camera.open:  # or the browser would ask for the camera on arrival
+        with camera, st.container(width=320):
+            _camera()
+    st.caption(f"One digit, as PNG, JPEG, WebP or BMP, up to {MAX_PIXELS // 10**6} megapixels.")
+    return next(filter(None, map(upload_problem, _INPUTS)), "")
