@@ -4,17 +4,28 @@ import streamlit as st
 
 from nn_core.config.kinds import quoted
 from nn_core.lessons.reading import all_lessons
-from ui import frame
-from ui.lessons import screens
+from ui.shell import browser, frame
+from ui.shell.setting_controls import controls
+from ui.train.share import PANELS
 
-frame.page("Lessons")
-lessons, problems = all_lessons()
-name = st.query_params.get("lesson", "")
+place = browser.place()
+lesson = place.lesson
+frame.bar("Lessons")
+frame.style("lessons/lesson-page.css")
 
-if name in lessons:
-    names = [*lessons, ""]
-    screens.show(lessons[name], following=names[names.index(name) + 1])
-else:
+if lesson is None:
+    name = place.get("lesson")
     unknown = [f"There is no lesson called {quoted(name)}."] if name else []
-    frame.show_notes(unknown + [f"A lesson was left out. {problem}" for problem in problems])
-    screens.contents(lessons)
+    frame.show_notes(unknown + [f"A lesson was left out. {each}" for each in all_lessons()[1]])
+    browser.view("lessons")
+elif lesson.guess(place.get("guess")) is None:
+    browser.view("predict")
+else:
+    with st.container(key="lesson", horizontal=True, gap="medium"):
+        with st.container(key="lesson-text", width=330):
+            browser.view("guide")
+        with st.container(key="stage", gap="xsmall"):
+            with st.container(key="controls", horizontal=True, gap="medium"):
+                controls(place, lesson.controls)
+            allowed = {"tools": False, "paint": False, "fix": False, "mistakes": False}
+            browser.view("player", "stretch", **allowed, panels=list(PANELS))

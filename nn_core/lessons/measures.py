@@ -1,49 +1,79 @@
 """What a lesson can ask about a finished run, for its challenge and its claims."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from ..arrays import Array
+from ..network import Network, forward
 from ..runs import Run
-from ..runs.scoring import class_scores, scores_for
+from ..runs.scoring import class_scores, sample, scores_for
+from ..training import begin
 
 SHIFT = 3
 
 
+def shifted(digits: Array) -> Array:
+    """Rows of pixels, with each digit moved to the right."""
+    moved = np.zeros((len(digits), 28, 28), digits.dtype)
+    moved[:, :, SHIFT:] = digits.reshape(-1, 28, 28)[:, :, :-SHIFT]
+    return moved.reshape(digits.shape)
+
+
 def _shifted_accuracy(run: Run) -> float:
-    moved = np.zeros((len(run.data.x_test), 28, 28), np.uint8)
-    moved[:, :, SHIFT:] = run.data.x_test.reshape(-1, 28, 28)[:, :, :-SHIFT]
-    scores = scores_for(run.network, run.data, moved.reshape(-1, 784))
+    scores = scores_for(run.network, run.data, shifted(run.data.x_test))
     return float((class_scores(scores).argmax(axis=1) == run.data.y_test).mean())
 
 
-def _border_noise(run: Run) -> float:
+def _border_noise(network: Network) -> float:
     """The spread of the weights on the top row of pixels, where there is almost never ink."""
-    return float(run.network.weights[0][:28].std())
+    return float(network.weights[0][:28].std())
+
+
+def _dead_nodes(run: Run) -> float:
+    hidden = forward(run.network, run.data.inputs(sample(run.data.x_train)))[1:-1]
+    return sum(int((~outputs.any(axis=0)).sum()) for outputs in hidden)
 
 
 @dataclass(frozen=True)
 class Measure:
     label: str
     take: Callable[[Run], float]
-    style: str = ".3g"
+    digits: int = 3  # significant ones
+    is_share: bool = False
     mnist_only: bool = False
+
+    def written(self, value: float, digits: int) -> str:
+        if not np.isfinite(value):
+            return "not measured"
+        rounded = float(f"{value * (100 if self.is_share else 1):.{digits}g}")
+        text = np.format_float_positional(rounded, trim="-")
+        return (f"{rounded:,.0f}" if abs(rounded) >= 1000 else text) + "%" * self.is_share
 
 
 MEASURES = {
-    "train_accuracy": Measure("Training accuracy", lambda run: run.final.train_accuracy, ".1%"),
-    "test_accuracy": Measure("Test accuracy", lambda run: run.final.test_accuracy, ".1%"),
-    "first_loss": Measure("First loss", lambda run: run.history[0].train_loss, ".4g"),
+    "train_accuracy": Measure("Training accuracy", lambda run: run.final.train_accuracy, 3, True),
+    "test_accuracy": Measure("Test accuracy", lambda run: run.final.test_accuracy, 3, True),
+    "first_loss": Measure("First loss", lambda run: run.history[0].train_loss, 4),
     "train_loss": Measure("Training loss", lambda run: run.final.train_loss),
     "test_loss": Measure("Test loss", lambda run: run.final.test_loss),
-    "hidden_nodes": Measure("Hidden nodes", lambda run: sum(run.config.hidden), "g"),
-    "learning_rate": Measure("Learning rate", lambda run: run.config.learning_rate, "g"),
-    "l2": Measure("Lambda", lambda run: run.config.l2, "g"),
-    "border_noise": Measure("Noise on the blank border", _border_noise, ".2g", True),
+    "hidden_nodes": Measure("Hidden nodes", lambda run: sum(run.config.hidden), 4),
+    "dead_nodes": Measure("Dead nodes", _dead_nodes, 4),
+    "learning_rate": Measure("Learning rate", lambda run: run.config.learning_rate, 6),
+    "l2": Measure("Lambda", lambda run: run.config.l2, 6),
+    "first_border_noise": Measure(
+        "Border noise at the start",
+        lambda run: _border_noise(begin(run.config, run.data).network),
+        2,
+        mnist_only=True,
+    ),
+    "border_noise": Measure(
+        "Border noise at the end", lambda run: _border_noise(run.network), 2, mnist_only=True
+    ),
     "shifted_accuracy": Measure(
-        f"Accuracy {SHIFT} pixels off centre", _shifted_accuracy, ".1%", True
+        f"Accuracy {SHIFT} pixels off centre", _shifted_accuracy, is_share=True, mnist_only=True
     ),
 }
 
@@ -54,11 +84,7 @@ class Bounds:
     at_most: float = np.inf
 
     def hold(self, value: float) -> bool:
-        return self.at_least <= value <= self.at_most
-
-    def describe(self, style: str) -> str:
-        parts = [("at least", self.at_least), ("at most", self.at_most)]
-        return " and ".join(f"{word} {end:{style}}" for word, end in parts if np.isfinite(end))
+        return bool(self.at_least <= value <= self.at_most)
 
 
 def meets(run: Run, conditions: Mapping[str, Bounds]) -> bool:
@@ -67,18 +93,26 @@ def meets(run: Run, conditions: Mapping[str, Bounds]) -> bool:
     )
 
 
+def _line(run: Run, measure: Measure, bounds: Bounds) -> dict[str, Any]:
+    if measure.is_share and not run.data.classes:
+        measure = replace(measure, label=measure.label.replace("accuracy", "R²"), is_share=False)
+    value, digits = measure.take(run), measure.digits
+    # A near miss gets more digits, or it would read "0.35, needs at most 0.35".
+    while bounds.hold(float(f"{value:.{digits}g}")) != bounds.hold(value):
+        digits += 1
+    ends = [("at least", bounds.at_least), ("at most", bounds.at_most)]
+    needs = [f"{word} {measure.written(end, 10)}" for word, end in ends if np.isfinite(end)]
+    return {
+        "label": measure.label,
+        "value": measure.written(value, digits),
+        "met": bounds.hold(value),
+        "needs": " and ".join(needs),
+    }
+
+
 def check(run: Run, goal: Mapping[str, Bounds]) -> dict[str, Any]:
     """Whether a run meets a goal, with a line for each measure, as the live view shows them."""
-    lines = []
-    for name, bounds in goal.items() if run.diverged_at is None else ():
-        measure = MEASURES[name]
-        value = measure.take(run)
-        lines.append(
-            {
-                "label": measure.label,
-                "value": f"{value:{measure.style}}",
-                "met": bounds.hold(value),
-                "needs": bounds.describe(measure.style),
-            }
-        )
-    return {"met": bool(lines) and all(line["met"] for line in lines), "lines": lines}
+    if run.diverged_at is not None:
+        return {"met": False, "lines": []}
+    lines = [_line(run, MEASURES[name], bounds) for name, bounds in goal.items()]
+    return {"met": all(line["met"] for line in lines), "lines": lines}

@@ -16,7 +16,7 @@ from .scheduler import BULK, ERRANDS, SLICES, SPARE, Job, Scheduler
 from .uploads import BUDGET_MB, Upload, Uploads
 
 if TYPE_CHECKING:
-    from ..lessons.reading import Lesson
+    from ..lessons.content import Lesson
 
 Result = TypeVar("Result")
 SomeJob = TypeVar("SomeJob", bound=Job)

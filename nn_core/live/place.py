@@ -18,7 +18,7 @@ from ..schedules import rates_after
 from .recipe import TABLE_PARAMETERS, Parameters, Recipe, TableChoice
 
 if TYPE_CHECKING:
-    from ..lessons.reading import Lesson
+    from ..lessons.content import Lesson
 
 EDIT = "set_"
 RATES = ("learning_rate", "l2")

@@ -101,7 +101,7 @@ async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
     if place.lesson:
         from ..lessons.measures import check
 
-        end["check"] = await live.inspect(check, place.lesson.goal)
+        end["check"] = await live.inspect(check, place.lesson.goal) | {"lesson": place.lesson.name}
     elif isinstance(finding := live.verdict, Finding):
         end["verdict"] = {"title": finding.title, "text": finding.evidence, "tone": "warns"}
         if finding.fix:

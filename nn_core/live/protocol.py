@@ -30,6 +30,8 @@ VIEWS = {
     "mistakes": "mistakes:mistakes",
     "walk": "walk:walk",
     "worksheet": "walk:worksheet",
+    "lessons": "course:contents",
+    "lesson": "course:lesson",
     "glimpse": "glimpse:glimpse",
 }
 

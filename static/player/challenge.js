@@ -11,7 +11,7 @@ export function challengeLine({ check, divergedAt }, parameters) {
     return `${label}: ${value}${isChallenge ? (met ? " ✓" : ` ✗ (needs ${needs})`) : ""}`;
   });
   if (!isChallenge) return ["", "", parts.join(" · ")];
-  const [lesson, { solved }] = [parameters.get("lesson"), remembered()];
+  const [{ lesson }, { solved }] = [check, remembered()];
   if (check.met && !solved.includes(lesson)) remember({ solved: [...solved, lesson] });
   return [check.met ? "good" : "", check.met ? "Challenge met" : "Not yet", parts.join(" · ")];
 }

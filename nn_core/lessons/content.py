@@ -1,0 +1,68 @@
+"""A lesson as plain data. It goes to JSON and back, so a published site needs no file reader."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..config import Config
+from .measures import Bounds
+
+PICTURES = ("data", "weights", "pixels", "shifted")  # all but the first need images
+
+
+@dataclass(frozen=True)
+class Claim:
+    says: str  # the words of the lesson that this backs
+    config: Config
+    expect: dict[str, Bounds]
+    seeds: int  # if not 0, the run is tried from this many seeds...
+    count: Bounds  # ...and this many of them must meet `expect`
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The title is plain text. Every other text is HTML, made safe when the file was read."""
+
+    name: str
+    title: str
+    intro: str
+    question: str
+    options: list[str]
+    answer: int  # counted from 1
+    config: Config
+    controls: list[str]
+    watch: str
+    explain: str
+    challenge: str
+    hint: str
+    goal: dict[str, Bounds]
+    solution: Config
+    claims: list[Claim]
+    picture: str = PICTURES[0]  # what is shown beside the question
+
+    def guess(self, text: str) -> int | None:
+        """The option that a link names, counted from 1."""
+        return {str(at): at for at in range(1, len(self.options) + 1)}.get(text)
+
+
+def _finite(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in pairs if value not in (math.inf, -math.inf)}
+
+
+def as_json(lesson: Lesson) -> dict[str, Any]:
+    """In JSON's terms, where the open end of a bound is left out."""
+    return asdict(lesson, dict_factory=_finite)
+
+
+def _rebuilt(values: dict[str, Any], configs: list[str], conditions: str) -> dict[str, Any]:
+    bounds = {name: Bounds(**ends) for name, ends in values[conditions].items()}
+    return values | {name: Config(**values[name]) for name in configs} | {conditions: bounds}
+
+
+def from_json(values: dict[str, Any]) -> Lesson:
+    """The reverse of `as_json`."""
+    claims = [
+        Claim(**_rebuilt(claim, ["config"], "expect") | {"count": Bounds(**claim["count"])})
+        for claim in values["claims"]
+    ]
+    return Lesson(**_rebuilt(values, ["config", "solution"], "goal") | {"claims": claims})

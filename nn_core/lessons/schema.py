@@ -1,0 +1,143 @@
+"""The tables of a lesson file and the kind of each value, which pydantic checks."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    WrapValidator,
+    model_validator,
+)
+
+from ..config.kinds import SettingError
+
+# pydantic's kinds of error, in an author's words.
+_PROBLEMS = {
+    "missing": "is missing",
+    "string_type": "must be text in quotes",
+    "int_type": "must be a whole number",
+    "float_type": "must be a number",
+    "list_type": "must be a list",
+    "dict_type": "must be a table",
+    "model_type": "must be a table",
+}
+
+
+def only(keys: Iterable[str], allowed: Iterable[str], place: str = "") -> None:
+    """Refuse the first key that is not allowed."""
+    known = list(allowed)
+    for key in keys:
+        if key not in known:
+            raise SettingError(place + key, f"is not known here; choose from {', '.join(known)}")
+
+
+def _different(texts: list[str]) -> list[str]:
+    if len(set(texts)) < len(texts):
+        raise SettingError("", "must be a list of different texts, each in quotes")
+    return texts
+
+
+def _as_written(value: Any, check: Callable[[Any], float]) -> Any:
+    """A whole number stays one."""
+    check(value)
+    return value
+
+
+Texts = Annotated[list[str], AfterValidator(_different)]
+End = Annotated[float, WrapValidator(_as_written)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, values: Any) -> Any:
+        only(values if isinstance(values, dict) else (), cls.model_fields)
+        return values
+
+
+class Ends(_Table):
+    at_least: End = -math.inf
+    at_most: End = math.inf
+
+    @model_validator(mode="after")
+    def _can_hold(self) -> "Ends":
+        if not self.model_fields_set:
+            raise SettingError("", "needs at_least or at_most")
+        if not self.at_least <= self.at_most:
+            raise SettingError("at_least", "must be a number no larger than at_most")
+        return self
+
+
+class Predict(_Table):
+    question: str
+    options: Texts
+    answer: int
+
+    @model_validator(mode="after")
+    def _has_its_answer(self) -> "Predict":
+        if (count := len(self.options)) < 2:
+            raise SettingError("options", "needs at least two")
+        if not 1 <= self.answer <= count:
+            raise SettingError("answer", f"must be from 1 to {count}, the right option's place")
+        return self
+
+
+class Running(_Table):
+    settings: dict[str, Any]
+    controls: Texts
+    text: str
+
+
+class Explain(_Table):
+    text: str
+
+
+class Challenge(_Table):
+    text: str
+    hint: str = ""
+    goal: dict[str, Ends]
+    solution: dict[str, Any] = {}
+
+
+class Claimed(_Table):
+    says: str
+    settings: dict[str, Any] = {}
+    expect: dict[str, Ends]
+    seeds: int = 0
+    count: Ends | None = None
+
+    @model_validator(mode="after")
+    def _counts_its_seeds(self) -> "Claimed":
+        if self.seeds and self.count is None:
+            raise SettingError("count", _PROBLEMS["missing"])
+        return self
+
+
+class File(_Table):
+    title: str
+    intro: str
+    picture: str = "data"
+    predict: Predict
+    run: Running
+    explain: Explain
+    challenge: Challenge
+    claims: list[Claimed] = []
+
+
+def checked(values: dict[str, Any]) -> File:
+    """A file's values; or a SettingError that names the first field at fault."""
+    try:
+        return File.model_validate(values)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    key, problem = "", _PROBLEMS.get(error["type"], error["msg"])
+    if cause := error.get("ctx", {}).get("error"):
+        key, problem = cause.args
+    steps = [f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in (*error["loc"], key)]
+    raise SettingError("".join(steps).strip("."), problem)

@@ -1,0 +1,45 @@
+"""A lesson's picture: the data that its question is about, with nothing of the answer."""
+
+from typing import Any
+
+from ..arrays import Array
+from ..config import Config
+from ..lessons.measures import SHIFT, shifted
+from ..training import begin
+from .course import lesson_of
+from .request import Answer, Request
+from .scenery import quantise, scenery_for
+
+ACROSS = 5  # images in a row
+
+
+def _picture(config: Config, picture: str) -> Answer:
+    """Points on a plane; or rows of images, each with its `kind`, `caption` and array."""
+    scenery = scenery_for(config, None)
+    data, (scene, arrays) = scenery.data, scenery.scene(config)
+    if data.plane:
+        return Answer({"scene": scene}, arrays)
+    digits = data.x_test[:ACROSS]
+    second: tuple[str, str, Array]
+    if picture == "shifted":
+        second = "digits", f"Moved {SHIFT} pixels to the right", shifted(digits)
+    elif picture == "weights":
+        weights = begin(config, data).network.weights[0].T[:ACROSS]
+        second = "weights", "Weights before training", quantise(weights)[0]
+    elif picture == "pixels":
+        edge = int((digits[0] > 0).argmax()) - 1  # where the first digit's ink begins
+        values = data.inputs(digits[:1])[0, edge : edge + ACROSS]
+        second = "numbers", "Pixels, as the network gets them", values
+    else:
+        second = "digits", "", data.x_test[ACROSS : 2 * ACROSS]
+    rows: list[dict[str, Any]] = [
+        {"kind": "digits", "caption": "Test digits"},
+        {"kind": second[0], "caption": second[1]},
+    ]
+    return Answer({"scene": scene, "rows": rows}, {"0": digits, "1": second[2]})
+
+
+async def glimpse(request: Request) -> Answer:
+    lesson = lesson_of(request)
+    arguments = lesson.config, lesson.picture
+    return await request.host.once(("glimpse", *arguments), _picture, *arguments)

@@ -1,0 +1,96 @@
+/** A lesson's words beside the live view, a part at a time: run, explain, challenge. */
+
+import { keepProgress, onLesson, opening, prose, screenLink } from "../lessons/common.js";
+import { Glimpse } from "../lessons/glimpse.js";
+import { changed, edit, onAddress, parameters } from "../lib/address.js";
+import { el, setText, Tabs } from "../lib/dom.js";
+
+const button = (label, part) =>
+  el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
+
+/** Each part's words, and the way on from it. */
+const PARTS = {
+  Run: ({ options, guess, watch }) => [
+    [prose("p", `You guessed: <b>${options[guess - 1]}</b>`), prose("div", watch)],
+    button("Explain what happened", "Explain"),
+  ],
+  Explain: ({ options, guess, answer, explain }) => {
+    const mark =
+      guess === answer ? "You were right" : `You guessed “${options[guess - 1]}”. In fact`;
+    return [
+      [prose("p", `${mark}: <b>${options[answer - 1]}</b>`), prose("div", explain)],
+      button("Try the challenge", "Challenge"),
+    ];
+  },
+  Challenge: ({ challenge, hint, following }) => [
+    [
+      prose("div", challenge),
+      el("p", { class: "gn-hint" }, "Each run is checked when it ends, under the pictures."),
+      hint && el("details", {}, el("summary", {}, "Hint"), prose("div", hint)),
+    ],
+    following
+      ? screenLink(opening(following), "gn-primary", "Next lesson")
+      : screenLink("", "gn-primary", "All lessons"),
+  ],
+};
+
+export default class Guide {
+  constructor(root) {
+    this.title = el("h2");
+    this.tabs = new Tabs("Part of the lesson", (part) => edit({ part }));
+    this.words = el("div", { class: "gn-guide-words", tabindex: 0, "aria-live": "polite" });
+    this.glimpse = new Glimpse(true);
+    [this.next, this.reset] = [el("span"), el("span")];
+    root.classList.add("gn-guide");
+    root.append(this.title, this.tabs.element, this.words, el("footer", {}, this.next, this.reset));
+    // Another part needs no answer from Python, so it shows even while offline.
+    this.stops = [onLesson((lesson) => this.hear(lesson)), onAddress(() => this.show())];
+  }
+
+  hear(lesson) {
+    if (lesson.problem) {
+      this.lesson = this.content = null;
+      this.words.replaceChildren(lesson.problem);
+    } else if (lesson.guess) {
+      this.lesson = lesson;
+      keepProgress(lesson);
+      this.show();
+    }
+  }
+
+  show() {
+    const [{ lesson }, here] = [this, parameters()];
+    if (lesson?.name !== here.get("lesson")) return;
+    const names = Object.keys(PARTS);
+    const part = names.find((name) => name === here.get("part")) ?? names[0];
+    const start = changed(opening(lesson.name), { guess: lesson.guess, part });
+    const reset = screenLink(start, "gn-quiet", "Reset the settings");
+    this.reset.replaceChildren(lesson.isChanged ? reset : "");
+
+    const content = JSON.stringify({ ...lesson, part, number: 0, link: "", isChanged: false });
+    if (content === this.content) return; // an open hint stays open
+    this.content = content;
+    setText(this.title, `${lesson.position}. ${lesson.title}`);
+    this.tabs.show(Object.fromEntries(names.map((name) => [name, name])), part);
+    const [words, next] = PARTS[part](lesson);
+    // The player shows the plain data itself.
+    if (part === "Run" && lesson.picture !== "data") {
+      this.glimpse.show(lesson.name);
+      words.push(this.glimpse.element);
+    }
+    const hadFocus = this.next.contains(document.activeElement);
+    this.words.replaceChildren(...words);
+    this.words.scrollTop = 0;
+    this.next.replaceChildren(next);
+    if (hadFocus) next.focus({ preventScroll: true });
+  }
+
+  retheme() {
+    this.glimpse.draw();
+  }
+
+  destroy() {
+    for (const stop of this.stops) stop();
+    this.glimpse.stop();
+  }
+}

@@ -1,0 +1,57 @@
+/** What the lessons' views share: a lesson's words, links between screens, and progress. */
+
+import { link, onAddress, parameters } from "../lib/address.js";
+import { el } from "../lib/dom.js";
+import { remember, remembered } from "../lib/storage.js";
+import { Channel } from "../lib/transport.js";
+
+/** An element holding a lesson's own HTML, which Python made safe when it read the file. */
+export function prose(tag, html, attributes = {}) {
+  return Object.assign(el(tag, attributes), { innerHTML: html });
+}
+
+/** The address of another screen of this page. An embedded page stays embedded. */
+export function screenAddress(text) {
+  const embedding = [...parameters()].filter(([name]) => name.startsWith("embed"));
+  const query = new URLSearchParams([...new URLSearchParams(text), ...embedding]);
+  return `${location.pathname}?${query}`;
+}
+
+/** A link to another screen of this page. */
+export function screenLink(text, className, ...children) {
+  return el("a", { href: screenAddress(text), class: className, "data-page": "" }, ...children);
+}
+
+/** The parameters of a lesson's first screen. */
+export function opening(lesson) {
+  return new URLSearchParams({ lesson }).toString();
+}
+
+/** The parameters with which the visitor left a lesson, if they have made their guess. */
+export function progress(lesson) {
+  const kept = remembered().lessons[lesson];
+  return typeof kept === "string" ? kept : null;
+}
+
+/** Note the visitor's guess, part and settings, from a lesson as Python describes it. */
+export function keepProgress({ name, link }) {
+  const all = [...new URLSearchParams(link)];
+  const kept = String(new URLSearchParams(all.filter(([key]) => !key.startsWith("embed"))));
+  if (kept !== progress(name)) remember({ lessons: { ...remembered().lessons, [name]: kept } });
+}
+
+/** Hear of the address's lesson, now and at each change. Returns a function that stops that. */
+export function onLesson(follower) {
+  const channel = new Channel();
+  const follow = async () => {
+    if (!parameters().has("lesson")) return channel.cancel(); // the view is about to go
+    const answer = await channel.ask({ view: "lesson", link: link() });
+    if (answer) follower(answer.header);
+  };
+  const unfollow = onAddress(follow);
+  follow();
+  return () => {
+    unfollow();
+    channel.cancel();
+  };
+}
