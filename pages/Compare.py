@@ -1,28 +1,29 @@
-"""The Compare page: overlay pinned runs, or sweep one or two settings into a grid."""
+"""The Compare page: sweep one or two settings into a grid, or overlay pinned runs."""
 
 import streamlit as st
 
 from nn_core.config import DATASETS
-from ui import frame, session
-from ui.controls import bound, for_buttons, for_list
-from ui.pins import pins_view
-from ui.sweep import LEFT_FOR_A_CELL, sweep_view
+from nn_core.config.ceilings import MOST_PINS
+from nn_core.config.controls import SLIDERS
+from nn_core.live.portraits import FORMATS
+from ui.compare.sweep_form import sweep_form
+from ui.shell import browser, frame
+from ui.shell.setting_controls import controls
+from ui.shell.widgets import bound, for_buttons, for_list
 
 VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs"}
 
-frame.page("Compare")
-space = session.workspace()
-session.write_link()
-frame.show_notes(space.notes)
+place = browser.place()
+view = place.get("view")
+if view not in VIEWS:
+    pinned = [] if "sweep" in place.own else place.own.get("pin") or browser.recall("pins")
+    view = "" if pinned is None else "pins" if pinned else "sweep"  # the browser has yet to say
 
-if st.session_state.pop(LEFT_FOR_A_CELL, False):
-    st.query_params.setdefault("view", "sweep")
-usual = "pins" if space.pins or "pin" in st.query_params else "sweep"
-view = st.query_params.get("view", "sweep" if "sweep" in st.query_params else usual)
-view = view if view in VIEWS else usual
+actions = frame.bar("Compare")
+frame.style("compare/side.css")
 
 with st.container(key="compare", horizontal=True, gap="medium"):
-    with st.container(key="compare-side", width=300, gap="xsmall"):
+    with st.container(key="compare-side", width=290, gap="xsmall"):
         st.segmented_control(
             "How to compare",
             VIEWS,
@@ -30,26 +31,27 @@ with st.container(key="compare", horizontal=True, gap="medium"):
             required=True,
             width="stretch",
             label_visibility="collapsed",
-            **for_buttons(
-                bound("compare-view", view, lambda new: st.query_params.update(view=new))
-            ),
+            **for_buttons(bound("compare-view", view or None, lambda new: browser.edit(view=new))),
         )
+        binding = bound("dataset", place.config.dataset, lambda new: browser.change(dataset=new))
         st.selectbox(
             "Data set",
             format_func=DATASETS.__getitem__,
             filter_mode=None,
-            **for_list(
-                DATASETS, bound("compare-dataset", space.config.dataset, space.open_dataset)
-            ),
+            **for_list(DATASETS, binding),
         )
-        side = st.container(gap="xsmall")
-    with st.container(key="compare-main", gap="xsmall"):
-        table = session.table()
-        if space.config.dataset == "table" and table is None:
-            st.info("Give your table on the Train page first.")
-        elif space.current_run(table).run.data.x_train.size == 0:
-            st.info("Paint some points on the Train page first.")
+        if view == "sweep":
+            swept = sweep_form(place)
+            controls(place, [name for name in SLIDERS if name not in swept], upright=True)
         elif view == "pins":
-            pins_view(space, table, side)
-        else:
-            sweep_view(space, table, side)
+            controls(place, SLIDERS, upright=True)
+            browser.view("pin-button", width="content", label="Pin this run")
+            st.caption(f"Pin a run, then change a setting. The last {MOST_PINS} pins are kept.")
+    with st.container(key="compare-main"):
+        if view:
+            browser.view(view)
+
+if view:
+    with actions, st.popover("Download", icon=":material/download:", size="small"):
+        for kind, label in FORMATS.items():
+            browser.download_button(label, {"view": f"{view}-file", "kind": kind})

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
+from ..arrays import Array
 from ..config import SETTINGS
 from ..runs import Run
 from .boundary import draw_boundary, draw_value_scale
@@ -53,13 +54,13 @@ def _log_scale(axes: Axes, values: list[float]) -> None:
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
-def _draw_cell(axes: Axes, run: Run, raw: bool) -> str:
+def _draw_cell(axes: Axes, run: Run, raw: bool, ready: tuple[Array, str] | None) -> str:
     """Returns what was taken off the picture's values, if anything."""
     data = run.data
     if data.plane:
         draw_boundary(axes, run.network, data, run.config.loss, small=True)
         return ""
-    _, images, label = learned(run.config, data, run.network, raw)
+    images, label = ready or learned(run.config, data, run.network, raw)[1:]
     images = images[:MOST_CLASSES]
     limit = limit_of(images)
     picture = mosaic(images, columns_for(len(images), 2.5)) if data.image_shape else images
@@ -75,10 +76,12 @@ def sweep_figure(
     values: Mapping[str, Sequence[Any]],
     title: str = "",
     raw: bool = False,
+    pictures: Mapping[int, tuple[Array, str]] | None = None,
 ) -> Figure:
     """A small picture of each run, in the order of `sweeps.grid`, under its test score.
 
-    None stands for a cell that was never trained.
+    None stands for a cell that was never trained. `pictures` holds, by cell, class images that are
+    already made and their label, which then stand in for the network.
     """
     *row_names, column_name = values
     columns, data = len(values[column_name]), next((run.data for run in runs if run), None)
@@ -86,9 +89,9 @@ def sweep_figure(
     width = max(0.8 + 2 * columns, 6)
     figure = new_figure(width, 1.3 + (2.1 if is_plane else 1.15) * rows)
     grid, labels = figure.subplots(rows, columns, squeeze=False), {""}
-    for axes, run in zip(grid.flat, runs, strict=True):
+    for at, (axes, run) in enumerate(zip(grid.flat, runs, strict=True)):
         if run and run.diverged_at is None:
-            labels.add(_draw_cell(axes, run, raw))
+            labels.add(_draw_cell(axes, run, raw, (pictures or {}).get(at)))
         else:
             axes.set(facecolor="#eee", box_aspect=1 if is_plane else 0.4)
         axes.set(title=run.outcome if run else "not trained", xticks=[], yticks=[])

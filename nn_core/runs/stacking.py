@@ -59,11 +59,16 @@ def _can_stack(config: Config, data: Dataset) -> bool:
 
 @np.errstate(all="ignore")  # overflow is an outcome here
 def advance(
-    configs: Sequence[Config], data: Dataset, state: Stack | None, seconds: float
+    configs: Sequence[Config],
+    data: Dataset,
+    state: Stack | None,
+    seconds: float,
+    train_limit: int | None = None,
 ) -> Advance:
     """Work on one of `stacks` for about `seconds`, from None or from the last answer's state.
 
-    The runs do not depend on how the work is sliced. A history holds only the final scores.
+    The runs do not depend on how the work is sliced. A history holds only the final scores,
+    which are measured as by `conclude`.
     """
     deadline = time.perf_counter() + seconds
     if state is None and len(stacks(configs, data)) != 1:
@@ -71,7 +76,7 @@ def advance(
     if not data.classes:
         configs = [c if c.loss == "squared" else c.replace(loss="squared") for c in configs]
     state = state or _begin(configs, data)
-    for later in _work(configs, data, state):
+    for later in _work(configs, data, state, train_limit):
         state = later
         if time.perf_counter() >= deadline:
             break
@@ -109,7 +114,9 @@ def _run(configs: Sequence[Config], data: Dataset, state: Stack, at: int, final:
     return Run(configs[at], data, end, (final,), final, diverged_at)
 
 
-def _work(configs: Sequence[Config], data: Dataset, state: Stack) -> Iterator[Stack]:
+def _work(
+    configs: Sequence[Config], data: Dataset, state: Stack, train_limit: int | None
+) -> Iterator[Stack]:
     """Yield the stack after each step of training, and then after each run is scored."""
     first, count = configs[0], len(configs)
     rule, rates = Rule(first.loss, first.optimizer, first.l1, first.bias), _rates(configs)
@@ -136,7 +143,7 @@ def _work(configs: Sequence[Config], data: Dataset, state: Stack) -> Iterator[St
     for at in range(len(state.finals), count):
         end = state.diverged[at][1] if at in state.diverged else _pick(state.now, at)
         network = switch_off(end.network, first.off)
-        final = score(configs[at], data, network, end.step, None, None)
+        final = score(configs[at], data, network, end.step, train_limit, None)
         state = replace(state, finals=(*state.finals, final))
         yield state
 

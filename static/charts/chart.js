@@ -13,6 +13,7 @@ import { drawAxes } from "./axes.js";
  * @property {string} key which of the scores to draw
  * @property {boolean} [dashed]
  * @property {boolean} [faint] thin; only its end may stretch the scale, and only a little
+ * @property {boolean} [runaway] only its start counts for the scale, so it leaves through the top
  * @property {string} [tag] a letter to write at its end
  */
 
@@ -91,8 +92,8 @@ export class Chart {
       return { share, values: ticks(0, 1, most) };
     }
     let [low, high] = [Number.POSITIVE_INFINITY, 0];
-    for (const { scores, key, faint } of this.curves) {
-      for (const { [key]: value } of scores) {
+    for (const { scores, key, faint, runaway } of this.curves) {
+      for (const { [key]: value } of runaway ? scores.slice(0, 1) : scores) {
         if (!faint && value > high) high = value;
         if (value > 0 && value < low) low = value;
       }
@@ -143,6 +144,7 @@ export class Chart {
     for (const curve of [...this.curves].sort((a, b) => !a.faint - !b.faint)) {
       drawCurve(context, curve, x, y, em);
     }
+    drawTags(context, this.curves, x, y, em);
     this.marks.forEach(([step, label], index) => {
       const onLeft = x(step) > box.left + box.width / 2;
       context.fillStyle = theme.text;
@@ -161,7 +163,10 @@ export class Chart {
     const curves = this.curves.filter((curve) => curve.scores.length);
     this.tip.hidden = this.hover === undefined || !curves.length;
     if (this.tip.hidden) return;
-    const { step } = nearest(curves[0].scores, this.hover);
+    const { step } = nearest(
+      curves.flatMap((curve) => (curve.faint ? [] : curve.scores)),
+      this.hover,
+    );
     context.fillStyle = theme.muted;
     context.fillRect(x(step), box.top, 1, box.height);
     const lines = curves
@@ -172,7 +177,7 @@ export class Chart {
   }
 }
 
-function drawCurve(context, { scores, key, colour, dashed, faint, tag }, x, y, em) {
+function drawCurve(context, { scores, key, colour, dashed, faint }, x, y, em) {
   const measured = scores.filter((score) => score[key] !== null);
   context.beginPath();
   for (const score of measured) context.lineTo(x(score.step), y(score[key]));
@@ -185,6 +190,21 @@ function drawCurve(context, { scores, key, colour, dashed, faint, tag }, x, y, e
   context.arc(x(measured.at(-1).step), y(measured.at(-1)[key]), 0.22 * em, 0, 2 * Math.PI);
   context.fillStyle = colour;
   context.fill();
+}
+
+/** Curves that end in one place have their letters one above another. */
+function drawTags(context, curves, x, y, em) {
+  const ends = curves
+    .filter(({ tag, scores }) => tag && scores.length)
+    .map(({ tag, colour, scores, key }) => {
+      return { tag, colour, x: x(scores.at(-1).step), y: y(scores.at(-1)[key]) };
+    })
+    .sort((a, b) => b.y - a.y);
   context.textAlign = "left";
-  if (tag) context.fillText(tag, x(measured.at(-1).step) + 0.35 * em, y(measured.at(-1)[key]));
+  ends.forEach((end, at) => {
+    const below = ends.slice(0, at).filter((other) => Math.abs(other.x - end.x) < em);
+    end.y = Math.min(end.y, ...below.map((other) => other.y - 0.85 * em));
+    context.fillStyle = end.colour;
+    context.fillText(end.tag, end.x + 0.35 * em, end.y);
+  });
 }

@@ -1,15 +1,32 @@
-/** A small picture of one trained network: its boundary, or its weights. */
+/** A small picture of one trained network: its boundary, or what its scores look for. */
 
-import { signedColour } from "../lib/colours.js";
+import { theme } from "../lib/colours.js";
 import { Surface } from "../lib/dom.js";
 import { gridProbe } from "../lib/network.js";
 import { paintField, paintPoints, readPoints, valueLimit } from "./field.js";
+import { drawMatrix } from "./matrix.js";
 import { drawSigned, tileGrid } from "./tiles.js";
+
+/** In words, what some thumbnails show. Each is given as its `scene` and `arrays`. */
+export function meaningOf(shown, raw) {
+  const starts = shown.flatMap(({ arrays }) => [...(arrays.left ?? [])]);
+  const start = starts.some((left) => left < 1) ? "what is left of the start" : "start";
+  const which = raw ? " (raw: with the random start)" : ` (learned: now minus ${start})`;
+  const colours = "Blue raises a score and orange lowers it, each run on its own scale.";
+  const meanings = shown.map(({ scene: { kind, classes } }) => {
+    if (kind === "plane") return "Colours: the network's answers, under the training points.";
+    if (kind === "columns") return `Tables: the features that count most. ${colours}`;
+    const scores = `the scores for ${classes[0]} to ${classes.at(-1)}`;
+    return `Images: what ${scores} look for${starts.length ? which : ""}. ${colours}`;
+  });
+  return [...new Set(meanings)].join(" ");
+}
 
 export class Thumbnail {
   constructor() {
-    this.surface = new Surface(() => this.draw());
+    this.surface = new Surface(() => this.draw(), "gn-thumbnail");
     this.element = this.surface.element;
+    this.clear();
   }
 
   /** `scene` needs the network's `sizes`; `arrays` holds its `weights` or `tiles`. */
@@ -19,30 +36,56 @@ export class Thumbnail {
     this.draw();
   }
 
+  clear() {
+    this.show(null, null, "No picture");
+  }
+
   draw() {
-    const { scene, arrays } = this;
-    const context = scene && this.surface.begin();
-    if (!context) return;
-    const { width, height } = this.surface;
-    if (scene.kind === "plane") {
-      const side = Math.min(width, height);
-      const box = { left: (width - side) / 2, top: (height - side) / 2, width: side, height: side };
-      const points = readPoints(scene.points).filter((point) => point.training);
-      const grid = gridProbe(scene, 48);
-      grid.forward(arrays.weights);
-      paintField(context, box, grid, scene, valueLimit(points), 1.3);
-      paintPoints(context, box, points.slice(0, 200), scene, valueLimit(points), side / 75);
-    } else if (scene.kind === "images") {
-      tileGrid(10, width, height, 0, 1, [5, 4]).forEach(({ x, y, size }, digit) => {
-        drawSigned(context, x, y, size, arrays.tiles, digit);
-      });
-    } else {
-      const columns = scene.inputs.length;
-      const [across, down] = [width / columns, (height * columns) / arrays.tiles.length];
-      arrays.tiles.forEach((value, at) => {
-        context.fillStyle = signedColour(value / 127);
-        context.fillRect((at % columns) * across, Math.floor(at / columns) * down, across, down);
-      });
-    }
+    const context = this.surface.begin();
+    if (!context || !this.scene) return;
+    if (this.scene.kind === "plane") this.drawPlane(context);
+    else if (this.scene.kind === "images") this.drawImages(context);
+    else this.drawColumns();
+  }
+
+  drawPlane(context) {
+    const [{ scene }, { width, height }] = [this, this.surface];
+    const side = Math.min(width, height);
+    const box = { left: (width - side) / 2, top: (height - side) / 2, width: side, height: side };
+    const points = readPoints(scene.points).filter((point) => point.training);
+    const every = Math.ceil(points.length / 200);
+    const some = points.filter((_, at) => at % every === 0);
+    const grid = gridProbe(scene, 48);
+    grid.forward(this.arrays.weights);
+    context.rect(box.left, box.top, side, side);
+    context.clip();
+    paintField(context, box, grid, scene, valueLimit(points), 1.3);
+    paintPoints(context, box, some, scene, valueLimit(points), side / 75);
+  }
+
+  drawImages(context) {
+    const [{ classes }, { width, height, em }] = [this.scene, this.surface];
+    const fit = (caption) => tileGrid(classes.length, width, height, caption, 1, [5, 4, 3, 2]);
+    const isNamed = fit(em)[0].size >= 0.8 * fit(0)[0].size;
+    context.fillStyle = theme.muted;
+    context.textAlign = "center";
+    fit(isNamed ? em : 0).forEach(({ x, y, size }, at) => {
+      drawSigned(context, x, y, size, this.arrays.tiles, at);
+      if (isNamed) context.fillText(classes[at], x + size / 2, y + size + 0.55 * em);
+    });
+  }
+
+  /** As many of the strongest features as have room for their names. */
+  drawColumns() {
+    const [{ inputs, classes, target }, { height, em }] = [this.scene, this.surface];
+    const outputs = classes.length ? classes : [target[0]];
+    const at = (input, output) => this.arrays.tiles[output * inputs.length + input] / 127;
+    const strength = inputs.map((_, input) =>
+      Math.max(...outputs.map((_, output) => Math.abs(at(input, output)))),
+    );
+    const ranked = [...inputs.keys()].sort((a, b) => strength[b] - strength[a]);
+    const shown = ranked.slice(0, Math.max(height / em - 1.5, 1)).sort((a, b) => a - b);
+    const names = shown.map((input) => inputs[input]);
+    drawMatrix(this.surface, names, outputs, (row, column) => [at(shown[row], column), ""]);
   }
 }

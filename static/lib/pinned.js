@@ -1,6 +1,7 @@
 /** The visitor's pinned runs: each is the link of a recipe, kept in the browser. */
 
-import { remember, remembered } from "./storage.js";
+import { changed } from "./address.js";
+import { remember, remembered, tab } from "./storage.js";
 
 export const MOST_PINS = 5;
 
@@ -9,12 +10,30 @@ export function pins() {
   return remembered().pins.filter((pin) => typeof pin === "string");
 }
 
-/** Keep a run. Past the limit, the oldest makes way. */
+/** Keep a run. Past the limit, the oldest makes way. Compare next opens on the visitor's pins. */
 export function pin(link) {
+  const { pages } = tab.read();
+  const Compare = changed(pages.Compare ?? "", { view: "pins", pin: null });
+  tab.write({ pages: { ...pages, Compare } });
   if (!pins().includes(link)) remember({ pins: [...pins(), link].slice(-MOST_PINS) });
 }
 
 /** Let a run go. */
 export function unpin(link) {
+  if (!pins().includes(link)) return;
+  tab.write({ unpinned: [...unpinned(), link].slice(-MOST_PINS) });
   remember({ pins: pins().filter((other) => other !== link) });
+}
+
+function unpinned() {
+  return [tab.read().unpinned ?? []].flat();
+}
+
+/** Undo `unpin` for those of the links that this tab let go, as Back shows them again. */
+export function restore(links) {
+  const back = unpinned().filter((link) => links.includes(link));
+  if (!back.length) return;
+  tab.write({ unpinned: unpinned().filter((link) => !back.includes(link)) });
+  const all = [...new Set([...pins(), ...back])].slice(0, MOST_PINS);
+  remember({ pins: all.sort((a, b) => links.indexOf(a) - links.indexOf(b)) });
 }

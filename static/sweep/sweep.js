@@ -1,89 +1,106 @@
 /** A sweep's grid: a small picture and a test score for each pair of values. */
 
-import { theme } from "../lib/colours.js";
+import { meaningOf, Thumbnail } from "../charts/thumbnail.js";
+import { Comparing, trainPage } from "../compare/comparing.js";
+import { edit } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
-import { number } from "../lib/format.js";
-import { Thumbnail } from "../charts/thumbnail.js";
-import { Transport } from "../lib/transport.js";
 import { group } from "../lib/wire.js";
 
-export default class Sweep {
-  constructor(root, send) {
-    this.transport = new Transport(send);
-    this.grid = el("div", { class: "gn-grid" });
-    this.progress = el("progress", { max: 1, "aria-label": "Progress of the sweep" });
-    this.status = el("span", { role: "status" });
-    this.cancel = el("button", { onclick: () => this.transport.act({ do: "cancel" }) }, "Cancel");
-    root.classList.add("gn-sweep");
-    root.append(
-      el("div", { class: "gn-status" }, this.status, this.progress, this.cancel),
-      this.grid,
-    );
-    this.stop = this.transport.keepAsking(() => (this.running ? this.results.size : null));
+class Cell {
+  constructor(name, run) {
+    Object.assign(this, { name, thumbnail: new Thumbnail(), outcome: el("b") });
+    const attributes = { class: "gn-cell", href: trainPage(run), "data-page": "" };
+    this.element = el("a", attributes, this.thumbnail.element, this.outcome);
+    this.show(null);
   }
 
-  layOut({ axes, scene }) {
+  /** @param result null until it is trained */
+  show(result) {
+    this.result = result;
+    setText(this.outcome, result?.outcome ?? "");
+    const label = `${this.name}: ${result?.outcome ?? "not trained"}. Open this run`;
+    this.element.setAttribute("aria-label", label);
+    if (!result || result.diverged) this.thumbnail.clear();
+    else this.thumbnail.show(result.scene, result.arrays, result.outcome);
+  }
+}
+
+export default class Sweep extends Comparing {
+  constructor(root) {
+    super(root, "sweep");
+    this.grid = el("div", { class: "gn-grid" });
+    const cancel = () => edit({ stopped: [this.key, ...this.held().have].join() });
+    // The two take turns in one place, where a double click would press both.
+    const button = (label, press) =>
+      el("button", { hidden: "", onclick: ({ detail }) => detail > 1 || press() }, label);
+    this.cancel = button("Cancel", cancel);
+    this.resume = button("Resume", () => edit({ stopped: null }));
+    this.bar.append(this.cancel, this.resume);
+    root.append(this.grid, this.caption);
+    this.clear();
+    this.follow();
+  }
+
+  held() {
+    const have = this.cells.flatMap((cell, index) => (cell.result ? [index] : []));
+    return { sheet: this.sheet, have };
+  }
+
+  clear() {
+    Object.assign(this, { sheet: null, cells: [] });
+    this.grid.replaceChildren();
+  }
+
+  layOut({ axes, links, scene }, arrays) {
     const [columnName, columns] = axes.at(-1);
-    const [rowName, rows] = axes.length > 1 ? axes[0] : ["", [null]];
+    const [rowName, rows] = axes.length > 1 ? axes[0] : ["", [""]];
     const heading = (name, value) =>
-      el(
-        "div",
-        { class: "gn-heading" },
-        el("span", {}, name),
-        el("b", {}, value === null ? "" : number(value, 10)),
-      );
-    this.results = new Map();
-    this.cells = [];
-    this.grid.dataset.kind = scene.kind;
+      el("div", { class: "gn-heading" }, el("span", {}, name), el("b", {}, value));
+    this.clear();
+    this.scene = { ...scene, ...arrays };
+    Object.assign(this.grid.dataset, { kind: scene.kind, rows: rows.length });
     this.grid.style.setProperty("--columns", columns.length);
     this.grid.style.setProperty("--rows", rows.length);
-    this.grid.replaceChildren(el("div"), ...columns.map((value) => heading(columnName, value)));
+    this.grid.append(el("div"), ...columns.map((value) => heading(columnName, value)));
     for (const row of rows) {
       this.grid.append(heading(rowName, row));
       for (const column of columns) {
-        const index = this.cells.length;
-        const [thumbnail, outcome] = [new Thumbnail(), el("b")];
-        const name = `${row === null ? "" : `${rowName} ${row}, `}${columnName} ${column}`;
-        const onclick = () => this.transport.act({ do: "open", index });
-        const button = el("button", { "aria-label": name, onclick }, thumbnail.element, outcome);
-        this.cells.push({ thumbnail, outcome, name, button });
-        this.grid.append(button);
+        const name = `${rowName && `${rowName} ${row}, `}${columnName} ${column}`;
+        this.cells.push(new Cell(name, links[this.cells.length]));
+        this.grid.append(this.cells.at(-1).element);
       }
     }
   }
 
-  update(header, arrays) {
-    this.transport.heard();
-    if (header.id !== this.id) this.layOut(header);
-    this.id = header.id;
-    this.running = header.state === "running";
-    const scene = { ...header.scene, ...group(arrays, "scene") };
-    for (const { index, sizes, outcome, score } of header.cells) {
-      const cell = this.cells[index];
-      if (cell.theme === theme.version) continue;
-      cell.theme = theme.version;
-      this.results.set(index, score);
-      cell.outcome.textContent = outcome;
-      cell.button.ariaLabel = `${cell.name}: ${outcome}. Open this run`;
-      if (outcome !== "diverged")
-        cell.thumbnail.show({ ...scene, sizes }, group(arrays, String(index)), outcome);
+  show({ header, arrays }) {
+    if (header.layout) this.layOut(header.layout, group(arrays, "scene"));
+    Object.assign(this, { sheet: header.sheet, key: header.grid });
+    for (const { index, sizes, ...result } of header.cells) {
+      const scene = { ...this.scene, sizes };
+      this.cells[index].show({ ...result, scene, arrays: group(arrays, String(index)) });
     }
-    const best = Math.max(...[...this.results.values()].filter((score) => score !== null));
-    for (const [index, score] of this.results)
-      this.cells[index].button.classList.toggle("gn-best", score === best);
-    const trained = `${this.results.size} of ${this.cells.length} trained`;
-    const finished = `${trained}. ★ marks the best test score. Click a picture to watch it learn.`;
-    setText(
-      this.status,
-      { running: trained, cancelled: `Cancelled with ${trained}.`, complete: finished }[
-        header.state
-      ],
-    );
-    this.progress.value = header.share;
-    this.progress.hidden = this.cancel.hidden = !this.running;
+    for (const [index, cell] of this.cells.entries()) {
+      if (cell.result && !header.wanted.includes(index)) cell.show(null);
+    }
+    const results = this.cells.flatMap((cell) => cell.result ?? []);
+    const best = Math.max(...results.flatMap((result) => result.score ?? []));
+    for (const { element, result } of this.cells) {
+      element.classList.toggle("gn-best", result?.score === best);
+    }
+
+    const isStopped = header.wanted.length < this.cells.length;
+    const trained = `${isStopped ? "Cancelled with " : ""}${results.length} of ${this.cells.length}`;
+    setText(this.status, `${trained} trained. ${this.estimate(header)}`);
+    this.cancel.hidden = Boolean(header.done || header.consent);
+    this.resume.hidden = !isStopped || !header.done;
+    const score = this.scene.classes.length ? "accuracy" : "R²";
+    const reading = `★\u00a0marks the best test ${score}. Click a picture to watch it learn.`;
+    const meaning = meaningOf([{ scene: this.scene, arrays: {} }, ...results], header.raw);
+    setText(this.meaning, `${meaning} ${reading}`);
+    this.rawSwitch.hidden = !results.some((result) => result.arrays.left);
   }
 
-  destroy() {
-    this.stop();
+  retheme() {
+    for (const cell of this.cells) cell.thumbnail.draw();
   }
 }

@@ -1,0 +1,306 @@
+"""The sweep that an address names. Each stack of its cells is a job, which all who ask share.
+
+A cancelled sweep's address says `stopped=GRID,0,1,…`: that grid then has only the cells listed.
+"""
+
+import hashlib
+import itertools
+import pickle
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..arrays import Array
+from ..config import SETTINGS, Config, ceilings
+from ..config.controls import SLIDERS
+from ..config.kinds import Choice, Number, SettingError, Several
+from ..config.presets import DEFAULTS
+from ..runs import steps_per_pause
+from ..runs.scoring import SAMPLE
+from ..runs.stacking import Stack
+from ..runs.sweeps import advance, grid, parse_axes, results_csv, stacks
+from ..training import begin
+from .own_table import scenery_of
+from .place import Place, query
+from .player import is_raw
+from .portraits import (
+    FORMATS,
+    NO_POINTS,
+    NO_TABLE,
+    Portrait,
+    csv_notes,
+    data_name,
+    facts,
+    picture,
+    portrait,
+    side_by_side,
+    value_text,
+)
+from .recipe import Recipe
+from .request import Answer, Request, Text
+from .saving import file_answer, needs_consent, unfinished
+from .scenery import Scenery, looking, scenery_for
+from .scheduler import BULK, ERRANDS, NOW, SLICE_SECONDS, Job
+from .uploads import Gone
+from .watching import with_data
+
+Axes = dict[str, list[Any]]
+
+USUAL_AXES = ("hidden", "learning_rate")
+_STACKED_COST = 0.35  # of each further run in a stack, beside that of the first
+_CELLS = Several(Number(0, 10_000, whole=True), 10_000)
+
+
+def usual_values(config: Config, name: str) -> str:
+    """What a setting is swept over until the visitor says otherwise."""
+    if name == "hidden":
+        return "0,8,16,32,64" if config.source.kind == "images" else "1,2,4,8,16"
+    if name == "learning_rate":
+        rates = [config.learning_rate * times for times in (0.01, 0.1, 1, 5, 25)]
+        texts = [f"{rate:.3g}" for rate in rates]
+        texts[2] = config.text(name)
+        return ",".join(texts)
+    return "0,0.0001,0.001,0.01,0.1" if name == "l2" else "0,1,2,3,4"
+
+
+def sweep_texts(place: Place) -> list[str]:
+    """What the address sweeps, rows first, each as NAME=A,B,C."""
+    usual = [f"{name}={usual_values(place.config, name)}" for name in USUAL_AXES]
+    return place.own.get("sweep", usual)
+
+
+def _refusal(error: ValueError) -> ValueError:
+    """In the words of the form."""
+    if not isinstance(error, SettingError):
+        return ValueError(f"no sweep was started: {error}")
+    setting, problem = SETTINGS[error.setting], error.args[1]
+    if error.setting == "hidden":  # each value is one width
+        problem = problem.replace(setting.kind.wanted, "a whole number of nodes")
+    return ValueError(f"no sweep was started: “{setting.label}” {problem}")
+
+
+@dataclass(frozen=True)
+class _Plan:
+    recipes: list[Recipe]  # row by row
+    stacks: list[tuple[list[int], float]]  # each one's cells, and about how many seconds it takes
+    scene: tuple[dict[str, Any], dict[str, Array]]
+
+
+def _plan(recipe: Recipe, axes: Axes, own: Scenery | None) -> _Plan:
+    try:
+        cells = [ceilings.check(cell) for cell in grid(recipe.config, axes)]
+    except ValueError as error:
+        raise _refusal(error) from None
+    scenery = scenery_for(recipe.config, own)
+    if not len(scenery.data.x_train):
+        raise ValueError(NO_POINTS)
+    networks = {}  # one of each shape will do, and large ones are slow to make
+
+    def seconds(places: list[int]) -> float:
+        first = cells[places[0]]
+        if first.hidden not in networks:
+            networks[first.hidden] = begin(first, scenery.data).network
+        alone = 0.01 * first.steps / steps_per_pause(first, networks[first.hidden])
+        return alone * (1 + _STACKED_COST * (len(places) - 1))
+
+    timed = [(places, seconds(places)) for places in stacks(cells, scenery.data)]
+    return _Plan([recipe.with_config(cell) for cell in cells], timed, scenery.scene(cells[0]))
+
+
+_Slice = tuple[Stack | None, float, list[Portrait]]
+
+
+def _train(configs: list[Config], own: Scenery | None, state: Stack | None) -> _Slice:
+    scenery = scenery_for(configs[0], own)
+    news = advance(configs, scenery.data, state, SLICE_SECONDS, SAMPLE)
+    if news.runs is None:
+        return news.state, news.share, []
+    return None, 1.0, [portrait(run, scenery) for run in news.runs]
+
+
+class _Stacking(Job):
+    state: Stack | None = None
+    share = 0.0
+    _size = 0
+
+    @property
+    def size(self) -> int:
+        return self._size
+
+    def take(self, result: _Slice) -> None:
+        if self.state is None or result[0] is None:  # in between, it hardly changes
+            self._size = len(pickle.dumps(result))
+        self.state, self.share, self.portraits = result
+        self.done = bool(self.portraits)
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """One request's hold on a sweep."""
+
+    request: Request
+    axes: Axes
+    plan: _Plan
+    own: Scenery | None
+    lane: str
+    key: str
+    jobs: list[tuple[_Stacking, list[int], float]]  # only those that the address wants
+
+    @classmethod
+    async def open(cls, request: Request) -> "_Grid":
+        place, host = request.place, request.host
+        try:
+            texts = [text.strip(", ") for text in sweep_texts(place)]
+            axes = parse_axes(texts, ceilings.MOST_SWEEP_VALUES)
+        except ValueError as error:
+            raise _refusal(error) from None
+        recipe = place.recipe.with_config(place.config.replace(changes=(), off=()))
+        try:
+            own, lane = await scenery_of(host, request.token, recipe)
+        except Gone:
+            raise Gone(NO_TABLE) from None
+        digest = recipe.table.table
+        plan = await host.once(
+            (digest, recipe.key, repr(axes)), _plan, recipe, axes, own, patience=NOW, lane=lane
+        )
+        keys = [cell.key for cell in plan.recipes]
+        key = hashlib.sha256(repr((axes, keys)).encode()).hexdigest()[:12]
+        stopped, *kept = place.get("stopped").split(",")
+        jobs = [
+            (host.job((digest, "stack", *(keys[at] for at in cells)), _Stacking), cells, seconds)
+            for cells, seconds in plan.stacks
+            if stopped != key or str(cells[0]) in kept
+        ]
+        return cls(request, axes, plan, own, lane, key, jobs)
+
+    def without(self, held: set[int]) -> "_Grid":
+        return replace(self, jobs=[job for job in self.jobs if not held.issuperset(job[1])])
+
+    @property
+    def results(self) -> dict[int, Portrait]:
+        finished = (
+            zip(cells, job.portraits, strict=True) for job, cells, _ in self.jobs if job.done
+        )
+        return dict(sorted(itertools.chain(*finished)))
+
+    @property
+    def _left(self) -> list[float]:
+        return [(1 - job.share) * seconds for job, _, seconds in self.jobs if not job.done]
+
+    @property
+    def done(self) -> bool:
+        return not self._left
+
+    @property
+    def share(self) -> float:
+        return 1 - sum(self._left) / sum(seconds for _, seconds in self.plan.stacks)
+
+    @property
+    def seconds(self) -> float:
+        """About how long the rest takes, with every worker on it."""
+        workers = self.request.host.scheduler.lanes[self.lane].size
+        return max([sum(self._left) / workers, *self._left])
+
+    @property
+    def title(self) -> str:
+        """The data, and whatever else the cells share that is not the data set's default."""
+        recipe = self.plan.recipes[0]
+        told = facts(recipe, self.own)
+        names = [*SLIDERS, *recipe.config.differences(DEFAULTS[recipe.config.dataset])]
+        fixed = [told[name] for name in dict.fromkeys(names) if name not in self.axes]
+        parts = [f"{fact.label}: {fact.text}" for fact in fixed]
+        if "hidden" in self.axes and (depth := len(self.request.place.config.hidden)) > 1:
+            parts.insert(0, f"Hidden layers: {depth}")
+        return " · ".join([data_name(recipe, self.own), *parts])
+
+    async def work(self) -> None:
+        host = self.request.host
+
+        async def train(stack: tuple[_Stacking, list[int], float], seconds: float) -> None:
+            job, configs = stack[0], [self.plan.recipes[at].config for at in stack[1]]
+
+            def call() -> tuple[Any, ...] | None:
+                return None if job.done else (_train, configs, self.own, job.state)
+
+            await host.work(job, call, BULK, self.lane, seconds)
+
+        await side_by_side(host, self.lane, (s for s in self.jobs if not s[0].done), train)
+
+
+def _layout(here: _Grid) -> Answer:
+    scene, arrays = here.plan.scene
+    axes = [
+        [SETTINGS[name].label, [value_text(name, value) for value in values]]
+        for name, values in here.axes.items()
+    ]
+    links = [query(recipe.parameters()) for recipe in here.plan.recipes]
+    points = {"scene.points": arrays["points"]} if "points" in arrays else {}
+    return Answer({"layout": {"axes": axes, "links": links, "scene": scene}}, points)
+
+
+async def sweep(request: Request) -> Answer:
+    """More cells than those that the browser says it `have`s of its `sheet`; else a layout."""
+    here, raw = await _Grid.open(request), is_raw(request.place)
+    sheet, wanted = f"{here.key} {raw}", [at for _, cells, _ in here.jobs for at in cells]
+    is_known = request.get("sheet", Text(40)) == sheet
+    reply = Answer({}) if is_known else _layout(here)
+    here = here.without(set(request.get("have", _CELLS, ()) if is_known else ()))
+    if asked := needs_consent(request, here.seconds):
+        reply.header.update(asked.header)
+    elif is_known:
+        await here.work()
+    cells = []
+    for at, result in here.results.items():
+        run = result.run
+        score = None if run.diverged_at is not None else run.final.test_accuracy
+        cell = {"index": at, "sizes": result.sizes, "outcome": run.outcome, "score": score}
+        cells.append(cell | {"diverged": run.diverged_at is not None})
+        reply.arrays.update(picture(result.arrays, raw, at))
+    reply.header.update(grid=here.key, sheet=sheet, title=here.title, raw=raw, wanted=wanted)
+    reply.header.update(cells=cells, done=here.done, share=here.share, seconds=here.seconds)
+    return reply
+
+
+def _figure(
+    results: list[Portrait | None],
+    axes: Axes,
+    own: Scenery | None,
+    title: str,
+    raw: bool,
+    kind: str,
+) -> bytes:
+    from ..figures import render
+    from ..figures.comparison import sweep_figure
+
+    runs = [r and with_data(r.run, scenery_for(r.run.config, own).data) for r in results]
+    pictures = {}
+    for at, result in enumerate(results):
+        if result and "tiles" in (arrays := looking(result.arrays, raw)):
+            label = ""
+            if "left" in arrays and not raw:
+                label = "now minus " + (
+                    "start" if arrays["left"] == 1 else "what is left of the start"
+                )
+            pictures[at] = arrays["tiles"].astype(float), label
+    return render(lambda: sweep_figure(runs, axes, title, raw, pictures), kind)
+
+
+async def file(request: Request) -> Answer:
+    """The sweep's results as one `kind` of file."""
+    kind, here = request.get("kind", Choice(FORMATS), "csv"), await _Grid.open(request)
+    if not here.jobs:
+        raise ValueError("this sweep was cancelled before any run had finished")
+    if asked := needs_consent(request, here.seconds):
+        return asked
+    await here.work()
+    if not here.done:
+        return unfinished(here.share, here.seconds)
+    results, recipes, own = here.results, here.plan.recipes, here.own
+    if kind == "csv":
+        about = [csv_notes(recipes[at], own, result) for at, result in results.items()]
+        text = results_csv([result.run for result in results.values()], list(here.axes), about)
+        return file_answer("results.csv", text.encode())
+    looks = here.title, is_raw(request.place), kind
+    key = (recipes[0].table.table, here.key, tuple(results), *looks)
+    cells = [results.get(at) for at in range(len(recipes))]
+    content = await request.host.once(key, _figure, cells, here.axes, own, *looks, lane=ERRANDS)
+    return file_answer(f"results.{kind}", content)

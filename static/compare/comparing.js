@@ -1,0 +1,93 @@
+/** What the two ways to compare share: asking until the work is done, and saying how far it is. */
+
+import { edit, link, onAddress, parameters } from "../lib/address.js";
+import { el, setText } from "../lib/dom.js";
+import { duration } from "../lib/format.js";
+import { Channel } from "../lib/transport.js";
+
+/** The address of the Train page with a run on it. */
+export function trainPage(run) {
+  return new URL(`./?${run}`, document.baseURI);
+}
+
+/**
+ * A view that follows the address. It has `show({header, arrays})`, and may have `settle()` to
+ * complete the address, `held()` to add to each request, and `clear()` for when there is a problem.
+ */
+export class Comparing {
+  constructor(root, name) {
+    Object.assign(this, { root, name, channel: new Channel() });
+    [this.title, this.status] = [el("h2"), el("span", { role: "status" }, "Starting…")];
+    this.progress = el("progress", { max: 1, "aria-label": "Progress of the training" });
+    const agree = () => this.ask(true);
+    this.agree = el("button", { class: "gn-primary", hidden: "", onclick: agree }, "Train them");
+    this.bar = el(
+      "div",
+      { class: "gn-status" },
+      this.title,
+      this.status,
+      this.progress,
+      this.agree,
+    );
+    this.problem = el("p", { class: "gn-refusal", role: "alert", hidden: "" });
+    const onchange = () => edit({ weights: this.raw.checked ? "raw" : null });
+    this.raw = el("input", { type: "checkbox", onchange });
+    this.rawSwitch = el("label", { class: "gn-switch", hidden: "" }, this.raw, "Raw weights");
+    this.meaning = el("span");
+    this.caption = el("div", { class: "gn-caption gn-hint" }, this.meaning, this.rawSwitch);
+    root.classList.add("gn-comparing");
+    root.append(this.bar, this.problem);
+    this.stops = [onAddress(() => this.follow())];
+  }
+
+  /** The address changes a moment before the page does, and is then another view's. */
+  get isCurrent() {
+    const view = parameters().get("view");
+    const isOther = view !== this.name && ["sweep", "pins"].includes(view);
+    return /\/Compare\/?$/.test(location.pathname) && !isOther;
+  }
+
+  follow() {
+    if (!this.isCurrent) return this.channel.cancel();
+    const before = link();
+    edit({ view: this.name, ...this.settle?.() }, { replace: true });
+    if (link() === before) this.ask(false); // or else the edit has called this again
+  }
+
+  async ask(agreed) {
+    this.root.setAttribute("aria-busy", true);
+    this.root.classList.add("gn-outdated");
+    for (;;) {
+      const request = { view: this.name, link: link(), agreed, ...this.held?.() };
+      const answer = await this.channel.ask(request);
+      if (!answer) return;
+      this.root.classList.remove("gn-outdated");
+      const { problem, consent, done, share } = answer.header;
+      setText(this.problem, problem ?? "");
+      this.problem.hidden = !problem;
+      this.bar.hidden = this.caption.hidden = Boolean(problem);
+      this.agree.hidden = !consent;
+      this.progress.hidden = Boolean(consent || done);
+      this.progress.value = share ?? 0;
+      if (problem) this.clear?.();
+      else {
+        setText(this.title, answer.header.title);
+        this.raw.checked = answer.header.raw;
+        this.show(answer);
+      }
+      if (problem || consent || done) break;
+    }
+    this.root.setAttribute("aria-busy", false);
+  }
+
+  /** The estimate, if there is one worth giving. */
+  estimate({ consent, seconds }) {
+    if (consent) return `This needs about ${duration(seconds)} of training, with this page open.`;
+    return seconds > 5 ? `About ${duration(seconds)} to go.` : "";
+  }
+
+  destroy() {
+    this.channel.cancel();
+    for (const stop of this.stops) stop();
+  }
+}
