@@ -7,13 +7,15 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array
-from ..config import Config
 from ..datasets import Dataset
 from ..losses import LOSSES
 from ..network import Gradients, Network, backward, forward
-from ..training import Snapshot, train
+from ..runs import Run
+from ..schedules import rates_after
+from ..training import Rule, step
 
 NUDGE = 1e-5
+FIRST_SHEET = 44  # the first whose six weights all differ, and whose ReLUs outlive the update
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 # (layer, from, to), each counted from 0. A `from` of -1 is the bias.
@@ -37,6 +39,19 @@ class Problem:
     row: int  # which training example
     loss: str
     learning_rate: float
+    bias: bool = True
+    numbers: tuple[tuple[int, ...], ...] = ()  # of each hidden layer's nodes, if some are left out
+
+    def weights(self, layer: int) -> list[Weight]:
+        """All that is learnt in one layer, node by node."""
+        inputs, outputs = self.network.weights[layer].shape
+        sources = (*range(inputs), *[-1] * self.bias)
+        return [(layer, source, node) for node in range(outputs) for source in sources]
+
+    def has(self, weight: Weight) -> bool:
+        (layer, source, node), sizes = weight, self.network.sizes
+        is_layer = 0 <= layer < len(sizes) - 1
+        return is_layer and -self.bias <= source < sizes[layer] and 0 <= node < sizes[layer + 1]
 
     @cached_property
     def example(self) -> tuple[Array, Array]:
@@ -69,11 +84,10 @@ class Problem:
 
     @cached_property
     def updated(self) -> "Problem":
-        """The same example after one step of the real training loop, with no penalty."""
-        config = Config(loss=self.loss, learning_rate=self.learning_rate, steps=1)
-        start, batches = Snapshot(0, self.network), iter([np.array([self.row])])
-        *_, end = train(config, self.data, start=start, batches=batches)
-        return replace(self, network=end.network)
+        """The same example after the engine's own training step, with no penalty."""
+        rule = Rule(self.loss, bias=self.bias)
+        network, _, _ = step(self.network, *self.example, self.learning_rate, rule=rule)
+        return replace(self, network=network)
 
     def with_weight(self, weight: Weight, value: float) -> "Problem":
         network = self.network.copy()
@@ -81,11 +95,24 @@ class Problem:
         array[place] = value
         return replace(self, network=network)
 
+    def _nudged(self, weight: Weight) -> list["Problem"]:
+        value = value_of(self.network, weight)
+        return [self.with_weight(weight, value + by) for by in (NUDGE, -NUDGE)]
+
     def estimate(self, weight: Weight) -> float:
         """A gradient with no calculus: nudge the weight both ways, and see how the loss moves."""
-        value = value_of(self.network, weight)
-        above, below = (self.with_weight(weight, value + by).loss_value for by in (NUDGE, -NUDGE))
-        return (above - below) / (2 * NUDGE)
+        above, below = self._nudged(weight)
+        return (above.loss_value - below.loss_value) / (2 * NUDGE)
+
+    def corner(self, weight: Weight) -> str:
+        """What has a corner between the two nudges, where no one slope is right; or else ""."""
+        above, below = self._nudged(weight)
+        if self.network.activation in ("relu", "leaky_relu"):
+            layers = range(len(self.network.weights) - 1)
+            if any((above.slopes(layer) != below.slopes(layer)).any() for layer in layers):
+                return "relu"
+        is_bent = (above.gradients.sums[-1] != below.gradients.sums[-1]).any()
+        return "hinge" if self.loss == "hinge" and is_bent else ""
 
     def name(self, level: int, node: int, letter: str = "h") -> str:
         """A node's symbol. Level 0 is the inputs; `letter` is for hidden nodes, h or z."""
@@ -94,7 +121,8 @@ class Problem:
             return self.data.input_names[node]
         if level == len(sizes) - 1:
             return "s" + (str(node).translate(_SUBSCRIPTS) if sizes[-1] > 1 else "")
-        number = f"{level},{node + 1}" if len(sizes) > 3 else str(node + 1)
+        own = self.numbers[level - 1][node] if self.numbers else node + 1
+        number = f"{level},{own}" if len(sizes) > 3 else str(own)
         return letter + number.translate(_SUBSCRIPTS)
 
     def weight_name(self, weight: Weight) -> str:
@@ -107,6 +135,26 @@ def in_float64(network: Network) -> Network:
     weights = tuple(layer.astype(np.float64) for layer in network.weights)
     biases = tuple(layer.astype(np.float64) for layer in network.biases)
     return Network(weights, biases, network.activation)
+
+
+def run_problem(run: Run, row: int) -> Problem:
+    """The step that would follow a run's last. Nodes that are switched off are left out."""
+    config, network = run.config, in_float64(run.snapshot.network)
+    numbers = tuple(
+        tuple(node for node in range(1, width + 1) if (layer, node) not in config.off)
+        for layer, width in enumerate(config.hidden, 1)
+    )
+    if not all(numbers):
+        raise ValueError("a whole layer is switched off. Switch a node on again on the Train page")
+    weights, biases = list(network.weights), list(network.biases)
+    for layer, kept in enumerate(np.subtract(each, 1) for each in numbers):
+        weights[layer], biases[layer] = weights[layer][:, kept], biases[layer][:, kept]
+        weights[layer + 1] = weights[layer + 1][kept]
+    network, rate = (
+        network.with_parameters(weights + biases),
+        rates_after(config, run.snapshot.step)[0],
+    )
+    return Problem(network, run.data, row, config.loss, rate, config.bias, numbers)
 
 
 @lru_cache(maxsize=64)

@@ -17,7 +17,6 @@ from ..runs.scoring import probabilities
 from .problem import Problem, Weight, value_of
 
 MOST_LINES = 9
-MOST_TERMS = 4
 
 # For each activation: its formula, and its slope's.
 _BENDS = {
@@ -47,6 +46,7 @@ class Stage:
     source: tuple[str, str]  # a file's name, and lines from it
     level: int  # the nodes being worked on, where 0 is the inputs
     shows: str  # what the diagram lights: inputs, sums, outputs, loss, slopes, gradients or update
+    unlisted: int = 0  # how many more lines it would take to list every node or weight
 
 
 def shown(value: float) -> str:
@@ -61,10 +61,7 @@ def _factor(value: float) -> str:
 
 
 def _products(first: Iterable[float], second: Iterable[float]) -> str:
-    terms = [f"{_factor(a)} × {_factor(b)}" for a, b in zip(first, second, strict=True)]
-    if len(terms) > MOST_TERMS:
-        terms[MOST_TERMS - 1 :] = [f"{len(terms) - MOST_TERMS + 1} more"]
-    return " + ".join(terms)
+    return " + ".join(f"{_factor(a)} × {_factor(b)}" for a, b in zip(first, second, strict=True))
 
 
 _MARK = re.compile(r"  # (?:BP\d )?\[(\w+)\]$")
@@ -86,11 +83,6 @@ def _some(items: Sequence[Any], chosen: Any) -> list[Any]:
     """As many as are listed, in order, with the chosen one among them if it is there at all."""
     few = list(items[:MOST_LINES])
     return [*few[:-1], chosen] if chosen in items and chosen not in few else few
-
-
-def _weights(problem: Problem, layer: int) -> list[Weight]:
-    inputs, outputs = problem.network.weights[layer].shape
-    return [(layer, source, node) for node in range(outputs) for source in (*range(inputs), -1)]
 
 
 def _input_to(problem: Problem, weight: Weight) -> float:
@@ -118,8 +110,8 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         lines = [
             Line(
                 problem.name(layer + 1, node, "z"),
-                f"{_products(weights[:, node], problem.values[layer][0])} + "
-                + _factor(network.biases[layer][0, node]),
+                _products(weights[:, node], problem.values[layer][0])
+                + f" + {_factor(network.biases[layer][0, node])}" * problem.bias,
                 shown(sums[node]),
             )
             for node in nodes
@@ -127,12 +119,14 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         yield Stage(
             "Forward",
             "The score" if is_last else "Weighted sums",
-            "Multiply each input by its weight, add them up, and add the bias.",
-            f"{'s' if is_last else 'z'} = Σ w × {'h' if layer else 'x'} + b",
+            "Multiply each input by its weight, "
+            + ("add them up, and add the bias." if problem.bias else "and add them up."),
+            f"{'s' if is_last else 'z'} = Σ w × {'h' if layer else 'x'}" + " + b" * problem.bias,
             lines,
             source("sums", layers.dense_forward),
             layer + 1,
             "outputs" if is_last else "sums",
+            len(sums) - len(lines),
         )
         if not is_last:
             bend = _BENDS[network.activation][0]
@@ -153,6 +147,7 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 source("", ACTIVATIONS[network.activation].apply),
                 layer + 1,
                 "outputs",
+                len(sums) - len(lines),
             )
 
 
@@ -163,16 +158,14 @@ def _loss(problem: Problem) -> Iterator[Stage]:
     if problem.loss == "softmax":
         odds = probabilities(scores)
         formula, slope = "p = exp(s) / Σ exp(s),   L = −ln(p of the right class)", "p − t"
-        total = " + ".join(f"exp({shown(score)})" for score in scores[:5]) + " + …" * (
-            len(scores) > 5
-        )
+        total = " + ".join(f"exp({shown(score)})" for score in scores)
         lines = [
             Line(
                 "p" + problem.name(level, node)[1:],
                 f"exp({shown(score)}) / ({total})",
                 shown(odds[node]),
             )
-            for node, score in enumerate(scores[: MOST_LINES - 1])
+            for node, score in enumerate(scores)
         ]
         working = f"−ln({shown(odds[targets.argmax()])})"
         slopes = [f"{shown(p)} − {shown(t)}" for p, t in zip(odds, targets, strict=True)]
@@ -197,7 +190,7 @@ def _loss(problem: Problem) -> Iterator[Stage]:
     )
     lines = [
         Line(f"∂L/∂{problem.name(level, node)}", slopes[node], shown(value))
-        for node, value in enumerate(problem.gradients.sums[-1][0, :MOST_LINES])
+        for node, value in enumerate(problem.gradients.sums[-1][0])
     ]
     yield Stage(
         "Backward",
@@ -222,17 +215,19 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 _products([slopes[weight[2]]], [_input_to(problem, weight)]),
                 shown(value_of(gradients, weight)),
             )
-            for weight in _some(_weights(problem, layer), chosen)
+            for weight in _some(problem.weights(layer), chosen)
         ]
         yield Stage(
             "Backward",
             "The weights' gradients",
-            "A weight matters as much as the input that it multiplies. A bias multiplies 1.",
+            "A weight matters as much as the input that it multiplies."
+            + " A bias multiplies 1." * problem.bias,
             f"∂L/∂w = ∂L/∂{after} × {'h' if layer else 'x'}",
             lines,
             source("gradients", layers.dense_gradients),
             layer + 1,
             "gradients",
+            len(problem.weights(layer)) - len(lines),
         )
         if layer:
             nodes = _some(range(network.sizes[layer]), chosen[2] if chosen[0] == layer - 1 else 0)
@@ -248,18 +243,19 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             yield Stage(
                 "Backward",
                 "Back through a layer",
-                "The slope flows back along each weight, then through the activation.",
-                f"∂L/∂z = (Σ ∂L/∂{after} × w) × slope;   slope = {_BENDS[network.activation][1]}",
+                "Go back along each weight, then multiply by ∂h/∂z: how fast h changes with z.",
+                f"∂L/∂z = (Σ ∂L/∂{after} × w) × ∂h/∂z;   ∂h/∂z = {_BENDS[network.activation][1]}",
                 lines,
                 source("back", layers.dense_backward, backward),
                 layer,
                 "slopes",
+                network.sizes[layer] - len(lines),
             )
 
 
 def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
     after, level = problem.updated, len(problem.network.weights)
-    every = [weight for layer in range(level) for weight in _weights(problem, layer)]
+    every = [weight for layer in range(level) for weight in problem.weights(layer)]
     lines = [
         Line(
             problem.weight_name(weight),
@@ -278,6 +274,7 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         source("update", training.step),
         level,
         "update",
+        len(every) - len(lines),
     )
     change = after.loss_value - problem.loss_value
     idea = (
@@ -285,10 +282,12 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
     )
     if change > 0:
         idea = "The loss rose: the step overshot. A smaller learning rate would avoid that."
+    elif problem.learning_rate == 0:
+        idea = "The loss did not move: by this step the learning rate has decayed to 0."
     elif change == 0:
         idea = "The loss did not move, so this example had nothing to teach."
     lines = [
-        Line("score after", "", ", ".join(map(shown, after.values[-1][0, :MOST_LINES]))),
+        Line("score after", "", ", ".join(map(shown, after.values[-1][0]))),
         Line("loss before", "", shown(problem.loss_value)),
         Line("loss after", "", shown(after.loss_value)),
     ]

@@ -36,7 +36,8 @@ def _picture(config: Config, picture: str) -> Answer:
         {"kind": "digits", "caption": "Test digits"},
         {"kind": second[0], "caption": second[1]},
     ]
-    return Answer({"scene": scene, "rows": rows}, {"0": digits, "1": second[2]})
+    header = {"scene": scene, "rows": rows, "centreLine": picture == "shifted"}
+    return Answer(header, {"0": digits, "1": second[2]})
 
 
 async def glimpse(request: Request) -> Answer:

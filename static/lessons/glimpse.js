@@ -3,7 +3,7 @@
 import { drawAxes } from "../charts/axes.js";
 import { paintPoints, placing, readPoints, valueLimit } from "../charts/field.js";
 import { drawDigit, drawSigned, tileGrid } from "../charts/tiles.js";
-import { theme } from "../lib/colours.js";
+import { classColour, theme } from "../lib/colours.js";
 import { Surface } from "../lib/dom.js";
 import { count, number, ticks } from "../lib/format.js";
 import { Channel } from "../lib/transport.js";
@@ -89,6 +89,8 @@ export class Glimpse {
       }
       context.strokeStyle = theme.grid;
       context.strokeRect(x, y, size, size);
+      context.fillStyle = classColour(0);
+      if (this.answer.header.centreLine) context.fillRect(x + size / 2 - 0.75, y, 1.5, size);
     });
     this.surface.describe(rows.flatMap((row) => row.caption || []).join(". "));
   }

@@ -1,41 +1,54 @@
 /** One chosen weight: its value to edit, its chain of derivatives, and a numerical check. */
 
-import { el, panel } from "../lib/dom.js";
+import { edit } from "../lib/address.js";
+import { el, panel, setText } from "../lib/dom.js";
+import { NumberField } from "./problem-picker.js";
 
 export class WeightPanel {
-  constructor(act) {
+  constructor() {
     const choose = () => {
       const [layer, node] = this.to.value.split(",").map(Number);
-      const source = layer === this.layer ? Number(this.from.value) : 0;
-      act({ do: "choose", weight: [layer, source, node] });
-    };
-    const edit = () => {
-      if (this.value.reportValidity()) act({ do: "edit", value: this.value.valueAsNumber });
+      const source = layer === this.header.chosen.weight[0] ? this.from.value : 0;
+      edit({ weight: [layer, source, node].join(":") });
     };
     this.from = el("select", { onchange: choose });
     this.to = el("select", { onchange: choose });
-    this.value = el("input", { type: "number", step: "any", required: "", onchange: edit });
-    this.reset = el("button", { onclick: () => act({ do: "reset" }) }, "Undo edits");
+    this.value = new NumberField("Its value", (value) => this.change(value), "any");
+    this.reset = el("button", { onclick: () => edit({ edits: null, of: null }) }, "Undo edits");
     this.chain = el("div", { class: "gn-chain" });
+    this.remark = el("span", { class: "gn-hint", role: "status" });
     const heading = el(
       "header",
       {},
       el("h2", {}, "Follow one weight"),
       el("label", {}, "from", this.from),
       el("label", {}, "to", this.to),
-      el("label", {}, "Its value", this.value),
+      this.value.element,
       this.reset,
     );
     this.element = panel("gn-weight", heading, this.chain);
   }
 
-  show({ nodes, chosen, edited }) {
+  /** Add an edit to those shown. The address also says what network they are of. */
+  change(value) {
+    const { chosen, controls, edits } = this.header;
+    const weight = `${chosen.weight.join(":")}:`;
+    const others = edits.filter((each) => !each.startsWith(weight));
+    if (others.length >= controls.mostEdits) {
+      return setText(this.remark, `Not changed: at most ${controls.mostEdits} weights can be.`);
+    }
+    const origin = controls.of ? { of: controls.of, at: controls.step } : { of: null };
+    edit({ edits: [...others, weight + value].join(), ...origin });
+  }
+
+  setProblem(header) {
+    const { nodes, chosen, edits, bias, controls } = header;
     const [layer, source, node] = chosen.weight;
     const option = (value, name) => el("option", { value }, name);
-    this.layer = layer;
+    this.header = header;
     this.from.replaceChildren(
       ...nodes[layer].map(({ name }, at) => option(at, name)),
-      option(-1, "bias"),
+      bias ? option(-1, "bias") : "",
     );
     const targets = nodes
       .slice(1)
@@ -43,17 +56,25 @@ export class WeightPanel {
     this.to.replaceChildren(...targets);
     this.from.value = source;
     this.to.value = [layer, node];
-    Object.assign(this.value, { value: chosen.value, min: -chosen.limit, max: chosen.limit });
-    this.reset.hidden = !edited;
+    this.value.show(chosen.value, -controls.largest, controls.largest);
+    this.reset.hidden = !edits.length;
+  }
 
-    const term = (name, value, kind) =>
-      el("div", { class: kind }, el("span", {}, name), el("b", {}, value));
-    const factors = chosen.chain.flatMap(([name, value], at) => [at ? "×" : "", term(name, value)]);
+  /** No number is given away before the stage that works it out. */
+  show(stage) {
+    const { chosen } = this.header;
+    const term = (name, value, due, kind) => {
+      const known = stage >= due ? el("b", {}, value) : el("i", {}, `at stage ${due}`);
+      return el("div", { class: kind }, el("span", {}, name), known);
+    };
+    const check = `check: nudge it by ±${chosen.nudge} and watch the loss`;
+    setText(this.remark, stage >= chosen.due ? chosen.remark : "");
     this.chain.replaceChildren(
-      ...factors,
+      ...chosen.chain.flatMap((factor, at) => [at ? "×" : "", term(...factor)]),
       "=",
-      term(`gradient, ∂L/∂${chosen.name}`, chosen.gradient, "gn-result"),
-      term(`check: nudge it by ±${chosen.nudge} and watch the loss`, chosen.estimate, "gn-check"),
+      term(`gradient, ∂L/∂${chosen.name}`, chosen.gradient, chosen.due, "gn-result"),
+      term(check, chosen.estimate, chosen.due, "gn-check"),
+      this.remark,
     );
   }
 }

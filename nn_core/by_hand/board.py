@@ -1,0 +1,83 @@
+"""Every text that the Step by step page may show for one problem, ready to be drawn."""
+
+from dataclasses import asdict
+from typing import Any
+
+from .problem import NUDGE, Problem, Weight, value_of
+from .stages import Stage, chain, shown, stages
+
+MOST_LABELLED = 3  # nodes in a layer, with at most one hidden; more leave no room to write on
+_CORNERS = {
+    "relu": "They differ because a sum z is at 0, on ReLU's corner, where no one slope is right. "
+    "Backpropagation takes the slope on the left; the nudge mixes both sides.",
+    "hinge": "They differ because t × s is at 1, on the hinge's corner, where no one slope is "
+    "right. Backpropagation takes the flat side; the nudge mixes both.",
+    "": "They differ because the nudge gives only an estimate, which rounding blurs.",
+}
+
+
+def _nodes(problem: Problem) -> list[list[dict[str, str]]]:
+    levels = []
+    for level, values in enumerate(problem.values):
+        pairs = zip(values[0], problem.updated.values[level][0], strict=True)
+        nodes = [
+            {"name": problem.name(level, node), "output": shown(value), "after": shown(after)}
+            for node, (value, after) in enumerate(pairs)
+        ]
+        if level:
+            sums, slopes = problem.sums(level - 1), problem.gradients.sums[level - 1][0]
+            for node, total, slope in zip(nodes, sums, slopes, strict=True):
+                node |= {"sum": shown(total), "slope": shown(slope)}
+        levels.append(nodes)
+    return levels
+
+
+def _labels(problem: Problem) -> dict[str, dict[str, str]] | None:
+    """What to write on each weight, by layer:from:to, in the digits that the working uses."""
+    sizes = problem.network.sizes
+    if max(sizes) > MOST_LABELLED or len(sizes) > 3:
+        return None
+    return {
+        ":".join(map(str, weight)): {
+            "value": shown(value_of(problem.network, weight)),
+            "gradient": shown(value_of(problem.gradients, weight)),
+            "after": shown(value_of(problem.updated.network, weight)),
+        }
+        for layer in range(len(sizes) - 1)
+        for weight in problem.weights(layer)
+    }
+
+
+def _followed(problem: Problem, weight: Weight, every: list[Stage]) -> dict[str, Any]:
+    """One weight's chain. Each number waits for the stage that works it out, counted from 1."""
+    number = {(stage.shows, stage.level): at for at, stage in enumerate(every, 1)}
+    level, factors = weight[0] + 1, chain(problem, weight)
+    due = [number["slopes", level]] * (len(factors) - 1) + [number["gradients", level]]
+    if len(factors) == 4:  # there is one path, and it begins a layer further on
+        due[0] = number["slopes", level + 1]
+    gradient = shown(value_of(problem.gradients, weight))
+    estimate = shown(round(problem.estimate(weight), 9))  # its further digits are rounding error
+    return {
+        "weight": weight,
+        "name": problem.weight_name(weight),
+        "value": round(value_of(problem.network, weight), 4),
+        "chain": [(name, shown(v), at) for (name, v), at in zip(factors, due, strict=True)],
+        "gradient": gradient,
+        "estimate": estimate,
+        "due": due[-1],
+        "nudge": f"{NUDGE:.5f}",
+        "remark": "" if estimate == gradient else _CORNERS[problem.corner(weight)],
+    }
+
+
+def board(problem: Problem, chosen: Weight) -> dict[str, Any]:
+    every = stages(problem, chosen)
+    return {
+        "sizes": problem.network.sizes,
+        "bias": problem.bias,
+        "stages": [asdict(stage) for stage in every],
+        "nodes": _nodes(problem),
+        "labels": _labels(problem),
+        "losses": [shown(problem.loss_value), shown(problem.updated.loss_value)],
+        "chosen": _followed(problem, chosen, every),
+    }

@@ -1,0 +1,74 @@
+/** Which problem is worked: a numbered sheet, or a step and an example of the visitor's run. */
+
+import { edit, parameters } from "../lib/address.js";
+import { el, setText, Tabs } from "../lib/dom.js";
+import { download } from "../shell/downloads.js";
+
+const SOURCES = { small: "A 2-2-1 network", run: "My run" };
+const NO_EDITS = { edits: null, of: null };
+
+/** A labelled number. An answer that repeats the last value leaves what is being typed alone. */
+export class NumberField {
+  /** @param {(value: number) => void} change */
+  constructor(label, change, step = 1) {
+    const onchange = () => this.commit();
+    this.change = change;
+    this.input = el("input", { type: "number", step, required: "", onchange });
+    this.element = el("label", { class: "gn-number" }, label, this.input);
+  }
+
+  /** Report what is typed, and say whether it can be used. */
+  commit() {
+    if (!this.input.reportValidity()) return false;
+    if (this.input.valueAsNumber !== this.value) {
+      this.value = this.input.valueAsNumber;
+      this.change(this.value);
+    }
+    return true;
+  }
+
+  show(value, min, max) {
+    this.element.hidden = value === undefined;
+    if (value === undefined) return;
+    Object.assign(this.input, { min, max });
+    if (value !== this.value) this.input.value = this.value = value;
+  }
+}
+
+export class ProblemPicker {
+  /** @param {boolean} pdfs whether to offer the worksheet and its key */
+  constructor(pdfs) {
+    this.source = new Tabs("Network", (network) => {
+      if (network !== this.network) edit({ network, ...NO_EDITS, weight: null });
+    });
+    this.sheet = new NumberField("Sheet number", (sheet) => edit({ sheet, ...NO_EDITS }));
+    this.step = new NumberField("At step", (at) => edit({ at, ...NO_EDITS }));
+    this.example = new NumberField("Training example", (example) => edit({ example }));
+    const print = (label, answers) => {
+      const request = { view: "worksheet", answers };
+      const onclick = () =>
+        this.sheet.commit() && download(document.querySelector(".gn-tray"), label, request);
+      return el("button", { onclick, title: "The PDF leaves out your edits" }, `${label} (PDF)`);
+    };
+    this.files = pdfs ? [print("Worksheet", false), print("Answer key", true)] : [];
+    this.hint = el("span", { class: "gn-hint" });
+    const fields = [this.source, this.sheet, this.step, this.example].map((each) => each.element);
+    this.element = el("div", { class: "gn-walk-picker" }, ...fields, ...this.files, this.hint);
+    this.show({});
+  }
+
+  get network() {
+    return parameters().get("network") === "run" ? "run" : "small";
+  }
+
+  show({ sheet, lastSheet, step, steps, example, examples, off }) {
+    this.source.show(SOURCES, this.network);
+    this.sheet.show(sheet, 0, lastSheet);
+    this.step.show(step, 0, steps);
+    this.example.show(example, 1, examples);
+    for (const file of this.files) file.hidden = sheet === undefined;
+    let hint = sheet === undefined ? "" : "Each sheet is a different problem.";
+    if (step !== undefined) hint = "Plain gradient descent on this example alone, with no penalty.";
+    setText(this.hint, hint + (off ? " Nodes that are off are left out." : ""));
+  }
+}
