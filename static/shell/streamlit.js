@@ -26,6 +26,7 @@ export function attach(linkFor, open) {
   const pageLink = (event) => event.target.closest?.("[data-testid=stPageLink-NavLink]");
   const renew = (event) => {
     const anchor = pageLink(event);
+    if (anchor?.getAttribute("href") === "") anchor.href = "./"; // Streamlit's link to the root
     if (anchor) anchor.search = linkFor(new URL(anchor.href));
     else if (told !== location.href && !event.target.closest?.(".gn")) rerun();
   };
