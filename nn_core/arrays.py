@@ -1,7 +1,9 @@
 """The kinds of array that the engine passes around, and their product."""
 
+import sys
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -9,8 +11,14 @@ Array = NDArray[Any]
 # One number, or one for each run when several runs are stacked on a leading axis.
 Amount = float | Array
 
+IN_BROWSER = sys.platform == "emscripten"  # as on a published site
+
 
 def matmul(left: Array, right: Array) -> Array:
     """`left @ right`. On small matrices `dot` gives the same numbers in half the time."""
+    if IN_BROWSER and left.shape[-1] >= 64 and min(left.ndim, right.ndim) > 1:
+        # There `@` has no BLAS behind it, and long rows side by side are up to 4 times as fast.
+        rows, columns = np.ascontiguousarray(left), np.ascontiguousarray(right.mT)
+        return np.einsum("...ik,...jk->...ij", rows, columns)
     is_small = left.size < 2000 and left.ndim == right.ndim == 2
     return left.dot(right) if is_small else left @ right

@@ -4,9 +4,9 @@ import streamlit as st
 
 from nn_core.config.kinds import quoted
 from nn_core.lessons.reading import all_lessons
+from nn_core.live.offer import WATCHING
 from ui.shell import browser, frame
 from ui.shell.setting_controls import controls
-from ui.train.share import PANELS
 
 place = browser.place()
 lesson = place.lesson
@@ -27,5 +27,4 @@ else:
         with st.container(key="stage", gap="xsmall"):
             with st.container(key="controls", horizontal=True, gap="medium"):
                 controls(place, lesson.controls)
-            allowed = {"tools": False, "paint": False, "fix": False, "mistakes": False}
-            browser.view("player", "stretch", **allowed, panels=list(PANELS))
+            browser.view("player", "stretch", **WATCHING)

@@ -3,21 +3,18 @@
 import streamlit as st
 
 from nn_core.config.controls import SLIDERS
+from nn_core.live.offer import offer
 from ui.shell import browser, frame
 from ui.shell.setting_controls import controls
 from ui.train import menus
-from ui.train.share import CONTROLS, PANELS, chosen, share_dialog
+from ui.train.share import share_dialog
 from ui.train.table_panel import table_panel
 
 place = browser.place()
-projecting = place.get("projector") in ("1", "true")
-is_handout = "controls" in place.own
-allowed, control_notes = chosen(place, "controls", CONTROLS)
-panels, panel_notes = chosen(place, "panels", PANELS)
-shown = [] if projecting else allowed
+projecting, is_handout, shown, player, notes = offer(place)
 
 actions = frame.bar("Train", navigation=not projecting and not is_handout)
-frame.show_notes(control_notes + panel_notes)
+frame.show_notes(notes)
 
 with st.container(key="train", horizontal=True):
     with st.container(key="datasets", width=140):
@@ -32,14 +29,7 @@ with st.container(key="train", horizontal=True):
         with st.container(key="table-slot"):
             ready = place.config.source.kind != "table" or table_panel(place)
         if ready:
-            tools = "more" in shown
-            # Paint is no use without brushes, so a link that offers it gives them too.
-            paint = "more" in allowed or (place.config.dataset == "painted" and bool(allowed))
-            paint = paint or (place.config.dataset == "painted" and not place.config.added)
-            mistakes = not projecting and not is_handout
-            browser.view(
-                "player", tools=tools, paint=paint, fix=tools, mistakes=mistakes, panels=panels
-            )
+            browser.view("player", **player)
 
 with actions:
     if projecting:

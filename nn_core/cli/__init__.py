@@ -15,6 +15,7 @@ from ..config.kinds import SettingError
 COMMANDS = {
     "serve": "open the app (what `glassnet` alone does)",
     "train": "train a network without a browser",
+    "publish": "write Glassnet as a static site, which trains in the visitor's browser",
     "predict": "read pictures or table rows with a saved model",
     "export": "write a stand-alone script that trains a saved model again",
 }

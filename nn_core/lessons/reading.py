@@ -125,8 +125,8 @@ def read_lesson(path: Path) -> Lesson:
         raise LessonError(f"{path.name}: {error}") from None
 
 
-def lesson_files() -> list[Path]:
-    folders = [FOLDER, *map(Path, filter(None, [os.environ.get("GLASSNET_LESSONS")]))]
+def lesson_files(own: Path | None = None) -> list[Path]:
+    folders = [FOLDER, *map(Path, filter(None, [own or os.environ.get("GLASSNET_LESSONS")]))]
     paths = [path for folder in folders for path in sorted(folder.glob("*.toml"), key=_numbered)]
     return [path for path in paths if path.is_file()]
 
@@ -136,11 +136,11 @@ def _as_last_saved(path: Path, modified: int) -> Lesson:
     return read_lesson(path)
 
 
-def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
+def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
     """The lessons by name, and what is wrong with each file that could not be read."""
     lessons: dict[str, Lesson] = {}
     problems = []
-    for path in lesson_files():
+    for path in lesson_files(own):
         try:
             lesson = _as_last_saved(path, path.stat().st_mtime_ns)
             if lessons.setdefault(lesson.name, lesson) is not lesson:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import IN_BROWSER
 from ..config import SETTINGS, Config, ceilings
 from ..config.controls import recipe_line, summary
 from ..config.kinds import Number
@@ -25,7 +26,7 @@ MOST_FRAMES = 48  # in one answer
 # after another then seldom needs a second answer.
 OPENING_SECONDS = 6
 HEALTHY = "A healthy run"
-LONG_SECONDS = 60  # longer work than this is announced
+LONG_SECONDS = 15 if IN_BROWSER else 60  # longer work than this is announced
 
 
 def is_raw(place: Place) -> bool:
@@ -118,9 +119,8 @@ async def run(request: Request) -> Answer:
     place, host = request.place, request.host
     opening = OPENING_SECONDS * PACE["images" if place.config.source.kind == "images" else "plane"]
     live = await LiveRun.open(host, request.token, place.recipe, NOW, opening)
-    film = f"{live.key} {is_raw(place)}"
     have, first = request.get("have", STEP, -1), 0
-    if request.get("film", Text(40)) == film:
+    if request.get("film", Text(40)) == _film(live, place):
         first = bisect_right(live.stops, have)
         last = first + request.get("want", Number(0, MOST_FRAMES, whole=True), 0)
         if last > first or first >= len(live.stops):  # whoever gets the last frame gets the end
@@ -130,8 +130,20 @@ async def run(request: Request) -> Answer:
         reply = Answer({})
     else:
         reply, last = _scene(live, place), opening
+    return await _with_frames(reply, live, place, first, last)
 
-    frames = live.frames[first:last]
+
+async def whole_film(live: LiveRun, place: Place) -> Answer:
+    """An opening with every frame so far."""
+    return await _with_frames(_scene(live, place), live, place, 0, len(live.frames))
+
+
+def _film(live: LiveRun, place: Place) -> str:
+    return f"{live.key} {is_raw(place)}"
+
+
+async def _with_frames(reply: Answer, live: LiveRun, place: Place, first: int, last: int) -> Answer:
+    frames, film = live.frames[first:last], _film(live, place)
     reply.header.update(run=live.key, film=film, first=first, options=_options(place))
     reply.header.update(frames=[vars(frame.scores) for frame in frames], trained=live.step)
     reply.arrays.update(_pictures(frames, is_raw(place)))

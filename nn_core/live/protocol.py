@@ -21,6 +21,8 @@ VIEWS = {
     "run": "player:run",
     "preview": "player:preview",
     "save": "saving:save",
+    "train-page": "description:train_page",
+    "lessons-page": "description:lessons_page",
     "pins": "pins:pins",
     "pins-file": "pins:file",
     "sweep": "grid:sweep",

@@ -12,6 +12,7 @@ from ..arrays import Array
 from ..config.kinds import Choice, Switch
 from ..network import Network
 from ..runs import Run
+from .one_file import interactive_page
 from .player import LONG_SECONDS, is_raw
 from .request import STEP, Answer, Request
 from .scenery import looking, network_from
@@ -91,9 +92,10 @@ def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
     return film(run.config, run.data, history, pictures, run.diverged_at, label)
 
 
-FILES: dict[str, tuple[str, str, Callable[..., bytes]]] = {
+FILES: dict[str, tuple[str, str, Callable[..., Any]]] = {
     "figures": ("Figures (PNG and SVG)", "figures.zip", _figures),
     "animation": ("Animation (GIF)", "run.gif", _animation),
+    "page": ("Interactive page (HTML)", "run.html", interactive_page),
     "model": ("Model (.npz)", "model.npz", _model),
     "code": ("Get the code", "code.zip", _code),
 }
@@ -107,6 +109,8 @@ async def save(request: Request) -> Answer:
     if live.is_empty:
         raise ValueError("there is nothing to save yet: paint some points first")
     count = live.frames_to(request.get("step", STEP, place.marks.get("at", place.config.steps)))
+    if kind == "page":  # it holds the whole run, and only opens at the pause
+        count = len(live.stops)
     step, is_end = live.stops[count - 1], count == len(live.stops)
 
     left = 0 if live.is_trained else max(step - live.step, 0)
@@ -122,6 +126,8 @@ async def save(request: Request) -> Answer:
             return unfinished(snapshot.step / step, live.seconds_for(step - snapshot.step))
 
     (_, name, make), raw = FILES[kind], is_raw(place)
+    if kind == "page":
+        return file_answer(name, await make(live, place))
     reel = _Reel(looking(frame.arrays, raw) for frame in live.frames[:count])
     extras: dict[str, tuple[Any, ...]] = {"figures": (raw,), "animation": (raw, reel)}
     content = await live.inspect(make, *extras.get(kind, ()), snapshot=snapshot, lane=ERRANDS)

@@ -4,6 +4,9 @@ import { el, setText } from "../lib/dom.js";
 import { Channel } from "../lib/transport.js";
 
 const LOCAL = ["localhost", "127.0.0.1", "[::1]"];
+const ADVICE =
+  "For a class, start with glassnet --address 0.0.0.0 and open the app at this computer's " +
+  "network address.";
 
 /** A text with a button that copies it. */
 export function copyable(label) {
@@ -23,15 +26,13 @@ export function copyable(label) {
 }
 
 export default class Handout {
-  /** @param {{link: string, page?: string}} options */
+  /** @param {{link: string, page?: string, advice?: string}} options */
   constructor(root, options) {
     this.channel = new Channel();
     [this.link, this.snippet] = [copyable("Link"), copyable("For a course page")];
     this.code = el("img", { alt: "A QR code of the link", hidden: "" });
     this.note = el("p", { class: "gn-hint" });
-    const local =
-      "This address works on this computer only. For a class, start with " +
-      "glassnet --address 0.0.0.0 and open the app at this computer's network address.";
+    const local = `This address works on this computer only. ${options.advice ?? ADVICE}`;
     const warning = LOCAL.includes(location.hostname) && el("p", { class: "gn-notes" }, local);
     root.classList.add("gn-handout");
     root.append(

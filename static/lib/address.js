@@ -9,15 +9,16 @@ const channel = new Channel();
 const [followers, placeFollowers] = [new Set(), new Set()];
 let followed = null; // the path and link that followers were last told of
 let current = null;
+let unwritten = null; // the link, while the browser will not put it in the address
 
 /** The address's parameters, as one text. */
 export function link() {
-  return location.search.slice(1);
+  return unwritten ?? location.search.slice(1);
 }
 
 /** The address's parameters, to read. */
 export function parameters() {
-  return new URLSearchParams(location.search);
+  return new URLSearchParams(link());
 }
 
 /** The latest description of the address by Python: its `run`, `own`, `sliders` and `notes`. */
@@ -40,11 +41,13 @@ export function changed(text, changes) {
 
 function write(text, path, replace) {
   const url = path + (text ? `?${text}` : "");
+  unwritten = null;
   if (url === location.pathname + location.search) return;
   try {
     history[replace ? "replaceState" : "pushState"](null, "", url);
   } catch {
-    // Safari allows a hundred changes in ten seconds. The address then stays as it was.
+    // Safari allows a hundred changes in ten seconds, and a sandboxed frame allows none.
+    unwritten = text;
   }
 }
 
@@ -61,8 +64,8 @@ export function edit(changes, options) {
 
 /** Tell every follower if the address has changed, then put it in its standard form. */
 export async function follow() {
-  if (followed === location.pathname + location.search) return;
-  followed = location.pathname + location.search;
+  if (followed === `${location.pathname}?${link()}`) return;
+  followed = `${location.pathname}?${link()}`;
   const asking = channel.ask({ view: "place", link: link() });
   for (const follower of [...followers]) follower();
   const answer = await asking;
@@ -70,7 +73,7 @@ export async function follow() {
   const { header } = answer;
   if (header.link !== undefined) {
     write(header.link, location.pathname, true);
-    followed = location.pathname + location.search;
+    followed = `${location.pathname}?${link()}`;
   }
   current = { ...current, ...header, notes: header.notes ?? [header.problem] };
   for (const follower of [...placeFollowers]) follower(current);
@@ -94,4 +97,7 @@ export function onPlace(follower) {
   return () => placeFollowers.delete(follower);
 }
 
-globalThis.addEventListener?.("popstate", follow);
+globalThis.addEventListener?.("popstate", () => {
+  unwritten = null;
+  follow();
+});

@@ -7,6 +7,7 @@ import streamlit as st
 from nn_core.config import DATASETS, SETTINGS, ceilings
 from nn_core.config.controls import GROUPS
 from nn_core.config.presets import PRESETS
+from nn_core.live.offer import has_control
 from nn_core.live.place import Place
 from nn_core.live.saving import FILES
 
@@ -76,8 +77,7 @@ def settings_menus(place: Place) -> None:
             if group == "Network":
                 _layers(place)
             for name in names:
-                has_one_loss = name == "loss" and config.source.classes == ()
-                if SETTINGS[name].applies_to(config.dataset) and not has_one_loss:
+                if has_control(config, name):
                     control(place, name)
             if group == "Data":
                 _data_buttons(place)

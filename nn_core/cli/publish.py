@@ -1,0 +1,31 @@
+"""`glassnet publish`: write Glassnet as a folder of files for any web host."""
+
+import argparse
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from ..lessons.reading import all_lessons
+from ..publishing import folder
+from ..publishing.site import site_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="where to write the site")
+    parser.add_argument("--lessons", type=Path, metavar="DIR", help="add your own lesson files")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    folder.written_before(arguments.folder)  # to refuse it now, and not after the work
+    if arguments.lessons and not any(arguments.lessons.glob("*.toml")):
+        raise ValueError(f"--lessons: there is no folder of .toml files at {arguments.lessons}")
+    lessons, problems = all_lessons(arguments.lessons)
+    if problems:
+        raise ValueError("; ".join(problems))
+    print("Fetching Python for browsers, unless it is cached, and recording the first runs…")
+    with threadpool_limits(1):  # as in the app, so that both give the same weights
+        files = site_files(lessons)
+    folder.write(arguments.folder, files)
+    size = sum(map(len, files.values())) / 1e6
+    print(f"Wrote {arguments.folder} ({size:.0f} MB). Put it on any web host, or look at it with")
+    print(f'  python -m http.server --bind 127.0.0.1 --directory "{arguments.folder}"')

@@ -1,0 +1,121 @@
+"""The pages' controls as data, for the published site, which has no Streamlit to draw them.
+
+A field is drawn by its `kind`: see static/site/fields.js. Its values are texts, as in links.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..config import SETTINGS, Config, ceilings
+from ..config.controls import GROUPS, SLIDERS, STOPS, number_text
+from ..config.kinds import Choice, Number, Several, Switch, quoted
+from ..config.presets import PRESETS
+from ..datasets import REGISTRY
+from .offer import CHOICES, CONTROLS, WATCHING, chosen, has_control, offer, to_share
+from .place import query
+from .request import Answer, Request
+from .saving import FILES
+
+Field = dict[str, Any]
+
+OFFERED = {name: source.label for name, source in REGISTRY.items() if source.kind != "table"}
+
+
+def _field(config: Config, name: str) -> Field:
+    setting, kind = SETTINGS[name], SETTINGS[name].kind
+    field: Field = {"name": name, "label": setting.label, "help": setting.help, "kind": "text"}
+    if name in STOPS:
+        stops = sorted({*STOPS[name], getattr(config, name)})
+        field |= {"kind": "stops", "options": [(kind.format(s), number_text(s)) for s in stops]}
+    elif isinstance(kind, Number):
+        field |= {"kind": "numbers", "labels": [setting.label], "range": (kind.low, kind.high)}
+    elif isinstance(kind, Choice):
+        field |= {"kind": "choice", "options": list(kind.labels.items())}
+    elif isinstance(kind, Several) and isinstance(kind.item, Choice):
+        field |= {"kind": "several", "options": list(kind.item.labels.items())}
+    elif isinstance(kind, Switch):
+        field |= {"kind": "switch"}
+    return field | {"value": config.text(name)}
+
+
+def _layers(config: Config) -> list[Field]:
+    hidden, kind = config.hidden, SETTINGS["hidden"].kind
+    assert isinstance(kind, Several)
+    deepest = (*hidden, *(hidden[-1:] or (8,)) * kind.most)
+    both = {"name": "hidden", "value": config.text("hidden")}
+    depth = both | {
+        "kind": "stops",
+        "label": "Hidden layers",
+        "help": "Each layer builds on the shapes of the last.",
+        "options": [(kind.format(deepest[:count]), count) for count in range(kind.most + 1)],
+    }
+    labels = [f"Nodes in layer {layer + 1}" for layer in range(len(hidden))]
+    widths = both | {"kind": "numbers", "label": "Nodes in each layer", "labels": labels}
+    return [depth, widths | {"range": (1, ceilings.widest(config.dataset))}][: 1 + bool(hidden)]
+
+
+def _buttons(name: str, edits: Iterable[tuple[str, dict[str, Any]]], **more: Any) -> Field:
+    return {"name": name, "kind": "buttons", "options": list(edits), **more}
+
+
+def _data_buttons(config: Config) -> Field:
+    edits: dict[str, dict[str, Any]] = {}
+    if has_control(config, "data_seed"):
+        edits["Regenerate"] = {"set_data_seed": (config.data_seed + 1) % 2**32}
+    if config.added or config.removed:
+        edits["Clear my edits"] = {"set_added": "", "set_removed": ""}
+    return _buttons("data", edits.items())
+
+
+def _menus(config: Config) -> dict[str, list[Field]]:
+    menus = {
+        group: [_field(config, name) for name in names if has_control(config, name)]
+        for group, names in GROUPS.items()
+    }
+    menus["Network"][:0] = _layers(config)
+    menus["Data"].append(_data_buttons(config))
+    presets = ((name, {"set_preset": name}) for name in PRESETS)
+    help = "A preset sets the data, the network and its training all at once."
+    return menus | {"Presets": [_buttons("preset", presets, help=help, closes=True)]}
+
+
+async def train_page(request: Request) -> Answer:
+    place = request.place
+    offered = offer(place)
+    choices = [
+        {
+            "name": name,
+            "label": label,
+            "kind": "several",
+            "options": list(among.items()),
+            "value": ",".join(chosen(place, name, among)[0]),
+            "none": "none" if among is CONTROLS else None,
+        }
+        for name, label, among in CHOICES
+    ]
+    return Answer(
+        offered._asdict()
+        | {
+            "dataset": place.config.dataset,
+            "datasets": list(OFFERED.items()),
+            "sliders": [name for name in SLIDERS if name in offered.shown],
+            "menus": _menus(place.shown),
+            "share": {"link": query(to_share(place)), "choices": choices},
+            "files": {"page": FILES["page"][0]},
+        }
+    )
+
+
+async def lessons_page(request: Request) -> Answer:
+    """The views that the address calls for, with their options."""
+    place, lesson = request.place, request.place.lesson
+    if lesson is None:
+        name = place.get("lesson")
+        notes = [f"There is no lesson called {quoted(name)}."] if name else []
+        return Answer({"views": {"lessons": {}}, "notes": notes})
+    if lesson.guess(place.get("guess")) is None:
+        return Answer({"views": {"predict": {}}, "notes": []})
+    sliders = [name for name in lesson.controls if name in SLIDERS]
+    views = {"guide": {}, "sliders": {"names": sliders}, "player": WATCHING}
+    fields = [_field(place.shown, name) for name in lesson.controls if name not in SLIDERS]
+    return Answer({"views": views, "fields": fields, "notes": []})

@@ -1,0 +1,71 @@
+"""What static/site/worker.js runs: nn_core.live, with one worker that is the caller itself."""
+
+import asyncio
+import json
+import traceback
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..home import app_folder
+from ..lessons.content import Lesson, from_json
+from ..live import Host, answer
+from ..live.scheduler import SLICES, Scheduler
+from ..live.wire import pack
+
+LESSONS = "lessons.json"  # read and checked when publishing, since that needs pydantic
+NEEDS_THE_APP = "This needs the full Glassnet app, which runs on a computer of your own."
+_BREATH_SECONDS = 0.001  # between slices, for new requests and cancellations to be heard
+
+
+class Inline:
+    """Works on the event loop itself, where there are no threads."""
+
+    def start(self, function: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
+        async def work() -> Any:
+            await asyncio.sleep(_BREATH_SECONDS)
+            return function(*arguments)
+
+        return asyncio.ensure_future(work())
+
+    def abandon(self) -> None:
+        """A slice is soon over."""
+
+
+def lone_host(lessons: Callable[[], Mapping[str, Lesson]] = dict) -> Host:
+    return Host(Scheduler({SLICES: [Inline()]}), lessons)
+
+
+class Desk:
+    """Takes the worker's requests. Those that find a file missing fetch it, and begin again."""
+
+    def __init__(self, fetch: Callable[[str], Any]) -> None:
+        """`await fetch(path)` puts a file of data in place, or is false if the site has none."""
+        listed = json.loads((app_folder() / LESSONS).read_bytes())
+        lessons = {values["name"]: from_json(values) for values in listed}
+        self._host, self._fetch = lone_host(lambda: lessons), fetch
+        self._tasks: dict[int, asyncio.Future[None]] = {}
+
+    async def _answer(self, parts: Any) -> bytes:
+        try:
+            return await answer(parts, self._host)
+        except FileNotFoundError as error:
+            if await self._fetch(str(error.filename)):
+                return await self._answer(parts)
+            raise
+        except ModuleNotFoundError:
+            return pack({"problem": NEEDS_THE_APP})
+
+    def ask(self, number: int, request: str, reply: Callable[[int, bytes], None]) -> None:
+        async def work() -> None:
+            try:
+                reply(number, await self._answer(json.loads(request)))
+            except Exception as error:
+                traceback.print_exc()
+                reply(number, pack({"problem": f"Python failed in this browser: {error!r}."}))
+
+        self._tasks[number] = asyncio.ensure_future(work())
+        self._tasks[number].add_done_callback(lambda _: self._tasks.pop(number))
+
+    def cancel(self, number: int) -> None:
+        if number in self._tasks:
+            self._tasks[number].cancel()

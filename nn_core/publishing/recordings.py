@@ -1,0 +1,74 @@
+"""Answers worked out when publishing, so that a site is already playing while Python loads."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..config.presets import DEFAULTS, PRESETS
+from ..lessons.content import Lesson
+from ..live import Host, answer
+from ..live.description import OFFERED
+from ..live.one_file import looks, record
+from ..live.place import query, read_place
+from ..live.scheduler import BULK
+from ..live.watching import LiveRun
+from .in_browser import lone_host
+from .packages import Files
+from .runtime import compressed
+
+# Parameters that views act on by themselves. static/site/replay.js fits a recording to them.
+PASSIVE = ("at", "curve", "test_points", "part", "stage", "embed", "embed_options")
+
+
+def _train_links() -> Iterator[str]:
+    """Each data set's default run, and the usual ways of getting to it."""
+    defaults = [read_place(f"dataset={name}").link for name in OFFERED]
+    yield from ("", *defaults, *(f"dataset={name}" for name in OFFERED))
+    yield from (f"preset={name}" for name in PRESETS if PRESETS[name] in DEFAULTS.values())
+    yield from (f"{link}&projector=1" for link in ("", *defaults))
+    yield from (f"{link}&set_dataset={name}" for link in defaults for name in OFFERED)
+
+
+class _Recorder:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.files: Files = {}
+        self.links: dict[str, list[str]] = defaultdict(list)  # by their standard form
+        self.answers: dict[str, dict[str, str]] = defaultdict(dict)  # each view's file, likewise
+
+    def _keep(self, link: str, view: str, content: bytes) -> None:
+        name = self.answers[link][view] = f"{hashlib.sha256(content).hexdigest()[:12]}.bin"
+        if name not in self.files:
+            self.files[name] = compressed(content)
+
+    async def add(self, link: str, *views: str, plays: bool = True) -> None:
+        place = read_place(link, self.host.lessons)
+        is_new = place.link not in self.links
+        self.links[place.link] += {link, place.link} - set(self.links[place.link])
+        if not is_new:
+            return
+        for view in ("place", *views):
+            self._keep(place.link, view, await answer({"view": view, "link": link}, self.host))
+        if plays:
+            live = await LiveRun.open(self.host, "", place.recipe, BULK)
+            self._keep(place.link, "run", await record(live, place))
+            for other in looks(live, place).values():
+                await self.add(other.link, *views)
+
+
+async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]], Files]:
+    """For each address, its links and each view's file; and those files."""
+    recorder = _Recorder(lone_host(lambda: lessons))
+    for link in _train_links():
+        await recorder.add(link, "train-page", "walk", "lessons-page", "lessons")
+    for name, lesson in lessons.items():
+        link, views = query({"lesson": [name]}), ("lessons-page", "lesson")
+        await recorder.add(link, *views, "glimpse", plays=False)
+        for guess in range(1, len(lesson.options) + 1):
+            await recorder.add(f"{link}&guess={guess}", *views)
+    index = [
+        {"links": sorted(links), "files": recorder.answers[link]}
+        for link, links in recorder.links.items()
+    ]
+    return index, recorder.files

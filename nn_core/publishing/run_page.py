@@ -1,0 +1,39 @@
+"""The app's Save → Interactive page, for the command line."""
+
+import asyncio
+from pathlib import Path
+
+from ..config import Config, ceilings
+from ..config.kinds import SettingError
+from ..datasets import Dataset
+from ..live.one_file import interactive_page
+from ..live.place import Place
+from ..live.recipe import Recipe
+from ..live.scenery import Scenery
+from ..live.scheduler import SLICES
+from ..live.watching import LiveRun
+from .in_browser import lone_host
+
+SUFFIXES = (".html", ".htm")
+
+
+def check_page(path: Path, config: Config) -> None:
+    """Refuse, before any training, a page that could not be written."""
+    if path.suffix.lower() not in SUFFIXES:  # so that a slip cannot write over a model or a table
+        raise ValueError(f"a page's name must end in .html, and {path} does not")
+    if not path.parent.is_dir():
+        raise ValueError(f"there is no folder {path.parent} for the page")
+    try:
+        ceilings.check(config)
+    except SettingError as error:
+        raise ValueError(f"a page shows only what the app can, and {error}") from None
+
+
+def write_page(path: Path, config: Config, data: Dataset, paused_at: int | None = None) -> None:
+    """Train the run again, keeping its frames."""
+    if not len(data.x_train):
+        raise ValueError("there are no training points: add at least one")
+    place = Place(Recipe(config), {} if paused_at is None else {"at": paused_at})
+    own = Scenery(data) if config.source.kind == "table" else None
+    live = LiveRun(lone_host(), place.recipe, own, SLICES)
+    path.write_bytes(asyncio.run(interactive_page(live, place)))

@@ -1,0 +1,146 @@
+"""Every file of a published site. All but the pages are named by their content, to be kept."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from ..home import app_folder
+from ..lessons.content import Lesson, as_json
+from ..live.one_file import for_script, modules_from
+from .in_browser import LESSONS
+from .packages import FONT, PYODIDE, WHEELS, Files, contents
+from .recordings import PASSIVE, recordings
+from .runtime import compressed, read_folder, runtime, zipped
+
+PACKAGE = Path(__file__).parents[1]
+# The app's pages, at the app's addresses, each with its module in static/site.
+PAGES = {
+    "Train": ("", "train"),
+    "Step by step": ("Step_by_step", "step-by-step"),
+    "Lessons": ("Lessons", "lessons"),
+    "Compare": ("Compare", "the-app"),
+    "Draw": ("Draw", "the-app"),
+}
+_OFFLINE = "glassnet-offline.js"
+_SHEETS = ("site/theme.css", "lib/base.css", "shell/shell.css", "site/site.css", "site/font.css")
+_FIRST_VIEWS = ("player", "sliders")
+_SMALL_BYTES = 100_000  # a larger recording is kept for offline use only once it has been played
+_FONT_RULE = b"""@font-face {
+  font-family: "Source Sans";
+  font-weight: 200 900;
+  font-display: swap;
+  src: url(font.woff2);
+}
+"""
+
+_NOTICE = f"""This site was made with Glassnet, and holds these works of others.
+
+- Pyodide {PYODIDE.version}, under the Mozilla Public License 2.0 (Pyodide.txt). Its source, and the
+  notices of what is compiled into it, are at https://github.com/pyodide/pyodide.
+- Python (Python.txt), as part of Pyodide. Some of its library is left out, and some is compiled.
+- {", ".join(f"{wheel.name} {wheel.version}" for wheel in WHEELS)}, likewise: see their folders.
+- The font Source Sans 3 (Source-Sans.txt).
+- Sets of images, each with its own notice here.
+"""
+
+
+def _under(folder: str, files: Files) -> Files:
+    return {folder + name: content for name, content in files.items()}
+
+
+def _versioned(kind: str, files: Files) -> str:
+    return f"glassnet/{kind}-{hashlib.sha256(zipped(files)).hexdigest()[:10]}/"
+
+
+def _engine(static: Files, lessons: Mapping[str, Lesson]) -> bytes:
+    """nn_core as a wheel lays it out, with the lessons and the sources of a saved page."""
+    code = {k: v for k, v in read_folder(PACKAGE, "**/*.py").items() if not k.startswith("_app/")}
+    texts = {name: content for name, content in static.items() if name.endswith((".js", ".css"))}
+    app = _under("static/", texts)
+    app[LESSONS] = json.dumps([as_json(lesson) for lesson in lessons.values()]).encode()
+    return compressed(zipped(_under("nn_core/", code | _under("_app/", app))))
+
+
+def _licences() -> Files:
+    files = {"README.txt": _NOTICE.encode(), "Source-Sans.txt": contents(FONT)["LICENSE"]}
+    files["Glassnet.txt"] = (app_folder() / "LICENSE").read_bytes()
+    for wheel in WHEELS:
+        for name, content in contents(wheel).items():
+            if ".dist-info/" in name and "licen" in name.lower():
+                path = name.split(".dist-info/")[1].removeprefix("licenses/")
+                files[f"{wheel.name}/{path}"] = content
+    return (
+        files | read_folder(PACKAGE / "publishing/licences") | read_folder(PACKAGE / "data", "*.md")
+    )
+
+
+def _pages(static: Files, views: str, site: dict[str, Any]) -> Files:
+    files = {}
+    for title, (path, module) in PAGES.items():
+        scripts: dict[str, str] = {}
+        for name in ("site/main", f"site/{module}", *(f"{view}/{view}" for view in _FIRST_VIEWS)):
+            modules_from(f"{name}.js", scripts)
+        links = [{"rel": "icon", "href": f"{views}icon.svg"}]
+        links += [{"rel": "stylesheet", "href": views + name} for name in _SHEETS]
+        links += [{"rel": "modulepreload", "href": views + name} for name in scripts]
+        page = Template(static["site/page.html"].decode()).substitute(
+            title=title,
+            name=path,
+            ending=path and rf"{path}\/",
+            links=for_script(links),
+            site=for_script(site),
+            splash=static["shell/splash.html"].decode(),
+            main=for_script(f"{views}site/main.js"),
+        )
+        files[f"{path}/index.html".lstrip("/")] = page.encode()
+    return files
+
+
+def _offline(static: Files, first: Files, later: Files) -> bytes:
+    paths = [path for path, _ in PAGES.values() if path]
+    pages = ["./", "index.html", *(p + end for p in paths for end in ("", "/", "/index.html"))]
+    site = {"pages": pages, "files": [*first, *later], "first": list(first)}
+    return f"const SITE = {for_script(site)};\n".encode() + static["site/offline.js"]
+
+
+def site_files(lessons: Mapping[str, Lesson]) -> Files:
+    """The pages come last, so that a site being written never names a file that is not there."""
+    static, python = read_folder(app_folder() / "static"), runtime()
+    font = contents(FONT)["files/source-sans-3-latin-wght-normal.woff2"]
+    browser = static | {"site/font.woff2": font, "site/font.css": _FONT_RULE}
+    views, runtime_folder = _versioned("views", browser), _versioned("python", python)
+    engine = {"glassnet.bin": _engine(static, lessons)}
+    needed = _under(runtime_folder, python) | _under(_versioned("engine", engine), engine)
+
+    index, recorded = asyncio.run(recordings(lessons))
+    later, data = _under("glassnet/recorded/", recorded), {}
+    first = {name: later.pop(name) for name in list(later) if len(later[name]) < _SMALL_BYTES}
+    first |= needed | _under(views, browser)
+    for name, content in read_folder(PACKAGE / "data", "*.npz").items():
+        url = _versioned("data", {name: content}) + name
+        later[url], data[f"nn_core/data/{name}"] = content, {"url": url, "size": len(content)}
+
+    site = {
+        "pages": [
+            {"title": title, "path": path, "module": module, "listed": module != "the-app"}
+            for title, (path, module) in PAGES.items()
+        ],
+        "loader": f"{runtime_folder}pyodide.js",
+        "runtime": {
+            Path(url).stem: {"url": url, "size": len(content)}
+            for url, content in needed.items()
+            if url.endswith(".bin")
+        },
+        "data": data,
+        "recorded": "glassnet/recorded/",
+        "recordings": index,
+        "passive": PASSIVE,
+        "offline": _OFFLINE,
+    }
+    # Without .nojekyll, GitHub Pages would leave out names that begin with an underscore.
+    rest = {".nojekyll": b"", _OFFLINE: _offline(static, first, later)}
+    return first | later | _under("licences/", _licences()) | rest | _pages(static, views, site)

@@ -1,0 +1,50 @@
+/** The Lessons page: the list, a lesson's question, or its words beside its run. */
+
+import { edit, link, onAddress } from "../lib/address.js";
+import { el } from "../lib/dom.js";
+import { mount, unmount } from "../lib/mount.js";
+import { Channel } from "../lib/transport.js";
+import { Fields } from "./fields.js";
+
+export default class Lessons {
+  /** @param frame see frame.js */
+  constructor(main, frame) {
+    Object.assign(this, { main, frame, channel: new Channel(), hosts: {} });
+    this.fields = new Fields(({ name }, value) => edit({ [`set_${name}`]: value }));
+    this.unfollow = onAddress(() => this.follow());
+    this.follow();
+  }
+
+  async follow() {
+    const { header } = (await this.channel.ask({ view: "lessons-page", link: link() })) ?? {};
+    if (!header) return;
+    const { problem, notes = [problem], views = {}, fields = [] } = header;
+    this.frame.show({ notes });
+    if (String(Object.keys(views)) !== String(Object.keys(this.hosts))) this.lay(views);
+    for (const [name, options] of Object.entries(views)) mount(this.hosts[name], name, options);
+    this.fields.show(fields);
+    this.fields.element.style.flex = fields.length;
+    this.hosts.sliders?.style.setProperty("flex", views.sliders.names.length);
+  }
+
+  lay(views) {
+    for (const host of Object.values(this.hosts)) unmount(host);
+    const host = (name) => [name, el("div", { class: `site-${name}` })];
+    this.hosts = Object.fromEntries(Object.keys(views).map(host));
+    const { guide, sliders, player } = this.hosts;
+    if (!guide) return this.main.replaceChildren(...Object.values(this.hosts));
+    const controls = el("div", { class: "site-controls" }, sliders, this.fields.element);
+    const stage = el("div", { class: "site-stage" }, controls, player);
+    this.main.replaceChildren(el("div", { class: "site-lesson" }, guide, stage));
+  }
+
+  retheme() {
+    this.follow();
+  }
+
+  destroy() {
+    this.channel.cancel();
+    this.unfollow();
+    this.lay({});
+  }
+}

@@ -1,0 +1,129 @@
+/** The Train page, as nn_core/live/description.py describes it. */
+
+import { changed, edit, link, onAddress } from "../lib/address.js";
+import { el } from "../lib/dom.js";
+import { mount, unmount } from "../lib/mount.js";
+import { remembered } from "../lib/storage.js";
+import { Channel } from "../lib/transport.js";
+import { Fields } from "./fields.js";
+import { dialog, menu } from "./overlays.js";
+import { needsTheApp } from "./the-app.js";
+
+function pick(name) {
+  const painting = name === "painted" && remembered().painting;
+  edit({ set_dataset: name, ...(painting && { set_painting: painting }) });
+}
+
+export default class Train {
+  /** @param frame see frame.js */
+  constructor(main, frame) {
+    Object.assign(this, { main, frame, channel: new Channel(), menus: new Map() });
+    const part = (name, more) => el("div", { class: `site-${name}`, ...more });
+    this.datasets = part("datasets", { role: "group", "aria-label": "Data set" });
+    [this.sliders, this.more, this.player] = ["sliders", "more", "player"].map((n) => part(n));
+    this.controls = el("div", { class: "site-controls" }, this.sliders, this.more);
+    const stage = el("div", { class: "site-stage" }, this.controls, this.player);
+    main.append(el("div", { class: "site-train" }, this.datasets, stage));
+    this.unfollow = onAddress(() => this.follow());
+    this.follow();
+  }
+
+  async follow() {
+    const { header } = (await this.channel.ask({ view: "train-page", link: link() })) ?? {};
+    if (!header) return;
+    if (header.problem) return this.frame.show({ notes: [header.problem] });
+    const { projecting, is_handout: isHandout, shown, notes, sliders } = header;
+    this.described = header;
+    const actions = this.actions(header);
+    this.frame.show({ notes, projecting, navigation: !projecting && !isHandout, actions });
+    this.showDatasets(header);
+    this.showMenus(header.menus);
+    this.datasets.hidden = !shown.includes("dataset");
+    this.more.hidden = !shown.includes("more");
+    this.controls.hidden = this.more.hidden && !sliders.length;
+    mount(this.sliders, "sliders", { names: sliders });
+    if (header.datasets.some(([name]) => name === header.dataset)) {
+      this.absent = this.absent?.remove();
+      mount(this.player, "player", { ...header.player, mistakes: false });
+    } else {
+      unmount(this.player);
+      this.absent ??= this.player.appendChild(needsTheApp("A table of your own needs"));
+    }
+  }
+
+  showDatasets({ datasets, dataset }) {
+    const button = ([name, label]) => {
+      const src = new URL(`../datasets/${name}.png`, import.meta.url);
+      return el("button", { name, onclick: () => pick(name) }, el("img", { src, alt: "" }), label);
+    };
+    if (!this.datasets.firstChild) {
+      this.datasets.append(el("b", {}, "Data set"), ...datasets.map(button));
+    }
+    for (const each of this.datasets.querySelectorAll("button")) {
+      each.setAttribute("aria-pressed", each.name === dataset);
+    }
+  }
+
+  showMenus(menus) {
+    for (const [label, fields] of Object.entries(menus)) {
+      if (!this.menus.has(label)) {
+        const list = new Fields((field, value) => {
+          if (field.closes) element.open = false;
+          edit(field.kind === "buttons" ? value : { [`set_${field.name}`]: value });
+        });
+        const element = this.more.appendChild(menu(label, list.element));
+        this.menus.set(label, list);
+      }
+      this.menus.get(label).show(fields);
+    }
+  }
+
+  actions({ projecting, files }) {
+    const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
+    const saver = ([kind, label]) =>
+      button(label, () => this.frame.download(label, { view: "save", kind }));
+    this.projectorActions ??= [
+      el("span", {}, "Space plays, → steps, R restarts"),
+      button("Leave projector", () => edit({ projector: null })),
+    ];
+    this.usualActions ??= [
+      button("Share", () => this.share()),
+      menu(
+        "Save",
+        el("div", { class: "site-buttons" }, ...Object.entries(files).map(saver)),
+        needsTheApp("Figures, models, code, tables of your own, Compare and Draw need"),
+      ),
+      button("Projector", () => edit({ projector: 1 }), { class: "site-project" }),
+    ];
+    return projecting ? this.projectorActions : this.usualActions;
+  }
+
+  async share() {
+    const [{ link, choices }, handout, picked] = [this.described.share, el("div"), {}];
+    const advice = "Put the published folder on a web host, and share from there.";
+    const note = ({ name, options, none }, text) => {
+      picked[name] = text.split(",").length === options.length ? null : text || none;
+    };
+    const renew = () => mount(handout, "handout", { link: changed(link, picked), advice });
+    const fields = new Fields((field, text) => {
+      note(field, text);
+      renew();
+    });
+    fields.show(choices);
+    for (const field of choices) note(field, field.value);
+    const closing = dialog(this.main, "Share this run", fields.element, handout);
+    renew();
+    await closing;
+    unmount(handout);
+  }
+
+  retheme() {
+    if (this.described) this.follow();
+  }
+
+  destroy() {
+    this.channel.cancel();
+    this.unfollow();
+    for (const host of [this.sliders, this.player]) unmount(host);
+  }
+}
