@@ -31,16 +31,20 @@ def find_ink(picture: Image.Image) -> Array:
 
 def pen_ink(drawing: Image.Image) -> Array:
     """As `find_ink`, for pure black strokes on white, whose paper needs no finding."""
-    marks = np.asarray(drawing) == 0
-    return _digit_pieces(marks).astype(np.float32)
+    ink = 1 - _smoothed(drawing)
+    return ink * ndimage.maximum_filter(_digit_pieces(ink > 0.5), 3)
+
+
+def _smoothed(picture: Image.Image) -> Array:
+    grey = np.asarray(picture, np.float32) / 255
+    return ndimage.gaussian_filter(grey, max(picture.size) / 1400)
 
 
 def _contrast(picture: Image.Image) -> Array:
     """How far each pixel stands out from the paper around it."""
     small = picture.reduce(max(1, round(max(picture.size) / _PAPER_SIDE)))
     shades = ndimage.gaussian_filter(np.asarray(small, np.float32) / 255, max(small.size) / 500)
-    grey = np.asarray(picture, np.float32) / 255
-    grey = ndimage.gaussian_filter(grey, max(picture.size) / 1400)
+    grey = _smoothed(picture)
 
     # Wipe out every dark stroke, then instead every light one: the neater job leaves the paper.
     paper, light_wiped = _wipe_dark_strokes(shades), 1 - _wipe_dark_strokes(1 - shades)

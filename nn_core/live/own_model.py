@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -24,8 +25,10 @@ def _choice(model: Model) -> TableChoice:
     from ..tables.preparation import Preparation
 
     learnt = Preparation.from_json(model.preparation, model.network.sizes[0])
-    # Only a column with figures in it could be taken for numbers.
-    doubtful = [each for each in learnt.features if any(map(str.isdigit, "".join(each.values)))]
+    # Any text with figures in it may be text on the user's word. Numbered classes are not text.
+    is_numbered = all(re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", name) for name in learnt.target.values)
+    named = learnt.features if is_numbered else (*learnt.features, learnt.target)
+    doubtful = [column for column in named if re.search(r"\d", "".join(column.values))]
     return TableChoice(
         table=learnt.sha256[:20],
         target=learnt.target.name,

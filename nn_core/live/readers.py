@@ -1,4 +1,4 @@
-"""The networks that are asked about digits: the visitor's own, and those that come ready trained."""
+"""The networks that are asked about digits: the visitor's own, and the shipped ones."""
 
 from dataclasses import dataclass, replace
 from typing import Any

@@ -11,6 +11,12 @@ import { Pad } from "./pad.js";
 import { Reading } from "./reading.js";
 import { Stages, SWITCHES } from "./stages.js";
 
+/** One network's answer in a word. */
+function brief({ name, answer, problem, untrained }) {
+  if (problem || untrained) return el("span", {}, name, el("i", {}, "see below"));
+  return el("span", {}, name, el("b", {}, `${answer?.winner ?? "?"}`));
+}
+
 export default class Draw {
   channel = new Channel();
   desk = new Desk(SWITCHES);
@@ -116,8 +122,6 @@ export default class Draw {
       reading.show(shown[index], evidence && part(evidence, index, shown.length));
     });
     this.notice.show(shown[0] ?? {});
-    const brief = ({ name, answer }) =>
-      el("span", {}, name, el("b", {}, `${answer?.winner ?? "?"}`));
     this.glance.replaceChildren(...shown.map(brief));
   }
 

@@ -13,7 +13,9 @@ export class Notice {
     this.onReady = onReady;
     this.text = el("p", { role: "status" });
     this.bar = el("progress", { "aria-label": "Progress" });
-    this.button = el("button", { onclick: () => this.train(!this.isAgreed) });
+    this.button = el("button", {
+      onclick: () => (this.channel.busy ? this.pause() : this.train(true)),
+    });
     this.element = el("div", { class: "gn-notice", hidden: "" }, this.text, this.bar, this.button);
   }
 
@@ -24,7 +26,7 @@ export class Notice {
     this.run = untrained;
     if (untrained) {
       this.link = link();
-      this.say("Training your network…", 0);
+      this.say("");
       this.train(false);
     } else this.say(share === undefined ? problem : "Marking the test digits…", share);
   }
@@ -39,7 +41,7 @@ export class Notice {
   }
 
   async train(agreed) {
-    this.isAgreed = agreed;
+    if (this.bar.hidden) this.say("Training your network…", 0, agreed ? "Stop" : "");
     const answer = await this.channel.ask({ view: "reader", link: this.link, agreed });
     if (!answer) return;
     const { ready, problem, consent, share, seconds } = answer.header;
@@ -58,6 +60,11 @@ export class Notice {
       );
       this.train(agreed);
     }
+  }
+
+  pause() {
+    this.stop();
+    this.say("Training is stopped.", undefined, "Train it");
   }
 
   stop() {

@@ -26,6 +26,7 @@ def is_secure(url: str) -> bool:
 
 def _taken(digest: str) -> None:
     st.session_state["menu-camera"] = False
+    st.session_state.update({f"{name}-problem": "" for name in _INPUTS})
     st.session_state["pictures-given"] = given() + 1
     browser.edit(picture=digest, digit=None)
 
