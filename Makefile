@@ -7,6 +7,7 @@ run: .venv/run.ready
 	$(BIN)/python -m nn_core serve $(ARGS)
 
 test: .venv/dev.ready
+	node --test tests/js/*.test.js
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/dev.ready node_modules

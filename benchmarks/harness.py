@@ -7,8 +7,8 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,37 +91,65 @@ def skip_to_end(page: Page) -> None:
     page.wait_for_function(f"document.querySelector('{PLAYER}').player.playback.atEnd")
 
 
-_TIME_NEXT_RUN = """([selector, limit]) => {
+_TIME_NEXT_RUN = """([selector, limit, type]) => {
   const player = document.querySelector(selector);
   window.timing = new Promise((resolve) => {
-    const released = (event) => {
-      const run = player.dataset.run;
+    const begin = (event) => {
+      const [run, playback] = [player.dataset.run, player.player.playback];
+      // After a release, a preview of the same value is not yet the run itself.
+      const hasCome = () =>
+        type === "input" ? player.dataset.run !== run : player.player.playback !== playback;
       const watcher = new MutationObserver(() => {
-        if (player.dataset.run === run) return;
+        if (!hasCome()) return;
         watcher.disconnect();
         requestAnimationFrame(() => resolve(performance.now() - event.timeStamp));
       });
       watcher.observe(player, { attributes: true });
       setTimeout(() => resolve(limit), limit);
     };
-    addEventListener("pointerup", released, { once: true, capture: true });
+    addEventListener(type, begin, { once: true, capture: true });
   });
 }"""
 
 
-def move_slider(page: Page, label: str, share: float) -> float:
-    """Drag a slider to a share of its length. Returns the ms from release to the new frame."""
-    track = page.get_by_test_id("stSlider").filter(has_text=label).bounding_box()
-    thumb = page.get_by_role("slider", name=label).bounding_box()
-    assert track and thumb
-    height = thumb["y"] + thumb["height"] / 2
-    page.mouse.move(track["x"] + track["width"] / 2, height)
-    page.mouse.down()
-    page.mouse.move(track["x"] + share * track["width"], height, steps=3)
-    page.evaluate(_TIME_NEXT_RUN, [PLAYER, UNANSWERED_MS])
-    page.mouse.up()
+def point_at_slider(page: Page, label: str, share: float | None = None) -> None:
+    """Move the mouse to a share of a slider's length, or to its thumb."""
+    slider = page.get_by_role("slider", name=label)
+    if share is None:
+        share = slider.evaluate("input => input.value / input.max")
+    box, thumb = slider.bounding_box(), 16
+    assert box
+    across = box["x"] + thumb / 2 + share * (box["width"] - thumb)
+    page.mouse.move(across, box["y"] + box["height"] / 2)
+
+
+def timed(page: Page, event: str, act: Callable[[], object]) -> float:
+    """The ms from the `event` that an act causes to the next run's picture."""
+    page.evaluate(_TIME_NEXT_RUN, [PLAYER, UNANSWERED_MS, event])
+    act()
     return page.evaluate("window.timing")
 
 
+def move_slider(page: Page, label: str, share: float) -> float:
+    """Click a slider at a share of its length. Returns the ms from release to the new frame."""
+    point_at_slider(page, label, share)
+    return timed(page, "pointerup", lambda: (page.mouse.down(), page.mouse.up()))
+
+
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
 def cpu_seconds(process: psutil.Process) -> float:
-    return sum(process.cpu_times()[:2])
+    """Of a server and its workers, those that have ended too."""
+    return sum(sum(each.cpu_times()[:4]) for each in _family(process))
+
+
+def memory_mb(process: psutil.Process) -> tuple[int, int]:
+    """Of a server and its workers: with shared pages counted once (PSS), and in each (RSS)."""
+    once = each_time = 0
+    for member in _family(process):
+        with suppress(psutil.Error):
+            sizes = member.memory_full_info()
+            once, each_time = once + getattr(sizes, "pss", sizes.rss), each_time + sizes.rss
+    return round(once / 1e6), round(each_time / 1e6)

@@ -1,6 +1,6 @@
-"""A stand-in for one student's browser, speaking Streamlit's own websocket protocol.
+"""A stand-in for one student's browser: Streamlit's websocket for the page, and HTTP for its views.
 
-It asks for frames by the rules of static/playback.js, and keeps the same cursor.
+It asks for frames by the rules of static/player/playback.js, and keeps the same cursor.
 """
 
 import asyncio
@@ -8,14 +8,16 @@ import json
 import math
 import random
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlsplit
 
-from streamlit.components.v2.bidi_component.main import _make_trigger_id
+import h11
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from benchmarks.harness import UNANSWERED_MS
@@ -23,6 +25,8 @@ from nn_core.live.wire import unpack
 
 TICK = 0.05
 LOW_SECONDS, FULL_SECONDS = 1, 3
+DRAG_SECONDS = 0.3  # a slider is held on another value for this long, with its preview
+FAULTS = (OSError, WebSocketException, h11.ProtocolError, TimeoutError, ValueError)
 
 
 @dataclass
@@ -31,131 +35,160 @@ class Tally:
     playing: float = 0.0  # seconds, stalls included
     stalled: float = 0.0
     errors: int = 0
+    previews: list[bool] = field(default_factory=list)  # whether each came before the release
+
+
+class Browser:
+    """Keeps its connections alive, and drops one to cancel its request, as a browser does."""
+
+    def __init__(self, url: str, token: str = "") -> None:
+        self.url, self.token = urlsplit(url), token
+        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter, h11.Connection]] = []
+
+    async def ask(self, **request: Any) -> dict[str, Any]:
+        """A view's header. ValueError if it names a problem."""
+        self._idle = [line for line in self._idle if not line[0].at_eof()]
+        kept = bool(self._idle)
+        if not kept:
+            streams = await asyncio.open_connection(self.url.hostname, self.url.port)
+            self._idle.append((*streams, h11.Connection(h11.CLIENT)))
+        reader, writer, http = line = self._idle.pop()
+        body, parts = json.dumps({"token": self.token, **request}).encode(), []
+        headers = [("Host", self.url.netloc), ("Content-Type", "application/json")]
+        headers.append(("Content-Length", str(len(body))))
+        opening = h11.Request(method="POST", target=f"{self.url.path}/api/view", headers=headers)
+        try:
+            writer.write(b"".join(map(http.send, [opening, h11.Data(body), h11.EndOfMessage()])))
+            while not isinstance(event := http.next_event(), h11.EndOfMessage):
+                if event is h11.NEED_DATA:
+                    http.receive_data(await reader.read(2**20))
+                elif isinstance(event, h11.Data):
+                    parts.append(event.data)
+        except BaseException as error:
+            writer.close()
+            if kept and not parts and isinstance(error, OSError | h11.ProtocolError):
+                return await self.ask(**request)  # the server had just closed an idle connection
+            raise
+        http.start_next_cycle()
+        self._idle.append(line)
+        header = unpack(b"".join(parts))[0]
+        if header.get("problem"):
+            raise ValueError(header["problem"])
+        return header
+
+    async def download(self, **request: Any) -> None:
+        while "file" not in await self.ask(**request):
+            pass
+
+    @asynccontextmanager
+    async def page(self, link: str, name: str = "") -> AsyncIterator[None]:
+        """Have Streamlit run a page, and keep its session open."""
+        address = f"ws://{self.url.netloc}{self.url.path}/_stcore/stream"
+        options: dict[str, Any] = {"max_size": None, "proxy": None, "compression": None}
+        async with connect(address, subprotocols=["streamlit"], open_timeout=60, **options) as line:
+            message = BackMsg()
+            message.rerun_script.query_string, message.rerun_script.page_name = link, name
+            await line.send(message.SerializeToString())
+            while not (reply := ForwardMsg.FromString(await line.recv())).HasField(
+                "script_finished"
+            ):
+                if reply.delta.new_element.HasField("exception"):
+                    raise ValueError("the page failed")
+            try:
+                yield
+            finally:
+                for _, writer, _ in self._idle:
+                    writer.close()
 
 
 class Student:
     def __init__(self, url: str, link: str, tally: Tally, seed: int, moves: bool = True) -> None:
-        self.url, self.link, self.tally, self.moves = url, link, tally, moves
+        self.browser, self.link, self.tally, self.moves = Browser(url), link, tally, moves
         self.random = random.Random(seed)
         self.sliders: dict[str, Any] = {}
-        self.states: dict[str, WidgetState] = {}
-        self.page = self.player = self.fragment = self.run = ""
+        self.film = ""
         self.steps: list[int] = []
         self.cursor, self.pace, self.last_step = 0.0, 1.0, math.inf
-        self.asked_at = -math.inf
-        self.moved_at: float | None = None
 
     async def attend(self, seconds: float) -> None:
         """Watch for a time, or until the run ends for one who moves no sliders."""
-        address = self.url.replace("http", "ws", 1) + "/_stcore/stream"
         try:
-            async with connect(
-                address,
-                subprotocols=["streamlit"],
-                max_size=None,
-                proxy=None,
-                compression=None,
-                open_timeout=60,
-            ) as socket:
-                listening = asyncio.create_task(self._listen(socket))
-                await self._rerun(socket)
-                await self._play(socket, time.monotonic() + seconds)
-                self.tally.errors += listening.done() or not self.run
-                listening.cancel()
-        except (OSError, WebSocketException):
+            async with self.browser.page(self.link):
+                await self._go(self.link)
+                await self._play(time.monotonic() + seconds)
+        except FAULTS:
             self.tally.errors += 1
 
-    async def _rerun(self, socket: ClientConnection, need: dict[str, Any] | None = None) -> None:
-        message = BackMsg()
-        state = message.rerun_script
-        state.query_string, state.page_script_hash = self.link, self.page
-        state.widget_states.widgets.extend(self.states.values())
-        if need:
-            trigger = json.dumps([{"event": "need", "value": need}])
-            identity = _make_trigger_id(self.player, "events")
-            state.widget_states.widgets.add(id=identity, json_trigger_value=trigger)
-            state.fragment_id = self.fragment
-        await socket.send(message.SerializeToString())
+    async def _go(self, link: str) -> float:
+        """Follow a new address. Returns the ms to its run's first frames."""
+        started = time.monotonic()
+        async with asyncio.timeout(UNANSWERED_MS / 1000):
+            placing = asyncio.create_task(self.browser.ask(view="place", link=link))
+            await self._ask(link, 0)
+            taken, place = 1000 * (time.monotonic() - started), await placing
+        self.link, self.sliders = place["link"], place["sliders"]
+        return taken
 
-    async def _listen(self, socket: ClientConnection) -> None:
-        async for content in socket:
-            message = ForwardMsg.FromString(content)
-            element = message.delta.new_element
-            if message.HasField("page_info_changed"):
-                self.link = message.page_info_changed.query_string
-            elif message.HasField("navigation"):
-                self.page = message.navigation.page_script_hash
-            elif element.HasField("exception"):
-                self.tally.errors += 1
-            elif element.HasField("slider"):
-                self.sliders[element.slider.label] = element.slider
-            elif element.HasField("bidi_component"):
-                self.player, self.fragment = element.bidi_component.id, message.delta.fragment_id
-                self._receive(unpack(element.bidi_component.bytes)[0])
-
-    def _receive(self, header: dict[str, Any]) -> None:
-        self.asked_at = -math.inf
-        if header["run"] != self.run:
-            if not header["frames"] or "scene" not in header:
-                return
-            self.run, self.steps, self.cursor, self.last_step = header["run"], [], 0.0, math.inf
-            self.pace = header["scene"]["pace"]
-            if self.moved_at:
-                self.tally.latencies.append(1000 * (time.monotonic() - self.moved_at))
-                self.moved_at = None
+    async def _ask(self, link: str, want: int) -> None:
         have = self.steps[-1] if self.steps else -1
-        if header["after"] <= have:
-            self.steps += [frame["step"] for frame in header["frames"] if frame["step"] > have]
+        header = await self.browser.ask(view="run", link=link, film=self.film, have=have, want=want)
+        if "scene" in header:
+            self.film, self.pace = header["film"], header["scene"]["pace"]
+            self.steps, self.cursor, self.last_step = [], 0.0, math.inf
+        self.steps += [frame["step"] for frame in header["frames"]]
         if "end" in header:
             self.last_step = header["end"]["final"]["step"]
 
-    def _move_a_slider(self) -> None:
-        """To a new value. One who began with no hidden nodes on MNIST stays without."""
+    def _two_moves(self) -> list[str]:
+        """Links for new values of one slider. One with no hidden nodes on MNIST stays without."""
         may_widen = "hidden=0&" not in self.link
-        label = self.random.choice(
-            [name for name in self.sliders if may_widen or "Hidden" not in name]
-        )
-        slider = self.sliders[label]
-        state = WidgetState(id=slider.id)
-        name = "hidden" if "Hidden" in label else "l2" if "Lambda" in label else "learning_rate"
-        now = float(dict(pair.split("=") for pair in self.link.split("&"))[name])
-        if name == "hidden":
-            widths = [width for width in range(1, int(slider.max) + 1) if width != now]
-            state.double_array_value.data.append(self.random.choice(widths))
-        else:
-            low, high = (0, 0.01) if name == "l2" else (0.002, 1)
-            stops = [
-                text for text in slider.options if low <= float(text) <= high and float(text) != now
-            ]
-            state.string_array_value.data.append(self.random.choice(stops))
-        self.states[slider.id] = state
-        self.moved_at = time.monotonic()
+        name = self.random.choice([name for name in self.sliders if may_widen or name != "hidden"])
+        slider = self.sliders[name]
+        low, high = {"hidden": (1, math.inf), "l2": (0, 0.01), "learning_rate": (0.002, 1)}[name]
+        stops = [s for s in slider["stops"] if low <= float(s) <= high and s != slider["value"]]
+        return [f"{self.link}&set_{slider['edit']}={stop}" for stop in self.random.sample(stops, 2)]
 
-    async def _play(self, socket: ClientConnection, until: float) -> None:
-        before = time.monotonic()
+    async def _preview(self, link: str) -> bool:
+        step = self.steps[int(self.cursor)]
+        while "share" in (header := await self.browser.ask(view="preview", link=link, step=step)):
+            pass
+        return "scene" in header
+
+    async def _drag(self) -> None:
+        """Hold a slider on one value, then let it go on another, which no preview has trained."""
+        passed, chosen = self._two_moves()
+        preview = asyncio.create_task(self._preview(passed))
+        await asyncio.sleep(DRAG_SECONDS)
+        self.tally.previews.append(preview.done() and preview.result())
+        preview.cancel()
+        self.tally.latencies.append(await self._go(chosen))
+
+    async def _play(self, until: float) -> None:
+        before, asking = time.monotonic(), None
         next_move = before + self.random.uniform(3, 7)
-        while (now := time.monotonic()) < until or self.moved_at:
-            if self.moved_at and 1000 * (now - self.moved_at) > UNANSWERED_MS:
-                self.tally.errors += 1
+        while (now := time.monotonic()) < until:
+            complete = self.steps[-1] >= self.last_step
+            wanted = self.cursor + (now - before) * self.pace
+            self.cursor = min(wanted, len(self.steps) - 1)
+            ahead = len(self.steps) - 1 - self.cursor
+            if not complete or ahead:
+                self.tally.playing += now - before
+                self.tally.stalled += (wanted - self.cursor) / self.pace
+            elif not self.moves:
                 return
-            if self.steps:
-                complete = self.steps[-1] >= self.last_step
-                wanted = self.cursor + (now - before) * self.pace
-                self.cursor = min(wanted, len(self.steps) - 1)
-                ahead = len(self.steps) - 1 - self.cursor
-                if not complete or ahead:
-                    self.tally.playing += now - before
-                    self.tally.stalled += (wanted - self.cursor) / self.pace
-                elif not self.moves:
-                    return
-                if self.moves and now > next_move and not self.moved_at:
-                    next_move = now + self.random.uniform(3, 7)
-                    self._move_a_slider()
-                    await self._rerun(socket)
-                elif not complete and ahead < LOW_SECONDS * self.pace and now - self.asked_at > 2:
-                    self.asked_at, want = now, math.ceil(FULL_SECONDS * self.pace - ahead)
-                    await self._rerun(
-                        socket, {"run": self.run, "have": self.steps[-1], "want": want}
-                    )
+            if asking and asking.done():
+                asking = asking.result()
+            if self.moves and now > next_move:
+                next_move = now + self.random.uniform(3, 7)
+                if asking:
+                    asking.cancel()
+                asking = None
+                await self._drag()
+                now = time.monotonic()
+            elif not complete and not asking and ahead < LOW_SECONDS * self.pace:
+                want = math.ceil(FULL_SECONDS * self.pace - ahead)
+                asking = asyncio.create_task(self._ask(self.link, want))
             before = now
             await asyncio.sleep(TICK)
+        if asking:
+            asking.cancel()

@@ -9,21 +9,13 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 from benchmarks.harness import PLAYER, wait_for_step
-
-SECRET = "![x](http://127.0.0.1:9/x) <i>secret</i>"
-ROWS = [f"{n % 7},{n % 2 * 5 + n % 3},{n % 5},{['**a**', '<b>b</b>'][n % 2]}" for n in range(60)]
-TABLE = "\n".join([f"{SECRET},size,age,kind", *ROWS])
-
-
-def upload(page, text, name="*mine*.csv"):
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+from tests.pages import SECRET, TABLE, link, nudge, press, shown, upload
 
 
 def test_a_visitor_trains_on_a_table_that_nobody_else_sees(visit):
     page = visit("/?dataset=table")
     upload(page, "a,b\n1,2\n1,2,3\n4,5\n6,7\n")
-    expect(page.get_by_role("alert")).to_contain_text("line 3 has 3 cells", timeout=20_000)
+    expect(page.get_by_text("ine 3 has 3 cells")).to_be_visible()
     upload(page, TABLE)
     wait_for_step(page, 1)
     expect(page.get_by_role("button", name="*mine*.csv")).to_be_visible()
@@ -44,16 +36,37 @@ def test_a_visitor_trains_on_a_table_that_nobody_else_sees(visit):
     page.get_by_role("link", name="Train").click()
     expect(page.get_by_text("from 2 features")).to_be_visible(timeout=20_000)
 
-    link = page.url.partition("?")[2]
-    assert "dataset=table" in link
-    assert not any(word in link for word in ("secret", "kind", "size", "mine"))
-    other = visit("/?" + link)
-    other.get_by_text("Train on your own table").wait_for()
+    run = shown(page, "run")
+    page.reload()
+    expect(page.locator(PLAYER)).to_have_attribute("data-run", run)
+    press(page, "Share")
+    shared = page.get_by_label("Link", exact=True).input_value()
+    page.keyboard.press("Escape")
+    nudge(page, "Hidden nodes")
+    press(page, "What was done")
+    expect(page.get_by_role("listitem").first).to_be_visible()
+    expect(page.get_by_text("Share this run")).to_have_count(0)
+
+    other = visit(shared, url="")
+    other.get_by_text("does not have this run's table").wait_for()
     assert other.locator(PLAYER).count() == 0
+    upload(other, TABLE)
+    expect(other.locator(PLAYER)).to_have_attribute("data-run", run)
+
+
+def test_a_visitor_corrects_how_a_file_is_read(visit):
+    page = visit("/?dataset=table&steps=5")
+    upload(page, "x;ok\n" + "".join(f"1.{n:03};{'ab'[n > 19]}\n" for n in range(40)))
+    page.get_by_text("Point: 1.5").click()
+    wait_for_step(page, 0)
+    press(page, "Preview of 40 rows")
+    page.get_by_role("radio", name="Data", exact=True).click()
+    expect(page.get_by_text("has 'x' on line 1")).to_be_visible()
+    assert (link(page)["header"], link(page)["decimal"]) == ("no", "point")
 
 
 def test_a_large_upload_is_not_spooled_to_disk():
-    importlib.import_module("ui.table")
+    importlib.import_module("ui.shell.private")
 
     async def body():
         yield b'--b\r\nContent-Disposition: form-data; name="f"; filename="t.csv"\r\n\r\n'

@@ -25,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _rows(model: Model, path: Path, reading: dict[str, Any]) -> Array:
+    if model.is_images and not model.reads_digits:
+        raise ValueError("this model was trained on images of its own: call its `scores` in Python")
     if model.is_images:
         from ..handwriting.normalising import prepare
         from ..handwriting.pictures import read_picture

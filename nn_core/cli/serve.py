@@ -6,6 +6,7 @@ import socket
 from pathlib import Path
 
 from ..home import app_folder
+from ..live.uploads import BUDGET_MB
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="default: localhost, this computer only; 0.0.0.0 serves the whole network",
     )
     parser.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
+    parser.add_argument("--cores", type=int, metavar="N", help="how many to train on; default: 2")
+    parser.add_argument(
+        "--upload-memory",
+        type=int,
+        metavar="MB",
+        help=f"for all visitors' tables, pictures and models together; default: {BUDGET_MB}",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -31,6 +39,14 @@ def run(arguments: argparse.Namespace) -> None:
         if not arguments.lessons.is_dir():
             raise ValueError(f"--lessons: there is no folder {arguments.lessons}")
         os.environ["GLASSNET_LESSONS"] = str(arguments.lessons.resolve())
+    for flag, variable, value, most in (
+        ("--cores", "GLASSNET_CORES", arguments.cores, 64),
+        ("--upload-memory", "GLASSNET_UPLOAD_MB", arguments.upload_memory, 1_000_000),
+    ):
+        if value is not None:
+            if not 1 <= value <= most:
+                raise ValueError(f"{flag} must be from 1 to {most:,}, not {value}")
+            os.environ[variable] = str(value)
     family = socket.AF_INET6 if ":" in arguments.address else socket.AF_INET
     try:
         socket.create_server((arguments.address, arguments.port or 0), family=family).close()

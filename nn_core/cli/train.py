@@ -167,9 +167,11 @@ def _run_one(
         return
     lines = [*notes, _report(summary)]
     if finding:
+        lines.append(f"{finding.title}. {finding.evidence}")
+    if finding and finding.fix:
         fixed = finding.apply(result.config)
         flags = " ".join(f"{flag(name)} {fixed.text(name)}" for name in finding.fix)
-        lines += [f"{finding.title}. {finding.evidence}", f"{finding.advice}: {flags}"]
+        lines.append(f"{finding.advice}: {flags}")
     print("\n".join(lines))
 
 

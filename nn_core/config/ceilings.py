@@ -7,6 +7,8 @@ from .kinds import SettingError
 MOST_STEPS = 100_000
 LARGEST_BATCH = 1024
 MOST_PINS = 5
+TABLE_BYTES = 30_000_000  # these two are the command line's limits as well
+TABLE_ROWS = 500_000
 MOST_SWEEP_VALUES = 6
 
 

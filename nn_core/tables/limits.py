@@ -1,8 +1,10 @@
 """How large a table may be. docs/tables.md states the same figures."""
 
-MAX_BYTES = 30_000_000
+from ..config import ceilings
+
+MAX_BYTES = ceilings.TABLE_BYTES
 MAX_UNPACKED_BYTES = 150_000_000  # of a workbook, which is a zip file
-MAX_ROWS = 500_000
+MAX_ROWS = ceilings.TABLE_ROWS
 MAX_COLUMNS = 1000
 MAX_CELLS = 12_000_000
 

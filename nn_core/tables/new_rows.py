@@ -42,7 +42,9 @@ def model_inputs(
     `note` is told of every line that is skipped and every cell that has to be guessed.
     """
     if model.is_images:
-        raise ValueError("this model reads pictures of digits, not tables")
+        raise ValueError("this model reads pictures, not tables")
+    if model.own_data:
+        raise ValueError("the model was trained on arrays, so it knows no table's columns")
     size, is_table = model.network.sizes[0], model.config.dataset == "table"
     learnt = Preparation.from_json(model.preparation, size) if is_table else _POINTS
     header = header or ("yes" if learnt.has_header else "no")

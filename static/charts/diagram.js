@@ -87,13 +87,8 @@ export class Diagram {
       String([scene.sizes, scene.inputs]) === String([this.scene?.sizes, this.scene?.inputs]);
     this.scene = scene;
     this.grid = null;
+    setText(this.hint, scene.sizes.length > 2 ? "Click a node to switch it off" : "");
     if (!same) this.arrange();
-  }
-
-  allowSwitching(isAllowed) {
-    this.canSwitch = isAllowed;
-    const hint = isAllowed ? "Click a node to switch it off" : "Point at a node to enlarge it";
-    setText(this.hint, this.scene.sizes.length > 2 ? hint : "");
   }
 
   name({ layer, node }) {
@@ -124,7 +119,7 @@ export class Diagram {
       style: `left:${x - size / 2}px; top:${y - size / 2}px; width:${size}px; height:${size}px`,
       tabindex: index ? -1 : 0, // one tab stop; the arrow keys move within it
       "aria-label": node.isHidden ? `Switch off ${this.name(node)}` : this.name(node),
-      onclick: () => node.isHidden && this.canSwitch && this.onToggle(node.key),
+      onclick: () => node.isHidden && this.onToggle(node.key),
       onpointerenter: () => this.point(node),
       onpointerleave: () => this.point(null),
       onfocus: () => this.point(node),

@@ -10,7 +10,7 @@ const ADVICE =
 
 /** A text with a button that copies it. */
 export function copyable(label) {
-  const text = el("textarea", { readonly: "", rows: 3, "aria-label": label });
+  const text = el("textarea", { readonly: "", rows: 4, "aria-label": label });
   const copy = () => {
     text.select();
     // A class on a teacher's laptop has plain http, where there is no `navigator.clipboard`.

@@ -35,10 +35,9 @@ export class PlaneView {
     this.boundary.setScene(scene, paint);
   }
 
-  setOptions({ off }, allowed, parameters) {
+  setOptions({ off }, parameters) {
     const keys = off.map((pair) => pair.join(":"));
     if (String(keys) !== String([...this.off])) this.off = new Set(keys);
-    this.diagram.allowSwitching(allowed.paint);
     this.boundary.showTest(parameters.get("test_points") !== "hidden");
   }
 

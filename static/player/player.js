@@ -147,7 +147,7 @@ export default class Player {
       this.view.setScene(scene, this.allowed.paint && options.paint);
     }
     this.staged = scene;
-    this.view.setOptions?.(options, this.allowed, parameters());
+    this.view.setOptions?.(options, parameters());
     return options;
   }
 

@@ -61,7 +61,7 @@ def wait_for(work: Coroutine[Any, Any, Result], doing: str) -> Result:
                 try:
                     return future.result(0.2)
                 except TimeoutError:
-                    st.session_state.get("")  # where Streamlit may stop the script
+                    st.session_state.get("commands")  # where Streamlit may stop the script
     finally:
         future.cancel()
 

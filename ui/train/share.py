@@ -23,9 +23,9 @@ def share_dialog(place: Place) -> None:
             )
             if len(picked) < len(choices) and (picked or choices is CONTROLS):
                 parameters[name] = [",".join(key for key in choices if key in picked) or "none"]
-    browser.view("handout", link=query(parameters))
     if place.config.source.kind == "table":
-        st.info(
+        st.caption(
             "The link holds the settings and the names of the chosen columns, but no rows. "
             "Whoever opens it is asked for the file."
         )
+    browser.view("handout", link=query(parameters))

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from nn_core.config import ceilings
 from nn_core.live import own_table
 from nn_core.live.own_table import Reading
 from nn_core.live.place import Place
@@ -47,7 +48,8 @@ def table_panel(place: Place) -> bool:
         st.error(plain(sentence(problem)), width=760)
     if reading and reading.scenery is None:
         with st.container(border=True, width=760):
-            _reading(place, reading) if reading.columns or reading.unsettled else None
+            if reading.columns or reading.unsettled:
+                _reading(place, reading)
             _uploader(place)
     return bool(reading and reading.scenery)
 
@@ -57,20 +59,20 @@ def _ask(place: Place) -> None:
     with st.container(border=True, width=760):
         st.subheader("Train on your own table", anchor=False)
         if choice.table:
-            kept = f" It will predict {choice.target!r} again." if choice.target else ""
             st.warning(
                 "**The server does not have this run's table.** A link never holds one, and an "
                 "upload is freed after a restart or about ten minutes away. Give the file again: "
-                f"the chosen columns are kept.{plain(kept) and ' ' + plain(kept)}"
+                "the chosen columns are kept."
             )
+            if choice.target:
+                used = ", ".join(choice.column[:12]) + "…" * (len(choice.column) > 12)
+                st.write(plain(f"Predict {choice.target} from {used or 'every useful column'}."))
         else:
             st.write("Give one example on each row. Then choose the column to predict.")
         _uploader(place)
 
 
 def _uploader(place: Place) -> None:
-    from nn_core.tables import limits
-
     def taken(digest: str) -> None:
         """A file that is asked for again keeps the choices. Another in its place starts afresh."""
         st.session_state["menu-file"] = False
@@ -80,11 +82,11 @@ def _uploader(place: Place) -> None:
 
     st.file_uploader(
         "A CSV, TSV, xlsx, ARFF or other text file",
-        max_upload_size=limits.MAX_BYTES // 10**6,
+        max_upload_size=ceilings.TABLE_BYTES // 10**6,
         **uploader("table-file", "table", taken),
     )
     st.caption(
-        f"Up to {limits.MAX_ROWS:,} rows. It stays in the server's memory while you are here: "
+        f"Up to {ceilings.TABLE_ROWS:,} rows. It stays in the server's memory while you are here: "
         "it is never saved, and no other visitor can see it."
     )
 

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Channel, connection } from "../../static/lib/transport.js";
+import { Previews } from "../../static/player/previews.js";
+
+function packed(header) {
+  const text = new TextEncoder().encode(JSON.stringify({ header, arrays: [["a", "int8", [2]]] }));
+  return Uint8Array.of(...new Uint8Array(Uint32Array.of(text.length).buffer), ...text, 3, 255);
+}
+
+/** A carrier whose requests are answered by hand, in any order. */
+function byHand() {
+  const calls = [];
+  connection.carry = (request, signal) =>
+    new Promise((resolve, reject) => {
+      calls.push({ request, signal, reject, answer: (header) => resolve(packed(header)) });
+    });
+  return calls;
+}
+
+const settled = () => new Promise(setImmediate);
+
+test("a late answer to an older request is dropped, and that request aborted", async () => {
+  const [calls, channel] = [byHand(), new Channel()];
+  const [older, newer] = [channel.ask({ view: "a" }), channel.ask({ view: "b" })];
+  calls[1].answer({ from: "b" });
+  calls[0].answer({ from: "a" });
+  assert.equal(await older, null);
+  assert.deepEqual(await newer, { header: { from: "b" }, arrays: { a: Int8Array.of(3, -1) } });
+  assert.ok(calls[0].signal.aborted && calls[0].request.number < calls[1].request.number);
+  assert.equal(channel.busy, false);
+});
+
+test("a request is repeated until the server is back", async () => {
+  const [reached, outcomes] = [[], [false, true]];
+  connection.onReach = (isReached) => reached.push(isReached);
+  connection.carry = async () => (outcomes.shift() ? packed({ ok: 1 }) : Promise.reject());
+  assert.equal((await new Channel().ask({})).header.ok, 1);
+  assert.deepEqual(reached, [false, true]);
+});
+
+test("a cancelled request is not repeated", async () => {
+  const [calls, channel] = [byHand(), new Channel()];
+  const asking = channel.ask({});
+  channel.cancel();
+  calls[0].reject(new Error("aborted"));
+  assert.deepEqual([await asking, calls.length], [null, 1]);
+});
+
+test("previews follow the hand, and a value already seen needs no request", async () => {
+  const [calls, previews] = [byHand(), new Previews()];
+  const stops = ["0", "1", "2", "3"];
+  const at = (place) => previews.follow({ edit: "l2", stops, at: place, from: 0 }, "seed=1", null);
+  const still = (run) => ({ run, scene: { stops: [0] }, frames: [{ step: 0 }] });
+  for (const place of [1, 2, 3]) assert.equal(at(place).state, "waiting");
+  const asked = calls.map(({ request, signal }) => [request.link.at(-1), signal.aborted].join());
+  assert.deepEqual(asked, ["1,false", "2,true", "3,false"]);
+
+  calls[0].answer(still("one"));
+  await settled();
+  assert.deepEqual([at(3).still.run, at(3).state], ["one", "waiting"]);
+  calls[2].answer({ dropped: true });
+  await settled();
+  assert.equal(at(3).state, "dropped");
+  const before = calls.length;
+  assert.deepEqual([at(1).still.run, at(1).state, at(0).still], ["one", "ready", undefined]);
+  assert.equal(calls.length, before);
+});

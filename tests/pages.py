@@ -1,0 +1,61 @@
+"""Ways to look at the Train page, and to work it, for the browser tests."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import PLAYER
+
+expect.set_options(timeout=30_000)
+
+
+def shown(page, name):
+    return page.locator(PLAYER).get_attribute(f"data-{name}")
+
+
+def state(page, expression):
+    return page.evaluate(f"(player => {expression})(document.querySelector('{PLAYER}').player)")
+
+
+def link(page):
+    """The address's parameters, once every edit in it has been carried out."""
+    page.wait_for_function("location.search && !location.search.includes('set_')")
+    query = urlsplit(page.evaluate("location.href")).query
+    return {name: value for name, (value, *_) in parse_qs(query).items()}
+
+
+def new_run(page, act):
+    before = shown(page, "run")
+    act()
+    expect(page.locator(PLAYER)).not_to_have_attribute("data-run", before)
+
+
+def nudge(page, label, key="ArrowRight"):
+    new_run(page, lambda: page.get_by_role("slider", name=label).press(key))
+
+
+def picture(page, selector):
+    return page.locator(f"{selector} canvas").first.evaluate("canvas => canvas.toDataURL()")
+
+
+def press(page, name, **options):
+    page.get_by_role("button", name=name, **options).click()
+
+
+def save(page, label):
+    """A file from the Save menu."""
+    press(page, "Save")
+    with page.expect_download(timeout=60_000) as download:
+        press(page, label)
+    page.keyboard.press("Escape")
+    return download.value.path().read_bytes()
+
+
+SECRET = "![x](http://127.0.0.1:9/x) <i>secret</i>"
+ROWS = [f"{n % 7},{n % 2 * 5 + n % 3},{n % 5},{['**a**', '<b>b</b>'][n % 2]}" for n in range(60)]
+TABLE = "\n".join([f"{SECRET},size,age,kind", *ROWS])
+
+
+def upload(page, text, name="*mine*.csv"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]:enabled").set_input_files(file)

@@ -1,0 +1,95 @@
+"""The address holds what is on screen, and an edit in it does what its control promises."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nn_core import preset
+from nn_core.config import SETTINGS, ceilings
+from nn_core.live.place import query, read_place
+
+
+def after(link, *edits):
+    """As a browser goes: each edit is added to the standard form of the address before it."""
+    for edit in edits:
+        link = f"{read_place(link).link}&set_{edit}"
+    return read_place(link)
+
+
+NAMES = [*SETTINGS, "preset", "width", "defaults", "painting", "column", "at", "from", "layers"]
+VALUES = st.sampled_from(["", "0", "2", "3", "0.5", "1:1", "1:1:2", "xor", "slope", "painted", "é"])
+
+
+@given(st.dictionaries(st.sampled_from([*NAMES, *(f"set_{name}" for name in NAMES)]), VALUES))
+def test_any_address_has_a_standard_form_that_means_the_same(parameters):
+    place = read_place(query({name: [value] for name, value in parameters.items()}))
+    again = read_place(place.link)
+    assert (again.recipe, again.link, again.notes) == (place.recipe, place.link, ())
+    assert ceilings.check(place.config)
+
+
+def test_a_pages_own_parameters_are_left_alone():
+    place = after("sweep=l2=0,1&sweep=seed=1,2&embed=true", "l2=0.5")
+    assert place.own == {"sweep": ["l2=0,1", "seed=1,2"], "embed": ["true"]}
+
+
+def test_a_second_move_after_continue_from_here_mends_the_same_change():
+    place = after("from=199&at=199", "learning_rate=0.5", "learning_rate=1", "l2=0.01")
+    assert place.config == preset(changes=[(199, 1, 0.01)])
+    assert place.marks == {"from": 199}
+
+
+def test_moving_lambda_mid_run_leaves_the_rates_schedule_alone():
+    place = after("changes=2000:0.001:0&from=199", "l2=0.01")
+    assert place.config.changes == ((199, 0.2, 0.01), (2000, 0.001, 0.01))
+
+
+def test_any_other_move_restarts_with_the_rates_that_the_sliders_showed():
+    assert after("changes=100:0.5:0.01", "width=4").config == preset(
+        hidden=4, learning_rate=0.5, l2=0.01
+    )
+
+
+def test_training_longer_keeps_the_changes():
+    assert after("changes=100:0.5:0", "steps=6000").config.changes == ((100, 0.5, 0),)
+
+
+def test_hidden_nodes_to_0_and_back_keeps_the_layers():
+    assert after("hidden=8,8,8", "width=0", "l2=0.1", "width=5").config.hidden == (5, 5, 5)
+
+
+def test_classes_down_and_up_keeps_the_points():
+    painting = "dataset=painted&classes=3&added=0:0:0,1:1:1,2:2:2"
+    assert len(after(painting, "classes=2").config.added) == 2
+    assert after(painting, "classes=2", "classes=3").config == read_place(painting).config
+
+
+def test_another_2d_set_keeps_a_changed_network_and_offers_its_defaults():
+    assert after("noise=0.3", "dataset=spiral").config == preset("spiral")
+    kept = after("hidden=3&activation=tanh&noise=0.3", "dataset=hills")
+    assert (kept.config.hidden, kept.config.activation) == ((3,), "tanh")
+    assert (kept.config.noise, kept.config.loss, kept.has_own_network) == (0.05, "squared", True)
+    assert after(kept.link, "defaults=1").config == preset("hills")
+    assert after("hidden=3", "dataset=mnist").config == preset("mnist")
+
+
+@pytest.mark.parametrize(
+    ("edit", "note"),
+    [
+        ("added=" + ",".join(["0.9:1:0"] * 301), "“Added points” can hold at most 300."),
+        ("features=", "“Input features” can hold at least one, and at most 7."),
+        ("width=65", "“Hidden nodes” can be at most 64"),
+    ],
+    ids=["added", "features", "width"],
+)
+def test_a_refusal_is_in_the_words_of_its_control(edit, note):
+    place = after("seed=4", edit)
+    assert place.config == preset(seed=4)
+    assert note in place.notes[0]
+
+
+def test_a_table_run_is_told_apart_by_its_file_target_and_features():
+    base = "dataset=table&table=abc&target=kind"
+    others = ["table=abd", "target=size", "column=a", "column=a&column=b", "header=no"]
+    assert len({read_place(f"{base}&{other}").recipe.key for other in ["", *others]}) == 6
+    assert "table=" not in after(base, "dataset=moons").link
