@@ -13,11 +13,24 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from ..arrays import Array
 from ..config import SETTINGS
+from ..datasets import Dataset
 from ..runs import Run
 from .boundary import draw_boundary, draw_value_scale
 from .curves import draw_steps
 from .learned import MOST_CLASSES, columns_for, learned, limit_of, mosaic
-from .style import CLASS_COLOURS, MARKERS, SIGNED, new_figure, plain, plain_ticks, target_name
+from .style import (
+    CLASS_COLOURS,
+    MARKERS,
+    SIGNED,
+    answer_names,
+    input_names,
+    new_figure,
+    plain,
+    plain_ticks,
+    target_name,
+)
+
+_MOST_NAMED = 16  # rows or columns of a table's picture
 
 
 def curves_figure(runs: Sequence[Run], labels: Sequence[str], title: str = "") -> Figure:
@@ -70,6 +83,19 @@ def _draw_cell(axes: Axes, run: Run, raw: bool, ready: tuple[Array, str] | None)
     return label
 
 
+def _name_edges(grid: Array, data: Dataset) -> None:
+    """A table's scores beside the last picture of each row, and its inputs under each column's."""
+    inputs, answers = data.x_train.shape[1], answer_names(data, 14)
+    for line in grid if len(answers) <= _MOST_NAMED // 2 else ():
+        for axes in [axes for axes in line if axes.images][-1:]:
+            axes.yaxis.tick_right()
+            axes.set_yticks(range(len(answers)), answers, fontsize=8)
+    for line in grid.T if inputs <= _MOST_NAMED else ():
+        for axes in [axes for axes in line if axes.images][-1:]:
+            names = input_names(data, range(inputs), 14)
+            axes.set_xticks(range(inputs), names, fontsize=8, rotation=90)
+
+
 @np.errstate(all="ignore")  # weights may be huge without having diverged
 def sweep_figure(
     runs: Sequence[Run | None],
@@ -111,6 +137,8 @@ def sweep_figure(
         shown = "the network's answers" if is_plane else "what each score looks for"
         if not is_plane and not data.image_shape:
             shown += " (a row for each score, a column for each input)"
+            _name_edges(grid, data)
+            figure.set_figheight(figure.get_figheight() + 1)
         label = max(labels, key=len)  # the longer wording is true of every cell
         lines.append(f"{score}, above {shown}" + (f" ({label})" if label else ""))
     figure.suptitle("\n".join(textwrap.fill(line, int(9.5 * width)) for line in lines if line))

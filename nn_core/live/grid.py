@@ -213,6 +213,7 @@ class _Grid:
         return " · ".join([data_name(recipe, self.own), *parts])
 
     async def work(self) -> None:
+        """One request does the queueing for all who wait, or a class would crowd its own sweep."""
         host = self.request.host
 
         async def train(stack: tuple[_Stacking, list[int], float], seconds: float) -> None:
@@ -223,7 +224,9 @@ class _Grid:
 
             await host.work(job, call, BULK, self.lane, seconds)
 
-        await side_by_side(host, self.lane, (s for s in self.jobs if not s[0].done), train)
+        key = ("sweeping", self.key, self.request.place.get("stopped"))
+        if left := [stack for stack in self.jobs if not stack[0].done]:
+            await host.shared(key, lambda: side_by_side(host, self.lane, left, train))
 
 
 def _layout(here: _Grid) -> Answer:
@@ -271,7 +274,7 @@ def _figure(
     from ..figures import render
     from ..figures.comparison import sweep_figure
 
-    runs = [r and with_data(r.run, scenery_for(r.run.config, own).data) for r in results]
+    runs = [with_data(r.run, scenery_for(r.run.config, own).data) if r else None for r in results]
     pictures = {}
     for at, result in enumerate(results):
         if result and "tiles" in (arrays := looking(result.arrays, raw)):

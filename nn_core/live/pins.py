@@ -56,7 +56,7 @@ def _shown(request: Request) -> list[_Card]:
 
 def _tell_apart(cards: list[_Card]) -> list[str]:
     """Give each card its lines, and return the names of what differs."""
-    told = [facts(card.recipe, card.live and card.live.own) for card in cards]
+    told = [facts(card.recipe, card.live.own if card.live else None) for card in cards]
     seen: dict[str, dict[Fact, None]] = {}
     for each in told:
         for name, fact in each.items():
@@ -69,7 +69,8 @@ def _tell_apart(cards: list[_Card]) -> list[str]:
     for card, each in zip(cards, told, strict=True):
         off = ["off"] if card.recipe.config.off else []  # its score depends on them
         for name in dict.fromkeys([*(names or SLIDERS), *off]):
-            if fact := each.get(name):
+            if name in each:
+                fact = each[name]
                 alike = [other for other in seen[name] if other.text == fact.text]
                 version = f" (version {alike.index(fact) + 1})" if len(alike) > 1 else ""
                 card.lines.append(f"{fact.label}: {fact.text}{version}")

@@ -68,10 +68,7 @@ def picture(arrays: dict[str, Array], raw: bool, prefix: object) -> dict[str, Ar
 async def side_by_side(
     host: Host, lane: str, items: Iterable[Item], work: Callable[[Item, float], Awaitable[None]]
 ) -> None:
-    """Call `work(item, seconds)` in order, on as many as there are workers, for one reply's time.
-
-    Everyone who asks for the same items is then waiting for the same slices.
-    """
+    """Call `work(item, seconds)` in order, once for each worker at a time, for one reply's time."""
     queue, until = iter(items), monotonic() + REPLY_SECONDS
 
     async def hand() -> None:

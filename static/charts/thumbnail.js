@@ -15,7 +15,8 @@ export function meaningOf(shown, raw) {
   const colours = "Blue raises a score and orange lowers it, each run on its own scale.";
   const meanings = shown.map(({ scene: { kind, classes } }) => {
     if (kind === "plane") return "Colours: the network's answers, under the training points.";
-    if (kind === "columns") return `Tables: the features that count most. ${colours}`;
+    const columns = classes.length && classes.length <= 6 ? `, for ${classes.join(", ")}` : "";
+    if (kind === "columns") return `Tables: the features that count most${columns}. ${colours}`;
     const scores = `the scores for ${classes[0]} to ${classes.at(-1)}`;
     return `Images: what ${scores} look for${starts.length ? which : ""}. ${colours}`;
   });
