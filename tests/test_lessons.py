@@ -1,26 +1,69 @@
 """Every claim that a lesson makes is checked by doing the run, and mistakes in a file are named."""
 
+import json
 import re
+import subprocess
+import sys
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import pytest
 
-from nn_core import fit
-from nn_core.lessons.measures import MEASURES, meets
+from nn_core import fit, preset
+from nn_core.datasets import load_dataset
+from nn_core.lessons.content import as_json, from_json
+from nn_core.lessons.measures import MEASURES, Bounds, check, meets
 from nn_core.lessons.reading import FOLDER, LessonError, all_lessons, lesson_files, read_lesson
+from nn_core.runs import conclude, untrained
+from nn_core.runs.scoring import SAMPLE
+from nn_core.runs.sweeps import sweep_in_slices
+from nn_core.training import train
 
-LESSONS = [read_lesson(path) for path in lesson_files()]
+LESSONS = {lesson.name: lesson for lesson in map(read_lesson, lesson_files())}
 CLAIMS = [
-    pytest.param(c, id=f"{lesson.name}: {c.says[:30]}") for lesson in LESSONS for c in lesson.claims
+    pytest.param(claim, id=f"{name}: {claim.says[:30]}")
+    for name, lesson in LESSONS.items()
+    for claim in lesson.claims
 ]
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
-trained = cache(fit)
+SHIPPED = [path.name for path in (Path(__file__).parent / "fixtures/release-1").glob("*.toml")]
+LINE = (FOLDER / "1-line.toml").read_text("utf-8")
+each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+
+
+@cache
+def trained(config):
+    """The run as a student's is measured, without the scores along the way."""
+    run = untrained(config, load_dataset(config))
+    *_, end = train(run.config, run.data, stops=[config.steps])
+    run = replace(run, snapshot=end, diverged_at=end.step if end.diverged else None)
+    return conclude(run, SAMPLE)
+
+
+def from_seeds(config, seeds):
+    """Trained side by side, which gives the same runs as one by one."""
+    cells, data = [config.replace(seed=seed) for seed in range(seeds)], load_dataset(config)
+    runs = [run for part in sweep_in_slices(cells, data) for run in part.finished.values()]
+    return [replace(run, history=untrained(run.config, data).history) for run in runs]
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch):
+    """Save a changed copy of the first lesson in a teacher's folder."""
+    monkeypatch.setenv("GLASSNET_LESSONS", str(tmp_path))
+
+    def save(old="", new="", name="my-copy.toml"):
+        assert old in LINE
+        (tmp_path / name).write_text(LINE.replace(old, new), "utf-8")
+        return tmp_path / name
+
+    return save
 
 
 @pytest.mark.parametrize("claim", CLAIMS)
 def test_the_claim_is_true(claim):
     if claim.seeds:
-        runs = [fit(claim.config.replace(seed=seed)) for seed in range(claim.seeds)]
+        runs = from_seeds(claim.config, claim.seeds)
         assert claim.count.hold(sum(meets(run, claim.expect) for run in runs))
     else:
         run = trained(claim.config)
@@ -34,8 +77,16 @@ def test_the_challenge_can_be_met_but_not_by_doing_nothing(lesson):
     assert not meets(trained(lesson.config), lesson.goal)
 
 
-@each_lesson
-def test_every_percentage_that_a_lesson_states_has_a_claim(lesson):
+@pytest.mark.parametrize("init", ["zeros", "small"])
+def test_a_clean_start_does_not_pass_for_cleaning_the_images(init):
+    lesson = LESSONS["weight-images"]
+    lines = check(trained(lesson.solution.replace(init=init)), lesson.goal)["lines"]
+    assert [line["label"] for line in lines if not line["met"]] == ["Border noise at the start"]
+
+
+@pytest.mark.parametrize("file", sorted(SHIPPED))
+def test_every_percentage_that_a_shipped_lesson_states_has_a_claim(file):
+    lesson = read_lesson(FOLDER / file)
     claimed = " ".join(claim.says for claim in lesson.claims)
     for figure in re.findall(r"[\d.]+%", lesson.intro + lesson.watch + lesson.explain):
         assert figure in claimed
@@ -59,21 +110,96 @@ def test_every_percentage_that_a_lesson_states_has_a_claim(lesson):
         ),
         ("{ hidden = 3 }", "{ seed = 3 }", "challenge.solution can change only"),
         ('says = "fewer', 'says = "less', r"claims\[1\].says must repeat"),
+        ("at_least = 0.95", "at_least = 95", "goal.test_accuracy.at_least .* 95%, write 0.95"),
+        ("at_least = 0.5,", "at_least = 0.7,", r"claims\[1\].expect.test_accuracy.at_least must"),
+        ("{ at_most = 3 }", "{}", "challenge.goal.hidden_nodes needs at_least or at_most"),
+        ("{ at_most = 3 }", "3", "challenge.goal.hidden_nodes must be a table"),
+        ("hidden_nodes =", "border_noise =", "challenge.goal.border_noise is not known here"),
+        ("hidden = 0,", "hiden = 0,", "run.settings.hiden is not known here"),
+        ('"circles"', "3", "run.settings.dataset must be one of"),
+        ('"Nearly all of them"', "1", r"predict.options\[1\] must be text in quotes"),
+        ("Nearly all of them", "About three in four", "predict.options must be a list of diff"),
+        ("[predict]", 'picture = "shifted"\n[predict]', "picture can name only data"),
+        ("settings = { hidden = 2 }", "seeds = 2", r"claims\[3\].count is missing"),
     ],
 )
-def test_a_mistake_is_reported_by_file_and_field(tmp_path, old, new, message):
-    path = tmp_path / "mine.toml"
-    path.write_text((FOLDER / "1-line.toml").read_text("utf-8").replace(old, new), "utf-8")
-    with pytest.raises(LessonError, match=f"^mine.toml: .*{message}"):
-        read_lesson(path)
+def test_a_mistake_is_reported_by_file_and_field(mine, old, new, message):
+    with pytest.raises(LessonError, match=f"^my-copy.toml: .*{message}"):
+        read_lesson(mine(old, new))
 
 
-def test_a_teachers_folder_adds_lessons_and_a_broken_file_spoils_no_other(tmp_path, monkeypatch):
-    text = (FOLDER / "1-line.toml").read_text("utf-8")
-    (tmp_path / "9-mine.toml").write_text(text, "utf-8-sig", newline="\r\n")  # as Notepad saves it
-    (tmp_path / "broken.toml").write_text("title = 3")
-    monkeypatch.setenv("GLASSNET_LESSONS", str(tmp_path))
+def test_a_teachers_folder_adds_lessons_in_order_and_a_broken_file_spoils_no_other(mine):
+    mine(name="2-my-first.toml").write_text(
+        LINE, "utf-8-sig", newline="\r\n"
+    )  # as Notepad saves it
+    mine(name="10-my-second.toml")
+    mine(name="broken.toml").write_text("title = 3")
     lessons, problems = all_lessons()
-    assert len(lessons) == 9
-    assert lessons["mine"].explain == lessons["line"].explain
-    assert problems == ["broken.toml: predict is missing"]
+    assert list(lessons)[-2:] == ["my-first", "my-second"]
+    assert lessons["my-first"].explain == lessons["line"].explain
+    assert problems == ["broken.toml: title must be text in quotes"]
+
+
+def test_markdown_becomes_html_and_html_stays_text(mine):
+    intro = read_lesson(mine("One class", "**One** <i>class</i> [a](javascript:b)")).intro
+    assert intro.startswith("<p><strong>One</strong> &lt;i&gt;class&lt;/i&gt; [a](javascript:b)")
+
+
+@each_lesson
+def test_a_lesson_goes_to_json_and_back(lesson):
+    assert from_json(json.loads(json.dumps(as_json(lesson), allow_nan=False))) == lesson
+
+
+def test_the_views_of_a_lesson_need_no_file_reader():
+    code = "import sys, nn_core.live.glimpse, nn_core.live.walk; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=FOLDER.parent, text=True)
+    assert not {"pydantic", "markdown_it", "matplotlib", "scipy", "PIL"} & set(loaded.split())
+
+
+def test_measures_read_as_people_write_them():
+    def line(run, name, **ends):
+        ((_, value, _, needs),) = map(dict.values, check(run, {name: Bounds(**ends)})["lines"])
+        return value, needs
+
+    raw = LESSONS["input-scale"]
+    assert re.fullmatch(r"\d,\d\d0", line(trained(raw.config), "test_loss", at_most=1)[0])
+    assert line(trained(raw.solution), "learning_rate", at_most=1e-5) == (
+        "0.000005",
+        "at most 0.00001",
+    )
+    run = fit(preset("slope", steps=1))
+    near = replace(run, final=replace(run.final, test_loss=0.35002, test_accuracy=0.5))
+    assert line(near, "test_loss", at_most=0.35) == ("0.35002", "at most 0.35")
+    assert line(near, "test_accuracy", at_least=0.9) == ("0.5", "at least 0.9")  # R²
+
+
+def test_a_goal_that_is_edited_while_open_is_the_one_checked(mine, ask):
+    def labels():
+        request = {"view": "run", "link": "lesson=my-copy&guess=1", "have": 1500, "want": 1}
+        header = ask(**request)[0]
+        while "end" not in header:
+            header = ask(**request, film=header["film"])[0]
+        return [line["label"] for line in header["end"]["check"]["lines"]]
+
+    mine()
+    assert labels() == ["Test accuracy", "Hidden nodes"]
+    mine("hidden_nodes =", "test_loss =")
+    assert labels() == ["Test accuracy", "Test loss"]
+
+
+def test_a_lesson_is_described_without_its_solution(ask):
+    header, _ = ask(view="lesson", link="lesson=line&guess=2&part=Explain&at=5&set_width=3")
+    assert (header["guess"], header["isChanged"], header["following"]) == (2, True, "hidden-nodes")
+    assert header["link"] == "lesson=line&guess=2&part=Explain&my_hidden=3"
+    assert "solution" not in header
+    assert ask(view="lesson", link="lesson=line&guess=4")[0]["guess"] is None
+    assert ask(view="lesson", link="lesson=no")[0]["problem"] == "There is no lesson called 'no'."
+
+
+def test_a_lessons_picture_is_the_data_that_it_asks_about(ask):
+    _, arrays = ask(view="glimpse", link="lesson=overfitting")
+    assert (len(arrays["points"]), arrays["points"][:, 3].sum()) == (300, 36)
+    _, arrays = ask(view="glimpse", link="lesson=your-own-digit")
+    before, after = (arrays[row].reshape(-1, 28, 28) for row in "01")
+    assert before.any() and (after[:, :, 3:] == before[:, :, :-3]).all()
+    assert ask(view="glimpse", link="lesson=input-scale")[1]["1"].max() > 100

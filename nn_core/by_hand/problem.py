@@ -167,10 +167,12 @@ def pencil_problem(seed: int) -> Problem:
         biases = random.choice(halves[:-1], (1, 2)), random.choice(halves[:-1], (1, 1))
         x = random.choice([-2, -1, 1, 2], (1, 2)).astype(np.float32)
         y = random.choice([-1, 1, 2], 1).astype(np.float32)
+        sums = (x @ weights[0] + biases[0])[0]
+        if not 0 < np.abs(sums).min() <= np.abs(sums).max() <= 3:
+            continue
         data = Dataset(x, y, x[:0], y[:0], input_names=("x₁", "x₂"))
         problem = Problem(Network(weights, biases), data, 0, "squared", 0.1)
-        sums, error = problem.sums(0), abs(problem.gradients.sums[1].item())
-        is_small = 0 < np.abs(sums).min() <= np.abs(sums).max() <= 3 and error in (0.5, 1.5, 2)
+        is_small = abs(problem.gradients.sums[1].item()) in (0.5, 1.5, 2)
         # Where numbers repeat, a student cannot see which one went where.
         is_distinct = all(abs(a) != abs(b) for a, b in (x[0], sums, weights[1][:, 0]))
         suits = is_small and is_distinct and (sums > 0).sum() == 2 - seed % 2

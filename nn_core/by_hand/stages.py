@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from .. import layers, training
 from ..activations import ACTIVATIONS
+from ..config.controls import number_text
 from ..losses import LOSSES
 from ..network import backward
 from ..runs.scoring import probabilities
@@ -50,10 +51,11 @@ class Stage:
 
 
 def shown(value: float) -> str:
-    text = (
-        f"{round(float(value), 4) + 0.0:.10g}" if 0.01 <= abs(value) < 1e6 else f"{value + 0.0:.3g}"
-    )
-    return "0" if abs(value) < 1e-12 else text.replace("-", "−")
+    """To four decimals; a small number, to three digits."""
+    size, text = abs(value), f"{value:.3g}"
+    if 1e-7 <= size < 1e6:
+        text = number_text(round(float(value), 4) if size >= 0.01 else float(text))
+    return "0" if size < 1e-12 else text.replace("-", "−")
 
 
 def _factor(value: float) -> str:

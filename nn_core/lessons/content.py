@@ -54,15 +54,16 @@ def as_json(lesson: Lesson) -> dict[str, Any]:
     return asdict(lesson, dict_factory=_finite)
 
 
-def _rebuilt(values: dict[str, Any], configs: list[str], conditions: str) -> dict[str, Any]:
-    bounds = {name: Bounds(**ends) for name, ends in values[conditions].items()}
-    return values | {name: Config(**values[name]) for name in configs} | {conditions: bounds}
+def _rebuilt(values: dict[str, Any], conditions: str, **others: Any) -> dict[str, Any]:
+    others[conditions] = {name: Bounds(**ends) for name, ends in values[conditions].items()}
+    others["config"] = Config(**values["config"])
+    return values | others
 
 
 def from_json(values: dict[str, Any]) -> Lesson:
     """The reverse of `as_json`."""
     claims = [
-        Claim(**_rebuilt(claim, ["config"], "expect") | {"count": Bounds(**claim["count"])})
+        Claim(**_rebuilt(claim, "expect", count=Bounds(**claim["count"])))
         for claim in values["claims"]
     ]
-    return Lesson(**_rebuilt(values, ["config", "solution"], "goal") | {"claims": claims})
+    return Lesson(**_rebuilt(values, "goal", solution=Config(**values["solution"]), claims=claims))

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from nn_core.lessons.reading import Lesson, all_lessons
+from nn_core.lessons.content import Lesson
+from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
 from nn_core.live.uploads import BUDGET_MB
 from nn_core.live.workers import server_scheduler

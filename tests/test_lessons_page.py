@@ -1,0 +1,62 @@
+"""A student goes through a lesson in a browser, and loses nothing on the way."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.pages import press
+
+
+def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit):
+    page = visit("/Lessons?lesson=../app", 1280, 720, reduced_motion="reduce")
+    expect(page.get_by_text("There is no lesson")).to_be_visible()
+    card = page.locator(".gn-lesson-card").first
+    expect(card.get_by_role("img")).to_have_accessible_name(re.compile("circles data"))
+    card.click()
+    expect(page.get_by_role("button", name="Lock in")).to_be_disabled()
+    expect(page.get_by_role("img", name="circles data")).to_be_visible()
+    expect(page.get_by_test_id("player")).to_have_count(0)
+    page.get_by_label("Nearly all of them").check()
+    page.get_by_role("link", name="Lock in").click()
+    press(page, "Explain what happened")
+    expect(page.get_by_text("In fact: Little more than half")).to_be_visible()
+    press(page, "Try the challenge")
+
+    verdict = page.locator(".gn-verdict").get_by_role("status")
+    slider = page.get_by_role("slider", name="Hidden nodes")
+    slider.fill("8")
+    expect(verdict).to_contain_text(re.compile(r"Not yet.*Hidden nodes: 8 ✗ \(needs at most 3\)"))
+    slider.fill("3")
+    expect(verdict).to_contain_text("Challenge met")
+    expect(verdict).to_be_in_viewport(ratio=1)
+    page.go_back()
+    expect(verdict).to_contain_text("Not yet")
+    page.go_forward()
+    expect(verdict).to_contain_text("Challenge met")
+
+    page.get_by_role("link", name="Lessons").click()
+    expect(card).to_be_visible()
+    page.reload()
+    expect(card).to_contain_text("✓ Challenge met")
+    expect(page.get_by_text("✓ Challenge met")).to_have_count(1)
+    card.click()
+    expect(slider).to_have_value("3")
+    page.get_by_role("link", name="Reset the settings").click()
+    expect(slider).to_have_value("0")
+    page.get_by_role("link", name="Next lesson").click()
+    expect(page.get_by_role("heading", name="2. How many hidden nodes?")).to_be_visible()
+
+
+def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit):
+    link = "/Lessons?lesson=hidden-nodes&guess=2&part=Challenge&my_seed=2"
+    page = visit(link, 390, 720, reduced_motion="reduce")
+    slider, seed = page.get_by_role("slider", name="Hidden nodes"), page.get_by_label("Seed")
+    verdict = page.locator(".gn-verdict")
+    expect(seed).to_have_value("2")
+    slider.fill("4")
+    expect(verdict).to_contain_text("Challenge met")
+    for element in (slider, verdict):
+        expect(element).to_be_in_viewport(ratio=0.9)
+    page.get_by_role("link", name="Reset the settings").click()
+    expect(seed).to_have_value("0")
+    expect(verdict).to_contain_text("Not yet")
