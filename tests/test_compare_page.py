@@ -90,7 +90,7 @@ def test_a_bad_sweep_is_explained(finish, sweep):
     assert finish("sweep", f"sweep={sweep}")[0]["problem"].startswith("No sweep was started: ")
 
 
-def test_a_class_shares_one_sweep_and_every_worker_helps(host, complete, monkeypatch):
+def test_a_class_shares_one_sweep(host, complete, monkeypatch):
     begun, train = [], grid._train
 
     def spy(configs, own, state):
