@@ -215,7 +215,9 @@ def press(page, name):
 
 def upload(page, key, content):
     file = {"name": "file", "mimeType": "application/octet-stream", "buffer": content}
-    page.locator(f"[class*=st-key-{key}] input:enabled").set_input_files(file)
+    with page.expect_file_chooser() as chooser:
+        page.locator(f"[class*=st-key-{key}] button:enabled").first.click()
+    chooser.value.set_files(file)
 
 
 def test_drawing_undoing_and_uploading(visit):
