@@ -1,7 +1,8 @@
 """A class on one server: `python benchmarks/classroom.py --students 30 --json`.
 
-It starts its own server on 127.0.0.1. Each student moves a slider every 3 to 7 seconds; a third
-are on MNIST, half of those with hidden nodes. One real Chromium watches alongside.
+It starts its own server on 127.0.0.1. Each student drags a slider every 3 to 7 seconds; a third
+are on MNIST, half of those with hidden nodes. One real Chromium watches alongside. With
+--scenario, they do something else instead, or others do beside them.
 """
 
 import argparse
@@ -20,11 +21,13 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from benchmarks import crowds
 from benchmarks.harness import (
     UNANSWERED_MS,
     Server,
     chromium,
     cpu_seconds,
+    memory_mb,
     move_slider,
     serve,
     wait_for_step,
@@ -53,8 +56,11 @@ async def lone(server: Server) -> Tally:
     return tally
 
 
-async def full_class(server: Server, arguments: argparse.Namespace) -> tuple[Tally, list[int]]:
-    tally, memory = Tally(), []
+async def full_class(
+    server: Server, arguments: argparse.Namespace
+) -> tuple[Tally, Tally, list[tuple[int, int]]]:
+    """The students' tally, that of any others beside them, and the memory each second."""
+    tally, others, memory = Tally(), Tally(), []
     until, newcomers = time.monotonic() + arguments.seconds, itertools.count()
 
     async def seat(number: int) -> None:
@@ -66,14 +72,18 @@ async def full_class(server: Server, arguments: argparse.Namespace) -> tuple[Tal
 
     async def watch_memory() -> None:
         while time.monotonic() < until:
-            memory.append(round(psutil.Process(server.process.pid).memory_info().rss / 1e6))
+            memory.append(await asyncio.to_thread(memory_mb, psutil.Process(server.process.pid)))
             await asyncio.sleep(1)
 
     tasks = [watch_memory(), *map(seat, range(arguments.students))]
     if arguments.heavy:
         tasks.append(Student(server.url, HEAVIEST, Tally(), 0, False).attend(arguments.seconds))
-    await asyncio.gather(*tasks)
-    return tally, memory
+    if arguments.scenario == "drawing":
+        tasks.append(crowds.drawing(server.url, arguments.students, arguments.seconds))
+    if arguments.scenario == "downloads":
+        tasks.append(crowds.downloads(server.url, 20, arguments.seconds))
+    *_, last = await asyncio.gather(*tasks)
+    return tally, last or others, memory
 
 
 async def same_link(server: Server, students: int) -> dict[str, float]:
@@ -100,7 +110,7 @@ def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
         lesson = pool.submit(asyncio.run, full_class(server, arguments))
         while wait([lesson], timeout=5).not_done:
             seen.append(move_slider(page, "Learning rate", 0.6 + 0.05 * (len(seen) % 5)))
-        tally, memory = lesson.result()
+        tally, others, memory = lesson.result()
         cores = (cpu_seconds(process) - used) / (time.monotonic() - started)
     time.sleep(3)
     used = cpu_seconds(process)
@@ -109,14 +119,21 @@ def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
         "students": arguments.students,
         **percentiles(tally.latencies),
         "stalled": round(tally.stalled / max(tally.playing, 1e-9), 4),
-        "errors": tally.errors + alone.errors + len(faults) + seen.count(UNANSWERED_MS),
-        "rss_mb": max(memory),
+        "errors": tally.errors
+        + others.errors
+        + alone.errors
+        + len(faults)
+        + seen.count(UNANSWERED_MS),
+        **percentiles(others.latencies, f"{arguments.scenario}_"),
+        "previews_in_time": round(float(np.mean(tally.previews)), 2),
+        "memory_mb": max(once for once, _ in memory),
+        "rss_mb": max(each for _, each in memory),
         **percentiles(alone.latencies, "lone_"),
         **percentiles(seen, "chromium_"),
         "moves": len(tally.latencies),
         "server_cores": round(cores, 2),
         "cores_after_leaving": round((cpu_seconds(process) - used) / 3, 3),
-        "rss_mb_by_minute": memory[59::60],
+        "memory_mb_by_minute": [once for once, _ in memory[59::60]],
     }
 
 
@@ -128,12 +145,22 @@ def main() -> None:
     parser.add_argument("--turnover", action="store_true", help="visitors come and go, for a soak")
     parser.add_argument("--heavy", action="store_true", help="one more runs the largest network")
     parser.add_argument("--same-link", action="store_true", help="instead, all watch one run")
+    parser.add_argument(
+        "--scenario",
+        choices=("sweep", "gif", "drawing", "downloads"),
+        help="all run the default MNIST sweep, or ask for one GIF; or as many again draw digits, "
+        "or 20 download files, beside the class",
+    )
     arguments = parser.parse_args()
     with serve() as server:
         for number in (0, 2):  # the server loads its libraries and MNIST
             asyncio.run(Student(server.url, link_for(number), Tally(), 0, False).attend(3))
         if arguments.same_link:
             results = asyncio.run(same_link(server, arguments.students))
+        elif arguments.scenario in ("sweep", "gif"):
+            tally = asyncio.run(getattr(crowds, arguments.scenario)(server.url, arguments.students))
+            seconds = round(max(tally.latencies, default=0) / 1000, 1)
+            results = {"seconds_until_the_last": seconds, "errors": tally.errors}
         else:
             results = measure(server, arguments)
     lines = "\n".join(f"{name}: {value}" for name, value in results.items())

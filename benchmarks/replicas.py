@@ -57,7 +57,7 @@ def nginx(replicas: list[Server]) -> Iterator[str]:
 def upload_table(page: Page) -> None:
     page.get_by_text("Your table", exact=True).click()
     file = {"name": "table.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("input[type=file]:enabled").set_input_files(file)
     page.get_by_text("Test accuracy").wait_for()
     page.wait_for_function(
         f"document.querySelector('{PLAYER}')?.player.playback?.scene.dataset == 'table'"
@@ -85,6 +85,8 @@ def main() -> None:
 
         page.goto(f"{url}/?dataset=mnist&hidden=32")
         wait_for_step(page, 5)
+        long_link = "&".join(["pin=added%3D" + "%2C".join(["-1.25%3A-1.25%3A1"] * 300)] * 5)
+        pins_status = page.request.get(f"{url}/Compare?{long_link}").status
         player = page.locator(PLAYER)
         run, held = player.evaluate("node => [node.dataset.run, node.player.playback.have]")
         max(first, second, key=connections).process.kill()
@@ -95,7 +97,8 @@ def main() -> None:
         seconds = time.monotonic() - killed
         same_run = player.get_attribute("data-run") == run
         upload_table(page)
-    print(json.dumps({"same_run": same_run, "seconds_to_new_frames": round(seconds, 1)}))
+    results = {"same_run": same_run, "seconds_to_new_frames": round(seconds, 1)}
+    print(json.dumps(results | {"status_of_five_pinned_paintings": pins_status}))
 
 
 if __name__ == "__main__":
