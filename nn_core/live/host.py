@@ -7,6 +7,7 @@ import pickle
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -73,11 +74,13 @@ class Host:
     ) -> None:
         """Do slices of a job until `call` asks for no more, or the time is up."""
         until = time.monotonic() + seconds
+        advance = partial(job.advance, self.scheduler, call, patience, lane)
         while call():
             if patience >= SPARE and self.scheduler.lanes[lane].is_pressed:
                 raise Dropped
             try:
-                await job.advance(self.scheduler, call, patience, lane)
+                # One place in the queue for all who wait alike, or a crowd would push others out.
+                await self.shared((*job.key, patience), advance)
             finally:
                 self.cache[job.key] = job  # again, as it has grown
             if time.monotonic() >= until:
@@ -87,7 +90,7 @@ class Host:
         self, key: tuple[Hashable, ...], make: Callable[[], Awaitable[Result]]
     ) -> Result:
         """Do something once for all who ask meanwhile. It stops when the last of them leaves."""
-        if key not in self._tasks:
+        if key not in self._tasks or self._tasks[key].done():
             self._tasks[key] = asyncio.ensure_future(make())
         task = self._tasks[key]
         self._waiting[task] += 1
@@ -96,8 +99,10 @@ class Host:
         finally:
             self._waiting[task] -= 1
             if not self._waiting[task]:
-                del self._waiting[task], self._tasks[key]
+                del self._waiting[task]
                 task.cancel()
+                if self._tasks.get(key) is task:
+                    del self._tasks[key]
 
     async def once(
         self,
