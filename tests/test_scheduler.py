@@ -113,9 +113,9 @@ def test_uploads_share_one_budget_and_one_copy_of_a_file():
         pass
 
 
-def test_a_visitors_new_picture_replaces_the_last():
+def test_a_visitors_oldest_file_makes_way():
     uploads = Uploads()
-    first, _ = (uploads.add("mine", "picture", "p.png", content) for content in (b"1", b"22"))
-    assert uploads.held == 2
+    first, *_ = [uploads.add("mine", "picture", "p.png", bytes(size)) for size in (1, 2, 3, 4)]
+    assert uploads.held == 9
     with pytest.raises(Gone):
         uploads.get("mine", first, "picture")

@@ -37,6 +37,20 @@ def test_a_bad_request_is_refused_with_its_cause(server, kind, body, status):
     assert (response.status, bool(unpack(content)[0]["problem"])) == (status, True)
 
 
+def test_a_click_counts_however_soon_another_rerun_follows(visit):
+    page = visit("/?steps=1&at=0")
+    wait_for_step(page, 0)
+    press(page, "Data", exact=False)
+    button = page.get_by_role("button", name="Regenerate")
+    for delay in range(8):
+        overtake = "dispatchEvent(new PopStateEvent('popstate'))"
+        button.evaluate(
+            f"button => {{ button.click(); setTimeout(() => {overtake}, {delay + 1}) }}"
+        )
+        page.wait_for_url(f"**&data_seed={delay + 1}*")
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+
+
 def test_scripts_are_kept_for_good_only_under_their_present_version(server):
     _, page = fetch(server, "/", Accept="text/html")
     script = re.search(r"\./(views/\w+/lib/mount\.js)", page.decode())[1]

@@ -6,12 +6,14 @@ static/shell/streamlit.js and page.css are the same for the browser.
 import asyncio
 import re
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 # Streamlit's server would put an upload of over 1 MB in a temporary file. 0 means never.
@@ -21,6 +23,25 @@ ARRIVING_BYTES = 20_000_000  # of uploads on their way in; one file alone may be
 
 # The parts of Streamlit's script that the first screen loads on demand.
 _NEEDED = re.compile(r"(BidiComponent|ButtonGroup|Html|PageLink|Button|purify\.es)\.[\w-]+\.js")
+
+
+_call_callbacks = SafeSessionState.on_script_will_rerun
+
+
+def _call_callbacks_whole(state: SafeSessionState, *values: Any, **options: Any) -> None:
+    """A newer rerun may stop a callback wherever it reads state, and it is never called again.
+
+    That would lose a click or an upload, so callbacks, which are all quick, run to their end.
+    """
+    may_stop = state._yield_callback
+    object.__setattr__(state, "_yield_callback", lambda: None)
+    try:
+        _call_callbacks(state, *values, **options)
+    finally:
+        object.__setattr__(state, "_yield_callback", may_stop)
+
+
+SafeSessionState.on_script_will_rerun = _call_callbacks_whole  # type: ignore[method-assign,assignment]
 
 
 def is_bundle(path: str) -> bool:

@@ -51,12 +51,16 @@ def _layers(place: Place) -> None:
             st.number_input(f"Nodes in layer {layer}", 1, widest, width=130, **binding)
 
 
+def _another_seed() -> None:
+    change("data_seed", (browser.place().config.data_seed + 1) % 2**32)
+
+
 def _data_buttons(place: Place) -> None:
     config = place.config
     with st.container(horizontal=True):
         if SETTINGS["data_seed"].applies_to(config.dataset):
             label = "Split again" if config.source.kind == "table" else "Regenerate"
-            st.button(label, on_click=change, args=("data_seed", (config.data_seed + 1) % 2**32))
+            st.button(label, on_click=_another_seed)
         if config.added or config.removed:
             st.button(
                 "Clear my edits", on_click=browser.change, kwargs={"added": "", "removed": ""}
