@@ -30,6 +30,8 @@ MAX_BYTES = 64_000_000  # of the file, and of its arrays once unpacked
 MAX_DESCRIPTION_BYTES = 4_000_000
 MAX_CLASSES = 1000
 
+# Named only when they are in use, so that the first release can open every file that it could make.
+_LATER_SETTINGS = ("validation_share", "scaled", "hand", "momentum", "keep")
 _DIGITS = tuple("0123456789")
 _DESCRIPTION = "glassnet"
 _FOREIGN = "this is not a Glassnet model file"
@@ -52,7 +54,7 @@ class Model:
     preparation: dict[str, Any] | None = None
     image_shape: tuple[int, ...] = ()
     own_data: bool = False  # it learnt from a caller's arrays, which the config cannot make again
-    step: int | None = None  # where the run was paused, if it was
+    step: int | None = None  # where the run was paused or stopped early, if it was
 
     def __post_init__(self) -> None:
         if not self.own_data:
@@ -61,7 +63,7 @@ class Model:
 
     @classmethod
     def from_run(cls, run: Run) -> "Model":
-        data, step = run.data, run.snapshot.step
+        data, step = run.data, run.kept.step
         return cls(
             run.config,
             run.network,
@@ -145,7 +147,12 @@ def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
 
 def model_bytes(model: Model) -> bytes:
     """The contents of a model's file."""
-    description = {"version": VERSION, "settings": dataclasses.asdict(model.config)}
+    settings = {
+        name: value
+        for name, value in dataclasses.asdict(model.config).items()
+        if name not in _LATER_SETTINGS or value != getattr(Config, name)
+    }
+    description = {"version": VERSION, "settings": settings}
     description |= _checked_facts(vars(model), "this model cannot be saved")
     arrays: dict[str, Any] = {
         _DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)
@@ -275,6 +282,8 @@ def _check_fit(model: Model) -> None:
         named = len(model.input_names) or network.sizes[0]
         if source.kind == "points" and named != len(config.features):
             raise ValueError(f"{_DAMAGED}: its inputs do not match its features")
+        if source.kind == "curve" and (named != 1 or classes):
+            raise ValueError(f"{_DAMAGED}: {source.label} has one input and no classes")
     inputs = math.prod(model.image_shape) if model.is_images else len(model.input_names)
     outputs = class_targets(classes, config.loss).shape[1] if classes else 1
     shapes = pairwise((inputs or network.sizes[0], *config.hidden, outputs))

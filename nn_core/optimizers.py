@@ -1,6 +1,6 @@
 """An optimizer turns one array's gradient into the direction in which to move that array.
 
-Each is (gradient, memory, step) -> (direction, new memory).
+Each is (gradient, memory, step, kept) -> (direction, new memory). Only momentum uses `kept`.
 """
 
 import numpy as np
@@ -10,19 +10,21 @@ from .arrays import Array
 Memory = tuple[Array, ...]  # empty before the first step
 
 
-def gradient_descent(gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
+def gradient_descent(
+    gradient: Array, memory: Memory, step: int, kept: float = 0.9
+) -> tuple[Array, Memory]:
     """Follow the gradient as it is (Robbins and Monro, 1951)."""
     return gradient, memory
 
 
-def momentum(gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
-    """Keep 90% of the last move, like a ball rolling downhill (Polyak, 1964)."""
+def momentum(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple[Array, Memory]:
+    """Keep a share of the last move, like a ball rolling downhill (Polyak, 1964)."""
     (velocity,) = memory or (np.zeros_like(gradient),)
-    velocity = 0.9 * velocity + gradient
+    velocity = kept * velocity + gradient
     return velocity, (velocity,)
 
 
-def adam(gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
+def adam(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple[Array, Memory]:
     """Divide each weight's average gradient by its usual size (Kingma and Ba, 2015)."""
     mean, square = memory or (np.zeros_like(gradient), np.zeros_like(gradient))
     mean = 0.9 * mean + 0.1 * gradient

@@ -18,7 +18,7 @@ from .arrays import Array
 if TYPE_CHECKING:
     from .config import Config
 
-STREAMS = ("data", "weights", "batches", "distortion")
+STREAMS = ("data", "weights", "batches", "distortion", "validation")
 
 
 def random_stream(seed: int, name: str, turn: int = 0) -> Generator:

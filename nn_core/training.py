@@ -13,6 +13,7 @@ import numpy as np
 from .arrays import Amount, Array
 from .config import Config
 from .datasets import Dataset
+from .edits import set_by_hand
 from .losses import LOSSES, penalised, penalty
 from .network import Network, backward, forward
 from .optimizers import OPTIMIZERS, Memory
@@ -31,6 +32,11 @@ class Rule(NamedTuple):
     optimizer: str = "sgd"
     l1: float = 0.0
     bias: bool = True
+    momentum: float = 0.9
+
+    @classmethod
+    def of(cls, config: Config) -> "Rule":
+        return cls(*(getattr(config, name) for name in cls._fields))
 
 
 def step(
@@ -52,7 +58,9 @@ def step(
     rate = np.asarray(rate, loss.dtype)  # once, and not for every array
     optimizer, moved, remembered = OPTIMIZERS[rule.optimizer], [], []
     for at, weights in enumerate(network.weights + (network.biases if rule.bias else ())):
-        gradient, kept = optimizer(gradients[at], memory[at] if memory else (), number)
+        gradient, kept = optimizer(
+            gradients[at], memory[at] if memory else (), number, rule.momentum
+        )
         remembered.append(kept)
         moved.append(weights - rate * gradient)  # [update]
     return network.with_parameters(moved), loss, tuple(remembered)
@@ -81,7 +89,8 @@ def begin(config: Config, data: Dataset) -> Snapshot:
     """The snapshot before any learning."""
     sizes = (data.x_train.shape[1], *config.hidden, data.outputs(config.loss))
     random = random_stream(config.seed, "weights")
-    return Snapshot(0, new_network(sizes, config.activation, config.init, config.bias, random))
+    network = new_network(sizes, config.activation, config.init, config.bias, random)
+    return Snapshot(0, set_by_hand(network, config, 0))
 
 
 def train(
@@ -103,9 +112,9 @@ def train(
     snapshot = start or begin(config, data)
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
     rates = rates or partial(rates_after, config)
-    rule = Rule(config.loss, config.optimizer, config.l1, config.bias)
+    rule = Rule.of(config)
     yield snapshot
-    for stop in range(config.steps + 1) if stops is None else stops:
+    for stop, is_wanted in _pauses(config, range(config.steps + 1) if stops is None else stops):
         if snapshot.diverged:
             return
         if stop <= snapshot.step:
@@ -121,5 +130,15 @@ def train(
                 )
                 if _is_hopeless(loss):
                     break
-        snapshot = Snapshot(number, network, memory, loss, charged)
-        yield snapshot
+        snapshot = Snapshot(number, set_by_hand(network, config, number), memory, loss, charged)
+        if is_wanted or snapshot.diverged:
+            yield snapshot
+
+
+def _pauses(config: Config, stops: Iterable[int]) -> Iterator[tuple[int, bool]]:
+    """Each stop, with True; and before it, with False, each step at which a weight is set."""
+    edited = sorted({edit[0] for edit in config.hand})
+    for stop in stops:
+        while edited and edited[0] < stop:
+            yield edited.pop(0), False
+        yield stop, True

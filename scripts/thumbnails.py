@@ -30,6 +30,9 @@ def thumbnail(name: str) -> Figure:
         for row, column in np.ndindex(4, 3):
             colour = (BLUE, ORANGE)[column == 2]
             axes.barh(-row, 0.85, 0.7, column, color=colour, alpha=0.45 if row else 1)
+    elif (data := load_dataset(preset(name, points=80))).curve:
+        axes.scatter(data.curve.train, data.y_train, 26, BLUE, linewidths=0)
+        axes.margins(0.08, 0.2)
     else:
         data = load_dataset(preset(name, points=700))
         assert data.plane

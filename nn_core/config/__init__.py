@@ -4,10 +4,11 @@ Each setting is declared here once. Validation, flags, links and controls all de
 """
 
 import dataclasses
+import math
 from dataclasses import dataclass
 from typing import Any
 
-from ..datasets import FEATURES, REGISTRY, Source
+from ..datasets import FEATURES, REGISTRY, Source, class_targets
 from .kinds import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
 
 DATASETS = {name: source.label for name, source in REGISTRY.items()}
@@ -20,6 +21,13 @@ _LAMBDA = Number(0, 1e6)
 _STEPS = Number(1, 1_000_000, whole=True)
 _SEED = Number(0, 2**32 - 1, whole=True)
 _PLACE = Number(-10, 10)
+_EDIT = {
+    "step": Number(0, 1_000_000, whole=True),
+    "layer": Number(1, 7, whole=True),
+    "from": Number(0, 10_000, whole=True),
+    "to": Number(1, 1024, whole=True),
+    "value": Number(-1e6, 1e6),
+}
 
 
 def _setting(default: Any, label: str, help: str, kind: Kind) -> Any:
@@ -49,6 +57,15 @@ class Config:
         "Training share",
         "The share of examples to learn from; the rest are the test.",
         Number(0.1, 0.9),
+    )
+    validation_share: float = _setting(
+        0.0,
+        "Validation share",
+        "Training examples held out to tune on, so that the test stays unseen.",
+        Number(0, 0.5),
+    )
+    scaled: bool = _setting(
+        True, "Scale the input", "Centre x and shrink it. Raw x makes the loss a ravine.", Switch()
     )
     classes: int = _setting(
         2,
@@ -140,6 +157,12 @@ class Config:
             Record({"layer": Number(1, 6, whole=True), "node": Number(1, 1024, whole=True)}), 384
         ),
     )
+    hand: tuple[tuple[int, int, int, int, float], ...] = _setting(
+        (),
+        "Set by hand",
+        "Weights to set after some step, counted from 1; from 0 is the bias.",
+        Several(Record(_EDIT), 200),
+    )
 
     # The learning
     loss: str = _setting(
@@ -158,6 +181,9 @@ class Config:
         "Optimizer",
         "How a gradient becomes a step. Adam likes a rate near 0.01.",
         Choice({"sgd": "Gradient descent", "momentum": "Momentum", "adam": "Adam"}),
+    )
+    momentum: float = _setting(
+        0.9, "Momentum", "The share of its last move that each step keeps.", Number(0, 0.999)
     )
     decay: str = _setting(
         "none",
@@ -187,6 +213,12 @@ class Config:
         "A new learning rate and lambda, from some step on.",
         Several(Record({"step": _STEPS, "learning_rate": _RATE, "l2": _LAMBDA}), 20),
     )
+    keep: str = _setting(
+        "last",
+        "Keep",
+        "Early stopping keeps the step with the lowest validation loss.",
+        Choice({"last": "The last step", "best": "The best step"}),
+    )
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
@@ -196,7 +228,10 @@ class Config:
             object.__setattr__(self, name, value)
         object.__setattr__(self, "changes", tuple(sorted(self.changes)))
 
-        if self.dataset in SURFACES and self.loss != "squared":
+        latest = {edit[:4]: edit for edit in self.hand}
+        object.__setattr__(self, "hand", tuple(sorted(latest.values())))
+
+        if self.source.classes == () and self.loss != "squared":
             raise SettingError("loss", f"must be squared: {self.dataset} has values, not classes")
         answers = {answer for _, _, answer in self.added}
         if self.dataset not in SURFACES and not answers <= set(range(self.classes)):
@@ -206,6 +241,30 @@ class Config:
         for layer, node in self.off:
             if layer > len(self.hidden) or node > self.hidden[layer - 1]:
                 raise SettingError("off", f"names node {layer}:{node}, which this network lacks")
+        for _, layer, source, node, _ in self.hand:
+            if not self._has_parameter(layer, source, node):
+                problem = f"names {layer}:{source}:{node}, which this network lacks"
+                raise SettingError("hand", problem)
+        if self.keep == "best" and not self.validation_share:
+            raise SettingError("keep", "can be best only with a validation share")
+
+    @property
+    def _sizes(self) -> tuple[float, ...]:
+        """The inputs and each layer's width. Only its file can give a table's first and last."""
+        source = self.source
+        if source.kind == "table":
+            return (math.inf, *self.hidden, math.inf)
+        inputs = len(self.features) if source.kind == "points" else math.prod(source.shape)
+        classes = self.classes if source.classes is None else len(source.classes)
+        return (inputs, *self.hidden, class_targets(classes, self.loss).shape[1] if classes else 1)
+
+    def _has_parameter(self, layer: int, source: int, node: int) -> bool:
+        sizes = self._sizes
+        return (
+            layer < len(sizes)
+            and 1 - self.bias <= source <= sizes[layer - 1]
+            and node <= sizes[layer]
+        )
 
     @property
     def source(self) -> Source:
@@ -215,6 +274,19 @@ class Config:
     def replace(self, **settings: Any) -> "Config":
         """A copy with some settings changed."""
         return dataclasses.replace(self, **settings)
+
+    def varied(self, **settings: Any) -> "Config":
+        """As `replace`, but edits by hand and early stopping are dropped if they no longer fit."""
+        new = self.replace(**{"hand": (), "keep": "last"} | settings)
+        shapes = [
+            (each.dataset, each.features, each._sizes, each.source.kind == "table" and each.loss)
+            for each in (self, new)
+        ]
+        hand = [edit for edit in self.hand if shapes[0] == shapes[1] and (new.bias or edit[2])]
+        keep = self.keep if new.validation_share else "last"
+        if not hand and keep == "last":
+            return new
+        return new.replace(**{"hand": hand, "keep": keep} | settings)
 
     def text(self, name: str) -> str:
         """One setting's value as a flag or a link writes it."""

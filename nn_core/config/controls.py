@@ -8,9 +8,29 @@ from . import SETTINGS, Config, ceilings
 
 SLIDERS = ("hidden", "learning_rate", "l2")
 GROUPS = {
-    "Data": ("noise", "points", "train_share", "classes", "train_size", "pixels", "distortion"),
+    "Data": (
+        "noise",
+        "points",
+        "train_share",
+        "validation_share",
+        "scaled",
+        "classes",
+        "train_size",
+        "pixels",
+        "distortion",
+    ),
     "Network": ("features", "activation", "init", "bias", "seed"),
-    "Learning": ("loss", "optimizer", "batch_size", "batch_order", "steps", "decay", "l1"),
+    "Learning": (
+        "loss",
+        "optimizer",
+        "momentum",
+        "batch_size",
+        "batch_order",
+        "steps",
+        "decay",
+        "l1",
+        "keep",
+    ),
 }
 
 
@@ -26,6 +46,8 @@ STOPS: dict[str, Sequence[float]] = {
     "l1": [0.0, *_one_two_five(-6, 0)],
     "noise": [step / 20 for step in range(21)],
     "train_share": [step / 10 for step in range(1, 10)],
+    "validation_share": [step / 10 for step in range(6)],
+    "momentum": [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999],
     "distortion": [step / 4 for step in range(9)],
     "classes": [2, 3, 4, 5],
     "points": [10, 20, 40, 60, 100, 200, 400, 600, 1000, 2000],

@@ -1,6 +1,6 @@
 """The examples that a network learns from. registry.py lists every data set."""
 
-from .arrangement import FEATURES, Dataset, Level, Plane, accuracy, class_targets
+from .arrangement import FEATURES, Curve, Dataset, Level, Plane, accuracy, class_targets
 from .mnist import MNIST_CREDIT, MNIST_FILE
 from .patterns import REACH
 from .registry import REGISTRY, Source, load_dataset, place_points
@@ -11,6 +11,7 @@ __all__ = [
     "MNIST_FILE",
     "REACH",
     "REGISTRY",
+    "Curve",
     "Dataset",
     "Level",
     "Plane",

@@ -1,13 +1,14 @@
 """A data set is examples with their answers, split into a part to learn from and a part to test on.
 
-It also knows how to present them to a network: inputs as float32, answers as target scores.
+Some training rows may be held out for validation: to choose settings by, with the test unseen.
+A data set also knows how to present rows to a network: float32 inputs, and target scores.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -58,12 +59,30 @@ class Plane:
     features: tuple[str, ...] = ("x1", "x2")
     centre: tuple[float, float] = (0.0, 0.0)
     spread: tuple[float, float] = (1.0, 1.0)
+    validation: Array = field(default_factory=lambda: np.empty((0, 2)))
 
     def inputs(self, points: Array) -> Array:
         """The network's inputs for any points of the plane."""
         x1, x2 = ((points - self.centre) / self.spread).T
         columns = [FEATURES[name][1](x1, x2) for name in self.features]
         return np.stack(columns, axis=1).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Where examples with one input lie, in the units in which they are drawn. Their y is as is."""
+
+    train: Array  # (examples,): each one's x, row for row with x_train
+    test: Array
+    validation: Array
+    bounds: tuple[float, float, float, float]  # left, right, bottom, top
+    centre: float = 0.0
+    spread: float = 1.0
+    axes: tuple[str, str] = ("x", "y")
+
+    def inputs(self, x: Array) -> Array:
+        """The network's inputs, (examples, 1), for any values of x."""
+        return ((x - self.centre) / self.spread).astype(np.float32)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +102,27 @@ class Dataset:
     augmentation: Augmentation = distort
     panel: Panel | None = None
     level: Callable[[Dataset], Level | None] | None = None  # built-in sets know theirs
+    curve: Curve | None = None
+    x_validation: Array = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    y_validation: Array = field(default_factory=lambda: np.empty(0, np.intp))
+
+    @property
+    def judged_on(self) -> str:
+        """The part by which settings are chosen."""
+        return "validation" if len(self.y_validation) else "test"
+
+    def without_test(self) -> Dataset:
+        """With any validation rows in the test rows' place, so that no use of it can leak those."""
+        if self.judged_on == "test":
+            return self
+        return replace(
+            self,
+            x_test=self.x_validation,
+            y_test=self.y_validation,
+            plane=self.plane and replace(self.plane, test=self.plane.validation),
+            curve=self.curve and replace(self.curve, test=self.curve.validation),
+            panel=None,
+        )
 
     @property
     def is_images(self) -> bool:

@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Array
-from . import ideals, mnist, patterns
+from . import ideals, mnist, one_input, patterns
 from .arrangement import FEATURES, Augmentation, Dataset, Level, Panel, Plane
 from .distortion import distort
+from .splitting import TEST, TRAINING, VALIDATION, validation_count, with_validation
 
 if TYPE_CHECKING:
     from ..config import Config
 
-_POINTS = ("train_share", "features", "added")
+_SPLIT = ("train_share", "validation_share")
+_CURVE = (*_SPLIT, "points", "noise", "data_seed", "scaled")
+_POINTS = (*_SPLIT, "features", "added")
 _GENERATED = (*_POINTS, "points", "noise", "data_seed", "removed")
 
 
 @dataclass(frozen=True)
 class Source:
     label: str
-    kind: str  # "points" on a plane, "images", or the visitor's own "table"
-    loader: Callable[..., Any] | None  # a pattern of points, or the four arrays of an image set
+    kind: str  # "points" on a plane, a "curve" of one input, "images", or the visitor's own "table"
+    loader: Callable[..., Any] | None  # a pattern, a curve's height, or an image set's arrays
     defaults: dict[str, Any] = field(default_factory=dict)  # where they are not `Config`'s own
     settings: tuple[str, ...] = _GENERATED  # the data settings that have an effect on it
     shape: tuple[int, ...] = (2,)  # of one example
@@ -40,6 +43,13 @@ class Source:
 
 _DEEP = {"points": 600, "noise": 0.05, "hidden": (16, 16), "optimizer": "adam", "batch_size": 30}
 
+
+def _one_input(label: str, height: one_input.Height, **defaults: Any) -> Source:
+    level = partial(one_input.level, height)
+    defaults |= {"loss": "squared"}
+    return Source(label, "curve", height, defaults, _CURVE, (1,), (), "y", level=level)
+
+
 REGISTRY = {
     "moons": Source("Moons", "points", patterns.moons, level=partial(ideals.level, ideals.moons)),
     "mnist": Source(
@@ -47,7 +57,7 @@ REGISTRY = {
         "images",
         mnist.digits,
         {"hidden": (), "batch_size": 100},
-        settings=("train_size", "pixels", "distortion"),
+        settings=("train_size", "pixels", "distortion", "validation_share"),
         shape=(28, 28),
         classes=tuple("0123456789"),
         target="digit",
@@ -102,6 +112,26 @@ REGISTRY = {
         target="value",
         level=partial(ideals.level, ideals.hills),
     ),
+    "line": _one_input(
+        "Line",
+        one_input.line,
+        points=100,
+        noise=0.3,
+        hidden=(),
+        learning_rate=0.1,
+        batch_size=1024,
+        steps=100,
+    ),
+    "wave": _one_input(
+        "Wave",
+        one_input.wave,
+        points=200,
+        noise=0.1,
+        activation="tanh",
+        optimizer="adam",
+        learning_rate=0.02,
+        batch_size=50,
+    ),
     "painted": Source(
         "Paint",
         "points",
@@ -114,44 +144,64 @@ REGISTRY = {
         "table",
         None,
         {"train_share": 0.8, "hidden": (16,), "learning_rate": 0.05, "l2": 1e-4, "batch_size": 32},
-        settings=("train_share", "data_seed"),
+        settings=(*_SPLIT, "data_seed"),
         shape=(),
     ),
 }
 
 
 def place_points(config: Config) -> tuple[Array, Array, Array, Array, float]:
-    """Every point of a 2-D set, after the config's edits: see `patterns.place`."""
+    """Every point of a 2-D set, after the config's edits: see `patterns.place`.
+
+    The third array gives each point's part: 0 for test, 1 for training and 2 for validation.
+    """
     pattern = config.source.loader
     assert pattern
-    return patterns.place(pattern, config)
+    points, answers, training, numbers, reach = patterns.place(pattern, config)
+    parts = with_validation(training, config) if config.validation_share else training
+    return points, answers, parts, numbers, reach
 
 
 def _points(config: Config, source: Source) -> Dataset:
-    points, answers, training, _, reach = place_points(config)
+    points, answers, parts, _, reach = place_points(config)
+    training, test, validation = (parts == part for part in (TRAINING, TEST, VALIDATION))
     classes = tuple(map(str, range(config.classes))) if source.classes is None else source.classes
     answers = answers.astype(np.intp if classes else np.float32)
     bounds = (-reach, reach, -reach, reach)
-    plane = Plane(points[training], points[~training], bounds, features=config.features)
+    plane = Plane(
+        points[training],
+        points[test],
+        bounds,
+        features=config.features,
+        validation=points[validation],
+    )
     return Dataset(
         plane.inputs(plane.train),
         answers[training],
         plane.inputs(plane.test),
-        answers[~training],
+        answers[test],
         classes=classes,
         input_names=tuple(FEATURES[name][0] for name in config.features),
         plane=plane,
         target_name=source.target,
-        level=source.level and partial(source.level, config),
+        x_validation=plane.inputs(plane.validation),
+        y_validation=answers[validation],
     )
+
+
+def _curve(config: Config, source: Source) -> Dataset:
+    assert source.loader
+    return one_input.examples(source.loader, config)
 
 
 def _images(config: Config, source: Source) -> Dataset:
     assert source.loader
     x_train, y_train, x_test, y_test = source.loader(config)
+    x_train = x_train.reshape(-1, math.prod(source.shape))
+    kept = len(y_train) - validation_count(len(y_train), config)  # the last, so none is copied
     return Dataset(
-        x_train.reshape(-1, math.prod(source.shape)),
-        y_train,
+        x_train[:kept],
+        y_train[:kept],
         x_test.reshape(-1, math.prod(source.shape)),
         y_test,
         classes=source.classes or (),
@@ -159,7 +209,8 @@ def _images(config: Config, source: Source) -> Dataset:
         target_name=source.target,
         augmentation=source.augmentation,
         panel=source.panel,
-        level=source.level and partial(source.level, config),
+        x_validation=x_train[kept:],
+        y_validation=y_train[kept:],
     )
 
 
@@ -168,4 +219,5 @@ def load_dataset(config: Config) -> Dataset:
     source = config.source
     if source.kind == "table":
         raise ValueError("the table data set needs a file: give --csv FILE --target COLUMN")
-    return (_images if source.kind == "images" else _points)(config, source)
+    data = {"images": _images, "points": _points, "curve": _curve}[source.kind](config, source)
+    return replace(data, level=source.level and partial(source.level, config))

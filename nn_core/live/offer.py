@@ -64,4 +64,5 @@ def to_share(place: Place) -> Parameters:
 def has_control(config: Config, name: str) -> bool:
     """Whether a setting has any effect on this run. Regression has only one loss."""
     has_one_loss = name == "loss" and config.source.classes == ()
-    return SETTINGS[name].applies_to(config.dataset) and not has_one_loss
+    needs = {"momentum": config.optimizer == "momentum", "keep": config.validation_share > 0}
+    return SETTINGS[name].applies_to(config.dataset) and needs.get(name, not has_one_loss)

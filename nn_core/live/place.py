@@ -24,6 +24,7 @@ EDIT = "set_"
 RATES = ("learning_rate", "l2")
 # What makes up "the network", which a visitor takes along to another data set.
 NETWORK = ("features", *(n for n, s in SETTINGS.items() if not s.datasets and n != "dataset"))
+_LEFT_BEHIND = {"off", "hand", "keep"}  # these belong to one run on one data set
 
 
 class _Digest(Choice):
@@ -88,7 +89,7 @@ class Place:
 
     @property
     def has_own_network(self) -> bool:
-        return bool(set(self.config.differences(self.defaults)) & set(NETWORK) - {"off"})
+        return bool(set(self.config.differences(self.defaults)) & set(NETWORK) - _LEFT_BEHIND)
 
     def get(self, name: str, default: str = "") -> str:
         """One of the page's own parameters."""
@@ -138,7 +139,7 @@ class Place:
         try:
             if name in TABLE_PARAMETERS:
                 recipe = Recipe(self.config, self.recipe.table.updated({name: list(texts)}))
-                return replace(self, recipe=recipe).opening(self.config.replace(off=()))
+                return replace(self, recipe=recipe).opening(self.config.replace(off=(), hand=()))
             if name in _EDITS:
                 return _EDITS[name](self, texts[-1])
             return _set(self, name, SETTINGS[name].parse(texts[-1])) if name in SETTINGS else self
@@ -153,9 +154,12 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
     lesson = lessons().get(last["lesson"]) if "lesson" in last else None
     if lesson:
         place = Place(Recipe(lesson.config), lesson=lesson)
-        for name in [name for name in (*lesson.controls, "off") if f"my_{name}" in last]:
+        mine = sorted(
+            (*lesson.controls, "off"), key=("keep", "hand").__contains__
+        )  # they depend on the rest
+        for name in [name for name in mine if f"my_{name}" in last]:
             try:
-                config = place.config.replace(**{name: SETTINGS[name].parse(last[f"my_{name}"])})
+                config = place.config.varied(**{name: SETTINGS[name].parse(last[f"my_{name}"])})
                 place = place.opening(config)
             except SettingError as error:
                 place = place.noting(links.note(error))
@@ -198,20 +202,24 @@ def _set(place: Place, name: str, value: Any) -> Place:
         return _branch(place, name, value)
     if name == "off":  # the run stays, and so does the visitor's place in it
         return replace(place, recipe=place.recipe.with_config(config.replace(off=value)))
+    if name == "hand":  # what came before an edit is as it was, so a pause there stays
+        return replace(place, recipe=place.recipe.with_config(config.replace(hand=value)))
+    if name == "keep":
+        return place.opening(config.replace(keep=value))
     if name == "steps":
         return place.opening(config.replace(steps=value))
     config = replace(place, marks={}).shown
     if name == "hidden":
         depth = len(config.hidden) or marks.get("layers", 1)
         layers = depth if depth > 1 and not value else None
-        return place.opening(config.replace(hidden=value, off=()), layers=layers)
+        return place.opening(config.varied(hidden=value, off=()), layers=layers)
     if name == "classes":
         points = (*config.added, *marks.get("shelved", ()))
         added = [point for point in points if point[2] < value]
         shelved = tuple(point for point in points if point[2] >= value)
-        return place.opening(config.replace(classes=value, added=added), shelved=shelved)
+        return place.opening(config.varied(classes=value, added=added), shelved=shelved)
     stale = {"removed": ()} if name in ("points", "data_seed") else {}
-    return place.opening(config.replace(**{name: value}, **stale))
+    return place.opening(config.varied(**{name: value}, **stale))
 
 
 def _branch(place: Place, name: str, value: float) -> Place:
@@ -235,10 +243,14 @@ def _width(place: Place, text: str) -> Place:
 
 
 def _dataset(place: Place, text: str) -> Place:
-    """Another data set's defaults. Between 2-D sets, a network of the visitor's own goes along."""
+    """Another data set's defaults. Between 2-D sets, a network of the visitor's own goes along.
+
+    Not so between the line and the wave: one is there for having no hidden layer, and the other
+    for needing one.
+    """
     old, new = replace(place, marks={}).shown, DEFAULTS[SETTINGS["dataset"].parse(text)]
     if place.has_own_network and old.source.kind == new.source.kind == "points":
-        kept = {name: getattr(old, name) for name in NETWORK} | {"off": ()}
+        kept = {name: getattr(old, name) for name in set(NETWORK) - _LEFT_BEHIND}
         if () in (old.source.classes, new.source.classes):  # regression has only one loss
             del kept["loss"]
         new = new.replace(**kept)
@@ -257,7 +269,7 @@ def _painting(place: Place, link: str) -> Place:
     earlier = read_place(query({k: v for k, v in parse(link).items() if k != f"{EDIT}painting"}))
     if earlier.config.dataset != place.config.dataset:
         return place
-    config = place.config.replace(added=earlier.config.added, classes=earlier.config.classes)
+    config = place.config.varied(added=earlier.config.added, classes=earlier.config.classes)
     return place.opening(config, shelved=earlier.marks.get("shelved"))
 
 

@@ -15,9 +15,9 @@ from ..arrays import Array
 from ..config import Config
 from ..datasets import Dataset
 from ..network import Network
-from ..runs import Run, checkpoints, conclude, steps_per_pause, untrained
+from ..runs import Run, checkpoints, conclude, record, steps_per_pause, untrained
 from ..runs.diagnosis import Finding, clean_bill, diagnose
-from ..runs.scoring import SAMPLE, Scores, score
+from ..runs.scoring import SAMPLE, Scores
 from ..training import Snapshot, begin, train
 from .host import REPLY_SECONDS, Host
 from .own_table import scenery_of
@@ -66,13 +66,6 @@ def _for_a_slice(
             return
 
 
-def _record(run: Run, snapshot: Snapshot) -> Run:
-    scores = score(run.config, run.data, snapshot.network, snapshot.step)
-    if snapshot.diverged or not math.isfinite(scores.train_loss):
-        return replace(run, diverged_at=snapshot.step)
-    return replace(run, snapshot=snapshot, history=(*run.history, scores), final=scores)
-
-
 def _film(config: Config, own: Scenery | None, last: _Slice | None, frames: int) -> _Slice:
     """Train on until the run has so many frames, or for one slice."""
     scenery, scene = scenery_for(config, own), None
@@ -88,10 +81,10 @@ def _film(config: Config, own: Scenery | None, last: _Slice | None, frames: int)
     if wanted := stops[len(run.history) : frames]:
         for ahead in _for_a_slice(config, data, ahead, wanted):  # noqa: B020
             if ahead.step in wanted or ahead.diverged:
-                run = _record(run, ahead)
+                run = record(run, ahead)
                 if run.diverged_at is not None:
                     break
-                made.append(Frame(run.final, scenery.frame(config, ahead.network, start)))
+                made.append(Frame(run.final, scenery.frame(config, run.kept.network, start)))
     return _Slice(with_data(run, None), ahead, made, scene)
 
 
@@ -134,7 +127,11 @@ class _Filming(Job):
             return 0
         frame = 1000 + sum(array.nbytes for array in self.frames[0].arrays.values())
         scene = sum(array.nbytes for array in self.scene[1].values())
-        return len(self.frames) * frame + scene + 2 * _bytes(self.last.ahead)
+        return (
+            len(self.frames) * frame
+            + scene
+            + (3 if self.last.run.best else 2) * _bytes(self.last.ahead)
+        )
 
     def take(self, result: _Slice) -> None:
         self.frames += result.frames

@@ -1,5 +1,14 @@
 """Whole runs: training one to its end, scoring it, sweeping many, and saying how one went."""
 
-from .fitting import Run, checkpoints, conclude, fit, steps_per_pause, unfold, untrained
+from .fitting import Run, checkpoints, conclude, fit, record, steps_per_pause, unfold, untrained
 
-__all__ = ["Run", "checkpoints", "conclude", "fit", "steps_per_pause", "unfold", "untrained"]
+__all__ = [
+    "Run",
+    "checkpoints",
+    "conclude",
+    "fit",
+    "record",
+    "steps_per_pause",
+    "unfold",
+    "untrained",
+]

@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from ..arrays import IN_BROWSER
 from ..config import Config
 from ..datasets import Dataset, load_dataset
 from ..network import Network
 from ..training import Snapshot, begin, train
-from .scoring import Scores, score, switch_off
+from .scoring import Scores, best_step, score, switch_off
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,28 +22,43 @@ class Run:
     final: Scores  # once the run has ended, measured on the whole test set
     diverged_at: int | None = None
     seconds: float = 0.0  # training alone, without loading or scoring
+    best: Snapshot | None = None  # only for early stopping: at the lowest validation loss so far
+
+    @property
+    def kept(self) -> Snapshot:
+        """The snapshot that stands for the run: its last, unless it ended and keeps its best."""
+        return self.best if self.best and self.snapshot.step == self.config.steps else self.snapshot
 
     @property
     def network(self) -> Network:
         """The trained network, with the config's `off` neurons silenced."""
-        network = self.snapshot.network
+        network = self.kept.network
         return switch_off(network, self.config.off) if self.config.off else network
 
     @property
     def outcome(self) -> str:
-        """The test score in a word or two."""
+        """The test score, or with validation that score, in a word or two."""
         if self.diverged_at is not None:
             return "diverged"
-        accuracy = self.final.test_accuracy
+        accuracy = getattr(self.final, f"{self.data.judged_on}_accuracy")
         if math.isnan(accuracy):
             return "no test"
         return f"{accuracy:.1%}" if self.data.classes else f"R² {accuracy:.2f}"
 
+    def without_test(self) -> "Run":
+        """With validation, if there is any, in the test's place: in the data and every score."""
+        if self.data.judged_on == "test":
+            return self
+        history, final = tuple(s.without_test() for s in self.history), self.final.without_test()
+        return replace(self, data=self.data.without_test(), history=history, final=final)
+
 
 def checkpoints(config: Config, data: Dataset) -> list[int]:
     """The steps at which a run is scored and drawn: dense at first, where learning is fastest."""
-    count = 84 if data.plane else 48
-    steps = {0, config.steps} | {step for step, _, _ in config.changes if step < config.steps}
+    count = 84 if data.plane or data.curve else 48
+    steps = {0, config.steps} | {
+        step for step, *_ in (*config.changes, *config.hand) if step < config.steps
+    }
     step = 0
     for index in range(1, count):
         step = max(step + 1, round(config.steps * (index / count) ** 3))
@@ -55,6 +71,8 @@ def steps_per_pause(config: Config, network: Network) -> int:
     weights = sum(layer.size for layer in network.weights)
     microseconds = 30 * len(network.weights) + weights * (config.batch_size + 30) / 15_000
     microseconds += config.batch_size * (8 if config.distortion else 0.5)
+    if IN_BROWSER:  # as measured there: products suffer most, for want of BLAS
+        microseconds *= 5 if weights < 1000 else 11
     return max(1, int(10_000 / microseconds))
 
 
@@ -64,7 +82,20 @@ def untrained(config: Config, data: Dataset) -> Run:
         config = config.replace(loss="squared")
     snapshot = begin(config, data)
     scores = score(config, data, snapshot.network, 0)
-    return Run(config, data, snapshot, (scores,), scores)
+    return Run(
+        config, data, snapshot, (scores,), scores, best=snapshot if config.keep == "best" else None
+    )
+
+
+def record(run: Run, snapshot: Snapshot) -> Run:
+    """The run one checkpoint on; or, if it has diverged there, as it was and marked so."""
+    scores = score(run.config, run.data, snapshot.network, snapshot.step)
+    if snapshot.diverged or not math.isfinite(scores.train_loss):
+        return replace(run, diverged_at=snapshot.step)
+    history, best = (*run.history, scores), run.best
+    if best and best_step(history) in (snapshot.step, None):
+        best = snapshot
+    return replace(run, snapshot=snapshot, history=history, final=scores, best=best)
 
 
 def unfold(run: Run, pause_every: int | None = None) -> Iterator[Run]:
@@ -81,18 +112,16 @@ def unfold(run: Run, pause_every: int | None = None) -> Iterator[Run]:
     for snapshot in snapshots:
         seconds += time.perf_counter() - resumed
         if snapshot.step in scored or snapshot.diverged:
-            scores = score(config, data, snapshot.network, snapshot.step)
-            if snapshot.diverged or not math.isfinite(scores.train_loss):
-                yield replace(run, diverged_at=snapshot.step, seconds=seconds)
-                return
-            run = Run(config, data, snapshot, (*run.history, scores), scores, None, seconds)
+            run = replace(record(run, snapshot), seconds=seconds)
         yield run
+        if run.diverged_at is not None:
+            return
         resumed = time.perf_counter()
 
 
 def conclude(run: Run, train_limit: int | None = None) -> Run:
     """Measure the final figures: on every test example, and up to `train_limit` training ones."""
-    final = score(run.config, run.data, run.network, run.snapshot.step, train_limit, None)
+    final = score(run.config, run.data, run.network, run.kept.step, train_limit, None)
     return replace(run, final=final)
 
 

@@ -26,7 +26,7 @@ class Finding:
 
     def apply(self, config: Config) -> Config:
         overruled = {"changes": ()} if {"learning_rate", "l2"} & set(self.fix) else {}
-        return config.replace(**{"off": (), **overruled, **self.fix})
+        return config.varied(**{"off": (), **overruled, **self.fix})
 
 
 def found(name: str, evidence: str, advice: str = "", title: str = "", **fix: Any) -> Finding:

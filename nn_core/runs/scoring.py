@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -29,6 +29,12 @@ class Scores:
     train_accuracy: float
     test_accuracy: float
     margin_accuracy: float  # hinge loss only: training examples with a margin of 1 or more
+    validation_loss: float = math.nan
+    validation_accuracy: float = math.nan
+
+    def without_test(self) -> "Scores":
+        """With the validation figures in the test figures' place, as in `Dataset.without_test`."""
+        return replace(self, test_loss=self.validation_loss, test_accuracy=self.validation_accuracy)
 
 
 @lru_cache(maxsize=32)
@@ -81,10 +87,10 @@ def switch_off(network: Network, neurons: Iterable[tuple[int, int]]) -> Network:
 
 def _rows(data: Dataset, part: str, limit: int | None) -> tuple[Array, Array, Array | None]:
     """The examples to score, their answers and, unless all count alike, their weights."""
-    x, y = (data.x_train, data.y_train) if part == "train" else (data.x_test, data.y_test)
+    x, y = getattr(data, f"x_{part}"), getattr(data, f"y_{part}")
     if limit == SAMPLE:
         limit = sample_size(data)
-        if data.panel and len(x) > limit:
+        if data.panel and part != "validation" and len(x) > limit:
             rows, weights = data.panel(part, len(x))
             return x.take(rows, axis=0), y.take(rows), weights
     return sample(x, limit), sample(y, limit), None
@@ -126,7 +132,15 @@ def score(
     train_loss, train_accuracy, margins = _measure(network, data, config.loss, *train)
     test_loss, test_accuracy, _ = _measure(network, data, config.loss, *test)
     charged = float(penalty(network.weights, rates_after(config, step)[1], config.l1))
-    return Scores(step, train_loss, test_loss, charged, train_accuracy, test_accuracy, margins)
+    held = _measure(network, data, config.loss, *_rows(data, "validation", test_limit))[:2]
+    figures = train_loss, test_loss, charged, train_accuracy, test_accuracy, margins
+    return Scores(step, *figures, *held)
+
+
+def best_step(history: Iterable[Scores]) -> int | None:
+    """The first step with the lowest validation loss, if there is validation."""
+    measured = [(s.validation_loss, s.step) for s in history if math.isfinite(s.validation_loss)]
+    return min(measured)[1] if measured else None
 
 
 def starts_at_chance(first_loss: float, classes: int) -> bool:
