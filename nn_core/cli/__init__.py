@@ -17,7 +17,7 @@ COMMANDS = {
     "train": "train a network without a browser",
     "publish": "write Glassnet as a static site, which trains in the visitor's browser",
     "predict": "read pictures or table rows with a saved model",
-    "export": "write a stand-alone script that trains a saved model again",
+    "export": "write a script that trains a saved model again, or a page that plays its run",
 }
 
 

@@ -1,16 +1,20 @@
-"""`glassnet export`: write a saved model's run as a stand-alone script."""
+"""`glassnet export`: write a saved model's run as a stand-alone script, or a page that plays it."""
 
 import argparse
 import dataclasses
 from pathlib import Path, PureWindowsPath
 
+from threadpoolctl import threadpool_limits
+
+from ..datasets import load_dataset
 from ..export import SCRIPT_NAME, export_files
 from ..model import Model, load_model
+from ..publishing.run_page import SUFFIXES, check_page, write_page
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL.npz", help="from `train --save`")
-    parser.add_argument("script", type=Path, metavar="SCRIPT.py", help="the file to write")
+    parser.add_argument("script", type=Path, metavar="OUT", help="a .py script or an .html page")
 
 
 def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
@@ -26,9 +30,22 @@ def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
     return model, name
 
 
+def _page(model: Model, path: Path) -> None:
+    if model.own_data:
+        raise ValueError("it learnt from a program's own arrays, so its run cannot be played again")
+    if model.config.source.kind == "table":
+        raise ValueError("a model does not hold its table: use glassnet train --csv FILE --page")
+    check_page(path, model.config)
+    with threadpool_limits(1):  # as in the app, so that both give the same weights
+        write_page(path, model.config, load_dataset(model.config), model.step)
+    print(f"Wrote {path}")
+
+
 def run(arguments: argparse.Namespace) -> None:
     script: Path = arguments.script
     try:
+        if script.suffix.lower() in SUFFIXES:
+            return _page(load_model(arguments.model), script)
         model, missing = _with_table(
             load_model(arguments.model), arguments.model.parent, script.parent
         )
@@ -36,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
     except ValueError as error:
         raise ValueError(f"{arguments.model}: {error}") from None
     if script.suffix.lower() != ".py":  # so that a slip cannot write over a model or a table
-        raise ValueError(f"the script's name must end in .py, and {script} does not")
+        raise ValueError(f"the name must end in .py or .html, and {script} does not")
     source = files.pop(SCRIPT_NAME)
     companions = {script.with_name(name): content for name, content in files.items()}
     for path, content in companions.items():

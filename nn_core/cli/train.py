@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from ..config import SETTINGS, Config
 from ..config.presets import PRESETS, preset
 from ..datasets import Dataset, load_dataset
+from ..publishing.run_page import check_page, write_page
 from ..runs import Run, fit
 from ..runs.diagnosis import diagnose
 from ..runs.scoring import Scores
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--save", type=Path, metavar="MODEL.npz", help="write the trained model")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="write PNG and SVG figures here")
+    parser.add_argument("--page", type=Path, metavar="FILE.html", help="write a page that plays it")
     parser.add_argument("--json", action="store_true", help="print one JSON object and no more")
     add_reading_flags(parser)
     settings = parser.add_argument_group("settings", "Defaults are the preset's or the data set's.")
@@ -125,6 +127,8 @@ def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[
 def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:
     if arguments.save:
         raise ValueError("--save keeps one network, so it cannot go with --sweep")
+    if arguments.page:
+        raise ValueError("--page plays one run, so it cannot go with --sweep")
     axes = parse_axes(arguments.sweep)
     runs = sweep(config, axes, data)
     if arguments.plots:
@@ -161,6 +165,8 @@ def _run_one(
         from ..figures import write_figures
 
         write_figures(result, arguments.plots)
+    if arguments.page:
+        write_page(arguments.page, config, data)
     summary, finding = _summary(result), diagnose(result)
     if arguments.json:
         print(json.dumps(summary | {"notes": notes, "diagnosis": finding and asdict(finding)}))
@@ -183,6 +189,8 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.plots.mkdir(parents=True, exist_ok=True)
     if arguments.save and not arguments.save.parent.is_dir():
         raise ValueError(f"--save: there is no folder {arguments.save.parent}")
+    if arguments.page:
+        check_page(arguments.page, config)
     with threadpool_limits(1):  # as in the app, so that both give the same weights
         if arguments.sweep:
             _run_sweep(arguments, config, data)

@@ -91,13 +91,13 @@ async def record(live: LiveRun, place: Place) -> bytes:
 
 
 async def interactive_page(live: LiveRun, place: Place) -> bytes:
-    """It opens as the place shows it: paused at the same step, and on the same tabs."""
-    marks = {"at": [str(place.marks["at"])]} if "at" in place.marks else {}
-    bare = replace(place, marks={})
+    """It opens as the place shows it: paused at the same step, with the same tabs and nodes."""
+    kept = {name: text for name, text in place.run_parameters().items() if name in ("at", "off")}
+    bare = replace(place, recipe=place.recipe.trained, marks={})
     await _finish(live)
     films = {name: await record(live, each) for name, each in looks(live, bare).items()}
     recording = {
-        "link": query(place.own | marks),
+        "link": query(place.own | kept),
         "player": WATCHING | {"panels": offer(place).player["panels"]},
         "films": {n: _base64(film) for n, film in films.items() if not n or film != films[""]},
     }

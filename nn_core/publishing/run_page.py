@@ -1,6 +1,5 @@
 """The app's Save → Interactive page, for the command line."""
 
-import asyncio
 from pathlib import Path
 
 from ..config import Config, ceilings
@@ -12,6 +11,7 @@ from ..live.recipe import Recipe
 from ..live.scenery import Scenery
 from ..live.scheduler import SLICES
 from ..live.watching import LiveRun
+from .blocking import wait_for
 from .in_browser import lone_host
 
 SUFFIXES = (".html", ".htm")
@@ -36,4 +36,4 @@ def write_page(path: Path, config: Config, data: Dataset, paused_at: int | None 
     place = Place(Recipe(config), {} if paused_at is None else {"at": paused_at})
     own = Scenery(data) if config.source.kind == "table" else None
     live = LiveRun(lone_host(), place.recipe, own, SLICES)
-    path.write_bytes(asyncio.run(interactive_page(live, place)))
+    path.write_bytes(wait_for(interactive_page(live, place)))

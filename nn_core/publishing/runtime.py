@@ -17,27 +17,26 @@ from .packages import PYODIDE, WHEELS, Files, cache_folder, call, contents, unzi
 
 _UNUSED_LIBRARY = re.compile(
     r"(_pyrepl|multiprocessing|unittest|xmlrpc|wsgiref|dbm|sqlite3|xml/(dom|etree))/"
-    r"|(pdb|doctest|pydoc|mailbox|imaplib|smtplib|pickletools|optparse|configparser)\.py"
+    r"|(pdb|doctest|pydoc|mailbox|imaplib|smtplib|pickletools|optparse|tarfile|ftplib|plistlib|configparser)\.py"
     r"|encodings/(cp(?!437)|iso|mac_|koi8)"
 )
 _UNUSED_IN_WHEELS = re.compile(
     r"numpy/(f2py|testing|_core/include|random/_examples)/|.*/tests/|.*(\.pyi|\.pxd|\.a|_tests\..*\.so)$"
-    r"|.*\.dist-info/"
+    r"|.*\.dist-info/|numpy/linalg/lapack_lite"
 )
 
 # Compiling what it imports is most of Python's start in a browser. Only that Python can do so
-# beforehand, so it is run once under Node.js.
+# beforehand, so it is run once under Node.js. Docstrings go, as worker.js asks of the rest.
 _COMPILE = """
 import dataclasses, hashlib, json, pathlib, pickle, py_compile, sys, zipfile
 sys.dont_write_bytecode = True
 sys.path.append("/work/packages")
-import cachetools, numpy.random
+import cachetools, numpy.ma, numpy.polynomial, numpy.random
 for module in list(sys.modules.values()):
     name = str(getattr(module, "__file__", "")).replace("/lib/python314.zip", "/work/library")
     if name.startswith("/work/") and name.endswith(".py") and pathlib.Path(name).exists():
-        optimize = 0 if "pyodide/" in name else 2  # only Pyodide reads its own docstrings
         mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-        py_compile.compile(name, name + "c", name.split("/", 3)[3], True, optimize, mode)
+        py_compile.compile(name, name + "c", name.split("/", 3)[3], True, 2, mode)
         pathlib.Path(name).unlink()
 """
 _UNDER_NODE = f"""
@@ -55,7 +54,7 @@ try {{
 
 
 def compressed(content: bytes) -> bytes:
-    return gzip.compress(content, 6, mtime=0)
+    return gzip.compress(content, mtime=0)
 
 
 def zipped(files: Files) -> bytes:

@@ -1,6 +1,5 @@
 """Every file of a published site. All but the pages are named by their content, to be kept."""
 
-import asyncio
 import hashlib
 import json
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import Any
 from ..home import app_folder
 from ..lessons.content import Lesson, as_json
 from ..live.one_file import for_script, modules_from
+from .blocking import wait_for
 from .in_browser import LESSONS
 from .packages import FONT, PYODIDE, WHEELS, Files, contents
 from .recordings import PASSIVE, recordings
@@ -28,7 +28,6 @@ PAGES = {
 _OFFLINE = "glassnet-offline.js"
 _SHEETS = ("site/theme.css", "lib/base.css", "shell/shell.css", "site/site.css", "site/font.css")
 _FIRST_VIEWS = ("player", "sliders")
-_SMALL_BYTES = 100_000  # a larger recording is kept for offline use only once it has been played
 _FONT_RULE = b"""@font-face {
   font-family: "Source Sans";
   font-weight: 200 900;
@@ -116,10 +115,9 @@ def site_files(lessons: Mapping[str, Lesson]) -> Files:
     engine = {"glassnet.bin": _engine(static, lessons)}
     needed = _under(runtime_folder, python) | _under(_versioned("engine", engine), engine)
 
-    index, recorded = asyncio.run(recordings(lessons))
+    index, recorded = wait_for(recordings(lessons))
     later, data = _under("glassnet/recorded/", recorded), {}
-    first = {name: later.pop(name) for name in list(later) if len(later[name]) < _SMALL_BYTES}
-    first |= needed | _under(views, browser)
+    first = needed | _under(views, browser)  # enough to work offline
     for name, content in read_folder(PACKAGE / "data", "*.npz").items():
         url = _versioned("data", {name: content}) + name
         later[url], data[f"nn_core/data/{name}"] = content, {"url": url, "size": len(content)}

@@ -3,7 +3,7 @@
 const isEdit = (name) => name.startsWith("set_");
 
 /** The same answer, after `change` has been at its header. */
-function amended(bytes, change) {
+export function amended(bytes, change) {
   const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const content = JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)));
   change(content.header);

@@ -34,7 +34,7 @@ async function startPython({ root, loader, runtime }) {
     lockFileContents: JSON.parse(new TextDecoder().decode(files.lock)),
     stdLibURL: asUrl(files.library),
     createPyodideModule: (await import(asUrl(files.emscripten, "text/javascript"))).default,
-    env: { PYTHONPATH: PACKAGES, PYTHONDONTWRITEBYTECODE: "1" },
+    env: { PYTHONPATH: PACKAGES, PYTHONDONTWRITEBYTECODE: "1", PYTHONOPTIMIZE: "2" },
   });
   for (const name of ["packages", "glassnet"]) {
     python.unpackArchive(files[name], "zip", { extractDir: PACKAGES });
