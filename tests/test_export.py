@@ -38,6 +38,10 @@ CONFIGS = [
         ("slope", {"hidden": 0, "init": "mixed", "added": [(1, 1, 0.25)], "batch_size": 999}),
         ("hills", {"init": "mixed", "bias": False, "l2": 0.01}),
         ("painted", {"classes": 3, "added": PAINT, "hidden": (4, 3), "batch_order": "ordered"}),
+        ("line", {"scaled": False, "optimizer": "momentum", "momentum": 0.5}),
+        ("wave", {"validation_share": 0.2, "hand": [(0, 1, 0, 2, 1), (7, 2, 3, 1, -0.3)]}),
+        ("moons", {"validation_share": 0.3, "keep": "best", "learning_rate": 3, "removed": [4]}),
+        ("mnist", {"train_size": 100, "validation_share": 0.1, "steps": 5}),
         ("softmax-l2", {"train_size": 500, "steps": 10}),
         ("mnist", {"train_size": 300, "hidden": 12, "distortion": 1.0, "steps": 10}),
     ]
@@ -98,6 +102,12 @@ def test_a_script_stops_where_its_run_was_paused(step, tmp_path):
     start = untrained(config, load_dataset(config))
     *_, paused = train(config, start.data, stops=[step])
     assert_same_end(conclude(dataclasses.replace(start, snapshot=paused)), tmp_path)
+
+
+@pytest.mark.parametrize("target", ["kind", "price"])
+def test_a_script_holds_out_a_tables_validation_rows(target, tmp_path):
+    (tmp_path / "t.csv").write_bytes(plain_csv())
+    assert_same_end(table_run(plain_csv(), target, validation_share=0.3), tmp_path)
 
 
 def test_those_runs_cover_every_setting_and_choice():

@@ -16,7 +16,7 @@ from ..datasets import Dataset, load_dataset
 from ..publishing.run_page import check_page, write_page
 from ..runs import Run, fit
 from ..runs.diagnosis import diagnose
-from ..runs.scoring import Scores
+from ..runs.scoring import Scores, best_step
 from ..runs.sweeps import SWEEPABLE, parse_axes, results_csv, sweep
 from . import flag
 from .reading import add_reading_flags, corrections, table_content
@@ -70,18 +70,23 @@ def _summary(result: Run) -> dict[str, Any]:
         "first_loss": result.history[0].train_loss,
         "last_loss": final.train_loss,
         "test_loss": final.test_loss,
+        "validation_loss": final.validation_loss,
         "penalty": final.penalty,
         "train_accuracy": final.train_accuracy if data.classes else math.nan,
         "test_accuracy": final.test_accuracy if data.classes else math.nan,
+        "validation_accuracy": final.validation_accuracy if data.classes else math.nan,
         "train_r2": math.nan if data.classes else final.train_accuracy,
         "test_r2": math.nan if data.classes else final.test_accuracy,
+        "validation_r2": math.nan if data.classes else final.validation_accuracy,
         "margin_accuracy": final.margin_accuracy,
     }
     return {name: value if math.isfinite(value) else None for name, value in figures.items()} | {
-        "steps": result.diverged_at or final.step,
+        "steps": result.diverged_at or result.snapshot.step,
+        "best_step": best_step(result.history),
+        "kept_step": result.kept.step,
         "diverged": result.diverged_at is not None,
         "seconds": result.seconds,
-        "rows": len(data.x_train) + len(data.x_test),
+        "rows": len(data.x_train) + len(data.x_validation) + len(data.x_test),
         "classes": list(data.classes),
     }
 
@@ -94,7 +99,10 @@ def _report(summary: dict[str, Any]) -> str:
     for name, value in summary.items():
         if isinstance(value, float) and name != "seconds" and (value or name != "penalty"):
             shown = f"{value:.2%}" if name.endswith("accuracy") else f"{value:.6g}"
-            lines.append(f"  {name.replace('_', ' ').replace('r2', 'R2'):<16} {shown}")
+            lines.append(f"  {name.replace('_', ' ').replace('r2', 'R2'):<20} {shown}")
+    if (best := summary["best_step"]) is not None:
+        kept = ", which is the one kept and scored" * (best == summary["kept_step"])
+        lines.append(f"The validation loss was lowest at step {best:,}{kept}.")
     return "\n".join(lines)
 
 

@@ -107,6 +107,11 @@ class Dataset:
     y_validation: Array = field(default_factory=lambda: np.empty(0, np.intp))
 
     @property
+    def is_drawn(self) -> bool:
+        """Whether it has so few inputs that a picture can show the answer to every one."""
+        return bool(self.plane or self.curve)
+
+    @property
     def judged_on(self) -> str:
         """The part by which settings are chosen."""
         return "validation" if len(self.y_validation) else "test"

@@ -10,7 +10,7 @@ from itertools import pairwise
 from ..datasets import MNIST_FILE
 from ..model import Model
 from .code import Code
-from .examples import DIGITS_NAME, write_digits, write_points
+from .examples import DIGITS_NAME, write_curve, write_digits, write_points
 from .learning import write_network, write_settings, write_training
 from .results import write_results
 
@@ -37,6 +37,8 @@ def script(model: Model) -> str:
         write_table(code, model)
     elif model.is_images:
         write_digits(code, config)
+    elif config.source.kind == "curve":
+        write_curve(code, config)
     else:
         write_points(code, config)
     write_network(code, model)

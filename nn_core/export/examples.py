@@ -1,7 +1,8 @@
 """The part of a script that makes a built-in data set: x_train, y_train, x_test and y_test."""
 
 from ..config import SURFACES, Config
-from ..datasets import MNIST_CREDIT
+from ..datasets import MNIST_CREDIT, load_dataset, one_input
+from ..datasets.splitting import validation_count
 from ..schedules import STREAMS
 from .code import Code, write_finder
 
@@ -56,6 +57,49 @@ _PATTERNS = {
 }
 
 
+_HEIGHTS = {"line": "1 + 0.5 * places", "wave": "np.sin(1.5 * places)"}
+
+
+def write_held_out(code: Code, config: Config, rows: int) -> None:
+    """Set `held`, which says of each of so many training rows whether it is for validation."""
+    stream = f"np.random.default_rng([{config.data_seed}, {STREAMS.index('validation')}, 0])"
+    code.add(f"lots = {stream}.random({rows})")
+    code.add(
+        f"held = lots.argsort().argsort() < {validation_count(rows, config)}  # to validate on"
+    )
+
+
+def _write_parts(code: Code, config: Config) -> None:
+    code.add(
+        "x_train, y_train, x_test, y_test = x[training], y[training], x[~training], y[~training]"
+    )
+    if config.validation_share:
+        data = load_dataset(config)
+        write_held_out(code, config, len(data.y_train) + len(data.y_validation))
+        code.add("x_validation, y_validation = x_train[held], y_train[held]")
+        code.add("x_train, y_train = x_train[~held], y_train[~held]")
+
+
+def _write_recipe(code: Code, config: Config) -> None:
+    training = round(config.points * config.train_share)
+    code.add(f"POINTS, TRAINING, NOISE = {config.points}, {training}, {config.noise}")
+    code.add(f"random = np.random.default_rng([{config.data_seed}, {STREAMS.index('data')}, 0])")
+    code.add("training = np.arange(POINTS) < TRAINING  # the rest are the test")
+
+
+def write_curve(code: Code, config: Config) -> None:
+    _write_recipe(code, config)
+    scaled = (
+        "((places - {}) / {})".format(*one_input.scaling(config)) if config.scaled else "places"
+    )
+    code.add(f"""
+        places = random.uniform(0, {one_input.WIDTH}, POINTS)
+        y = ({_HEIGHTS[config.dataset]} + random.normal(0, NOISE, POINTS)).astype(np.float32)
+        x = {scaled}.astype(np.float32)[:, None]
+        """)
+    _write_parts(code, config)
+
+
 def write_digits(code: Code, config: Config) -> None:
     code.add(f"# {MNIST_CREDIT.replace('©', '(c)')}")
     write_finder(
@@ -70,6 +114,9 @@ def write_digits(code: Code, config: Config) -> None:
         x_test = digits["x_test"].reshape(-1, 784).astype(np.float32){scale}
         y_train, y_test = digits["y_train"]{kept}, digits["y_test"]
         """)
+    if held := validation_count(config.train_size, config):
+        code.add(f"x_validation, y_validation = x_train[-{held}:], y_train[-{held}:]")
+        code.add(f"x_train, y_train = x_train[:-{held}], y_train[:-{held}]")
 
 
 def write_points(code: Code, config: Config) -> None:
@@ -90,20 +137,15 @@ def write_points(code: Code, config: Config) -> None:
             x1, x2 = points.T
             return np.stack([{", ".join(FORMULAS[name] for name in config.features)}], axis=1)
         ''')
-    code.add("""
-        x = features(points).astype(np.float32)
-        x_train, y_train, x_test, y_test = x[training], y[training], x[~training], y[~training]
-        """)
+    code.add("x = features(points).astype(np.float32)")
+    _write_parts(code, config)
 
 
 def _write_pattern(code: Code, config: Config, kind: str) -> None:
     if f"make_{config.dataset}" in _PATTERNS[config.dataset]:
         code.needs(f"from sklearn.datasets import make_{config.dataset}")
-    training = round(config.points * config.train_share)
-    code.add(f"POINTS, TRAINING, NOISE = {config.points}, {training}, {config.noise}")
-    code.add(f"random = np.random.default_rng([{config.data_seed}, {STREAMS.index('data')}, 0])")
+    _write_recipe(code, config)
     code.add(_PATTERNS[config.dataset])
-    code.add("training = np.arange(POINTS) < TRAINING  # the rest are the test")
     if config.removed:
         code.listing("kept = ~np.isin(np.arange(POINTS), ", config.removed, ")")
         code.add("points, y, training = points[kept], y[kept], training[kept]")

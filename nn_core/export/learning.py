@@ -59,8 +59,8 @@ _OPTIMIZERS = {
     "momentum": (
         ("velocity",),
         """
-        for n, gradient in enumerate(gradients):  # momentum: keep 90% of the last move
-            velocity[n] = 0.9 * velocity[n] + gradient
+        for n, gradient in enumerate(gradients):  # momentum: keep a share of the last move
+            velocity[n] = MOMENTUM * velocity[n] + gradient
             parameters[n] -= {rate} * velocity[n]
         """,
     ),
@@ -100,11 +100,16 @@ def write_settings(code: Code, model: Model) -> None:
         code.add(f"L2 = {config.l2}  # lambda: pulls every weight towards zero")
     if config.l1:
         code.add(f"L1 = {config.l1}  # pushes little-used weights all the way to zero")
+    if config.optimizer == "momentum":
+        code.add(f"MOMENTUM = {config.momentum}")
     if config.distortion:
         code.add(f"DISTORTION = {config.distortion}")
     code.add(f"BATCH_SIZE = {config.batch_size}\nSTEPS = {config.steps}\nSEED = {config.seed}")
     if model.step is not None:
-        code.add(f"STOP = {model.step}  # the run was paused here; STOP = STEPS would finish it")
+        why = "the run was paused here" if config.keep == "last" else "the step that was kept"
+        code.add(f"STOP = {model.step}  # {why}; STOP = STEPS would finish it")
+    if config.hand:
+        code.listing("HAND = ", config.hand, "  # step, layer, from (0: bias), to, value")
     if config.changes:
         changes = {
             step: (rate, l2) if _has_l2(config) else rate for step, rate, l2 in config.changes
@@ -229,6 +234,8 @@ def write_training(code: Code, model: Model) -> None:
     code.section("Training")
     if config.distortion:
         _copy_module(code, distortion, set())
+    if config.hand:
+        _write_hand(code, config)
     code.add("parameters = weights" + " + biases" * config.bias)
     for memory in memories:
         code.add(f"{memory} = [np.zeros_like(parameter) for parameter in parameters]")
@@ -251,6 +258,8 @@ def write_training(code: Code, model: Model) -> None:
     if config.decay != "none":
         code.add(f"rate = LEARNING_RATE * ({_DECAYS[config.decay]})  # {config.decay} decay", 1)
     code.add(update.format(rate="LEARNING_RATE" if config.decay == "none" else "rate"), 1)
+    if config.hand:
+        code.add("set_by_hand(step)", 1)
     if config.changes:
         code.add(
             f"if step in CHANGES:\n    LEARNING_RATE{', L2' * _has_l2(config)} = CHANGES[step]", 1
@@ -267,6 +276,19 @@ def write_training(code: Code, model: Model) -> None:
         code.gap()
         code.listing("for layer, node in ", config.off, ":  # switched off, counted from 1")
         code.add("weights[layer][node - 1] = 0", 1)
+
+
+def _write_hand(code: Code, config: Config) -> None:
+    row = "weights[layer - 1][source - 1]" + " if source else biases[layer - 1][0]" * config.bias
+    code.define(f'''
+        def set_by_hand(done):
+            """Put in the values that were chosen after so many steps."""
+            for step, layer, source, node, value in HAND:
+                if step == done:
+                    row = {row}
+                    row[node - 1] = value
+        ''')
+    code.add("set_by_hand(0)")
 
 
 def _write_batch(code: Code, config: Config) -> None:

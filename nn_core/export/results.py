@@ -25,6 +25,14 @@ def write_results(code: Code, model: Model) -> None:
         """)
     if config.dataset in PLANAR:
         _write_boundary(code, model)
+    elif config.source.kind == "curve":
+        code.add("""
+            order = places.argsort()
+            left.scatter(places, y, s=18, label="examples")
+            left.plot(places[order], predict(x[order]), color="black", label="the network")
+            left.set(xlabel="x", ylabel="y")
+            left.legend()
+            """)
     elif model.is_images:
         _write_weights(code, model)
     elif model.classes:
@@ -46,6 +54,13 @@ def write_results(code: Code, model: Model) -> None:
         figure.savefig(picture, dpi=120)
         print(f"Saved the plot as {picture}")
         """)
+    if config.validation_share and model.classes:
+        code.add(
+            'print(f"Validation accuracy: {(predict(x_validation) == y_validation).mean():.2%}")'
+        )
+    elif config.validation_share:
+        code.add("missed = ((predict(x_validation) - y_validation) ** 2).mean()")
+        code.add('print(f"Validation R squared: {1 - missed / y_validation.var():.4f}")')
     if config.dataset in PLANAR and not len(load_dataset(config).x_test):
         code.add('print("Test accuracy: unknown, as there are no test points")')
     elif model.classes:

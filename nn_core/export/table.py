@@ -7,6 +7,7 @@ from ..tables.cells import LARGEST
 from ..tables.files import ARFF_REMARK
 from ..tables.preparation import Column, Preparation
 from .code import Code, write_finder
+from .examples import write_held_out
 
 
 def write_table(code: Code, model: Model) -> None:
@@ -26,6 +27,9 @@ def write_table(code: Code, model: Model) -> None:
     rows = "y.index, stratify=y" if target.values else "answers.index"
     size, seed = preparation.training_rows, model.config.data_seed
     code.add(f"train, test = train_test_split({rows}, train_size={size}, random_state={seed})")
+    if model.config.validation_share:
+        write_held_out(code, model.config, size)
+        code.add("train, validation = train[~held], train[held]")
     if not target.values:
         code.add("y = standardised(answers).astype(np.float32)")
 
@@ -42,6 +46,9 @@ def write_table(code: Code, model: Model) -> None:
         x_train, y_train = np.ascontiguousarray(x.loc[train]), y.loc[train].to_numpy()
         x_test, y_test = np.ascontiguousarray(x.loc[test]), y.loc[test].to_numpy()
         """)
+    if model.config.validation_share:
+        code.add("x_validation = np.ascontiguousarray(x.loc[validation])")
+        code.add("y_validation = y.loc[validation].to_numpy()")
 
 
 def _swaps(column: Column) -> str:

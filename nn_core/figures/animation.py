@@ -65,14 +65,16 @@ def film(
         canvas = FigureCanvasAgg(figure)
         halves = figure.add_gridspec(1, 2, width_ratios=(7, 5))
         left, beside = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
-        if data.plane:
+        if data.is_drawn:
             show = _boundary(left, config, data)
         else:
             show = _class_images(left, config, data, pictures[last], label)
     with _drawing(pause):
         right = beside.subplots()
-        draw_losses(right, history)
-        right.set_xlim(0, max(history[-1].step, 1))
+        # With early stopping the last picture goes back to an earlier step, but the curves do not.
+        drawn = history[:-1] if last and history[-1].step <= history[-2].step else history
+        draw_losses(right, drawn)
+        right.set_xlim(0, max(drawn[-1].step, 1))
         curves = [(line, np.asarray(line.get_xydata())) for line in right.get_lines()]
         title = figure.suptitle(_caption(history[-1], data, diverged_at), fontsize=17)
     with _drawing(pause):
@@ -138,7 +140,7 @@ def _replay(
 
     @np.errstate(all="ignore")
     def picture(network: Network) -> tuple[Picture, str]:
-        return (network, "") if data.plane else learned(config, data, network)[1:]
+        return (network, "") if data.is_drawn else learned(config, data, network)[1:]
 
     with pause():
         run = untrained(config, data)
@@ -153,24 +155,25 @@ def _replay(
                 pictures.append(picture(run.snapshot.network)[0])
     with pause():  # the last frame has any neurons switched off
         pictures[-1], label = picture(run.network)
-        history = [*run.history[:-1], score(config, data, run.network, run.snapshot.step)]
+        history = [*run.history[:-1], score(config, data, run.network, run.kept.step)]
     return history, pictures, run.diverged_at, label
 
 
 def _caption(scores: Scores, data: Dataset, diverged_at: int | None) -> str:
     if diverged_at:
         return f"Diverged at step {diverged_at:,}"
-    if math.isnan(accuracy := scores.test_accuracy):
+    part = data.judged_on
+    if math.isnan(accuracy := getattr(scores, f"{part}_accuracy")):
         return f"Step {scores.step:,}"
-    sampled = " (on a sample)" if len(data.x_test) > sample_size(data) else ""
-    return f"Step {scores.step:,}: test {score_text(accuracy, data)}{sampled}"
+    sampled = " (on a sample)" if len(getattr(data, f"x_{part}")) > sample_size(data) else ""
+    return f"Step {scores.step:,}: {part} {score_text(accuracy, data)}{sampled}"
 
 
 def _boundary(figure: SubFigure, config: Config, data: Dataset) -> Show:
     axes, answers = figure.subplots(), list[Artist]()
     draw_examples(axes, data)
     above: list[Artist] = [*axes.collections, *axes.spines.values()]
-    if not data.classes:
+    if data.plane and not data.classes:
         above += filter(None, [axes.get_legend()])  # it lies on the picture
 
     def show(network: Picture) -> list[Artist]:
@@ -178,7 +181,7 @@ def _boundary(figure: SubFigure, config: Config, data: Dataset) -> Show:
         for artist in answers:
             artist.remove()
         answers[:] = draw_answers(axes, network, data, 100, config.loss == "hinge")
-        return [answers[0], *above, *answers[1:]]
+        return [answers[0], *above, *answers[1:]] if data.plane else answers
 
     return show
 

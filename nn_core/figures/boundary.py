@@ -13,6 +13,7 @@ from ..arrays import Array
 from ..datasets import Dataset, Plane
 from ..network import Network, forward
 from ..runs.scoring import class_scores, probabilities, sample
+from .fitted import draw_answer_curve, draw_curve_examples
 from .style import (
     CLASS_COLOURS,
     MARKERS,
@@ -66,6 +67,8 @@ def draw_answers(
     axes: Axes, network: Network, data: Dataset, side: int, margins: bool
 ) -> list[Artist]:
     """The shading and the lines between classes: all that changes as a network learns."""
+    if data.curve:
+        return [draw_answer_curve(axes, network, data.curve)]
     assert data.plane
     extent, inputs = data.plane.bounds, grid_inputs(data.plane, side)
     chunks = np.array_split(inputs, 1 + len(inputs) // 2000)
@@ -92,21 +95,24 @@ def draw_answers(
 
 def draw_examples(axes: Axes, data: Dataset, small: bool = False) -> None:
     """The points and the axes: all that stays the same."""
+    data = data.without_test()
+    if data.curve:
+        return draw_curve_examples(axes, data, small)
     plane = data.plane
     assert plane
-    parts = [("training", plane.train, data.y_train), ("test", plane.test, data.y_test)]
+    parts = [("training", plane.train, data.y_train), (data.judged_on, plane.test, data.y_test)]
     size, names = 4 if small else 22, answer_names(data, 20)
     for part, all_points, all_answers in parts[: 1 if small or not len(plane.test) else 2]:
         (xs, ys), answers = sample(all_points).T, sample(all_answers)
         if not data.classes:
-            marker, edge = ("D", "black") if part == "test" else ("o", "#555")
+            marker, edge = ("D", "black") if part != "training" else ("o", "#555")
             colours, width = _value_colours(answers, data), 0.2 if small else 0.6
             axes.scatter(
                 xs, ys, size, colours, marker=marker, edgecolors=edge, lw=width, label=part
             )
         for number in range(len(data.classes)):
             colour = CLASS_COLOURS[number % len(CLASS_COLOURS)]
-            face, edge = ("white", colour) if part == "test" else (colour, "none")
+            face, edge = ("white", colour) if part != "training" else (colour, "none")
             axes.scatter(
                 xs[answers == number],
                 ys[answers == number],

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ..runs.scoring import Scores
+from ..runs.scoring import Scores, best_step
 from .style import plain_axes, plain_ticks
 
 
@@ -20,10 +20,15 @@ def draw_steps(axes: Axes) -> None:
 def _draw_pair(axes: Axes, history: Sequence[Scores], measure: str) -> None:
     steps, marker = [scores.step for scores in history], "o" if len(history) == 1 else ""
     train = [getattr(scores, f"train_{measure}") for scores in history]
-    test = [getattr(scores, f"test_{measure}") for scores in history]
+    best = best_step(history)
+    part = "test" if best is None else "validation"
+    held = [getattr(scores, f"{part}_{measure}") for scores in history]
     axes.plot(steps, train, color="#333", marker=marker, label="training")
-    if not np.isnan(test).all():
-        axes.plot(steps, test, "--", color="#c2549d", marker=marker, label="test")
+    if not np.isnan(held).all():
+        axes.plot(steps, held, "--", color="#c2549d", marker=marker, label=part)
+    if best is not None:
+        height, label = held[steps.index(best)], f"lowest validation loss, step {best:,}"
+        axes.scatter(best, height, 160, "#c2549d", marker="*", zorder=3, label=label)
     plain_axes(axes)
     draw_steps(axes)
 

@@ -37,7 +37,7 @@ class _Column:
 
 
 def _columns(run: Run) -> list[_Column]:
-    data, whole, columns = run.data, run.snapshot.network, []
+    data, whole, columns = run.data, run.kept.network, []
     for layer, size in enumerate(whole.sizes):
         is_last = layer == len(whole.weights)
         weights = whole.weights[-1].T if is_last else whole.weights[layer]

@@ -1,6 +1,7 @@
 """The figures of one run, as files."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -41,16 +42,18 @@ from .style import (
 
 
 def headline(run: Run) -> str:
-    """The step that a run's figures show, and its test score there."""
-    step, accuracy = run.snapshot.step, run.final.test_accuracy
+    """The step that a run's figures show, and its scores there on examples that it never met."""
+    step, final = run.kept.step, run.final
     when = f"Step {step:,}"
     if run.diverged_at is not None:
         when += ", before it diverged"
     elif step < run.config.steps:
-        when += f" of {run.config.steps:,}"
+        when += f" of {run.config.steps:,}" + " (the best)" * (step < run.snapshot.step)
     if off := len(set(run.config.off)):
         when += f", {off} node{'s' * (off > 1)} off"
-    return when if np.isnan(accuracy) else f"{when}: test {score_text(accuracy, run.data)}"
+    scores = {"validation": final.validation_accuracy, "test": final.test_accuracy}
+    said = [f"{part} {score_text(s, run.data)}" for part, s in scores.items() if not np.isnan(s)]
+    return f"{when}: {', '.join(said)}" if said else when
 
 
 def _curve_figure(run: Run, draw: Callable[..., None]) -> Figure:
@@ -114,7 +117,7 @@ def _predictions_figure(run: Run) -> Figure:
         return figure
     pairs = sample(np.column_stack([scores[:, 0], data.y_test]))
     predicted, true = (pairs * data.target_spread + data.target_centre).T
-    axes.scatter(predicted, true, s=14, color=BLUE, label="a test example")
+    axes.scatter(predicted, true, s=14, color=BLUE, label=f"a {data.judged_on} example")
     axes.axline((true[0], true[0]), slope=1, color="#333", linestyle="--", label="perfect")
     axes.locator_params(nbins=5)
     plain_axes(axes)
@@ -136,8 +139,14 @@ def _draw_confusion(axes: Axes, run: Run, predicted: Array) -> None:
             axes.text(column, row, f"{count:,}", ha="center", va="center", size=size, color=colour)
 
 
-def drawings(run: Run, raw: bool = False) -> dict[str, Callable[[], Figure]]:
-    """What draws each figure that suits a run, by name."""
+def drawings(run: Run, raw: bool = False, reveal: bool = False) -> dict[str, Callable[[], Figure]]:
+    """What draws each figure that suits a run, by name.
+
+    With validation they show that, and the test's score only if asked to `reveal` it.
+    """
+    if run.data.judged_on == "validation":
+        final = run.final if reveal else run.final.sealed()
+        run = replace(run, data=run.data.without_test(), final=final)
     data = run.data
     accuracies = partial(draw_accuracies, has_classes=bool(data.classes))
     draw: dict[str, Callable[[], Figure]] = {
@@ -145,8 +154,8 @@ def drawings(run: Run, raw: bool = False) -> dict[str, Callable[[], Figure]]:
         "accuracy": partial(_curve_figure, run, accuracies),
         "network": partial(network_figure, run, headline(run), raw),
     }
-    if data.plane:
-        return draw | {"boundary": partial(_boundary_figure, run)}
+    if data.is_drawn:
+        return draw | {"boundary" if data.plane else "curve": partial(_boundary_figure, run)}
     draw["weights"] = partial(_weights_figure, run, raw)
     if len(data.x_test):
         draw["confusion" if data.classes else "predictions"] = partial(_predictions_figure, run)
@@ -155,12 +164,14 @@ def drawings(run: Run, raw: bool = False) -> dict[str, Callable[[], Figure]]:
     return draw
 
 
-def figure_files(run: Run, formats: Sequence[str] = FORMATS, raw: bool = False) -> dict[str, bytes]:
+def figure_files(
+    run: Run, formats: Sequence[str] = FORMATS, raw: bool = False, reveal: bool = False
+) -> dict[str, bytes]:
     """The figures that suit a run, by file name. `raw` leaves the start in images of weights."""
     with np.errstate(all="ignore"):  # a diverged run's last weights may be huge
         return {
             f"{name}.{file_format}": render(draw, file_format)
-            for name, draw in drawings(run, raw).items()
+            for name, draw in drawings(run, raw, reveal).items()
             for file_format in formats
         }
 

@@ -59,6 +59,10 @@ MEASURES = {
     "first_loss": Measure("First loss", lambda run: run.history[0].train_loss, 4),
     "train_loss": Measure("Training loss", lambda run: run.final.train_loss),
     "test_loss": Measure("Test loss", lambda run: run.final.test_loss),
+    "validation_accuracy": Measure(
+        "Validation accuracy", lambda run: run.final.validation_accuracy, 3, True
+    ),
+    "validation_loss": Measure("Validation loss", lambda run: run.final.validation_loss),
     "hidden_nodes": Measure("Hidden nodes", lambda run: sum(run.config.hidden), 4),
     "dead_nodes": Measure("Dead nodes", _dead_nodes, 4),
     "learning_rate": Measure("Learning rate", lambda run: run.config.learning_rate, 6),
@@ -111,7 +115,13 @@ def _line(run: Run, measure: Measure, bounds: Bounds) -> dict[str, Any]:
 
 
 def check(run: Run, goal: Mapping[str, Bounds]) -> dict[str, Any]:
-    """Whether a run meets a goal, with a line for each measure, as the live view shows them."""
+    """Whether a run meets a goal, with a line for each measure, as the live view shows them.
+
+    On a run with validation, a goal for the test is judged on validation instead.
+    """
+    if run.data.judged_on == "validation":
+        run = run.without_test()
+        goal = {name.replace("test_", "validation_"): bounds for name, bounds in goal.items()}
     if run.diverged_at is not None:
         return {"met": False, "lines": []}
     lines = [_line(run, MEASURES[name], bounds) for name, bounds in goal.items()]

@@ -76,7 +76,9 @@ async def read(host: Host, token: str, recipe: Recipe) -> Reading:
     upload, name = host.uploads.get(token, recipe.table.table, "table")
     config = recipe.config
     split = DEFAULTS[config.dataset].replace(
-        train_share=config.train_share, data_seed=config.data_seed
+        train_share=config.train_share,
+        data_seed=config.data_seed,
+        validation_share=config.validation_share,
     )
     return await host.opened(upload, _memory(upload.content), _read, name, recipe.table, split)
 
@@ -92,5 +94,7 @@ async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | 
     if reading.scenery is None:
         raise ValueError(reading.problem)
     data = reading.scenery.data
-    is_small = data.x_train.nbytes + data.x_test.nbytes <= _MOST_SENT_BYTES
+    is_small = (
+        data.x_train.nbytes + data.x_validation.nbytes + data.x_test.nbytes <= _MOST_SENT_BYTES
+    )
     return reading.scenery, SLICES if is_small else HERE

@@ -48,6 +48,7 @@ _MARKS = {
     "from": Setting("from", "", "", _STEP, None),  # the sliders change the run from this step on
     "layers": Setting("layers", "", "", Number(1, 6, whole=True), None),  # before nodes went to 0
     "model": Setting("model", "", "", _Digest(), None),  # an opened file, whose weights Draw uses
+    "reveal": Setting("reveal", "", "", Number(0, 1, whole=True), None),  # see `is_sealed`
     "shelved": replace(SETTINGS["added"], name="shelved"),  # points of classes taken away
 }
 _RUN = {*links.RUN_PARAMETERS, *TABLE_PARAMETERS, *_MARKS}
@@ -90,6 +91,11 @@ class Place:
     @property
     def has_own_network(self) -> bool:
         return bool(set(self.config.differences(self.defaults)) & set(NETWORK) - _LEFT_BEHIND)
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether the test is out of sight: with validation, until it is revealed for this run."""
+        return self.config.validation_share > 0 and not self.marks.get("reveal")
 
     def get(self, name: str, default: str = "") -> str:
         """One of the page's own parameters."""
@@ -200,12 +206,13 @@ def _set(place: Place, name: str, value: Any) -> Place:
     config, marks = place.config, place.marks
     if name in RATES and "from" in marks:
         return _branch(place, name, value)
-    if name == "off":  # the run stays, and so does the visitor's place in it
-        return replace(place, recipe=place.recipe.with_config(config.replace(off=value)))
-    if name == "hand":  # what came before an edit is as it was, so a pause there stays
-        return replace(place, recipe=place.recipe.with_config(config.replace(hand=value)))
-    if name == "keep":
-        return place.opening(config.replace(keep=value))
+    if name in ("off", "hand"):  # the run so far stays, and so does the visitor's place in it
+        recipe = place.recipe.with_config(config.replace(**{name: value}))
+        return replace(
+            place, recipe=recipe, marks={k: v for k, v in marks.items() if k != "reveal"}
+        )
+    if name == "keep":  # only the end differs
+        return place.opening(config.replace(keep=value), at=config.steps)
     if name == "steps":
         return place.opening(config.replace(steps=value))
     config = replace(place, marks={}).shown

@@ -12,9 +12,11 @@ from ..config import SETTINGS, Config, ceilings
 from ..config.controls import recipe_line, summary
 from ..config.kinds import Number
 from ..config.links import preset_name
+from ..datasets.splitting import TEST
 from ..runs import Run
 from ..runs.diagnosis import Finding
-from ..runs.scoring import Scores, starts_at_chance
+from ..runs.scoring import Scores, best_step, starts_at_chance
+from .offer import offer
 from .place import Place
 from .request import STEP, Answer, Request, Text
 from .scenery import PACE, looking
@@ -35,6 +37,11 @@ def is_raw(place: Place) -> bool:
     return place.get("weights", usual) == "raw"
 
 
+def _figures(scores: Scores, place: Place) -> dict[str, Any]:
+    """What is sealed is never sent, so no view can show it by mistake."""
+    return vars(scores.sealed() if place.is_sealed else scores)
+
+
 def _scene(live: LiveRun, place: Place) -> Answer:
     config, (scene, arrays) = live.run.config, live.scene
     scene = scene | {
@@ -45,12 +52,15 @@ def _scene(live: LiveRun, place: Place) -> Answer:
         "removed": config.removed,
         "raw": is_raw(place),
         "readsDigits": scene["kind"] == "images" and scene["classes"] == tuple("0123456789"),
+        "sealed": place.is_sealed,
         "label": summary(config),
         "line": recipe_line(config, scene["sizes"], scene["rows"][0]),
         "preset": preset_name(config),
         # Curves on one subject can be compared, so the last is left as a ghost.
         "subject": repr((config.dataset, config.loss, live.recipe.table)),
     }
+    if place.is_sealed and "points" in arrays:
+        arrays = arrays | {"points": arrays["points"][arrays["points"][:, 3] != TEST]}
     if (seconds := live.seconds_for(config.steps)) > LONG_SECONDS:
         scene["seconds"] = seconds
     if config.loss == "softmax" and not live.is_empty:
@@ -71,6 +81,7 @@ def _options(place: Place) -> dict[str, Any]:
     shelved = len(place.marks.get("shelved", ()))
     return {
         "off": config.off,
+        "hand": "hand" in place.lesson.controls if place.lesson else offer(place).player["tools"],
         "at": place.marks.get("at"),
         "from": place.marks.get("from"),
         "longer": longer if longer > config.steps else None,
@@ -94,11 +105,17 @@ def _fixed(finding: Finding, config: Config) -> Config:
 
 
 async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
-    end: dict[str, Any] = {"final": vars(live.run.final), "divergedAt": live.run.diverged_at}
+    end: dict[str, Any] = {
+        "final": _figures(live.run.final, place),
+        "divergedAt": live.run.diverged_at,
+    }
+    if (best := best_step(live.run.history)) is not None and live.run.diverged_at is None:
+        end["best"] = {"step": best, "isKept": place.config.keep == "best"}
+        end["best"]["inLesson"] = bool(place.lesson and "keep" in place.lesson.controls)
     if live.is_empty:
         return end
     if place.config.off:
-        end["withOff"] = vars(await live.inspect(_final))
+        end["withOff"] = _figures(await live.inspect(_final), place)
     if place.lesson:
         from ..lessons.measures import check
 
@@ -139,13 +156,15 @@ async def whole_film(live: LiveRun, place: Place) -> Answer:
 
 
 def _film(live: LiveRun, place: Place) -> str:
-    return f"{live.key} {is_raw(place)}"
+    return f"{live.key} {is_raw(place)} {place.is_sealed}"
 
 
 async def _with_frames(reply: Answer, live: LiveRun, place: Place, first: int, last: int) -> Answer:
     frames, film = live.frames[first:last], _film(live, place)
     reply.header.update(run=live.key, film=film, first=first, options=_options(place))
-    reply.header.update(frames=[vars(frame.scores) for frame in frames], trained=live.step)
+    reply.header.update(
+        frames=[_figures(frame.scores, place) for frame in frames], trained=live.step
+    )
     reply.arrays.update(_pictures(frames, is_raw(place)))
     if live.done:
         reply.header["end"] = await _end(live, place)
@@ -161,7 +180,7 @@ async def preview(request: Request) -> Answer:
     if len(live.frames) < count and not live.is_trained:
         return Answer({"share": live.step / max(live.stops[count - 1], 1)})
     frames, reply = live.frames[:count], _scene(live, place)
-    reply.header.update(run=live.key, frames=[vars(frame.scores) for frame in frames])
+    reply.header.update(run=live.key, frames=[_figures(frame.scores, place) for frame in frames])
     reply.header["off"] = place.config.off
     reply.header["divergedAt"] = live.run.diverged_at if len(frames) < count else None
     reply.arrays.update(_pictures(frames[-1:], is_raw(place)))

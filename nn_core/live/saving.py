@@ -47,10 +47,10 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
     return content.getvalue()
 
 
-def _figures(run: Run, raw: bool) -> bytes:
+def _figures(run: Run, raw: bool, reveal: bool) -> bytes:
     from ..figures import figure_files
 
-    return _zipped(figure_files(run, raw=raw))
+    return _zipped(figure_files(run, raw=raw, reveal=reveal))
 
 
 def _model(run: Run) -> bytes:
@@ -83,7 +83,9 @@ def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
 
     pictures, label = [picture(arrays) for arrays in reel[: len(run.history)]], ""
     history = list(run.history)
-    if run.data.plane:  # with any nodes switched off
+    if run.kept is not run.snapshot:
+        history[-1] = run.final
+    if run.data.is_drawn:  # with any nodes switched off
         pictures[-1], history[-1] = run.network, run.final
     elif "left" in reel[-1] and not raw:
         label = (
@@ -129,6 +131,9 @@ async def save(request: Request) -> Answer:
     if kind == "page":
         return file_answer(name, await make(live, place))
     reel = _Reel(looking(frame.arrays, raw) for frame in live.frames[:count])
-    extras: dict[str, tuple[Any, ...]] = {"figures": (raw,), "animation": (raw, reel)}
+    extras: dict[str, tuple[Any, ...]] = {
+        "figures": (raw, not place.is_sealed),
+        "animation": (raw, reel),
+    }
     content = await live.inspect(make, *extras.get(kind, ()), snapshot=snapshot, lane=ERRANDS)
     return file_answer(name, content)

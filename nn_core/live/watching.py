@@ -51,7 +51,7 @@ def _start(config: Config, scenery: Scenery) -> Network:
     return begin(config, scenery.data).network
 
 
-def _for_a_slice(
+def for_a_slice(
     config: Config, data: Dataset, start: Snapshot, stops: list[int]
 ) -> Iterator[Snapshot]:
     """Snapshots at the stops, and often enough between them to end when the slice is up."""
@@ -76,10 +76,10 @@ def _film(config: Config, own: Scenery | None, last: _Slice | None, frames: int)
     stops, made = checkpoints(config, data) if len(data.x_train) else [0], []
     if not last:
         scene = scenery.scene(config)
-        scene[0].update(stops=stops, sizes=start.sizes)
+        scene[0].update(stops=stops, sizes=start.sizes, validationRows=len(data.y_validation))
         made.append(Frame(run.final, scenery.frame(config, start, start)))
     if wanted := stops[len(run.history) : frames]:
-        for ahead in _for_a_slice(config, data, ahead, wanted):  # noqa: B020
+        for ahead in for_a_slice(config, data, ahead, wanted):  # noqa: B020
             if ahead.step in wanted or ahead.diverged:
                 run = record(run, ahead)
                 if run.diverged_at is not None:
@@ -106,7 +106,7 @@ def _with_whole(function: Callable[..., Result], run: Run, own: Any, *arguments:
 def _train_to(config: Config, own: Scenery | None, start: Snapshot | None, step: int) -> Snapshot:
     data = scenery_for(config, own).data
     start = start or begin(config, data)
-    return [start, *_for_a_slice(config, data, start, [step])][-1]
+    return [start, *for_a_slice(config, data, start, [step])][-1]
 
 
 def _bytes(snapshot: Snapshot) -> int:

@@ -76,6 +76,13 @@ def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
     return found("input_scale", f"{why}.", "Scale the pixels to 1", "Inputs too big", pixels="unit")
 
 
+def ravine(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if config.scaled:
+        return None
+    why = "Raw x is large and off centre, so the loss is far steeper one way than another."
+    return found("ravine", why, "Scale the input", "A ravine", scaled=True)
+
+
 def diverged(run: Run, config: Config, standard: Standard) -> Finding | None:
     if not blew_up(run) or config.pixels != run.config.pixels:
         return None
@@ -106,7 +113,10 @@ def missing_inputs(run: Run, config: Config, standard: Standard) -> Finding | No
     missing = [name for name in ("x1", "x2") if name not in config.features]
     if not (plane and missing):
         return None
-    if standard.part == "test" and nearest_score(run.data) >= standard.level.par - standard.slack:
+    if (
+        standard.part != "training"
+        and nearest_score(run.data) >= standard.level.par - standard.slack
+    ):
         return None
     names = " or ".join(plane.axes[name == "x2"] for name in missing)
     advice = f"Add {names.replace(' or ', ' and ')}"
@@ -166,7 +176,10 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if data.is_images and config.loss != "squared":
         return None  # par is what a linear network gets
-    if standard.part == "test" and linear_score(data) >= standard.level.par - standard.slack / 2:
+    if (
+        standard.part != "training"
+        and linear_score(data) >= standard.level.par - standard.slack / 2
+    ):
         return None
     if config.hidden:
         why = "Linear layers add up to one linear layer, which cannot bend."
@@ -249,6 +262,7 @@ Cause = Callable[[Run, Config, Standard], Finding | None]
 OBSTACLES = (
     input_scale,
     diverged,
+    ravine,
     identical,
     missing_inputs,
     vanishing,
@@ -271,7 +285,7 @@ def setback(run: Run, standard: Standard) -> Finding | None:
     last = run.history[-1]
     if not best.train_accuracy - last.train_accuracy > 0.7 * standard.slack:
         return None
-    if not best.train_loss < 0.9 * last.train_loss:
+    if run.kept is not run.snapshot or not best.train_loss < 0.9 * last.train_loss:
         return None
     why = f"The training loss was {number(best.train_loss)} at step {best.step:,}, "
     why += f"but ends at {number(last.train_loss)}."

@@ -65,17 +65,17 @@ def _overfitting(run: Run, held: Standard) -> Finding | None:
         is_wide = gap > max(held.slack, 0.6 * (held.level.par - held.score))
     else:
         is_wide = gap > held.slack + (0.02 if rose else 0.05)
-    if held.part != "test" or not is_wide:
+    if held.part == "training" or not is_wide:
         return None
     evidence = f"{_it(run)} scores {_shown(run, scores.train_accuracy)} on training examples but "
     evidence += f"{_shown(run, scores.test_accuracy)} on new ones"
-    evidence += f", and the test loss was lowest at step {lowest.step:,}." if rose else "."
+    evidence += f", and the {held.part} loss was lowest at step {lowest.step:,}." if rose else "."
     return Finding("overfitting", "Overfitting", evidence, *against_overfitting(run, held))
 
 
 def _no_signal(run: Run, held: Standard) -> Finding | None:
     """Neither the network nor anything that it is held against beats guessing."""
-    if held.part != "test" or held.score > held.guess + held.luck:
+    if held.part == "training" or held.score > held.guess + held.luck:
         return None
     if held.level.best > held.guess + held.luck or held.guess == 1:
         return None
@@ -111,6 +111,7 @@ def _despite_score(run: Run, held: Standard) -> Finding | None:
 @np.errstate(all="ignore")
 def diagnose(run: Run) -> Finding | None:
     """The main thing wrong with a finished run, or None. Causes are tried before symptoms."""
+    run = run.without_test()
     held = standard(run)
     if causes.blew_up(run):
         return _obstacles(run, held)
@@ -124,14 +125,16 @@ def diagnose(run: Run) -> Finding | None:
 @np.errstate(all="ignore")
 def clean_bill(run: Run) -> tuple[str, str]:
     """A title and a sentence for a run in which `diagnose` finds nothing: what was checked."""
+    run = run.without_test()
     held = standard(run)
     if math.isnan(held.score):
         return "Nothing to judge", f"Every {held.part} example has the same answer."
     rows = f"{held.rows:,} {held.part} example{'s' * (held.rows > 1)}"
     said = f"{_it(run)} scores {_shown(run, held.score)} on {rows}"
-    if held.part != "test":
+    if held.part == "training":
         count = len(run.data.y_test)
-        lack = f"{count} to test on {'is' if count == 1 else 'are'} too few" if count else ""
+        verb = "test" if run.data.judged_on == "test" else "validate"
+        lack = f"{count} to {verb} on {'is' if count == 1 else 'are'} too few" if count else ""
         return "Not tested", f"{said}, but {lack or 'there are none to test on'}."
     if held.guess == 1:
         return "Nothing to judge", f"{said}, but they are all of one class."

@@ -55,7 +55,7 @@ class Run:
 
 def checkpoints(config: Config, data: Dataset) -> list[int]:
     """The steps at which a run is scored and drawn: dense at first, where learning is fastest."""
-    count = 84 if data.plane or data.curve else 48
+    count = 84 if data.is_drawn else 48
     steps = {0, config.steps} | {
         step for step, *_ in (*config.changes, *config.hand) if step < config.steps
     }

@@ -124,9 +124,9 @@ def against_overfitting(run: Run, standard: Standard) -> Remedy:
             return f"Learn from {size:,} digits", {"train_size": size}
     if fitted_noise and lost_ground and last_lambda(config) < 0.005:
         return "Raise lambda to 0.01", {"l2": 0.01}
-    if (data.plane or data.preparation) and config.train_share < 0.5:
+    if (data.is_drawn or data.preparation) and config.train_share < 0.5:
         return "Learn from half of the examples", {"train_share": 0.5}
-    if data.level and data.plane and config.points <= 1000 and not config.removed:
+    if data.level and data.is_drawn and config.points <= 1000 and not config.removed:
         points = min(max(5 * config.points, 400), 2000)
         return f"Use {points:,} points", {"points": points}
     simpler_is_better = linear_score(data) > standard.score + standard.slack

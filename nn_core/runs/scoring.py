@@ -32,6 +32,10 @@ class Scores:
     validation_loss: float = math.nan
     validation_accuracy: float = math.nan
 
+    def sealed(self) -> "Scores":
+        """With the test figures left unmeasured."""
+        return replace(self, test_loss=math.nan, test_accuracy=math.nan)
+
     def without_test(self) -> "Scores":
         """With the validation figures in the test figures' place, as in `Dataset.without_test`."""
         return replace(self, test_loss=self.validation_loss, test_accuracy=self.validation_accuracy)

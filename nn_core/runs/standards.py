@@ -20,7 +20,7 @@ FEWEST = 10  # test rows; with fewer, only the training score is judged
 @dataclass(frozen=True)
 class Standard:
     scores: Scores  # of the network as trained, with no node switched off
-    part: str  # the rows judged: "test" or "training"
+    part: str  # the rows judged: "test", "validation" or "training"
     rows: int
     score: float
     guess: float  # the commonest training answer's score, or the mean's
@@ -135,10 +135,12 @@ def _level(data: Dataset) -> Level:
 
 
 def standard(run: Run) -> Standard:
+    """Give it `run.without_test()`, so that any validation rows are the ones judged."""
     data = run.data
-    scores = run.history[-1] if run.config.off else run.final
+    kept = [each for each in run.history if each.step == run.kept.step]
+    scores = kept[-1] if run.config.off and kept else run.final
     if len(data.y_test) >= FEWEST:
-        part, answers, score = "test", data.y_test, scores.test_accuracy
+        part, answers, score = data.judged_on, data.y_test, scores.test_accuracy
     else:
         part, answers, score = "training", data.y_train, scores.train_accuracy
     level, rows = _level(data), len(answers)

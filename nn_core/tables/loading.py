@@ -8,7 +8,7 @@ from ..arrays import Array
 from ..config import Config
 from ..config.kinds import quoted
 from ..datasets import Dataset, Plane
-from ..datasets.splitting import split_order
+from ..datasets.splitting import held_out, split_order
 from . import limits
 from .cells import Survey, in_order
 from .features import fit_feature, objection
@@ -62,7 +62,12 @@ def prepare_table(
         )
     notes, surveys = list(table.notes), table.settled(kinds)
     goal, answers = read_target(surveys[table.find_only(target)], task, notes)
-    order, training = _split(answers.to_numpy(), len(goal.values), config, notes)
+    order, first_test = _split(answers.to_numpy(), len(goal.values), config, notes)
+    held = held_out(first_test, config)  # they go last among the training rows, and set no scale
+    order[:first_test] = order[held.argsort(kind="stable")]
+    training = first_test - int(held.sum())
+    if held.any():
+        notes.append(f"Held out {held.sum():,} of the rows to learn from, for validation.")
     rows, y = table.cells.index.get_indexer(answers.index[order]), answers.to_numpy()[order]
     chosen = None if columns is None else list(dict.fromkeys(map(table.find, columns)))
     features = _fit_features(surveys, goal.name, chosen, rows, training, notes)
@@ -78,19 +83,21 @@ def prepare_table(
         notes.append(f"Read decimal commas in {names(commas)}.")
     source = table.filename, table.sha256, table.format, int(table.cells.index[0]), table.skipped
     reading = table.has_header, table.width, table.chosen_decimal
-    preparation = Preparation(recipes, goal, *source, training, *reading)
+    preparation = Preparation(recipes, goal, *source, first_test, *reading)
     data = Dataset(
         x[:training],
         y[:training],
-        x[training:],
-        y[training:],
+        x[first_test:],
+        y[first_test:],
         classes=goal.values,
         input_names=tuple(name for column in recipes for name in column.input_names),
-        plane=_plane(recipes, surveys, rows, training),
+        plane=_plane(recipes, surveys, rows, training, first_test),
         target_name=goal.name,
         target_centre=goal.centre,
         target_spread=goal.spread,
         preparation=preparation.to_json(),
+        x_validation=x[training:first_test],
+        y_validation=y[training:first_test],
     )
     return data, notes
 
@@ -138,7 +145,11 @@ def _fit_features(
 
 
 def _plane(
-    features: tuple[Column, ...], surveys: dict[str, Survey], rows: Array, training: int
+    features: tuple[Column, ...],
+    surveys: dict[str, Survey],
+    rows: Array,
+    training: int,
+    first_test: int,
 ) -> Plane | None:
     if len(features) != 2 or any(column.values for column in features):
         return None
@@ -149,9 +160,10 @@ def _plane(
     (left, bottom), (right, top) = low - (high - low) / 20, high + (high - low) / 20
     return Plane(
         points[:training],
-        points[training:],
+        points[first_test:],
         (float(left), float(right), float(bottom), float(top)),
         axes=(across.name, up.name),
         centre=(across.centre, up.centre),
         spread=(across.spread, up.spread),
+        validation=points[training:first_test],
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..config.kinds import quoted
-from ..datasets import Plane
+from ..datasets import Plane, load_dataset
 from ..model import Model
 from . import limits
 from .cells import Survey
@@ -20,6 +20,7 @@ from .wording import Unsettled, lines, names
 _POINTS = Preparation(
     (Column("x1", 0), Column("x2", 1)), Column("label", 2), "", "", Format(), 0, (), 0, width=3
 )
+_CURVE = replace(_POINTS, features=(Column("x", 0),), target=Column("y", 1), width=2)
 
 
 def _tell(sentence: str) -> None:
@@ -46,7 +47,9 @@ def model_inputs(
     if model.own_data:
         raise ValueError("the model was trained on arrays, so it knows no table's columns")
     size, is_table = model.network.sizes[0], model.config.dataset == "table"
-    learnt = Preparation.from_json(model.preparation, size) if is_table else _POINTS
+    curve = load_dataset(model.config).curve if model.config.source.kind == "curve" else None
+    built_in = _CURVE if curve else _POINTS
+    learnt = Preparation.from_json(model.preparation, size) if is_table else built_in
     header = header or ("yes" if learnt.has_header else "no")
     table = read_table(content, filename, header=header, decimal=decimal, sheet=sheet)
     limits.check(size * len(table.cells), limits.MAX_INPUT_CELLS, "rows × inputs")
@@ -58,8 +61,10 @@ def model_inputs(
     else:
         points = np.column_stack([_numbers(*pair) for pair in pairs])
         if len(gaps := table.cells.index[~(np.abs(points) < FARTHEST).all(axis=1)]):
-            raise ValueError(f"x1 or x2 is empty or beyond ±{FARTHEST:,.0f} on {lines(gaps)}")
-        inputs = Plane(points, points, (0, 0, 0, 0), features=model.config.features).inputs(points)
+            which = "x" if curve else "x1 or x2"
+            raise ValueError(f"{which} is empty or beyond ±{FARTHEST:,.0f} on {lines(gaps)}")
+        plane = Plane(points, points, (0, 0, 0, 0), features=model.config.features)
+        inputs = curve.inputs(points[:, 0]) if curve else plane.inputs(points)
     for sentence in notes:  # only now, so that a refusal stands alone
         note(sentence)
     return inputs

@@ -1,4 +1,4 @@
-/** The player's chart: loss or accuracy, on training and test examples, over the run before. */
+/** The player's chart: loss or accuracy, on training and held-out examples, over the run before. */
 
 import { Chart } from "../charts/chart.js";
 import { edit, parameters } from "../lib/address.js";
@@ -31,22 +31,25 @@ export class Curves {
     const key = parameters().get("curve") === "accuracy" ? "accuracy" : "loss";
     const isClass = scene.classes.length > 0;
     this.tabs.show({ loss: "Loss", accuracy: isClass ? "Accuracy" : "R²" }, key);
+    const part = scene.validationRows ? "validation" : "test";
     const curves = [
       { label: "training", colour: theme.text, scores, key: `train_${key}` },
-      { label: "test", colour: theme.test, scores, key: `test_${key}`, dashed: true },
+      { label: part, colour: theme.test, scores, key: `${part}_${key}`, dashed: true },
     ];
     const ghost = beside ? trace(beside, beside.index) : this.ghost;
     if (ghost?.subject === scene.subject && ghost.scores.length > 1) {
       const faint = { colour: "#8a97a6aa", scores: ghost.scores, faint: true };
-      curves.push(
-        { ...faint, label: `before (${ghost.label})`, key: `train_${key}` },
-        { ...faint, label: "test before", key: `test_${key}`, dashed: true },
-      );
+      curves.push({ ...faint, label: `before (${ghost.label})`, key: `train_${key}` });
+      if (ghost.scores[0][`${part}_loss`] !== null) {
+        curves.push({ ...faint, label: `${part} before`, key: `${part}_${key}`, dashed: true });
+      }
     }
     const marks = scene.changes.map(([step, rate, l2]) => [
       step,
       `rate ${number(rate)}, λ ${number(l2)}`,
     ]);
+    const best = playback.atEnd && playback.end.best;
+    if (best) marks.push([best.step, `${best.isKept ? "kept" : "best"}: step ${count(best.step)}`]);
     const hasDiverged = divergedAt && (playback.atEnd || beside);
     if (hasDiverged) marks.push([divergedAt, `diverged at step ${count(divergedAt)}`]);
     // The axis widens twice on the way, so that the first quick fall can be seen.

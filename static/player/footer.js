@@ -19,11 +19,12 @@ export class Footer {
     const fix = () => go([this.fixed, place()?.own].filter(Boolean).join("&"));
     this.fix = el("button", { class: "gn-primary", hidden: "", onclick: fix });
     this.next = el("a", { hidden: "", "data-page": "" }, "See its mistakes");
+    this.keep = el("button", { hidden: "", onclick: () => edit({ set_keep: this.keeps }) });
     this.defaults.hidden = true;
     this.element = el(
       "div",
       { class: "gn-footer" },
-      el("div", { class: "gn-verdict" }, this.verdict, this.fix, this.next),
+      el("div", { class: "gn-verdict" }, this.verdict, this.fix, this.keep, this.next),
       el("div", { class: "gn-recipe" }, this.recipe, this.defaults),
     );
   }
@@ -37,12 +38,12 @@ export class Footer {
   }
 
   showProblem(problem) {
-    this.fix.hidden = this.next.hidden = true;
+    this.fix.hidden = this.keep.hidden = this.next.hidden = true;
     this.say("warns", "No run", problem);
   }
 
   showTraining({ trained, step }) {
-    this.fix.hidden = this.next.hidden = true;
+    this.fix.hidden = this.keep.hidden = this.next.hidden = true;
     this.say("", "", `Training to step ${count(step)}: ${Math.floor((100 * trained) / step)}%`);
   }
 
@@ -57,7 +58,12 @@ export class Footer {
     this.fix.hidden = !(allowed.fix && verdict?.link);
     this.fixed = verdict?.link;
     setText(this.fix, verdict?.advice ?? "");
-    this.next.hidden = !(allowed.mistakes && verdict && scene.readsDigits && !end.divergedAt);
+    const best = atEnd && !previewing && end.best;
+    this.keep.hidden = !(best && best.step < scene.steps && (allowed.fix || best.inLesson));
+    this.keeps = best?.isKept ? "last" : "best";
+    setText(this.keep, `Keep the ${this.keeps} step`);
+    const hasMistakes = verdict && scene.readsDigits && !end.divergedAt && !scene.sealed;
+    this.next.hidden = !(allowed.mistakes && hasMistakes);
     // Without `model`, which would show an opened file's weights in place of this run's.
     const mistakes = changed(place()?.run ?? "", { model: null, view: "mistakes" });
     this.next.href = new URL(`Draw?${mistakes}`, document.baseURI);
@@ -73,12 +79,12 @@ export class Footer {
     else if (scene.seconds) {
       const time = `All ${count(scene.steps)} steps take about ${duration(scene.seconds)}.`;
       this.say("", "A long run", `${time} It trains only while you watch.`);
-    } else
-      this.say(
-        "",
-        "",
-        "The network learns from the training examples only. Test examples check it.",
-      );
+    } else {
+      const check = scene.validationRows
+        ? "Tune on validation; reveal the test once, at the end."
+        : "Test examples check it.";
+      this.say("", "", `The network learns from the training examples only. ${check}`);
+    }
   }
 
   showEmpty(canPaint) {

@@ -1,5 +1,6 @@
 /** The figures of the frame shown: accuracy, loss, and the checks that apply. */
 
+import { edit } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
 
@@ -19,7 +20,10 @@ export class Readout {
     this.train = figure("gn-train");
     this.test = figure("gn-test");
     this.lines = el("p", { class: "gn-checks" });
-    const figures = [this.train.element, this.test.element];
+    this.verdict = el("span");
+    this.reveal = el("button", { onclick: () => edit({ reveal: 1 }) }, "Reveal");
+    this.unseen = el("p", { class: "gn-checks gn-unseen", hidden: "" }, this.verdict, this.reveal);
+    const figures = [this.train.element, this.test.element, this.unseen];
     this.element = el("section", { class: "gn-panel gn-readout" }, ...figures, this.lines);
   }
 
@@ -28,28 +32,44 @@ export class Readout {
     const { scene, frames, atEnd } = playback;
     const scores = atEnd ? playback.end.final : frames[playback.index].scores;
     const classes = scene.classes.length;
-    const { train_accuracy: train, test_accuracy: test } = (atEnd && playback.end.withOff) || {};
-    if (train !== undefined) without ??= { nodes: off.length, train, test };
+    const part = scene.validationRows ? "validation" : "test";
+    const withOff = atEnd && playback.end.withOff;
+    if (withOff) {
+      const { train_accuracy: train, test_accuracy: test } = withOff;
+      const exact = { nodes: off.length, train, test, validation: withOff.validation_accuracy };
+      without = { ...exact, ...(part === "test" && without) };
+    }
     const [name, shown] = classes ? ["accuracy", percent] : ["R²", (value) => number(value, 3)];
     const scope = (rows, isWhole) => {
       if (rows <= scene.sample) return "";
       return isWhole ? `on all ${count(rows)}` : `on a sample of ${count(scene.sample)}`;
     };
     const trainDetail = [`loss ${number(scores.train_loss)}`, scope(scene.rows[0], false)];
-    const testDetail = [`loss ${number(scores.test_loss)}`, scope(scene.rows[1], atEnd)];
+    const heldRows = scene.validationRows || scene.rows[1];
+    const heldDetail = [`loss ${number(scores[`${part}_loss`])}`, scope(heldRows, atEnd)];
+    const heldTitle = part === "test" ? "Test" : "Validation";
     for (const [place, title, score, reduced, detail] of [
       [this.train, "Training", scores.train_accuracy, without?.train, trainDetail],
-      [this.test, "Test", scores.test_accuracy, without?.test, testDetail],
+      [this.test, heldTitle, scores[`${part}_accuracy`], without?.[part], heldDetail],
     ]) {
       const silenced = without && `with ${without.nodes} node${without.nodes > 1 ? "s" : ""} off`;
-      const texts = silenced
-        ? [shown(reduced), silenced, `${shown(score)} with all`]
-        : [shown(score), ...detail];
+      const texts =
+        silenced && reduced !== undefined
+          ? [shown(reduced), silenced, `${shown(score)} with all`]
+          : [shown(score), ...detail];
       place.set(`${title} ${name}`, ...texts);
     }
 
+    this.unseen.hidden = !scene.validationRows && !scene.sealed;
+    this.reveal.hidden = !scene.sealed;
+    const test = [shown((withOff || scores).test_accuracy), scope(scene.rows[1], atEnd)].join(" ");
+    setText(this.verdict, scene.sealed ? "Test score hidden " : `Test ${name} ${test}`);
+
     const lines = [];
-    const isAtStart = scores.step === 0 || (scores.step <= START_STEPS && !atEnd);
+    if (atEnd && playback.end.best?.isKept) {
+      lines.push(`Kept step ${count(scores.step)}, with the lowest validation loss`);
+    }
+    const isAtStart = playback.index === 0 || (scores.step <= START_STEPS && !atEnd);
     const first = frames[0].scores.train_loss;
     if (scene.atChance !== undefined && first !== null && isAtStart) {
       const chance = `ln ${classes} = ${Math.log(classes).toFixed(3)}`;
