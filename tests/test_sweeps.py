@@ -4,12 +4,22 @@ import csv
 import io
 import pickle
 from dataclasses import astuple, replace
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
 from nn_core import fit, load_dataset, preset, sweep
-from nn_core.runs.sweeps import advance, grid, results_csv, stacks, sweep_in_slices
+from nn_core.config import links
+from nn_core.runs.sweeps import (
+    advance,
+    grid,
+    parse_axes,
+    results_csv,
+    spread,
+    stacks,
+    sweep_in_slices,
+)
 
 RATES = {"learning_rate": [0.013, 0.07]}
 
@@ -32,6 +42,11 @@ def assert_is_its_own_run(run):
         ("moons-hinge", {"features": ["x1_x2"]}, {"seed": [0, 1], "l2": [0, 0.03]}),
         ("hills", {"batch_size": 999, "batch_order": "ordered"}, {"seed": [0, 1]} | RATES),
         ("blobs", {"activation": "leaky_relu", "points": 2000}, {"l2": [0, 0.1]}),
+        ("xor", {}, {"activation": ["tanh", "relu"], "depth": [0, 3]}),
+        ("line", {"optimizer": "momentum"}, {"momentum": [0, 0.5], "scaled": [True, False]}),
+        ("xor", {"hand": [(0, 1, 1, 1, 2), (9, 2, 0, 1, 3)]}, {"hidden": [8, 2]} | RATES),
+        ("moons", {"validation_share": 0.2, "keep": "best"}, {"learning_rate": [0.1, 9, 1e12]}),
+        ("moons", {"validation_share": 0.2}, {"dataset": ["moons", "wave"], "noise": [0, 0.3]}),
         ("mnist", {"train_size": 900, "steps": 3}, {"hidden": [0, 4]}),
         ("mnist", {"train_size": 50, "steps": 3, "batch_size": 2}, {"seed": [0, 1]}),
         (
@@ -45,6 +60,7 @@ def test_each_cell_is_its_own_run_to_the_last_bit(name, base, axes):
     runs = sweep(preset(name, **{"steps": 25} | base), axes)
     assert len({run.config for run in runs}) == np.prod([len(values) for values in axes.values()])
     for run in runs:
+        np.testing.assert_array_equal(run.data.y_test, load_dataset(run.config).y_test)
         assert_is_its_own_run(run)
 
 
@@ -116,7 +132,44 @@ def test_one_diverging_cell_leaves_the_others_alone():
     assert rows[1]["test_loss"] == ""
 
 
-@pytest.mark.parametrize("axes", [{}, {"steps": [1]}, {"seed": range(9)}, {"l2": [-1]}])
+@pytest.mark.parametrize("axes", [{}, {"colour": [1]}, {"seed": range(9)}, {"l2": [-1]}])
 def test_a_bad_sweep_is_refused(axes):
     with pytest.raises(ValueError, match=r"sweep|l2"):
         sweep(preset(), axes)
+
+
+def test_depth_and_lists_are_read_as_axes():
+    cells = grid(preset(hidden=(6, 3)), parse_axes(["depth=0,1,4", "features=x1 x1_x2"]))
+    assert [cell.hidden for cell in cells] == [(), (6,), (6, 3, 3, 3)]
+    assert cells[0].features == ("x1", "x1_x2")
+
+
+def test_the_csv_of_a_validated_sweep_has_no_test_figures():
+    runs = sweep(preset(steps=1, validation_share=0.2), {"depth": [2]})
+    (row,) = csv.DictReader(io.StringIO(results_csv(runs, ["depth"])))
+    assert not any("test" in name for name in row) and row["depth"] == "2"
+    assert float(row["validation_accuracy"]) == runs[0].final.validation_accuracy
+
+
+@pytest.mark.parametrize(
+    ("own", "part", "repeats"),
+    [
+        ("", "validation", 1),
+        ("sweep=l2=0,0.1", "test", 1),
+        ("sweep=activation=relu,tanh&sweep=noise=0,0.5&validate=1&repeats=3", "validation", 3),
+    ],
+)
+def test_a_cell_shows_the_mean_of_its_link_over_seeds(ask, own, part, repeats):
+    link = f"dataset=xor&steps=5&{own}"
+    header, _ = ask(view="sweep", link=link)
+    layout, cells = header["layout"], {cell["index"]: cell for cell in header["cells"]}
+    while not header["done"]:
+        header, _ = ask(view="sweep", link=link, sheet=header["sheet"], have=list(cells))
+        cells |= {cell["index"]: cell for cell in header["cells"]}
+    assert sorted(cells) == header["wanted"] == list(range(len(layout["links"])))
+    config, _ = links.read(dict(parse_qsl(layout["links"][-1])))
+    runs = [fit(config.replace(seed=seed)) for seed in range(repeats)]
+    scores, last = [getattr(run.final, f"{part}_accuracy") for run in runs], cells[max(cells)]
+    assert last["score"] == pytest.approx(np.mean(scores))
+    assert last["range"] == spread(runs)[2]
+    assert last["range"].endswith(f"{100 * max(scores):.1f}") == (repeats > 1)

@@ -17,7 +17,7 @@ from ..publishing.run_page import check_page, write_page
 from ..runs import Run, fit
 from ..runs.diagnosis import diagnose
 from ..runs.scoring import Scores, best_step
-from ..runs.sweeps import SWEEPABLE, parse_axes, results_csv, sweep
+from ..runs.sweeps import MOST_REPEATS, axis_text, parse_axes, results_csv, sweep
 from . import flag
 from .reading import add_reading_flags, corrections, table_content
 
@@ -37,7 +37,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--sweep",
         action="append",
         metavar="NAME=A,B,C",
-        help=f"train a run for each value of {' or '.join(SWEEPABLE)}; give it twice for a grid",
+        help="train a run for each value of a setting, or of depth; give it twice for a grid",
+    )
+    parser.add_argument(
+        "--repeats",
+        type=int,
+        default=1,
+        metavar="N",
+        help=f"train each cell of a sweep with up to {MOST_REPEATS} seeds",
     )
     parser.add_argument("--save", type=Path, metavar="MODEL.npz", help="write the trained model")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="write PNG and SVG figures here")
@@ -138,23 +145,27 @@ def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> 
     if arguments.page:
         raise ValueError("--page plays one run, so it cannot go with --sweep")
     axes = parse_axes(arguments.sweep)
-    runs = sweep(config, axes, data)
+    if arguments.csv and "dataset" in axes:
+        raise ValueError("give either --sweep dataset=... or --csv, not both")
+    repeats = arguments.repeats
+    runs = sweep(config, axes, data, repeats, lambda cell: _data(arguments, cell)[0])
+    names = [*axes, *["seed"] * (repeats > 1)]
     if arguments.plots:
         from ..figures import FORMATS, render
         from ..figures.comparison import sweep_figure
 
         for file_format in FORMATS:
-            content = render(lambda: sweep_figure(runs, axes), file_format)
+            content = render(lambda: sweep_figure(runs, axes, repeats=repeats), file_format)
             (arguments.plots / f"sweep.{file_format}").write_bytes(content)
     if arguments.json:
-        cells = [{name: run.config.text(name) for name in axes} | _summary(run) for run in runs]
-        unmeasured = (
-            "first_loss",
-            "seconds",
-        )  # stacked runs are scored at the end, and share a clock
+        cells = [
+            {name: axis_text(run.config, name) for name in names} | _summary(run) for run in runs
+        ]
+        # Stacked runs are scored at the end, and share a clock.
+        unmeasured = ("first_loss", "best_step", "seconds")
         print(json.dumps({"runs": [cell | dict.fromkeys(unmeasured) for cell in cells]}))
     else:
-        print(results_csv(runs, list(axes)).replace("\r", ""), end="")
+        print(results_csv(runs, names).replace("\r", ""), end="")
 
 
 def _run_one(
@@ -197,6 +208,8 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.plots.mkdir(parents=True, exist_ok=True)
     if arguments.save and not arguments.save.parent.is_dir():
         raise ValueError(f"--save: there is no folder {arguments.save.parent}")
+    if arguments.repeats != 1 and not arguments.sweep:
+        raise ValueError("--repeats goes with --sweep")
     if arguments.page:
         check_page(arguments.page, config)
     with threadpool_limits(1):  # as in the app, so that both give the same weights

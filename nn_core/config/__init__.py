@@ -288,6 +288,11 @@ class Config:
             return new
         return new.replace(**{"hand": hand, "keep": keep} | settings)
 
+    @property
+    def data_key(self) -> tuple[Any, ...]:
+        """The same for all configs that learn from the same examples."""
+        return (self.dataset, *(getattr(self, n) for n, s in SETTINGS.items() if s.datasets))
+
     def text(self, name: str) -> str:
         """One setting's value as a flag or a link writes it."""
         return SETTINGS[name].kind.format(getattr(self, name))

@@ -1,10 +1,12 @@
 """Which settings have controls, where those stop, and how their values read."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from . import SETTINGS, Config, ceilings
+from .kinds import Choice, Several
 
 SLIDERS = ("hidden", "learning_rate", "l2")
 GROUPS = {
@@ -81,3 +83,25 @@ def recipe_line(config: Config, sizes: Sequence[int], rows: int) -> str:
         f"batches of {min(config.batch_size, rows or config.batch_size):,}",
     ]
     return " · ".join(parts)
+
+
+def value_text(name: str, value: Any) -> str:
+    """A setting's value as people read it."""
+    kind = SETTINGS[name].kind if name in SETTINGS else None
+    if name in ("added", "removed"):
+        return f"{len(value):,}"
+    if name == "changes" and value:
+        said = "rate {1}, λ {2} from step {0}"
+        return "; ".join(said.format(*map(number_text, change)) for change in value)
+    if isinstance(value, tuple) and isinstance(kind, Several):
+        item = kind.item
+        texts = [item.labels[v] if isinstance(item, Choice) else item.format(v) for v in value]
+        return listed(texts, 7) or kind.none or "none"
+    if isinstance(kind, Choice):
+        return kind.labels[value]
+    return ("yes" if value else "no") if isinstance(value, bool) else number_text(value)
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

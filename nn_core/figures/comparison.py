@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from ..arrays import Array
-from ..config import SETTINGS
+from ..config.controls import value_text
 from ..datasets import Dataset
 from ..runs import Run
+from ..runs.sweeps import AXES, spread
 from .boundary import draw_boundary, draw_value_scale
 from .curves import draw_steps
 from .learned import MOST_CLASSES, columns_for, learned, limit_of, mosaic
@@ -44,16 +45,28 @@ def curves_figure(runs: Sequence[Run], labels: Sequence[str], title: str = "") -
     all_diverged = all(run.diverged_at is not None for run in runs)
     for run, text, colour, marker in zip(runs, texts, cycle(CLASS_COLOURS), cycle(MARKERS)):
         steps = [scores.step for scores in run.history]
-        losses = np.array([(scores.train_loss, scores.test_loss) for scores in run.history])
+        losses = np.array([(s.train_loss, s.test_loss) for s in run.without_test().history])
         axes.plot(steps, losses[:, 0], color=colour, marker=marker, markevery=[-1], label=text)
         axes.plot(steps, losses[:, 1], "--", color=colour)
         kept += losses[: None if all_diverged or run.diverged_at is None else 1].ravel().tolist()
     _log_scale(axes, [loss for loss in kept if 0 < loss < math.inf] or [1.0])
     draw_steps(axes)
-    axes.set(ylabel="loss (log scale)", title="Training loss (solid) and test loss (dashed)")
+    axes.set(
+        ylabel="loss (log scale)", title=f"Training loss (solid) and {_part(runs)} loss (dashed)"
+    )
     figure.legend(loc="outside lower center", fontsize=10, frameon=False)
     figure.suptitle(textwrap.fill(title, 70))
     return figure
+
+
+def _part(runs: Sequence[Run]) -> str:
+    return " or ".join(sorted({run.data.judged_on for run in runs}))
+
+
+def _label(name: str, value: Any) -> str:
+    return (
+        plain(value) if type(value) in (int, float) else textwrap.fill(value_text(name, value), 20)
+    )
 
 
 def _log_scale(axes: Axes, values: list[float]) -> None:
@@ -70,7 +83,7 @@ def _log_scale(axes: Axes, values: list[float]) -> None:
 def _draw_cell(axes: Axes, run: Run, raw: bool, ready: tuple[Array, str] | None) -> str:
     """Returns what was taken off the picture's values, if anything."""
     data = run.data
-    if data.plane:
+    if data.is_drawn:
         draw_boundary(axes, run.network, data, run.config.loss, small=True)
         return ""
     images, label = ready or learned(run.config, data, run.network, raw)[1:]
@@ -103,37 +116,46 @@ def sweep_figure(
     title: str = "",
     raw: bool = False,
     pictures: Mapping[int, tuple[Array, str]] | None = None,
+    repeats: int = 1,
 ) -> Figure:
-    """A small picture of each run, in the order of `sweeps.grid`, under its test score.
+    """A small picture of each run, in the order of `sweeps.grid`, under its score.
 
     None stands for a cell that was never trained. `pictures` holds, by cell, class images that are
-    already made and their label, which then stand in for the network.
+    already made and their label, which then stand in for the network. With `repeats`, a cell
+    has its first run's picture, under the mean and range of them all.
     """
+    cells = [[run for run in runs[at : at + repeats] if run] for at in range(0, len(runs), repeats)]
+    runs = [cell[0] if len(cell) == repeats else None for cell in cells]
     *row_names, column_name = values
     columns, data = len(values[column_name]), next((run.data for run in runs if run), None)
-    rows, is_plane = len(runs) // columns, bool(data and data.plane)
+    rows, is_plane = len(runs) // columns, bool(data and data.is_drawn)
     width = max(0.8 + 2 * columns, 6)
-    figure = new_figure(width, 1.3 + (2.1 if is_plane else 1.15) * rows)
+    figure = new_figure(
+        width, 1.3 + (2.1 if is_plane else 1.15) * rows + 0.25 * rows * (repeats > 1)
+    )
     grid, labels = figure.subplots(rows, columns, squeeze=False), {""}
     for at, (axes, run) in enumerate(zip(grid.flat, runs, strict=True)):
         if run and run.diverged_at is None:
-            labels.add(_draw_cell(axes, run, raw, (pictures or {}).get(at)))
+            labels.add(_draw_cell(axes, run, raw, (pictures or {}).get(at * repeats)))
         else:
             axes.set(facecolor="#eee", box_aspect=1 if is_plane else 0.4)
-        axes.set(title=run.outcome if run else "not trained", xticks=[], yticks=[])
+        outcome = "\n".join(spread(cells[at])[1:]).strip() if run else "not trained"
+        axes.set(title=outcome, xticks=[], yticks=[])
     for axes, value in zip(grid[-1], values[column_name], strict=True):
-        axes.set_xlabel(plain(value))
-    figure.supxlabel(SETTINGS[column_name].label)
+        axes.set_xlabel(_label(column_name, value))
+    figure.supxlabel(AXES[column_name].label)
     for name in row_names:
         for axes, value in zip(grid[:, 0], values[name], strict=True):
-            axes.set_ylabel(plain(value))
-        figure.supylabel(SETTINGS[name].label)
+            axes.set_ylabel(_label(name, value))
+        figure.supylabel(AXES[name].label)
 
     lines = [title]
     if data:
-        if is_plane and not data.classes:
+        if data.plane and not data.classes:
             draw_value_scale(list(grid.flat), data)
-        score = "Test accuracy" if data.classes else f"Test R² for {target_name(data)}"
+        score = _part([run for run in runs if run]).capitalize()
+        score += " accuracy" if data.classes else f" R² for {target_name(data)}"
+        score += f" (mean and range of {repeats} seeds)" * (repeats > 1)
         shown = "the network's answers" if is_plane else "what each score looks for"
         if not is_plane and not data.image_shape:
             shown += " (a row for each score, a column for each input)"

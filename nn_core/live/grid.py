@@ -7,17 +7,29 @@ import hashlib
 import itertools
 import pickle
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..arrays import Array
-from ..config import SETTINGS, Config, ceilings
-from ..config.controls import SLIDERS
-from ..config.kinds import Choice, Number, SettingError, Several
+from ..config import Config, ceilings
+from ..config.controls import SLIDERS, STOPS, value_text
+from ..config.kinds import Choice, Number, SettingError, Several, Switch
 from ..config.presets import DEFAULTS
 from ..runs import steps_per_pause
 from ..runs.scoring import SAMPLE
 from ..runs.stacking import Stack
-from ..runs.sweeps import advance, grid, parse_axes, results_csv, stacks
+from ..runs.sweeps import (
+    AXES,
+    MOST_REPEATS,
+    advance,
+    by_data,
+    grid,
+    parse_axes,
+    results_csv,
+    spread,
+    stacks,
+)
 from ..training import begin
 from .own_table import scenery_of
 from .place import Place, query
@@ -33,7 +45,6 @@ from .portraits import (
     picture,
     portrait,
     side_by_side,
-    value_text,
 )
 from .recipe import Recipe
 from .request import Answer, Request, Text
@@ -46,6 +57,19 @@ from .watching import with_data
 Axes = dict[str, list[Any]]
 
 USUAL_AXES = ("hidden", "learning_rate")
+USUAL_VALIDATION = 0.2
+_USUAL_VALUES = {
+    "l2": "0,0.0001,0.001,0.01,0.1",
+    "l1": "0,0.0001,0.001,0.01,0.1",
+    "seed": "0,1,2,3,4",
+    "data_seed": "0,1,2,3,4",
+    "depth": "0,1,2,4,6",
+    "batch_size": "1,10,30,100,1024",
+    "steps": "30,100,300,1000,3000",
+    "momentum": "0,0.5,0.9,0.99",
+    "validation_share": "0.1,0.2,0.3,0.5",
+    "features": "x1 x2,x1_x2,x1_squared x2_squared,sin_x1 sin_x2",
+}
 _STACKED_COST = 0.35  # of each further run in a stack, beside that of the first
 _CELLS = Several(Number(0, 10_000, whole=True), 10_000)
 
@@ -59,7 +83,33 @@ def usual_values(config: Config, name: str) -> str:
         texts = [f"{rate:.3g}" for rate in rates]
         texts[2] = config.text(name)
         return ",".join(texts)
-    return "0,0.0001,0.001,0.01,0.1" if name == "l2" else "0,1,2,3,4"
+    kind = AXES[name].kind
+    if name in _USUAL_VALUES:
+        return _USUAL_VALUES[name]
+    if isinstance(kind, Choice):
+        return ",".join(list(kind.labels)[: ceilings.MOST_SWEEP_VALUES])
+    if name in STOPS:
+        return ",".join(map(kind.format, STOPS[name][:: -(-len(STOPS[name]) // 5)]))
+    return "true,false" if isinstance(kind, Switch) else config.text(name).replace(",", " ")
+
+
+class Method(NamedTuple):
+    """How each cell is judged."""
+
+    validates: bool
+    repeats: int
+
+
+def method(place: Place) -> Method:
+    """A new sweep validates. A link that names its sweep does so only if it says that too."""
+    kinds = {
+        "validate": (Switch(), "sweep" not in place.own),
+        "repeats": (Number(1, MOST_REPEATS, whole=True), 1),
+    }
+    chosen, _ = place.choices(kinds)
+    varies_seed = any(text.startswith("seed=") for text in sweep_texts(place))
+    validates = chosen["validate"] or place.config.validation_share > 0
+    return Method(validates, 1 if varies_seed else chosen["repeats"])
 
 
 def sweep_texts(place: Place) -> list[str]:
@@ -72,7 +122,7 @@ def _refusal(error: ValueError) -> ValueError:
     """In the words of the form."""
     if not isinstance(error, SettingError):
         return ValueError(f"no sweep was started: {error}")
-    setting, problem = SETTINGS[error.setting], error.args[1]
+    setting, problem = AXES[error.setting], error.args[1]
     if error.setting == "hidden":  # each value is one width
         problem = problem.replace(setting.kind.wanted, "a whole number of nodes")
     return ValueError(f"no sweep was started: “{setting.label}” {problem}")
@@ -82,28 +132,39 @@ def _refusal(error: ValueError) -> ValueError:
 class _Plan:
     recipes: list[Recipe]  # row by row
     stacks: list[tuple[list[int], float]]  # each one's cells, and about how many seconds it takes
-    scene: tuple[dict[str, Any], dict[str, Array]]
+    scenes: list[dict[str, Any]]  # for each cell; its "points" is a place in the next list
+    points: list[Array]
 
 
-def _plan(recipe: Recipe, axes: Axes, own: Scenery | None) -> _Plan:
+def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Plan:
     try:
-        cells = [ceilings.check(cell) for cell in grid(recipe.config, axes)]
+        cells = [ceilings.check(cell) for cell in grid(recipe.config, axes, repeats)]
     except ValueError as error:
         raise _refusal(error) from None
-    scenery = scenery_for(recipe.config, own)
-    if not len(scenery.data.x_train):
-        raise ValueError(NO_POINTS)
-    networks = {}  # one of each shape will do, and large ones are slow to make
-
-    def seconds(places: list[int]) -> float:
-        first = cells[places[0]]
-        if first.hidden not in networks:
-            networks[first.hidden] = begin(first, scenery.data).network
-        alone = 0.01 * first.steps / steps_per_pause(first, networks[first.hidden])
-        return alone * (1 + _STACKED_COST * (len(places) - 1))
-
-    timed = [(places, seconds(places)) for places in stacks(cells, scenery.data)]
-    return _Plan([recipe.with_config(cell) for cell in cells], timed, scenery.scene(cells[0]))
+    is_table = own or any(cell.source.kind == "table" for cell in cells)
+    if is_table and any(cell.data_key != recipe.config.data_key for cell in cells):
+        problem = "the app cannot vary a table's data settings (glassnet train --sweep can)"
+        raise _refusal(ValueError(problem))
+    timed, scenes, points = [], {}, []
+    for group in by_data(cells):
+        alike = [cells[at] for at in group]
+        scenery = scenery_for(alike[0], own)
+        if not len(scenery.data.x_train):
+            raise ValueError(NO_POINTS)
+        networks = {}  # one of each shape will do, and large ones are slow to make
+        for places in stacks(alike, scenery.data):
+            first = alike[places[0]]
+            if first.hidden not in networks:
+                networks[first.hidden] = begin(first, scenery.data).network
+            alone = 0.01 * first.steps / steps_per_pause(first, networks[first.hidden])
+            seconds = alone * (1 + _STACKED_COST * (len(places) - 1))
+            timed.append(([group[at] for at in places], seconds))
+        for at in group[::repeats]:
+            scene, arrays = scenery.scene(cells[at])
+            scenes[at] = scene | {"points": len(points)}
+        points.append(arrays.get("points", np.empty(0, np.float32)))
+    recipes = [recipe.with_config(cell) for cell in cells]
+    return _Plan(recipes, timed, [scenes[at] for at in sorted(scenes)], points)
 
 
 _Slice = tuple[Stack | None, float, list[Portrait]]
@@ -139,6 +200,7 @@ class _Grid:
 
     request: Request
     axes: Axes
+    repeats: int
     plan: _Plan
     own: Scenery | None
     lane: str
@@ -153,14 +215,24 @@ class _Grid:
             axes = parse_axes(texts, ceilings.MOST_SWEEP_VALUES)
         except ValueError as error:
             raise _refusal(error) from None
-        recipe = place.recipe.with_config(place.config.replace(changes=(), off=()))
+        validates, repeats = method(place)
+        share = place.config.validation_share or USUAL_VALIDATION * validates
+        config = place.config.replace(changes=(), off=(), validation_share=share)
+        recipe = place.recipe.with_config(config)
         try:
             own, lane = await scenery_of(host, request.token, recipe)
         except Gone:
             raise Gone(NO_TABLE) from None
         digest = recipe.table.table
         plan = await host.once(
-            (digest, recipe.key, repr(axes)), _plan, recipe, axes, own, patience=NOW, lane=lane
+            (digest, recipe.key, repr(axes), repeats),
+            _plan,
+            recipe,
+            axes,
+            repeats,
+            own,
+            patience=NOW,
+            lane=lane,
         )
         keys = [cell.key for cell in plan.recipes]
         key = hashlib.sha256(repr((axes, keys)).encode()).hexdigest()[:12]
@@ -168,9 +240,12 @@ class _Grid:
         jobs = [
             (host.job((digest, "stack", *(keys[at] for at in cells)), _Stacking), cells, seconds)
             for cells, seconds in plan.stacks
-            if stopped != key or str(cells[0]) in kept
+            if stopped != key or str(cells[0] // repeats) in kept
         ]
-        return cls(request, axes, plan, own, lane, key, jobs)
+        return cls(request, axes, repeats, plan, own, lane, key, jobs)
+
+    def runs_of(self, cell: int) -> range:
+        return range(cell * self.repeats, (cell + 1) * self.repeats)
 
     def without(self, held: set[int]) -> "_Grid":
         return replace(self, jobs=[job for job in self.jobs if not held.issuperset(job[1])])
@@ -206,11 +281,16 @@ class _Grid:
         recipe = self.plan.recipes[0]
         told = facts(recipe, self.own)
         names = [*SLIDERS, *recipe.config.differences(DEFAULTS[recipe.config.dataset])]
-        fixed = [told[name] for name in dict.fromkeys(names) if name not in self.axes]
+        varied = {*self.axes, *["hidden"] * ("depth" in self.axes)}
+        fixed = [told[name] for name in dict.fromkeys(names) if name not in varied]
         parts = [f"{fact.label}: {fact.text}" for fact in fixed]
-        if "hidden" in self.axes and (depth := len(self.request.place.config.hidden)) > 1:
-            parts.insert(0, f"Hidden layers: {depth}")
-        return " · ".join([data_name(recipe, self.own), *parts])
+        hidden = self.request.place.config.hidden
+        if "hidden" in self.axes and "depth" not in self.axes and len(hidden) > 1:
+            parts.insert(0, f"Hidden layers: {len(hidden)}")
+        if "depth" in self.axes and "hidden" not in self.axes:
+            parts.insert(0, f"Hidden nodes: {value_text('hidden', hidden or (8,))}")
+        name = "Several data sets" if "dataset" in self.axes else data_name(recipe, self.own)
+        return " · ".join([name, *parts])
 
     async def work(self) -> None:
         """One request does the queueing for all who wait, or a class would crowd its own sweep."""
@@ -230,36 +310,41 @@ class _Grid:
 
 
 def _layout(here: _Grid) -> Answer:
-    scene, arrays = here.plan.scene
     axes = [
-        [SETTINGS[name].label, [value_text(name, value) for value in values]]
+        [AXES[name].label, [value_text(name, value) for value in values]]
         for name, values in here.axes.items()
     ]
-    links = [query(recipe.parameters()) for recipe in here.plan.recipes]
-    points = {"scene.points": arrays["points"]} if "points" in arrays else {}
-    return Answer({"layout": {"axes": axes, "links": links, "scene": scene}}, points)
+    links = [query(recipe.parameters()) for recipe in here.plan.recipes[:: here.repeats]]
+    layout = {"axes": axes, "links": links, "scenes": here.plan.scenes, "repeats": here.repeats}
+    return Answer(
+        {"layout": layout}, {f"points.{at}": each for at, each in enumerate(here.plan.points)}
+    )
 
 
 async def sweep(request: Request) -> Answer:
     """More cells than those that the browser says it `have`s of its `sheet`; else a layout."""
     here, raw = await _Grid.open(request), is_raw(request.place)
-    sheet, wanted = f"{here.key} {raw}", [at for _, cells, _ in here.jobs for at in cells]
+    sheet, repeats = f"{here.key} {raw}", here.repeats
+    runs = {at for _, places, _ in here.jobs for at in places}
+    cells = range(len(here.plan.scenes))
+    wanted = [cell for cell in cells if runs.issuperset(here.runs_of(cell))]
     is_known = request.get("sheet", Text(40)) == sheet
     reply = Answer({}) if is_known else _layout(here)
-    here = here.without(set(request.get("have", _CELLS, ()) if is_known else ()))
+    held = request.get("have", _CELLS, ()) if is_known else ()
+    here = here.without({at for cell in held for at in here.runs_of(cell)})
     if asked := needs_consent(request, here.seconds):
         reply.header.update(asked.header)
     elif is_known:
         await here.work()
-    cells = []
-    for at, result in here.results.items():
-        run = result.run
-        score = None if run.diverged_at is not None else run.final.test_accuracy
-        cell = {"index": at, "sizes": result.sizes, "outcome": run.outcome, "score": score}
-        cells.append(cell | {"diverged": run.diverged_at is not None})
-        reply.arrays.update(picture(result.arrays, raw, at))
+    results, news = here.results, []
+    for cell in [cell for cell in cells if results.keys() >= set(here.runs_of(cell))]:
+        first = results[cell * repeats]
+        score, outcome, extent = spread([results[at].run for at in here.runs_of(cell)])
+        told = {"index": cell, "sizes": first.sizes, "outcome": outcome, "range": extent}
+        news.append(told | {"score": score, "diverged": first.run.diverged_at is not None})
+        reply.arrays.update(picture(first.arrays, raw, cell))
     reply.header.update(grid=here.key, sheet=sheet, title=here.title, raw=raw, wanted=wanted)
-    reply.header.update(cells=cells, done=here.done, share=here.share, seconds=here.seconds)
+    reply.header.update(cells=news, done=here.done, share=here.share, seconds=here.seconds)
     return reply
 
 
@@ -270,6 +355,7 @@ def _figure(
     title: str,
     raw: bool,
     kind: str,
+    repeats: int,
 ) -> bytes:
     from ..figures import render
     from ..figures.comparison import sweep_figure
@@ -284,7 +370,7 @@ def _figure(
                     "start" if arrays["left"] == 1 else "what is left of the start"
                 )
             pictures[at] = arrays["tiles"].astype(float), label
-    return render(lambda: sweep_figure(runs, axes, title, raw, pictures), kind)
+    return render(lambda: sweep_figure(runs, axes, title, raw, pictures, repeats), kind)
 
 
 async def file(request: Request) -> Answer:
@@ -300,9 +386,10 @@ async def file(request: Request) -> Answer:
     results, recipes, own = here.results, here.plan.recipes, here.own
     if kind == "csv":
         about = [csv_notes(recipes[at], own, result) for at, result in results.items()]
-        text = results_csv([result.run for result in results.values()], list(here.axes), about)
+        names = [*here.axes, *["seed"] * (here.repeats > 1)]
+        text = results_csv([result.run for result in results.values()], names, about)
         return file_answer("results.csv", text.encode())
-    looks = here.title, is_raw(request.place), kind
+    looks = here.title, is_raw(request.place), kind, here.repeats
     key = (recipes[0].table.table, here.key, tuple(results), *looks)
     cells = [results.get(at) for at in range(len(recipes))]
     content = await request.host.once(key, _figure, cells, here.axes, own, *looks, lane=ERRANDS)

@@ -135,8 +135,9 @@ async def pins(request: Request) -> Answer:
         if not (live := card.live):
             continue
         (scene, arrays), shown = live.scene, live.frames[-1].arrays
-        history = [[s.step, s.train_loss, s.test_loss] for s in live.run.history]
-        run.update(scene=scene, history=history, steps=card.recipe.config.steps)
+        part = scene["judgedOn"]
+        history = [[s.step, s.train_loss, getattr(s, f"{part}_loss")] for s in live.run.history]
+        run.update(judgedOn=part, scene=scene, history=history, steps=card.recipe.config.steps)
         if live.is_trained:
             result = await live.inspect(portrait)
             shown = result.arrays

@@ -4,12 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..arrays import Array
 from ..config import SETTINGS
-from ..config.controls import number_text
-from ..config.kinds import Choice, Several
+from ..config.controls import listed, value_text
 from ..datasets import Dataset
 from ..runs import Run
 from ..runs.scoring import sample_size
@@ -26,7 +25,6 @@ NO_POINTS = "there are no points to learn from: paint some on the Train page fir
 NO_TABLE = "the server does not have this table: give the file on the Train page"
 
 _SHOWN = ("weights", "tiles", "left")
-_NAMES_SHOWN = 3
 _READING = {
     "task": "Task",
     "header": "Header row",
@@ -47,16 +45,18 @@ class Portrait:
 
 def portrait(run: Run, scenery: Scenery | None = None) -> Portrait:
     """In a worker. A whole grid of these fits in the cache, however large the networks."""
-    data, network = run.data, run.snapshot.network
+    data, network = run.data, run.kept.network
     frame = (scenery or Scenery(data)).frame(
         run.config, run.network, begin(run.config, data).network
     )
     arrays = {name: array for name, array in frame.items() if name.removeprefix(RAW) in _SHOWN}
-    if not data.plane:
+    if not data.is_drawn:
         network = network.with_parameters([])
     none = data.y_train[:0].copy()
-    hollow = Dataset(none, none, none, none, data.classes)
-    small = replace(run, data=hollow, snapshot=Snapshot(run.snapshot.step, network))
+    hollow = Dataset(
+        none, none, none, none, data.classes, y_validation=data.y_validation[:1].copy()
+    )
+    small = replace(run, data=hollow, snapshot=Snapshot(run.kept.step, network), best=None)
     return Portrait(small, run.network.sizes, arrays, len(data.x_train) > sample_size(data))
 
 
@@ -86,28 +86,6 @@ class Fact(NamedTuple):
     text: str  # short, so two values may have the same
 
 
-def value_text(name: str, value: Any) -> str:
-    """A setting's value as people read it."""
-    kind = SETTINGS[name].kind
-    if name in ("added", "removed"):
-        return f"{len(value):,}"
-    if name == "changes" and value:
-        said = "rate {1}, λ {2} from step {0}"
-        return "; ".join(said.format(*map(number_text, change)) for change in value)
-    if isinstance(value, tuple) and isinstance(kind, Several):
-        item = kind.item
-        texts = [item.labels[v] if isinstance(item, Choice) else item.format(v) for v in value]
-        return _listed(texts, 7) or kind.none or "none"
-    if isinstance(kind, Choice):
-        return kind.labels[value]
-    return ("yes" if value else "no") if isinstance(value, bool) else number_text(value)
-
-
-def _listed(names: Sequence[str], most: int = _NAMES_SHOWN) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
-
-
 def _columns(recipe: Recipe, own: Scenery | None) -> tuple[str, str, list[str]]:
     """A table's file, target and features; if it is gone, as far as the recipe tells them."""
     if not own or not own.data.preparation:
@@ -126,13 +104,13 @@ def facts(recipe: Recipe, own: Scenery | None) -> dict[str, Fact]:
     if config.source.kind != "table":
         return found
     file, target, features = _columns(recipe, own)
-    columns = f"{len(features):,} ({_listed(features)})" if features else "automatic"
+    columns = f"{len(features):,} ({listed(features)})" if features else "automatic"
     found["table"] = Fact("File", table.table, file)
     found["target"] = Fact("Target", table.target or target, target or "automatic")
     found["column"] = Fact("Features", table.column or tuple(features), columns)
     for name, label in _READING.items():
         value = getattr(table, name)
-        text = value if isinstance(value, str) else _listed(value)
+        text = value if isinstance(value, str) else listed(value)
         found[name] = Fact(label, value, text or "automatic")
     return found
 
@@ -141,7 +119,7 @@ def data_name(recipe: Recipe, own: Scenery | None) -> str:
     if not own:
         return recipe.config.source.label
     file, target, features = _columns(recipe, own)
-    return f"{file}: {target} from {_listed(features)}"
+    return f"{file}: {target} from {listed(features)}"
 
 
 def csv_notes(recipe: Recipe, own: Scenery | None, result: Portrait) -> dict[str, str]:

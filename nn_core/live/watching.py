@@ -76,7 +76,7 @@ def _film(config: Config, own: Scenery | None, last: _Slice | None, frames: int)
     stops, made = checkpoints(config, data) if len(data.x_train) else [0], []
     if not last:
         scene = scenery.scene(config)
-        scene[0].update(stops=stops, sizes=start.sizes, validationRows=len(data.y_validation))
+        scene[0].update(stops=stops, sizes=start.sizes)
         made.append(Frame(run.final, scenery.frame(config, start, start)))
     if wanted := stops[len(run.history) : frames]:
         for ahead in for_a_slice(config, data, ahead, wanted):  # noqa: B020

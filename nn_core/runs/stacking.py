@@ -14,6 +14,7 @@ import numpy as np
 from ..arrays import Array
 from ..config import Config
 from ..datasets import Dataset
+from ..edits import set_by_hand
 from ..network import Network
 from ..schedules import decay_after, draw_batches, rates_after
 from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, step, train
@@ -32,6 +33,9 @@ class Stack:
     largest: float  # no input or answer is larger
     diverged: dict[int, tuple[int, Snapshot]] = field(default_factory=dict)  # when, and its end
     finals: tuple[Scores, ...] = ()  # of the runs scored so far, once training is over
+    best: tuple[float, Snapshot] | None = (
+        None  # a lone run's lowest validation loss, if it keeps that
+    )
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ def _can_stack(config: Config, data: Dataset) -> bool:
     if data.x_train.shape[1] * config.batch_size > 2000 or max(config.hidden, default=0) > 64:
         return False  # large products gain nothing
     is_float32 = data.targets(data.y_train[:1], config.loss).dtype == np.float32
-    return is_float32 and not config.changes and not config.distortion
+    is_plain = not (config.changes or config.distortion or config.hand or config.keep == "best")
+    return is_float32 and is_plain
 
 
 @np.errstate(all="ignore")  # overflow is an outcome here
@@ -96,7 +101,17 @@ def _begin(configs: Sequence[Config], data: Dataset) -> Stack:
         start = Snapshot(0, start.network.with_parameters(stacked))
     ends = np.array([data.x_train.min(), data.x_train.max()])
     sizes = np.abs([*data.inputs(ends), data.y_train.min(), data.y_train.max()])
-    return Stack(start, start, float(sizes.max()))
+    return Stack(start, start, float(sizes.max()), best=_better(configs[0], data, start, None))
+
+
+def _better(
+    config: Config, data: Dataset, now: Snapshot, best: tuple[float, Snapshot] | None
+) -> tuple[float, Snapshot] | None:
+    """For early stopping: the best checkpoint so far, chosen as `record` chooses it."""
+    if config.keep != "best" or not len(data.y_validation):
+        return None
+    loss = score(config, data, now.network, now.step).validation_loss
+    return best if best and math.isfinite(best[0]) and not loss < best[0] else (loss, now)
 
 
 def _pick(stacked: Snapshot, at: int) -> Snapshot:
@@ -111,7 +126,15 @@ def _pick(stacked: Snapshot, at: int) -> Snapshot:
 
 def _run(configs: Sequence[Config], data: Dataset, state: Stack, at: int, final: Scores) -> Run:
     diverged_at, end = state.diverged.get(at) or (None, _pick(state.now, at))
-    return Run(configs[at], data, end, (final,), final, diverged_at)
+    return Run(
+        configs[at],
+        data,
+        end,
+        (final,),
+        final,
+        diverged_at,
+        best=state.best[1] if state.best else None,
+    )
 
 
 def _work(
@@ -119,7 +142,7 @@ def _work(
 ) -> Iterator[Stack]:
     """Yield the stack after each step of training, and then after each run is scored."""
     first, count = configs[0], len(configs)
-    rule, rates = Rule(first.loss, first.optimizer, first.l1, first.bias), _rates(configs)
+    rule, rates = Rule.of(first), _rates(configs)
     batches = _batches(configs, len(data.x_train), state.now.step)
     checked = set(checkpoints(first, data))
     while state.now.step < first.steps and len(state.diverged) < count:
@@ -128,20 +151,26 @@ def _work(
         network, loss, memory = step(
             now.network, inputs, targets, *rates(now.step), rule, now.memory, number
         )
-        now, diverged = Snapshot(number, network, memory), state.diverged
+        if first.hand:
+            network = set_by_hand(network, first, number)
+        now, diverged, best = Snapshot(number, network, memory), state.diverged, state.best
         lost = [at for at, sound in enumerate(np.ravel(loss < HOPELESS_LOSS).tolist()) if not sound]
         if number in checked:  # as in `unfold`, a run also ends if its loss here is not finite
+            best = _better(first, data, now, best)
             for at in set(_may_overflow(network, state.largest)) - diverged.keys():
                 scores = score(configs[at], data, _pick(now, at).network, number)
                 lost += [] if math.isfinite(scores.train_loss) else [at]
         for at in lost:
             if at not in diverged:
                 diverged = diverged | {at: (number, _pick(state.checkpoint, at))}
-        state = Stack(now, now if number in checked else state.checkpoint, state.largest, diverged)
+        checkpoint = now if number in checked else state.checkpoint
+        state = Stack(now, checkpoint, state.largest, diverged, best=best)
         yield state
 
     for at in range(len(state.finals), count):
         end = state.diverged[at][1] if at in state.diverged else _pick(state.now, at)
+        if state.best and at not in state.diverged:
+            end = state.best[1]
         network = switch_off(end.network, first.off)
         final = score(configs[at], data, network, end.step, train_limit, None)
         state = replace(state, finals=(*state.finals, final))

@@ -7,32 +7,42 @@ import csv
 import io
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..config import SETTINGS, Config
-from ..config.kinds import SettingError
+from ..config.kinds import Number, Setting, SettingError, Several
+from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset
 from .fitting import Run
 from .stacking import Advance, advance, stacks
 
 __all__ = [
+    "AXES",
+    "MOST_REPEATS",
     "MOST_VALUES",
     "SWEEPABLE",
     "Advance",
     "Progress",
     "advance",
+    "axis_text",
+    "by_data",
     "grid",
     "parse_axes",
     "results_csv",
+    "spread",
     "stacks",
     "sweep",
     "sweep_in_slices",
 ]
 
-SWEEPABLE = ("hidden", "learning_rate", "l2", "seed")
+_DEPTH = Setting("depth", "Hidden layers", "How many there are.", Number(0, 6, whole=True), None)
+AXES = SETTINGS | {"depth": _DEPTH}
+SWEEPABLE = tuple(AXES)
 MOST_VALUES = 8
+MOST_REPEATS = 5
+_WHAT = "one or two settings, such as learning_rate, activation or depth"
 _SLICE_SECONDS = 0.05
 
 
@@ -48,28 +58,82 @@ def parse_axes(texts: Sequence[str], most: int = MOST_VALUES) -> dict[str, list[
     for text in texts:
         name, _, listed = text.partition("=")
         name = name.replace("-", "_")
-        if name not in SWEEPABLE or name in axes:
-            raise ValueError(f"a sweep is NAME=A,B,C, for one or two of {', '.join(SWEEPABLE)}")
+        if name not in AXES or name in axes:
+            raise ValueError(f"a sweep is NAME=A,B,C, for {_WHAT}")
         if listed.count(",") >= most:
             raise SettingError(name, f"can take at most {most} values in a sweep")
-        values = [SETTINGS[name].parse(part) for part in listed.split(",")]
-        axes[name] = [sum(widths) for widths in values] if name == "hidden" else values
+        axes[name] = [_parse(AXES[name], part) for part in listed.split(",")]
     return axes
 
 
-def grid(config: Config, axes: Mapping[str, Sequence[Any]]) -> list[Config]:
-    """Every cell's config, row by row. A `hidden` value is the width of every hidden layer."""
-    if not 1 <= len(axes) <= 2 or not set(axes) <= set(SWEEPABLE):
-        raise ValueError(f"a sweep varies one or two of {', '.join(SWEEPABLE)}")
+def _parse(setting: Setting, text: str) -> Any:
+    """Commas part a sweep's values, so one that is itself a list has spaces in it."""
+    if setting.name == "hidden":
+        return sum(setting.parse(text))
+    return setting.parse(",".join(text.split()) if isinstance(setting.kind, Several) else text)
+
+
+def axis_text(config: Config, name: str) -> str:
+    """A cell's value of something that can be swept."""
+    return str(len(config.hidden)) if name == "depth" else config.text(name)
+
+
+def _cell(config: Config, settings: dict[str, Any]) -> Config:
+    if (dataset := settings.get("dataset", config.dataset)) != config.dataset:
+        usual = DEFAULTS[SETTINGS["dataset"].check(dataset)]  # its own examples, for this network
+        own = {name: getattr(usual, name) for name, each in SETTINGS.items() if each.datasets}
+        if () in (config.source.classes, usual.source.classes):
+            own["loss"] = usual.loss
+        settings = own | {"validation_share": config.validation_share} | settings
+    if "hidden" in settings or "depth" in settings:
+        widths = (settings["hidden"],) if "hidden" in settings else config.hidden or (8,)
+        depth = _DEPTH.check(settings.pop("depth", max(len(config.hidden), 1)))
+        settings["hidden"] = (*widths, *widths[-1:] * depth)[:depth] if widths[0] else ()
+    stale = {"removed": ()} if {"points", "data_seed"} & set(settings) else {}
+    return config.varied(**{"changes": (), "off": ()} | stale | settings)
+
+
+def grid(config: Config, axes: Mapping[str, Sequence[Any]], repeats: int = 1) -> list[Config]:
+    """Every cell's config, row by row, each followed by its repeats with the next seeds.
+
+    A `hidden` value is the width of every hidden layer; `depth` cuts them short or adds more.
+    """
+    if not 1 <= len(axes) <= 2 or not set(axes) <= set(AXES):
+        raise ValueError(f"a sweep varies {_WHAT}")
     if not all(1 <= len(values) <= MOST_VALUES for values in axes.values()):
         raise ValueError(f"a sweep takes 1 to {MOST_VALUES} values of each setting")
-    cells = []
-    for values in itertools.product(*axes.values()):
-        settings = dict(zip(axes, values, strict=True))
-        if settings.get("hidden"):
-            settings["hidden"] = (settings["hidden"],) * max(len(config.hidden), 1)
-        cells.append(config.replace(changes=(), off=(), **settings))
-    return cells
+    if not 1 <= repeats <= (1 if "seed" in axes else MOST_REPEATS):
+        raise ValueError(
+            f"a sweep repeats a cell with 1 to {MOST_REPEATS} seeds, unless it varies the seed"
+        )
+    choices = itertools.product(*axes.values())
+    cells = [_cell(config, dict(zip(axes, values, strict=True))) for values in choices]
+    return [cell.replace(seed=(cell.seed + n) % 2**32) for cell in cells for n in range(repeats)]
+
+
+def by_data(cells: Sequence[Config]) -> list[list[int]]:
+    """The places of the cells that learn from the same examples."""
+    groups: dict[object, list[int]] = {}
+    for place, cell in enumerate(cells):
+        groups.setdefault(cell.data_key, []).append(place)
+    return list(groups.values())
+
+
+def spread(runs: Sequence[Run]) -> tuple[float, str, str]:
+    """One cell's repeats: their mean score, that in words, and their range in words.
+
+    A cell has no score, but NaN, if any of them diverged: the rest would flatter it.
+    """
+    first = runs[0]
+    scores = [getattr(run.final, f"{run.data.judged_on}_accuracy") for run in runs]
+    if lost := sum(run.diverged_at is not None for run in runs):
+        return math.nan, "diverged", f"{lost} of {len(runs)}" if len(runs) > 1 else ""
+    mean, low, high = math.fsum(scores) / len(runs), min(scores), max(scores)
+    if len(runs) == 1 or math.isnan(mean):
+        return mean, first.outcome, ""
+    if first.data.classes:
+        return mean, f"{mean:.1%}", f"{100 * low:.1f} to {100 * high:.1f}"
+    return mean, f"R² {mean:.2f}", f"{low:.2f} to {high:.2f}"
 
 
 def sweep_in_slices(cells: list[Config], data: Dataset) -> Iterator[Progress]:
@@ -86,12 +150,27 @@ def sweep_in_slices(cells: list[Config], data: Dataset) -> Iterator[Progress]:
 
 
 def sweep(
-    config: Config, axes: Mapping[str, Sequence[Any]], data: Dataset | None = None
+    config: Config,
+    axes: Mapping[str, Sequence[Any]],
+    data: Dataset | None = None,
+    repeats: int = 1,
+    load: Callable[[Config], Dataset] | None = None,
 ) -> list[Run]:
-    """Train the whole grid. Each run's history holds only its final scores."""
+    """Train the whole grid. Each run's history holds only its final scores.
+
+    `data` is the config's own. `load` makes that of a cell whose data settings differ.
+    """
+    cells = grid(config, axes, repeats)
+    if data and not load and any(cell.data_key != config.data_key for cell in cells):
+        raise ValueError("a sweep cannot vary the data settings of examples that it is given")
     runs: dict[int, Run] = {}
-    for progress in sweep_in_slices(grid(config, axes), data or load_dataset(config)):
-        runs |= progress.finished
+    for places in by_data(cells):
+        first = cells[places[0]]
+        examples = (
+            data if data and first.data_key == config.data_key else (load or load_dataset)(first)
+        )
+        for progress in sweep_in_slices([cells[place] for place in places], examples):
+            runs |= {places[at]: run for at, run in progress.finished.items()}
     return [runs[place] for place in sorted(runs)]
 
 
@@ -108,6 +187,7 @@ def results_csv(
 ) -> str:
     """A row for each run: the named settings, then its final figures (empty if it diverged).
 
+    A run with validation gives those figures and not the test's.
     `about` holds more columns for each run, by heading, which come last.
     """
     about = about or [{}] * len(runs)
@@ -115,14 +195,18 @@ def results_csv(
     measure = "accuracy" if all(run.data.classes for run in runs) else "accuracy_or_r2"
     file = io.StringIO()
     writer = csv.writer(file)
-    figures = ["train_loss", "test_loss", f"train_{measure}", f"test_{measure}"]
+    parts = ["train", *sorted({run.data.judged_on for run in runs} or {"test"})]
+    figures = [f"{part}_{name}" for name in ("loss", measure) for part in parts]
     writer.writerow([*settings, *figures, "diverged", *map(_as_text, headings)])
     for run, notes in zip(runs, about, strict=True):
-        final, diverged = run.final, run.diverged_at is not None
-        values = final.train_loss, final.test_loss, final.train_accuracy, final.test_accuracy
+        final = run.final if run.data.judged_on == "test" else run.final.sealed()
+        diverged = run.diverged_at is not None
+        values = [
+            getattr(final, f"{part}_{name}") for name in ("loss", "accuracy") for part in parts
+        ]
         cells = ["" if diverged or math.isnan(value) else f"{value:.6g}" for value in values]
         # A spreadsheet would read "16,160" as one number.
-        texts = [_as_text(run.config.text(name).replace(",", " ")) for name in settings]
+        texts = [_as_text(axis_text(run.config, name).replace(",", " ")) for name in settings]
         extras = [_as_text(notes.get(heading, "")) for heading in headings]
         writer.writerow([*texts, *cells, str(diverged).lower(), *extras])
     return file.getvalue()

@@ -4,6 +4,7 @@ import { theme } from "../lib/colours.js";
 import { Surface } from "../lib/dom.js";
 import { gridProbe } from "../lib/network.js";
 import { paintField, paintPoints, readPoints, valueLimit } from "./field.js";
+import { paintAnswer, paintDots } from "./fit.js";
 import { drawMatrix } from "./matrix.js";
 import { drawSigned, tileGrid } from "./tiles.js";
 
@@ -15,6 +16,7 @@ export function meaningOf(shown, raw) {
   const colours = "Blue raises a score and orange lowers it, each run on its own scale.";
   const meanings = shown.map(({ scene: { kind, classes } }) => {
     if (kind === "plane") return "Colours: the network's answers, under the training points.";
+    if (kind === "curve") return "Lines: the network's answers, through the training points.";
     const columns = classes.length && classes.length <= 6 ? `, for ${classes.join(", ")}` : "";
     if (kind === "columns") return `Tables: the features that count most${columns}. ${colours}`;
     const scores = `the scores for ${classes[0]} to ${classes.at(-1)}`;
@@ -44,7 +46,7 @@ export class Thumbnail {
   draw() {
     const context = this.surface.begin();
     if (!context || !this.scene) return;
-    if (this.scene.kind === "plane") this.drawPlane(context);
+    if (this.scene.plane) this.drawPlane(context);
     else if (this.scene.kind === "images") this.drawImages(context);
     else this.drawColumns();
   }
@@ -60,6 +62,10 @@ export class Thumbnail {
     grid.forward(this.arrays.weights);
     context.rect(box.left, box.top, side, side);
     context.clip();
+    if (scene.kind === "curve") {
+      paintDots(context, box, some, scene, side / 75);
+      return paintAnswer(context, box, grid, scene, 2);
+    }
     paintField(context, box, grid, scene, valueLimit(points), 1.3);
     paintPoints(context, box, some, scene, valueLimit(points), side / 75);
   }

@@ -50,7 +50,7 @@ class Card {
       control.setAttribute("aria-label", `${control.textContent} run ${letter}`);
     }
     this.thumbnail.element.hidden = !scene;
-    const description = `Run ${letter}: test score ${outcome ?? "to come"}.`;
+    const description = `Run ${letter}: ${run.judgedOn ?? "test"} score ${outcome ?? "to come"}.`;
     if (!scene || run.divergedAt) this.thumbnail.clear();
     else this.thumbnail.show({ ...scene, points: arrays.points }, arrays, description);
   }
@@ -119,19 +119,24 @@ export default class Pins extends Comparing {
     const caution =
       losses.size > 1 ? "Their losses are of different kinds: compare the scores." : "";
     setText(this.status, this.estimate(header) || caution);
-    setText(this.meaning, `Scores are on the test examples. ${meaningOf(drawn, header.raw)}`);
+    const parts = new Set(drawn.map((run) => run.judgedOn));
+    const where =
+      parts.size > 1
+        ? "validation examples, or else the test"
+        : `${[...parts][0] ?? "test"} examples`;
+    setText(this.meaning, `Scores are on the ${where}. ${meaningOf(drawn, header.raw)}`);
     this.rawSwitch.hidden = !drawn.some((run) => run.arrays.left);
   }
 
   drawCurves(runs) {
     this.chart.element.hidden = !runs.length;
     const hasSound = runs.some((run) => !run.divergedAt);
-    const curves = runs.flatMap(({ letter, colour, history, divergedAt }) => {
+    const curves = runs.flatMap(({ letter, colour, history, divergedAt, judgedOn }) => {
       const scores = history.map(([step, train, test]) => ({ step, train, test }));
       const shared = { colour, scores, runaway: hasSound && Boolean(divergedAt) };
       return [
         { ...shared, label: `${letter} training`, key: "train", tag: letter },
-        { ...shared, label: `${letter} test`, key: "test", dashed: true },
+        { ...shared, label: `${letter} ${judgedOn}`, key: "test", dashed: true },
       ];
     });
     const marks = runs.flatMap((run) =>

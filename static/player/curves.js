@@ -31,7 +31,7 @@ export class Curves {
     const key = parameters().get("curve") === "accuracy" ? "accuracy" : "loss";
     const isClass = scene.classes.length > 0;
     this.tabs.show({ loss: "Loss", accuracy: isClass ? "Accuracy" : "R²" }, key);
-    const part = scene.validationRows ? "validation" : "test";
+    const part = scene.judgedOn;
     const curves = [
       { label: "training", colour: theme.text, scores, key: `train_${key}` },
       { label: part, colour: theme.test, scores, key: `${part}_${key}`, dashed: true },

@@ -80,7 +80,7 @@ export class Footer {
       const time = `All ${count(scene.steps)} steps take about ${duration(scene.seconds)}.`;
       this.say("", "A long run", `${time} It trains only while you watch.`);
     } else {
-      const check = scene.validationRows
+      const check = scene.rows[2]
         ? "Tune on validation; reveal the test once, at the end."
         : "Test examples check it.";
       this.say("", "", `The network learns from the training examples only. ${check}`);

@@ -32,12 +32,11 @@ export class Readout {
     const { scene, frames, atEnd } = playback;
     const scores = atEnd ? playback.end.final : frames[playback.index].scores;
     const classes = scene.classes.length;
-    const part = scene.validationRows ? "validation" : "test";
+    const part = scene.judgedOn;
     const withOff = atEnd && playback.end.withOff;
     if (withOff) {
       const { train_accuracy: train, test_accuracy: test } = withOff;
-      const exact = { nodes: off.length, train, test, validation: withOff.validation_accuracy };
-      without = { ...exact, ...(part === "test" && without) };
+      without ??= { nodes: off.length, train, test, validation: withOff.validation_accuracy };
     }
     const [name, shown] = classes ? ["accuracy", percent] : ["R²", (value) => number(value, 3)];
     const scope = (rows, isWhole) => {
@@ -45,7 +44,7 @@ export class Readout {
       return isWhole ? `on all ${count(rows)}` : `on a sample of ${count(scene.sample)}`;
     };
     const trainDetail = [`loss ${number(scores.train_loss)}`, scope(scene.rows[0], false)];
-    const heldRows = scene.validationRows || scene.rows[1];
+    const heldRows = scene.rows[2] || scene.rows[1];
     const heldDetail = [`loss ${number(scores[`${part}_loss`])}`, scope(heldRows, atEnd)];
     const heldTitle = part === "test" ? "Test" : "Validation";
     for (const [place, title, score, reduced, detail] of [
@@ -60,7 +59,7 @@ export class Readout {
       place.set(`${title} ${name}`, ...texts);
     }
 
-    this.unseen.hidden = !scene.validationRows && !scene.sealed;
+    this.unseen.hidden = !scene.rows[2] && !scene.sealed;
     this.reveal.hidden = !scene.sealed;
     const test = [shown((withOff || scores).test_accuracy), scope(scene.rows[1], atEnd)].join(" ");
     setText(this.verdict, scene.sealed ? "Test score hidden " : `Test ${name} ${test}`);

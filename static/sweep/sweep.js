@@ -1,4 +1,4 @@
-/** A sweep's grid: a small picture and a test score for each pair of values. */
+/** A sweep's grid: a small picture and a score for each pair of values. */
 
 import { meaningOf, Thumbnail } from "../charts/thumbnail.js";
 import { Comparing, trainPage } from "../compare/comparing.js";
@@ -8,9 +8,14 @@ import { group } from "../lib/wire.js";
 
 class Cell {
   constructor(name, run) {
-    Object.assign(this, { name, thumbnail: new Thumbnail(), outcome: el("b") });
+    Object.assign(this, { name, thumbnail: new Thumbnail(), outcome: el("b"), range: el("small") });
     const attributes = { class: "gn-cell", href: trainPage(run), "data-page": "" };
-    this.element = el("a", attributes, this.thumbnail.element, this.outcome);
+    this.element = el(
+      "a",
+      attributes,
+      this.thumbnail.element,
+      el("div", {}, this.outcome, this.range),
+    );
     this.show(null);
   }
 
@@ -18,6 +23,7 @@ class Cell {
   show(result) {
     this.result = result;
     setText(this.outcome, result?.outcome ?? "");
+    setText(this.range, result?.range ?? "");
     const label = `${this.name}: ${result?.outcome ?? "not trained"}. Open this run`;
     this.element.setAttribute("aria-label", label);
     if (!result || result.diverged) this.thumbnail.clear();
@@ -51,14 +57,18 @@ export default class Sweep extends Comparing {
     this.grid.replaceChildren();
   }
 
-  layOut({ axes, links, scene }, arrays) {
+  layOut({ axes, links, scenes, repeats }, points) {
     const [columnName, columns] = axes.at(-1);
     const [rowName, rows] = axes.length > 1 ? axes[0] : ["", [""]];
     const heading = (name, value) =>
       el("div", { class: "gn-heading" }, el("span", {}, name), el("b", {}, value));
     this.clear();
-    this.scene = { ...scene, ...arrays };
-    Object.assign(this.grid.dataset, { kind: scene.kind, rows: rows.length });
+    this.scenes = scenes.map((scene) => ({ ...scene, points: points[scene.points] }));
+    this.repeats = repeats;
+    Object.assign(this.grid.dataset, {
+      kind: scenes[0].plane ? "plane" : scenes[0].kind,
+      rows: rows.length,
+    });
     this.grid.style.setProperty("--columns", columns.length);
     this.grid.style.setProperty("--rows", rows.length);
     this.grid.append(el("div"), ...columns.map((value) => heading(columnName, value)));
@@ -73,19 +83,23 @@ export default class Sweep extends Comparing {
   }
 
   show({ header, arrays }) {
-    if (header.layout) this.layOut(header.layout, group(arrays, "scene"));
+    if (header.layout) this.layOut(header.layout, group(arrays, "points"));
     Object.assign(this, { sheet: header.sheet, key: header.grid });
     for (const { index, sizes, ...result } of header.cells) {
-      const scene = { ...this.scene, sizes };
+      const scene = { ...this.scenes[index], sizes };
       this.cells[index].show({ ...result, scene, arrays: group(arrays, String(index)) });
     }
     for (const [index, cell] of this.cells.entries()) {
       if (cell.result && !header.wanted.includes(index)) cell.show(null);
     }
     const results = this.cells.flatMap((cell) => cell.result ?? []);
-    const best = Math.max(...results.flatMap((result) => result.score ?? []));
+    // Where only some cells have validation, the rest are not in the running.
+    const validates = this.scenes.some((scene) => scene.judgedOn === "validation");
+    const part = validates ? "validation" : "test";
+    const judged = results.filter((result) => result.scene.judgedOn === part);
+    const best = Math.max(...judged.flatMap((result) => result.score ?? []));
     for (const { element, result } of this.cells) {
-      element.classList.toggle("gn-best", result?.score === best);
+      element.classList.toggle("gn-best", judged.includes(result) && result.score === best);
     }
 
     const isStopped = header.wanted.length < this.cells.length;
@@ -93,9 +107,13 @@ export default class Sweep extends Comparing {
     setText(this.status, `${trained} trained. ${this.estimate(header)}`);
     this.cancel.hidden = Boolean(header.done || header.consent);
     this.resume.hidden = !isStopped || !header.done;
-    const score = this.scene.classes.length ? "accuracy" : "R²";
-    const reading = `★\u00a0marks the best test ${score}. Click a picture to watch it learn.`;
-    const meaning = meaningOf([{ scene: this.scene, arrays: {} }, ...results], header.raw);
+    const score = this.scenes[0].classes.length ? "accuracy" : "R²";
+    const mean =
+      this.repeats > 1
+        ? `: the mean of ${this.repeats} seeds, over their range. Pictures are of the first`
+        : "";
+    const reading = `★\u00a0marks the best ${part} ${score}${mean}. Click a picture to watch it learn.`;
+    const meaning = meaningOf([{ scene: this.scenes[0], arrays: {} }, ...results], header.raw);
     setText(this.meaning, `${meaning} ${reading}`);
     this.rawSwitch.hidden = !results.some((result) => result.arrays.left);
   }

@@ -4,23 +4,54 @@ from typing import Any
 
 import streamlit as st
 
-from nn_core.config import SETTINGS, ceilings
-from nn_core.live.grid import USUAL_AXES, sweep_texts, usual_values
+from nn_core.config import ceilings
+from nn_core.config.controls import WITH_CONTROLS
+from nn_core.live.grid import USUAL_AXES, method, sweep_texts, usual_values
+from nn_core.live.offer import has_control
 from nn_core.live.place import Place
-from nn_core.runs.sweeps import SWEEPABLE
+from nn_core.runs.sweeps import AXES, MOST_REPEATS
 
 from ..shell import browser
 from ..shell.widgets import bound, for_list
 
 _NOTHING = "none"
-_LABELS = {_NOTHING: "Nothing"} | {name: SETTINGS[name].label for name in SWEEPABLE}
+_LABELS = {_NOTHING: "Nothing"} | {name: setting.label for name, setting in AXES.items()}
+_FIRST = ("hidden", "depth", "learning_rate", "l2", "activation", "optimizer", "init", "batch_size")
+
+
+def _offered(place: Place) -> list[str]:
+    """Whatever has a control on the Train page. A table's rows are split only once."""
+    config = place.config
+    rest = [name for name in WITH_CONTROLS if has_control(config, name)]
+    rest = [name for name in rest if config.source.kind != "table" or not AXES[name].datasets]
+    return [_NOTHING, *_FIRST, *rest]
+
+
+def _judging(place: Place, names: list[str]) -> None:
+    validates, repeats = method(place)
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.toggle(
+            "Validate",
+            help="Hold out some training examples to choose by, so that the test stays unseen.",
+            disabled=place.config.validation_share > 0,
+            **bound("sweep-validate", validates, lambda on: browser.edit(validate=str(int(on)))),
+        )
+        binding = bound("sweep-repeats", repeats, lambda count: browser.edit(repeats=str(count)))
+        st.selectbox(
+            "Seeds for each cell",
+            format_func=lambda count: f"{count} seed{'s' * (count > 1)} each",
+            filter_mode=None,
+            disabled="seed" in names,
+            label_visibility="collapsed",
+            **for_list(range(1, MOST_REPEATS + 1), binding),
+        )
 
 
 def sweep_form(place: Place) -> list[str]:
     """Returns the names of the settings that are swept."""
     parts = (text.partition("=") for text in sweep_texts(place))
     given = {name.replace("-", "_"): values for name, _, values in parts}
-    names = [name for name in given if name in SWEEPABLE][:2] or list(USUAL_AXES)
+    names = [name for name in given if name in AXES][:2] or list(USUAL_AXES)
     axes = dict(zip(("Rows", "Columns"), [_NOTHING, *names][-2:], strict=True))
     name_keys: list[str] = []
     value_keys: dict[str, str] = {}
@@ -34,12 +65,14 @@ def sweep_form(place: Place) -> list[str]:
             for name in chosen
             if name != _NOTHING
         ]
-        browser.edit(sweep=texts, stopped=None)
+        validates = method(browser.place()).validates
+        browser.edit(sweep=texts, stopped=None, validate="1" if validates else None)
 
     for side, name in axes.items():
         taken = {*axes.values()} - {name} | ({_NOTHING} if side == "Columns" else set())
         binding = for_list(
-            [n for n in _LABELS if n not in taken], bound(f"sweep-{side}", name, send)
+            [n for n in dict.fromkeys([*_offered(place), name]) if n not in taken],
+            bound(f"sweep-{side}", name, send),
         )
         name_keys.append(binding["key"])
         axis = st.container(key=f"axis-{side}", gap="xsmall")
@@ -54,6 +87,7 @@ def sweep_form(place: Place) -> list[str]:
                 label_visibility="collapsed",
                 **binding,
             )
+    _judging(place, names)
     st.button(
         "Run the sweep", key="run-sweep", type="primary", icon=":material/grid_view:", on_click=send
     )
