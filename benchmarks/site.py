@@ -77,7 +77,7 @@ def moons(browser: Browser, url: str) -> None:
     page.wait_for_function("window.started")
     print(f"Python is ready, loopback: {page.evaluate('started') / 1000:.1f} s")
     skip_to_end(page)
-    shares = [0.25, 0.45, 0.3, 0.5, 0.35, 0.55, 0.4, 0.6, 0.65]  # none is the recorded default
+    shares = [0.2, 0.45, 0.25, 0.5, 0.3, 0.55, 0.35, 0.6, 0.4]  # none is the recorded default
     times = []
     for share in shares:
         times.append(move_slider(page, "Learning rate", share))
