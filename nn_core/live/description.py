@@ -42,7 +42,7 @@ def _layers(config: Config) -> list[Field]:
     hidden, kind = config.hidden, SETTINGS["hidden"].kind
     assert isinstance(kind, Several)
     deepest = (*hidden, *(hidden[-1:] or (8,)) * kind.most)
-    both = {"name": "hidden", "value": config.text("hidden")}
+    both: Field = {"name": "hidden", "value": config.text("hidden")}
     depth = both | {
         "kind": "stops",
         "label": "Hidden layers",
