@@ -37,6 +37,20 @@ _COUNT_PAINTS = """async ([selector, seconds]) => {
   return (1000 * (player.paints - before)) / (performance.now() - started);
 }"""
 
+# Each tab of the first panel, on a run that makes it work hard.
+_TABS = {
+    "line_race": "dataset=line&steps=3000&batch_size=5&tab=landscape&race=1",
+    "slice": "tab=landscape",
+    "wave": "dataset=wave",
+    "by_hand": "hidden=3&tab=hand",
+    **{
+        name: f"hidden=8,8,8,8,8,8&activation=sigmoid&tab={name}"
+        for name in ("gradients", "outputs", "weights", "activation")
+    },
+    "mnist_slice": "dataset=mnist&hidden=128&tab=landscape",
+    "mnist_example": "dataset=mnist&hidden=128&tab=example",
+}
+
 
 def frame_rate(page: Page, url: str) -> float:
     page.goto(url)
@@ -105,6 +119,8 @@ def main() -> None:
         results["six_layers_fps"] = frame_rate(page, f"{server.url}/?hidden=8,8,8,8,8,8")
         results["wide_fps"] = frame_rate(page, f"{server.url}/?hidden=64")
         results["mnist_fps"] = frame_rate(page, f"{server.url}/?dataset=mnist&hidden=128")
+        for name, link in _TABS.items():
+            results[f"{name}_fps"] = frame_rate(page, f"{server.url}/?{link}")
         results["moons_slider_ms"] = slider_ms(page, server.url)
         results["mnist_slider_ms"] = slider_ms(page, f"{server.url}/?dataset=mnist")
         results["moons_preview_new_and_seen_ms"] = preview_ms(page, f"{server.url}/?seed=2")

@@ -18,7 +18,8 @@ CHOICES = (
 )
 # The options of a player that changes nothing, as in a lesson.
 WATCHING = dict.fromkeys(("tools", "paint", "fix", "mistakes"), False) | {"panels": list(PANELS)}
-LOOKS = ("curve", "weights", "test_points")  # parameters that say how the pictures are drawn
+# Parameters that say how the pictures are drawn.
+LOOKS = ("curve", "weights", "test_points", "tab", "race", "example")
 
 
 class Offer(NamedTuple):

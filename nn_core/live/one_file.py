@@ -74,7 +74,7 @@ def _player() -> dict[str, str]:
 
 def looks(live: LiveRun, place: Place) -> dict[str, Place]:
     """The place with each `weights` that its player offers, and under "", as it is."""
-    names = () if live.scene[0]["kind"] == "plane" else ("learned", "raw")
+    names = () if live.scene[0]["kind"] in ("plane", "curve") else ("learned", "raw")
     return {"": place} | {n: replace(place, own=place.own | {"weights": [n]}) for n in names}
 
 
@@ -98,7 +98,7 @@ async def interactive_page(live: LiveRun, place: Place) -> bytes:
     films = {name: await record(live, each) for name, each in looks(live, bare).items()}
     recording = {
         "link": query(place.own | kept),
-        "player": WATCHING | {"panels": offer(place).player["panels"]},
+        "player": WATCHING | {"panels": offer(place).player["panels"], "recorded": True},
         "films": {n: _base64(film) for n, film in films.items() if not n or film != films[""]},
     }
     title = html.escape(f"{place.config.source.label}: {summary(place.config)}")

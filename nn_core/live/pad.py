@@ -44,7 +44,7 @@ _CHOICES = {"digit": (Number(0, TEST_DIGITS - 1, whole=True), None), **_STEPS, *
 Source = Picture | int | list[Any]  # or a test digit's row, or strokes
 
 
-class _Strokes:
+class Strokes:
     _PLACE = Number(0, SIDE, whole=True)
     _STROKE = Several(Record({"x": _PLACE, "y": _PLACE}), MOST_POINTS, least=1)
 
@@ -113,7 +113,7 @@ async def _source(request: Request, row: int | None) -> Source:
             return await picture_of(request.host, request.token, digest)
         except ValueError as error:
             return Picture(problem=_GONE if isinstance(error, Gone) else str(error))
-    return request.get("strokes", _Strokes(), []) if row is None else row
+    return request.get("strokes", Strokes(), []) if row is None else row
 
 
 async def pad(request: Request) -> Answer:

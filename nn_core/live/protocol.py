@@ -35,6 +35,9 @@ VIEWS = {
     "lessons": "course:contents",
     "lesson": "course:lesson",
     "glimpse": "glimpse:glimpse",
+    "landscape": "landscape:landscape",
+    "layers": "inside:layers",
+    "drawing": "inside:drawing",
 }
 
 

@@ -1,7 +1,8 @@
 """What the browser needs to draw a run: a scene, sent once, and arrays for each frame.
 
-There are three kinds of scene. A "plane" gets the weights and runs the network itself; "images"
-and "columns" (a wider table) get finished pictures.
+There are four kinds of scene. A "plane" and a "curve" (one input) get the weights, and run the
+network themselves; "images" and "columns" (a wider table) get finished pictures. Where there are
+validation rows, those pictures are of them, and never of the test rows.
 """
 
 from functools import cached_property, lru_cache
@@ -19,7 +20,8 @@ from ..runs.scoring import class_scores, confusion, probabilities, sample, sampl
 
 FIRST_LAYER_TILES = 30
 DIGITS_SHOWN = 20
-PACE = {"plane": 6, "images": 2, "columns": 4}  # frames played a second; the browser eases between
+# Frames played a second. The browser eases between them.
+PACE = {"plane": 6, "curve": 6, "images": 2, "columns": 4}
 RAW = "raw:"  # begins the names of the arrays that the switch for raw values puts in place
 
 _DATA_SETTINGS = [name for name, setting in SETTINGS.items() if setting.datasets is not None]
@@ -64,14 +66,15 @@ class Scenery:
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
-        self.kind = "plane" if data.plane else "images" if data.is_images else "columns"
+        kinds = {"plane": data.plane, "curve": data.curve, "images": data.is_images}
+        self.kind = next((kind for kind, has in kinds.items() if has), "columns")
 
     @cached_property
     def _examples(self) -> list[Array]:
-        return class_examples(self.data)
+        return class_examples(self.data.without_test())
 
     def scene(self, config: Config) -> tuple[dict[str, Any], dict[str, Array]]:
-        data = self.data
+        data = self.data.without_test()
         scene: dict[str, Any] = {
             "kind": self.kind,
             "pace": PACE[self.kind],
@@ -79,14 +82,21 @@ class Scenery:
             "classes": data.classes,
             "inputs": data.input_names,
             "target": [data.target_name, data.target_centre, data.target_spread],
-            "rows": [len(data.x_train), len(data.x_test)],
+            "rows": [len(y) for y in (data.y_train, self.data.y_test, self.data.y_validation)],
+            "judgedOn": self.data.judged_on,
             "sample": sample_size(data),
             "loss": config.loss,
             "activation": config.activation,
+            "bias": config.bias,
+            "hand": config.hand,
         }
         if data.is_images:
             digits = {"digits": data.x_test[:DIGITS_SHOWN], "labels": data.y_test[:DIGITS_SHOWN]}
             return scene | {"credit": config.source.credit}, digits
+        if curve := data.curve:  # drawn as a plane whose x2 is the answer, which no node is told
+            scene["plane"] = {"bounds": curve.bounds, "axes": curve.axes, "features": ["x1"]}
+            scene["plane"] |= {"centre": [curve.centre, 0], "spread": [curve.spread, 1]}
+            return scene, {"points": self._points(config)}
         if not data.plane:
             scene["matrixRows"] = len(sample(data.y_test))
             return scene, {"truth": sample(data.y_test, 300).astype(np.float32)}
@@ -95,16 +105,19 @@ class Scenery:
         return scene, {"points": self._points(config)}
 
     def _points(self, config: Config) -> Array:
-        """A row for each point drawn: x1, x2, answer, 1 if training, its number for edits."""
+        """A row for each point drawn: x1, x2, answer, its part, its number for edits.
+
+        The parts are 0 for test, 1 for training and 2 for validation.
+        """
         data = self.data
         if config.source.kind == "points":
             return np.column_stack(place_points(config)[:4]).astype(np.float32)
-        assert data.plane
-        parts = [(data.plane.train, data.y_train, 1), (data.plane.test, data.y_test, 0)]
-        rows = [
-            np.column_stack([sample(points), sample(y), np.full((len(sample(y)), 2), training)])
-            for points, y, training in parts
-        ]
+        places, rows = data.plane or data.curve, []
+        for name, part in (("train", 1), ("test", 0), ("validation", 2)):
+            x, y = (getattr(places, name), getattr(data, f"y_{name}"))
+            columns = [x, y, y] if data.curve else [x, y]
+            drawn = np.column_stack([*columns, np.full((len(y), 2), part)])
+            rows.append(drawn if data.curve else sample(drawn))
         return np.concatenate(rows).astype(np.float32)
 
     def _tiles(self, network: Network, first: Array, nodes: bool) -> dict[str, Array]:
@@ -119,7 +132,7 @@ class Scenery:
         self, config: Config, network: Network, start: Network, nodes: bool = False
     ) -> dict[str, Array]:
         """The main picture alone. Images show what has been learned since the `start`."""
-        if self.kind == "plane":
+        if self.kind in ("plane", "curve"):
             return {"weights": flat_weights(network)}
         if self.kind == "columns" or not start.weights[0].any():
             return self._tiles(network, network.weights[0], nodes)
@@ -129,7 +142,8 @@ class Scenery:
 
     @np.errstate(all="ignore")
     def frame(self, config: Config, network: Network, start: Network) -> dict[str, Array]:
-        arrays, data = self.thumbnail(config, network, start, self.kind == "images"), self.data
+        arrays = self.thumbnail(config, network, start, self.kind == "images")
+        data = self.data.without_test()
         if "left" in arrays:
             raw = self._tiles(network, network.weights[0], nodes=True)
             arrays |= {RAW + name: array for name, array in raw.items()}

@@ -18,7 +18,18 @@ from .packages import Files
 from .runtime import compressed
 
 # Parameters that views act on by themselves. static/site/replay.js fits a recording to them.
-PASSIVE = ("at", "curve", "test_points", "part", "stage", "embed", "embed_options")
+PASSIVE = (
+    "at",
+    "curve",
+    "test_points",
+    "tab",
+    "race",
+    "example",
+    "part",
+    "stage",
+    "embed",
+    "embed_options",
+)
 
 
 def _train_links() -> Iterator[str]:

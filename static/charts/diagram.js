@@ -4,6 +4,7 @@ import { classColour, ramp, signedRamp, theme } from "../lib/colours.js";
 import { el, fitText, panel, Raster, Surface, setText } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { confidence, layerStarts } from "../lib/network.js";
+import { strokeValues } from "./fit.js";
 import { edgeAt, ends, listEdges, placeNodes } from "./layout.js";
 
 const SIDE = 24; // pixels in a node's picture
@@ -78,8 +79,10 @@ export class Diagram {
       sample("negative"),
       this.note,
     );
-    const heading = el("header", {}, el("h2", {}, "Network"), this.hint);
-    this.element = panel("gn-diagram", heading, this.surface.element, legend);
+    this.heading = el("header", {}, this.hint);
+    /** While weights are set by hand: a function that writes on the picture. */
+    this.annotate = null;
+    this.element = panel("gn-diagram", this.heading, this.surface.element, legend);
   }
 
   setScene(scene) {
@@ -87,7 +90,6 @@ export class Diagram {
       String([scene.sizes, scene.inputs]) === String([this.scene?.sizes, this.scene?.inputs]);
     this.scene = scene;
     this.grid = null;
-    setText(this.hint, scene.sizes.length > 2 ? "Click a node to switch it off" : "");
     if (!same) this.arrange();
   }
 
@@ -102,7 +104,7 @@ export class Diagram {
     const { width, height, em } = this.surface;
     if (!this.scene || !width) return;
     const box = { left: 2, top: 1.5 * em, width: width - 4, height: height - 1.8 * em };
-    this.layers = placeNodes(this.scene.sizes, box, 3.6 * em);
+    this.layers = placeNodes(this.scene.sizes, box, 3.6 * em, this.annotate ? 2.6 : 1.5);
     this.nodes = this.layers.flat();
     this.edges = listEdges(this.layers);
     this.atlas = new Raster(SIDE * 16, SIDE * Math.ceil(this.nodes.length / 16));
@@ -119,7 +121,7 @@ export class Diagram {
       style: `left:${x - size / 2}px; top:${y - size / 2}px; width:${size}px; height:${size}px`,
       tabindex: index ? -1 : 0, // one tab stop; the arrow keys move within it
       "aria-label": node.isHidden ? `Switch off ${this.name(node)}` : this.name(node),
-      onclick: () => node.isHidden && this.onToggle(node.key),
+      onclick: () => node.isHidden && !this.annotate && this.onToggle(node.key),
       onpointerenter: () => this.point(node),
       onpointerleave: () => this.point(null),
       onfocus: () => this.point(node),
@@ -159,6 +161,7 @@ export class Diagram {
     this.drawBlocks(context);
     this.drawNodes(context);
     this.drawLabels(context);
+    this.annotate?.(context);
     this.drawTip();
   }
 
@@ -219,8 +222,30 @@ export class Diagram {
   }
 
   drawNodes(context) {
-    const { grid, atlas, off } = this;
+    const { grid, off } = this;
     this.limits = grid.values.map((_, layer) => fullValue(grid, layer, this.scene.activation));
+    if (grid.side) this.drawFields(context);
+    else for (const node of this.nodes) this.drawGraph(context, node);
+    if (off === this.offShown) return;
+    this.offShown = off;
+    for (const node of this.nodes) if (node.isHidden) node.button.ariaPressed = off.has(node.key);
+  }
+
+  /** With one input, a node's picture is its graph. Those that share out the answer are coloured. */
+  drawGraph(context, { layer, node, x, y, size }) {
+    const box = { left: x - size / 2, width: size };
+    context.fillStyle = theme.neutral;
+    context.fillRect(box.left, y - size / 2, size, size);
+    context.fillStyle = theme.grid;
+    context.fillRect(box.left, y, size, 1);
+    const colour = layer && layer === this.layers.length - 2 ? classColour(node) : theme.text;
+    const place = (value) => y - (0.42 * size * value) / this.limits[layer];
+    const values = this.grid.values[layer][node].filter((_, at) => at % 4 === 0);
+    strokeValues(context, box, values, place, colour, Math.min(size / 12, 2.5));
+  }
+
+  drawFields(context) {
+    const { grid, atlas } = this;
     const corner = (index) => [SIDE * (index % 16), SIDE * (index >> 4)];
     this.nodes.forEach((node, index) => {
       paintNode(atlas, ...corner(index), SIDE, grid, this.colouring(node));
@@ -240,9 +265,6 @@ export class Diagram {
         size,
       );
     });
-    if (off === this.offShown) return;
-    this.offShown = off;
-    for (const node of this.nodes) if (node.isHidden) node.button.ariaPressed = off.has(node.key);
   }
 
   drawLabels(context) {
@@ -291,15 +313,17 @@ export class Diagram {
     const vertical = anchor.y > this.surface.height / 2 ? "0 X auto" : "auto X 0";
     const onRight = anchor.x < this.surface.width * 0.6;
     this.tip.style.inset = `${vertical.replace("X", onRight ? "0" : "auto")} ${onRight ? "auto" : "0"}`;
-    this.zoom.hidden = Boolean(focus.to);
+    this.zoom.hidden = Boolean(focus.to) || !grid.side;
     if (focus.to) {
       const path = `${this.name(focus.from)} → ${this.name(focus.to)}`;
       return setText(this.tipText, `${path}\nweight ${number(exact[focus.at])}`);
     }
-    const raster = new Raster(grid.side, grid.side);
-    paintNode(raster, 0, 0, grid.side, grid, this.colouring(focus));
-    this.zoom.width = this.zoom.height = grid.side;
-    this.zoom.getContext("2d").putImageData(raster.image, 0, 0);
+    if (grid.side) {
+      const raster = new Raster(grid.side, grid.side);
+      paintNode(raster, 0, 0, grid.side, grid, this.colouring(focus));
+      this.zoom.width = this.zoom.height = grid.side;
+      this.zoom.getContext("2d").putImageData(raster.image, 0, 0);
+    }
     const lines = [this.name(focus) + (this.off.has(focus.key) ? " (off)" : "")];
     const biasAt = layerStarts(scene.sizes)[focus.layer] - scene.sizes[focus.layer] + focus.node;
     if (focus.layer) lines.push(`bias ${number(exact[biasAt])}`);

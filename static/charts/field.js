@@ -4,11 +4,13 @@ import { classColour, ramp, signedColour, signedRamp, theme } from "../lib/colou
 import { Raster } from "../lib/dom.js";
 import { confidence, winner } from "../lib/network.js";
 
+const PARTS = ["test", "training", "validation"];
+
 /** The scene's points as objects. `id` is how an edit names one. */
 export function readPoints(flat) {
   return Array.from({ length: flat.length / 5 }, (_, row) => {
-    const [x1, x2, answer, training, id] = flat.subarray(5 * row, 5 * row + 5);
-    return { x1, x2, answer, training: training === 1, id };
+    const [x1, x2, answer, part, id] = flat.subarray(5 * row, 5 * row + 5);
+    return { x1, x2, answer, part: PARTS[part], training: part === 1, id };
   });
 }
 
@@ -46,7 +48,7 @@ function shade(grid, classes, limit) {
 }
 
 /** Add to the path the line along which `values` cross `level` (marching squares). */
-function trace(context, box, side, values, level) {
+export function trace(context, box, side, values, level) {
   const [dx, dy] = [box.width / (side - 1), box.height / (side - 1)];
   for (let row = 0; row < side - 1; row++) {
     for (let column = 0; column < side - 1; column++) {

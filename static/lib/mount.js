@@ -10,7 +10,8 @@ import { el } from "./dom.js";
 
 const sheets = new Map();
 
-function loadSheet(path) {
+/** Add a style sheet to the page, once. The path is from this folder. */
+export function loadSheet(path) {
   if (!sheets.has(path)) {
     const link = el("link", { rel: "stylesheet", href: new URL(path, import.meta.url) });
     sheets.set(path, new Promise((resolve) => link.addEventListener("load", resolve)));

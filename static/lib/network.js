@@ -62,6 +62,7 @@ export class Probe {
   forward(weights, off = new Set()) {
     const { sizes, values } = this;
     const starts = layerStarts(sizes);
+    Object.assign(this, { weights, off });
     for (let layer = 1; layer < sizes.length; layer++) {
       const [start, width, inputs] = [starts[layer - 1], sizes[layer], values[layer - 1]];
       const heard = inputs.map((_, input) => !off.has(`${layer - 1}:${input + 1}`));
@@ -81,9 +82,15 @@ function addScaled(sums, input, weight) {
   for (let at = 0; at < sums.length; at++) sums[at] += weight * input[at];
 }
 
-/** A probe of `side` × `side` points that cover the plane, row by row from the top. */
+const CURVE_POINTS = 141;
+
+/** A probe of `side` × `side` points, row by row from the top; for a curve, of one fine row. */
 export function gridProbe(scene, side) {
   const [left, right, bottom, top] = scene.plane.bounds;
+  if (scene.kind === "curve") {
+    const along = (_, at) => [left + ((right - left) * at) / (CURVE_POINTS - 1), 0];
+    return new Probe(scene, Array.from({ length: CURVE_POINTS }, along));
+  }
   const points = Array.from({ length: side * side }, (_, at) => [
     left + ((right - left) * (at % side)) / (side - 1),
     top - ((top - bottom) * Math.floor(at / side)) / (side - 1),

@@ -28,9 +28,9 @@ export class Boundary {
     this.test = el("input", {
       type: "checkbox",
       checked: "",
-      "aria-label": "Show test points",
       onchange,
     });
+    this.heldOutName = el("span");
     this.title = el("h2");
     this.hint = el("span", { class: "gn-hint", role: "status" });
     this.legend = el("div", { class: "gn-legend" });
@@ -43,9 +43,18 @@ export class Boundary {
     this.grid = null;
     if (this.painter.setScene(scene, canPaint)) this.points = readPoints(scene.points);
     this.limit = valueLimit(this.points);
-    this.title.textContent = scene.classes.length ? "Decision boundary" : "Predicted value";
+    this.title.textContent = this.heading;
     this.legend.replaceChildren(...this.legendEntries(canPaint));
     this.drawOverlay();
+  }
+
+  get heading() {
+    return this.scene.classes.length ? "Decision boundary" : "Predicted value";
+  }
+
+  partEntries() {
+    const heldOut = el("label", { class: "gn-switch" }, this.test, this.heldOutName);
+    return [el("span", {}, "● training"), heldOut];
   }
 
   legendEntries(canPaint) {
@@ -69,10 +78,7 @@ export class Boundary {
     const entries = canPaint
       ? [this.painter.brushes(answers)]
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
-    entries.push(
-      el("span", {}, "● training"),
-      el("label", { class: "gn-switch" }, this.test, "○ test"),
-    );
+    entries.push(...this.partEntries());
     if (classes.length) {
       entries.push(el("span", {}, loss === "hinge" ? "thin lines: margins" : "paler: less sure"));
     } else {
@@ -83,15 +89,20 @@ export class Boundary {
     return entries;
   }
 
-  showTest(isShown) {
-    if (this.testShown === isShown) return;
-    this.testShown = this.test.checked = isShown;
+  /** @param {"test" | "validation"} part the points that go with the training ones, if shown */
+  showHeldOut(part, isShown) {
+    if (this.part === part && this.isShown === isShown) return;
+    Object.assign(this, { part, isShown });
+    Object.assign(this.test, { checked: isShown, ariaLabel: `Show ${part} points` });
+    this.heldOutName.textContent = `○ ${part}`;
     this.drawOverlay();
   }
 
   /** The points that are drawn. */
   get visible() {
-    return this.testShown === false ? this.points.filter((point) => point.training) : this.points;
+    return this.points.filter(
+      ({ training, part }) => training || (this.isShown && part === this.part),
+    );
   }
 
   /** The square that the plane is drawn in. */
@@ -140,8 +151,12 @@ export class Boundary {
     context.beginPath();
     context.rect(box.left, box.top, box.width, box.height);
     context.clip();
-    const radius = box.width / (this.points.length > 800 ? 130 : 88);
-    paintPoints(context, box, this.visible, scene, this.limit, radius);
+    this.drawPoints(context, box);
     this.painter.drawCursor(context, x, y);
+  }
+
+  drawPoints(context, box) {
+    const radius = box.width / (this.points.length > 800 ? 130 : 88);
+    paintPoints(context, box, this.visible, this.scene, this.limit, radius);
   }
 }

@@ -19,10 +19,11 @@ export class ColumnsView {
     [this.weightsTitle, this.resultsTitle] = [el("h2"), el("h2")];
     [this.weightsNote, this.resultsNote] = [el("span"), el("span")];
     const legend = (...content) => el("div", { class: "gn-legend" }, ...content);
+    this.heading = el("header", {}, this.weightsTitle);
     this.elements = [
       panel(
         "gn-columns",
-        this.weightsTitle,
+        this.heading,
         this.weights.element,
         legend(this.scale.element, this.weightsNote),
       ),
@@ -41,7 +42,7 @@ export class ColumnsView {
     const reading = isClass
       ? "Rows: true class. Columns: its guess."
       : "On the line is exactly right.";
-    this.resultsNote.textContent = `${rows} test rows. ${reading}`;
+    this.resultsNote.textContent = `${rows} ${scene.judgedOn} rows. ${reading}`;
   }
 
   show(frame) {
@@ -95,7 +96,7 @@ export class ColumnsView {
       0,
     );
     this.results.describe(
-      `Confusion matrix: ${right} of ${confusion.reduce((a, b) => a + b)} test rows are right.`,
+      `Confusion matrix: ${right} of ${confusion.reduce((a, b) => a + b)} ${this.scene.judgedOn} rows are right.`,
     );
   }
 
@@ -130,6 +131,8 @@ export class ColumnsView {
       context.arc(x(real(value)), y(real(predicted[row])), 0.2 * em, 0, 2 * Math.PI);
       context.fill();
     });
-    this.results.describe(`Predicted against true ${name}: R² ${number(scores.test_accuracy)}.`);
+    this.results.describe(
+      `Predicted against true ${name}: R² ${number(scores[`${this.scene.judgedOn}_accuracy`])}.`,
+    );
   }
 }

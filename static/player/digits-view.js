@@ -17,6 +17,7 @@ export class DigitsView {
     this.nodeScale = new ScaleLegend();
     this.title = el("h2");
     this.nodesTitle = el("h2");
+    this.samplesTitle = el("h2");
     this.meaning = el("span");
     this.tabs = new Tabs("Weights shown", (weights) => edit({ weights }));
     this.credit = el("span", { class: "gn-hint" });
@@ -27,11 +28,13 @@ export class DigitsView {
       this.nodes.element,
       legend(this.nodeScale),
     );
-    const heading = el("header", {}, el("h2", {}, "Test digits, and its guesses"), this.credit);
+    const heading = el("header", {}, this.samplesTitle, this.credit);
+    this.heading = el("header");
     this.elements = [
       el(
         "div",
         { class: "gn-digits" },
+        this.heading,
         this.nodesPanel,
         panel(
           "gn-class-images",
@@ -50,6 +53,8 @@ export class DigitsView {
     const hasHidden = scene.sizes.length > 2;
     this.nodesPanel.hidden = !hasHidden;
     this.credit.textContent = scene.credit;
+    const part = scene.judgedOn === "test" ? "Test" : "Validation";
+    this.samplesTitle.textContent = `${part} digits, and its guesses`;
     this.title.textContent = hasHidden
       ? "Gradient of each digit’s score, on average"
       : "Weights: what each digit’s score looks for";
@@ -138,6 +143,8 @@ export class DigitsView {
         context.fillText(percent(frame.odds[index], 0), x + size / 2, y + size + 1.65 * em);
       },
     );
-    this.samples.describe(`${shown} test digits, of which the network reads ${right} correctly.`);
+    this.samples.describe(
+      `${shown} ${this.scene.judgedOn} digits, of which the network reads ${right} correctly.`,
+    );
   }
 }

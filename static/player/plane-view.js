@@ -1,11 +1,13 @@
-/** The pictures for 2-D data: the diagram and the boundary, from one forward pass over a grid. */
+/** The pictures for one or two inputs: the diagram and the answers, from one pass over a grid. */
 
 import { Diagram } from "../charts/diagram.js";
 import { readPoints } from "../charts/field.js";
 import { edit } from "../lib/address.js";
+import { setText } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
 import { gridProbe, layerStarts, Probe, winner } from "../lib/network.js";
 import { Boundary } from "./boundary.js";
+import { Fitted } from "./fitted.js";
 
 /** The side of the finest grid that stays within a budget of multiplications. */
 function gridSide({ sizes }, budget, least, most) {
@@ -14,15 +16,18 @@ function gridSide({ sizes }, budget, least, most) {
 }
 
 export class PlaneView {
-  constructor() {
+  constructor(_, kind) {
     this.off = new Set();
-    this.boundary = new Boundary();
+    /** Values that a hand is holding, by their place among the weights. */
+    this.held = new Map();
+    this.boundary = kind === "curve" ? new Fitted() : new Boundary();
     this.diagram = new Diagram((key) => {
       const off = new Set(this.off);
       if (!off.delete(key)) off.add(key);
       this.off = off; // a second click may come before the answer to this one
       edit({ set_off: [...off].join() });
     });
+    this.heading = this.diagram.heading;
     this.elements = [this.diagram.element, this.boundary.element];
   }
 
@@ -38,40 +43,47 @@ export class PlaneView {
   setOptions({ off }, parameters) {
     const keys = off.map((pair) => pair.join(":"));
     if (String(keys) !== String([...this.off])) this.off = new Set(keys);
-    this.boundary.showTest(parameters.get("test_points") !== "hidden");
+    this.part = parameters.get("reveal") === "1" ? "test" : this.scene.judgedOn;
+    this.boundary.showHeldOut(this.part, parameters.get("test_points") !== "hidden");
+    const hints = [this.scene.sizes.length > 2 && "Click a node to switch it off"];
+    if (this.diagram.annotate) hints.push("Drag a line, or a node for its bias, up or down");
+    setText(this.diagram.hint, hints.at(-1) || "");
   }
 
   /** Draw the network `share` of the way from one frame to the next. */
   show(frame, next, share, moving) {
-    const exact = frame.weights;
+    const { held } = this;
+    const exact = held.size ? frame.weights.map((own, at) => held.get(at) ?? own) : frame.weights;
+    moving ||= held.size > 0;
     const weights = share
       ? exact.map((value, at) => value + share * (next.weights[at] - value))
       : exact;
     if (!moving) this.fine ??= gridProbe(this.scene, gridSide(this.scene, 4e7, 40, 160));
     const grid = moving ? this.coarse : this.fine;
     grid.forward(weights, this.off);
-    const { step, test_accuracy: score } = frame.scores;
+    const { step, [`${this.part}_accuracy`]: score } = frame.scores;
     const figure = this.scene.classes.length ? `accuracy ${percent(score)}` : `R² ${number(score)}`;
     this.boundary.show(
       grid,
-      `The network's answers over the plane at step ${count(step)}: test ${figure}.`,
+      `The network's answers at step ${count(step)}: ${this.part} ${figure}.`,
     );
     this.diagram.show(grid, weights, exact, this.off);
   }
 
   /** With nodes switched off: how many, and the scores on the points drawn. Otherwise null. */
   without(frame) {
-    const isSample = this.scene.points.length / 5 < this.scene.rows[0] + this.scene.rows[1];
+    const { points, rows, sealed } = this.scene;
+    const isSample = points.length / 5 < rows[0] + (sealed ? 0 : rows[1]) + rows[2];
     if (!this.off.size || isSample) return null;
-    this.parts ??= [true, false].map((training) => {
-      const points = readPoints(this.scene.points).filter((point) => point.training === training);
+    this.parts ??= ["training", "test", "validation"].map((part) => {
+      const points = readPoints(this.scene.points).filter((point) => point.part === part);
       const places = points.map(({ x1, x2 }) => [x1, x2]);
       return { points, probe: new Probe(this.scene, places) };
     });
-    const [train, test] = this.parts.map(({ points, probe }) =>
+    const [train, test, validation] = this.parts.map(({ points, probe }) =>
       scoreOn(points, probe.forward(frame.weights, this.off), this.scene),
     );
-    return { nodes: this.off.size, train, test };
+    return { nodes: this.off.size, train, test, validation };
   }
 }
 

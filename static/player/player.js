@@ -4,6 +4,7 @@ import { edit, link, onAddress, parameters } from "../lib/address.js";
 import { theme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
 import { hold } from "../lib/hold.js";
+import { Closer } from "./closer.js";
 import { ColumnsView } from "./columns-view.js";
 import { Curves } from "./curves.js";
 import { DigitsView } from "./digits-view.js";
@@ -14,7 +15,7 @@ import { Previews } from "./previews.js";
 import { Readout } from "./readout.js";
 import { Toolbar } from "./toolbar.js";
 
-const VIEWS = { plane: PlaneView, images: DigitsView, columns: ColumnsView };
+const VIEWS = { plane: PlaneView, curve: PlaneView, images: DigitsView, columns: ColumnsView };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export default class Player {
@@ -27,6 +28,7 @@ export default class Player {
     this.readout = new Readout();
     this.curves = new Curves();
     this.footer = new Footer();
+    this.closer = new Closer(this);
     this.side = el("div", { class: "gn-side" }, this.readout.element, this.curves.element);
     this.stage = el("div", { class: "gn-stage" }, el("progress", { "aria-label": "Starting" }));
     this.paints = 0;
@@ -101,6 +103,11 @@ export default class Player {
     return Object.fromEntries(Object.entries(commands).map(wrap));
   }
 
+  /** Stop on the frame shown, as the button does. */
+  pause() {
+    if (this.playback.playing) this.commands().toggle();
+  }
+
   hear(before) {
     const { playback, feed } = this;
     if (before && before.run !== playback.run) this.curves.leaveGhost(before, playback);
@@ -120,6 +127,7 @@ export default class Player {
     this.previewing = null;
     if (feed.isChanging) return; // what is drawn stays until the new run comes
     playback.advance(seconds, this.toolbar.speed);
+    if (!feed.isBehind) this.closer.tab?.supply(playback);
     this.draw(playback);
     feed.supply(this.toolbar.speed);
   }
@@ -138,8 +146,8 @@ export default class Player {
     const { scene } = shown;
     const options = { ...this.feed.options, off: shown.off ?? this.feed.options.off };
     if (scene.kind !== this.stage.dataset.kind) {
-      this.view = new VIEWS[scene.kind](() => this.invalidate());
-      this.stage.replaceChildren(...this.view.elements, this.side);
+      this.view = new VIEWS[scene.kind](() => this.invalidate(), scene.kind);
+      this.stage.replaceChildren(this.closer.element, ...this.view.elements, this.side);
       this.stage.dataset.kind = scene.kind;
     }
     if (this.staged !== scene) {
@@ -147,6 +155,7 @@ export default class Player {
       this.view.setScene(scene, this.allowed.paint && options.paint);
     }
     this.staged = scene;
+    this.closer.follow(options);
     this.view.setOptions?.(options, parameters());
     return options;
   }
@@ -154,7 +163,8 @@ export default class Player {
   draw(shown) {
     const { index, frames, cursor, playing, target } = shown;
     // A run that goes on from a later step is not shown from its start meanwhile.
-    const isCatchingUp = playing && target !== null && this.view && shown.scene !== this.staged;
+    const goesOn = playing || this.view?.held?.size;
+    const isCatchingUp = goesOn && target !== null && this.view && shown.scene !== this.staged;
     if (isCatchingUp) return this.footer.showTraining(shown);
     const share = reducedMotion.matches ? 0 : cursor - index;
     const moving = !this.previewing && (playing || target !== null);
@@ -165,6 +175,7 @@ export default class Player {
     const options = state !== this.reported && this.setStage(shown);
     const quick = moving || Boolean(this.previewing);
     this.view.show(frames[index], frames[index + 1] ?? frames[index], share, quick);
+    this.closer.tab?.show(shown, share, Boolean(options));
     this.paints++;
     if (!options) return;
     this.reported = state;
@@ -179,7 +190,7 @@ export default class Player {
 
   destroy() {
     cancelAnimationFrame(this.animation);
-    for (const part of [this.feed, this.previews]) part.stop();
+    for (const part of [this.feed, this.previews, this.closer]) part.stop();
     this.unfollow();
     this.toolbar.destroy();
   }

@@ -1,0 +1,59 @@
+"""What goes on inside each layer: the size of its gradient, and the spread of its numbers."""
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..arrays import Array
+from ..losses import LOSSES
+from ..network import Network, backward, forward
+
+BINS = 41  # odd, so that 0 is in the middle of one
+FLAT = 0.1  # an activation is flat where its slope is under this share of its steepest
+MOSTLY = 0.9  # a node is saturated if it is flat for this share of the examples
+RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0)}
+
+
+def gradient_sizes(network: Network, values: list[Array], targets: Array, loss: str) -> Array:
+    """For each layer, the root mean square of the loss's slope at its weights."""
+    _, slope = LOSSES[loss](values[-1], targets)
+    layers = backward(network, values, slope).weights
+    return np.sqrt([np.square(layer, dtype=np.float64).mean() for layer in layers])
+
+
+def stuck_nodes(outputs: Array, activation: str) -> int:
+    """How many of a hidden layer's nodes are dead (ReLU) or saturated (sigmoid and tanh)."""
+    if activation == "relu":
+        return int((outputs.max(axis=0) == 0).sum())
+    if activation not in RANGES:
+        return 0
+    apply, slope = ACTIVATIONS[activation]
+    is_flat = slope(outputs) < FLAT * slope(apply(np.zeros(1)))
+    return int((is_flat.mean(axis=0) >= MOSTLY).sum())
+
+
+def histograms(layers: list[Array], span: tuple[float, float] | None = None) -> tuple[Array, Array]:
+    """The share of each layer's numbers in each bin, (layers, BINS), and the span of the bins."""
+    layers = [np.nan_to_num(layer.astype(np.float64), posinf=0, neginf=0) for layer in layers]
+    if span is None:
+        most = max(float(np.abs(layer).max()) for layer in layers) or 1.0
+        span = (-most if any(layer.min() < 0 for layer in layers) else 0.0, most)
+    shares = [np.histogram(layer, BINS, span)[0] / layer.size for layer in layers]
+    return np.array(shares), np.array(span)
+
+
+@np.errstate(all="ignore")  # the last step before diverging may overflow
+def examine(network: Network, inputs: Array, targets: Array, loss: str) -> dict[str, Array]:
+    """Every layer's figures on some examples. With no hidden layer, the outputs are the scores."""
+    values = forward(network, inputs)
+    hidden = values[1:-1]
+    span = RANGES.get(network.activation) if hidden else None
+    outputs, output_span = histograms(hidden or values[-1:], span)
+    weights, weight_span = histograms(list(network.weights))
+    return {
+        "gradients": gradient_sizes(network, values, targets, loss),
+        "stuck": np.array([stuck_nodes(layer, network.activation) for layer in hidden]),
+        "outputs": outputs,
+        "outputsSpan": output_span,
+        "weights": weights,
+        "weightsSpan": weight_span,
+    }

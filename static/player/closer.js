@@ -1,0 +1,70 @@
+/** The first panel's tabs. A tab's code, in static/inside, is fetched only when it is opened. */
+
+import { edit, parameters } from "../lib/address.js";
+import { el, panel, Tabs } from "../lib/dom.js";
+import { loadSheet } from "../lib/mount.js";
+
+/** The pictures under Layers. Each is a value of the address's `tab`. */
+export const LAYER_TABS = {
+  gradients: "Gradients",
+  outputs: "Outputs",
+  weights: "Weights",
+  activation: "Activation",
+  example: "One example",
+};
+
+/**
+ * A tab is a class with `new Tab(player)`, an `element`, `stop()`, and two methods that are called
+ * before a paint: `supply(playback)` if the playback is the address's, and `show(playback,
+ * share, isNews)`, where `isNews` is false if only the easing has moved on.
+ */
+export class Closer {
+  constructor(player) {
+    this.player = player;
+    this.tabs = new Tabs("Picture", (name) => {
+      edit({ tab: name === "network" ? null : name });
+    });
+    this.element = panel("gn-inside", el("header"));
+    this.element.hidden = true;
+  }
+
+  /** Open the tab that the address names, if the run and the link have such a tab. */
+  follow({ hand }) {
+    const { view, allowed, stage } = this.player;
+    const labels = { network: "Network" };
+    if (!allowed.recorded && allowed.panels.includes("network")) {
+      if (view.diagram && hand) labels.hand = "By hand";
+      Object.assign(labels, { landscape: "Landscape", layers: "Layers" });
+    }
+    const asked = parameters().get("tab");
+    const wanted = Object.hasOwn(LAYER_TABS, asked) ? "layers" : asked;
+    const name = Object.hasOwn(labels, wanted) ? wanted : "network";
+    this.tabs.show(labels, name);
+    if (name === this.name && view === this.view) return;
+    this.stop();
+    Object.assign(this, { name, view });
+    stage.dataset.tab = name;
+    this.element.hidden = name === "network" || name === "hand";
+    this.element.replaceChildren(this.element.firstChild);
+    const focused = this.tabs.element.querySelector(":focus");
+    (this.element.hidden ? view.heading : this.element.firstChild).prepend(this.tabs.element);
+    focused?.focus();
+    if (name !== "network") this.open(name);
+  }
+
+  async open(name) {
+    const loading = [import(`../inside/${name}.js`), loadSheet("../inside/inside.css")];
+    this.loading = loading;
+    const [{ default: Tab }] = await Promise.all(loading);
+    if (this.loading !== loading) return;
+    this.tab = new Tab(this.player);
+    (this.element.hidden ? this.view.diagram : this).element.append(this.tab.element);
+    this.player.invalidate();
+  }
+
+  stop() {
+    this.tab?.stop();
+    this.tab?.element.remove();
+    this.tab = this.loading = this.name = null;
+  }
+}
