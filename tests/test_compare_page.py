@@ -85,7 +85,7 @@ def test_every_data_set_can_be_compared(finish, dataset):
             assert arrays.keys() & {"0.weights", "0.tiles"}
 
 
-@pytest.mark.parametrize("sweep", ["steps=1", "hidden=999", "seed=" + "1," * 50, "l2=", "hidden"])
+@pytest.mark.parametrize("sweep", ["colour=1", "hidden=999", "seed=" + "1," * 50, "l2=", "hidden"])
 def test_a_bad_sweep_is_explained(finish, sweep):
     assert finish("sweep", f"sweep={sweep}")[0]["problem"].startswith("No sweep was started: ")
 
@@ -198,14 +198,20 @@ def test_a_sweep_follows_every_edit_and_a_cell_opens_its_run(visit):
         page.get_by_role("button", name="Run the sweep").click()
     expect(page.locator(".gn-heading b").nth(6)).to_have_text("4", **PATIENT)
     page.get_by_role("slider", name="Lambda").press("End")
-    expect(page.locator(".gn-status")).to_contain_text("Lambda (L2): 1 · Steps: 3010 of 10 trained")
+    expect(page.locator(".gn-status")).to_contain_text(
+        "(L2): 1 · Validation share: 0.2 · Steps: 3010 of 10 trained"
+    )
     saved = saved_rows(page)
-    shown = [f"{float(r['test_accuracy']):.1%}" if r["test_loss"] else "diverged" for r in saved]
+    shown = [
+        f"{float(r['validation_accuracy']):.1%}" if r["train_loss"] else "diverged" for r in saved
+    ]
     expect(page.locator(".gn-cell b")).to_have_text(shown)
 
     page.get_by_label("Hidden nodes 4, Learning rate 1:").click()
     wait_for_step(page, 0)
-    assert config_of(urlsplit(page.url).query) == preset(hidden=4, learning_rate=1, l2=1, steps=30)
+    assert config_of(urlsplit(page.url).query) == preset(
+        hidden=4, learning_rate=1, l2=1, steps=30, validation_share=0.2
+    )
     page.get_by_text("Pin to compare").click()
     expect(page.get_by_text("Pin to compare (1)")).to_be_visible()
     page.go_back()

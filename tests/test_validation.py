@@ -8,8 +8,10 @@ import pytest
 
 from nn_core import fit, load_dataset, preset
 from nn_core.cli import main
+from nn_core.config import links
 from nn_core.config.kinds import SettingError
-from nn_core.figures import figure_files
+from nn_core.figures import render
+from nn_core.figures.plots import drawings
 from nn_core.lessons.measures import Bounds, check
 from nn_core.live.place import read_place
 from nn_core.model import Model
@@ -52,6 +54,7 @@ def test_early_stopping_keeps_the_network_of_the_best_step():
     assert kept.final.validation_loss == min(s.validation_loss for s in last.history)
     shorter = fit(OVERFIT.replace(steps=step))
     np.testing.assert_array_equal(kept.network.weights[0], shorter.network.weights[0])
+    assert "steps" not in diagnose(kept).fix
     with pytest.raises(SettingError, match="validation"):
         preset(keep="best")
     assert read_place(f"{LINK}&keep=best&set_validation_share=0").config.keep == "last"
@@ -63,7 +66,9 @@ def test_nothing_said_or_drawn_depends_on_the_test_rows(config):
         run = fit(config, data)
         goal = check(run, {"test_accuracy": Bounds(0.5)})
         assert goal["lines"][0]["label"].startswith("Validation")
-        return diagnose(run), clean_bill(run), goal, run.outcome, figure_files(run, ["png"])
+        figures = drawings(run)
+        drawn = [render(figures[name], "png") for name in figures if name != "network"]
+        return diagnose(run), clean_bill(run), goal, run.outcome, drawn
 
     data = load_dataset(config)
     assert told(data) == told(replace(data, y_test=data.y_test[::-1]))
@@ -82,6 +87,22 @@ def test_the_browser_is_sent_no_test_figure_or_point_until_they_are_revealed(ask
 
     assert sent(f"{LINK}&off=1:1") == ({1, 2}, {True})
     assert sent(f"{LINK}&off=1:1&reveal=1") == ({0, 1, 2}, {False})
+
+
+def test_a_run_that_keeps_its_best_step_still_plays_to_its_last(ask):
+    link = links.query(links.write(OVERFIT.replace(keep="best")))
+    header, _ = ask(view="run", link=link)
+    while "end" not in header:
+        header, _ = ask(view="run", link=link, film=header["film"], have=400, want=48)
+    final, end = fit(OVERFIT.replace(keep="best")).final, header["end"]
+    assert (end["final"]["step"], end["best"]["step"]) == (400, final.step)
+    assert end["final"]["validation_loss"] == final.validation_loss
+
+
+def test_the_test_digits_mistakes_wait_for_reveal(ask):
+    link = "dataset=mnist&validation_share=0.1"
+    assert "Reveal" in ask(view="mistakes", link=link)[0]["problem"]
+    assert "problem" not in ask(view="mistakes", link=f"{link}&reveal=1")[0]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from ..config import Config
 from ..lessons.measures import SHIFT, shifted
 from ..training import begin
 from .course import lesson_of
+from .player import without_test_points
 from .request import Answer, Request
 from .scenery import quantise, scenery_for
 
@@ -16,9 +17,10 @@ ACROSS = 5  # images in a row
 def _picture(config: Config, picture: str) -> Answer:
     """Points on a plane; or rows of images, each with its `kind`, `caption` and array."""
     scenery = scenery_for(config, None)
-    data, (scene, arrays) = scenery.data, scenery.scene(config)
-    if data.plane:
-        return Answer({"scene": scene}, arrays)
+    data, (scene, arrays) = scenery.data.without_test(), scenery.scene(config)
+    if data.is_drawn:
+        shown = without_test_points(arrays) if config.validation_share else arrays
+        return Answer({"scene": scene}, shown)
     digits = data.x_test[:ACROSS]
     second: tuple[str, str, Array]
     if picture == "shifted":
@@ -33,7 +35,7 @@ def _picture(config: Config, picture: str) -> Answer:
     else:
         second = "digits", "", data.x_test[ACROSS : 2 * ACROSS]
     rows: list[dict[str, Any]] = [
-        {"kind": "digits", "caption": "Test digits"},
+        {"kind": "digits", "caption": f"{data.judged_on.capitalize()} digits"},
         {"kind": second[0], "caption": second[1]},
     ]
     header = {"scene": scene, "rows": rows, "centreLine": picture == "shifted"}

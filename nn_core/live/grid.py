@@ -145,7 +145,7 @@ def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Pla
     if is_table and any(cell.data_key != recipe.config.data_key for cell in cells):
         problem = "the app cannot vary a table's data settings (glassnet train --sweep can)"
         raise _refusal(ValueError(problem))
-    timed, scenes, points = [], {}, []
+    timed, scenes, points = [], {}, list[Array]()
     for group in by_data(cells):
         alike = [cells[at] for at in group]
         scenery = scenery_for(alike[0], own)

@@ -63,6 +63,9 @@ async def mistakes(request: Request) -> Answer:
     reader = next((each for each in everyone if each.id == choices["reader"]), everyone[0])
     names = {each.id: each.name for each in everyone}
     header: dict[str, Any] = {"names": names, "reader": reader.id, "notes": notes}
+    if reader.id == OWN and request.place.is_sealed and "model" not in request.place.marks:
+        problem = "This run's test digits are unseen until you press Reveal on the Train page."
+        return Answer(header | {"problem": problem})
     if not reader.is_ready:
         return Answer(header | opinion(reader, None)[0])
     try:

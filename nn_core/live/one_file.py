@@ -92,8 +92,9 @@ async def record(live: LiveRun, place: Place) -> bytes:
 
 async def interactive_page(live: LiveRun, place: Place) -> bytes:
     """It opens as the place shows it: paused at the same step, with the same tabs and nodes."""
-    kept = {name: text for name, text in place.run_parameters().items() if name in ("at", "off")}
-    bare = replace(place, recipe=place.recipe.trained, marks={})
+    kept = {n: text for n, text in place.run_parameters().items() if n in ("at", "off", "reveal")}
+    marks = {name: value for name, value in place.marks.items() if name == "reveal"}
+    bare = replace(place, recipe=place.recipe.trained, marks=marks)
     await _finish(live)
     films = {name: await record(live, each) for name, each in looks(live, bare).items()}
     recording = {

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import IN_BROWSER
+from ..arrays import IN_BROWSER, Array
 from ..config import SETTINGS, Config, ceilings
 from ..config.controls import recipe_line, summary
 from ..config.kinds import Number
@@ -42,6 +42,13 @@ def _figures(scores: Scores, place: Place) -> dict[str, Any]:
     return vars(scores.sealed() if place.is_sealed else scores)
 
 
+def without_test_points(arrays: dict[str, Array]) -> dict[str, Array]:
+    """A scene's arrays, for while the test is sealed."""
+    if "points" not in arrays:
+        return arrays
+    return arrays | {"points": arrays["points"][arrays["points"][:, 3] != TEST]}
+
+
 def _scene(live: LiveRun, place: Place) -> Answer:
     config, (scene, arrays) = live.run.config, live.scene
     scene = scene | {
@@ -59,8 +66,8 @@ def _scene(live: LiveRun, place: Place) -> Answer:
         # Curves on one subject can be compared, so the last is left as a ghost.
         "subject": repr((config.dataset, config.loss, live.recipe.table)),
     }
-    if place.is_sealed and "points" in arrays:
-        arrays = arrays | {"points": arrays["points"][arrays["points"][:, 3] != TEST]}
+    if place.is_sealed:
+        arrays = without_test_points(arrays)
     if (seconds := live.seconds_for(config.steps)) > LONG_SECONDS:
         scene["seconds"] = seconds
     if config.loss == "softmax" and not live.is_empty:
@@ -109,6 +116,7 @@ async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
         "final": _figures(live.run.final, place),
         "divergedAt": live.run.diverged_at,
     }
+    end["final"] = end["final"] | {"step": live.run.snapshot.step}  # even if an earlier one is kept
     if (best := best_step(live.run.history)) is not None and live.run.diverged_at is None:
         end["best"] = {"step": best, "isKept": place.config.keep == "best"}
         end["best"]["inLesson"] = bool(place.lesson and "keep" in place.lesson.controls)

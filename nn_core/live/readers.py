@@ -124,6 +124,8 @@ async def train(request: Request) -> Answer:
     note = f"paused at step {step:,} of {config.steps:,}" if step < config.steps else ""
     if snapshot.step < step:
         note = f"step {snapshot.step:,}, before it diverged"
+    if snapshot is live.run.snapshot and live.run.kept is not snapshot:
+        snapshot, note = live.run.kept, f"its best step, {live.run.kept.step:,}"
     network = switch_off(snapshot.network, config.off)
     model = replace(shipped_model("mnist"), config=config, network=network)
     request.host.cache[_key(place)] = Reader(OWN, _key(place), model, note)

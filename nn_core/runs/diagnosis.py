@@ -94,6 +94,9 @@ def _falling_short(run: Run, held: Standard) -> Finding:
     finding = _obstacles(run, held) or causes.setback(run, held)
     if overfitting and not finding:
         return overfitting
+    if not finding and run.kept is not run.snapshot:  # more steps would not be kept
+        why = f"The validation loss never got lower than at step {run.kept.step:,}."
+        finding = Finding("overfitting", "Stopped early", why, *against_overfitting(run, held))
     finding = finding or causes.stalled(run)
     return replace(finding, evidence=f"{_compared(run, held)} {finding.evidence}")
 

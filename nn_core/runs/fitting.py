@@ -57,7 +57,7 @@ def checkpoints(config: Config, data: Dataset) -> list[int]:
     """The steps at which a run is scored and drawn: dense at first, where learning is fastest."""
     count = 84 if data.is_drawn else 48
     steps = {0, config.steps} | {
-        step for step, *_ in (*config.changes, *config.hand) if step < config.steps
+        each[0] for each in (*config.changes, *config.hand) if each[0] < config.steps
     }
     step = 0
     for index in range(1, count):

@@ -2,6 +2,7 @@
 
 import { drawAxes } from "../charts/axes.js";
 import { paintPoints, placing, readPoints, valueLimit } from "../charts/field.js";
+import { paintDots } from "../charts/fit.js";
 import { drawDigit, drawSigned, tileGrid } from "../charts/tiles.js";
 import { classColour, theme } from "../lib/colours.js";
 import { Surface } from "../lib/dom.js";
@@ -47,11 +48,12 @@ export class Glimpse {
     const side = Math.min(width - across, height - down) - 2;
     const left = (width - side + 0.7 * across) / 2;
     const box = { left, top: 0.1 * down + 1, width: side, height: side };
-    const [training, test] = scene.rows.map(count);
-    this.surface.describe(`The ${scene.dataset} data: ${training} training points, ${test} test.`);
+    const training = count(scene.rows[0]);
+    const held = `${count(scene.rows[2] || scene.rows[1])} ${scene.judgedOn}`;
+    this.surface.describe(`The ${scene.dataset} data: ${training} training points, ${held}.`);
     if (!this.isSmall) {
       context.font = this.surface.font(1);
-      const legend = `Filled: ${training} training points. Hollow: ${test} test points.`;
+      const legend = `Filled: ${training} training points. Hollow: ${held} points.`;
       context.fillText(legend, width / 2, height - 0.7 * em, width);
       context.font = this.surface.font(0.875);
       const { bounds, axes } = scene.plane;
@@ -65,7 +67,9 @@ export class Glimpse {
       context.strokeRect(box.left, box.top, side, side);
     }
     const points = readPoints(this.answer.arrays.points);
-    paintPoints(context, box, points, scene, valueLimit(points), Math.max(side / 88, 1.8));
+    const radius = Math.max(side / 88, 1.8);
+    if (scene.kind === "curve") paintDots(context, box, points, scene, radius);
+    else paintPoints(context, box, points, scene, valueLimit(points), radius);
   }
 
   drawRows(context, rows) {

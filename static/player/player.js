@@ -180,7 +180,7 @@ export default class Player {
     if (!options) return;
     this.reported = state;
     this.toolbar.show(shown, options, this.allowed);
-    this.readout.show(shown, this.view.without?.(frames[index]) ?? null, options);
+    this.readout.show(shown, this.view.without?.(frames[index]) ?? null, options, this.allowed);
     this.curves.show(shown, shown === this.playback ? null : this.playback);
     this.footer.show(shown, options, this.allowed, this.previewing);
     const step = frames[index].scores.step;

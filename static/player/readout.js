@@ -28,7 +28,7 @@ export class Readout {
   }
 
   /** @param {{nodes: number, train: number, test: number} | null} without scores with some nodes off */
-  show(playback, without, { off }) {
+  show(playback, without, { off }, { recorded } = {}) {
     const { scene, frames, atEnd } = playback;
     const scores = atEnd ? playback.end.final : frames[playback.index].scores;
     const classes = scene.classes.length;
@@ -60,15 +60,15 @@ export class Readout {
     }
 
     this.unseen.hidden = !scene.rows[2] && !scene.sealed;
-    this.reveal.hidden = !scene.sealed;
+    this.reveal.hidden = !scene.sealed || Boolean(recorded);
     const test = [shown((withOff || scores).test_accuracy), scope(scene.rows[1], atEnd)].join(" ");
     setText(this.verdict, scene.sealed ? "Test score hidden " : `Test ${name} ${test}`);
 
     const lines = [];
     if (atEnd && playback.end.best?.isKept) {
-      lines.push(`Kept step ${count(scores.step)}, with the lowest validation loss`);
+      lines.push(`Kept step ${count(playback.end.best.step)}, with the lowest validation loss`);
     }
-    const isAtStart = playback.index === 0 || (scores.step <= START_STEPS && !atEnd);
+    const isAtStart = scores.step === 0 || (scores.step <= START_STEPS && !atEnd);
     const first = frames[0].scores.train_loss;
     if (scene.atChance !== undefined && first !== null && isAtStart) {
       const chance = `ln ${classes} = ${Math.log(classes).toFixed(3)}`;
