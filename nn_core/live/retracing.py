@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ..arrays import Array
 from ..config import Config
 from ..datasets import Dataset
+from ..layers import DENSE
 from ..runs.scoring import sample
 from ..training import Snapshot, begin
 from .request import Request
@@ -67,6 +68,8 @@ async def open_run(request: Request) -> LiveRun:
     live = await LiveRun.open(request.host, request.token, request.place.recipe, NOW)
     if live.is_empty:
         raise ValueError("there are no training points: add at least one")
+    if any(layer != DENSE for layer in live.run.snapshot.network.layers):
+        raise ValueError("this tab is for dense networks: take the convolutions away to see it")
     return live
 
 

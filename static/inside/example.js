@@ -3,6 +3,7 @@
 import { drawDigit } from "../charts/tiles.js";
 import { Pad } from "../draw/pad.js";
 import { edit, link, parameters } from "../lib/address.js";
+import { theme } from "../lib/colours.js";
 import { el, Surface } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
 import { loadSheet } from "../lib/mount.js";
@@ -60,11 +61,11 @@ export class Example {
     });
     if (scene.readsDigits) buttons.push(button(DRAWN, "Draw a digit", "Draw"));
     this.picker.replaceChildren(...buttons);
-    this.offered = fixed;
+    [this.offered, this.themed] = [fixed, theme.version];
   }
 
   show({ scene, fixed, record }) {
-    if (fixed !== this.offered) this.offer(scene, fixed);
+    if (fixed !== this.offered || theme.version !== this.themed) this.offer(scene, fixed);
     const buttons = [...this.picker.children];
     const chosen = buttons.find(({ name }) => name === parameters().get("example")) ?? buttons[0];
     for (const button of buttons) button.ariaPressed = button === chosen;

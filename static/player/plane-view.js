@@ -43,7 +43,7 @@ export class PlaneView {
   setOptions({ off }, parameters) {
     const keys = off.map((pair) => pair.join(":"));
     if (String(keys) !== String([...this.off])) this.off = new Set(keys);
-    this.part = parameters.get("reveal") === "1" ? "test" : this.scene.judgedOn;
+    this.part = this.scene.sealed ? this.scene.judgedOn : "test";
     this.boundary.showHeldOut(this.part, parameters.get("test_points") !== "hidden");
     const hints = [this.scene.sizes.length > 2 && "Click a node to switch it off"];
     if (this.diagram.annotate) hints.push("Drag a line, or a node for its bias, up or down");
