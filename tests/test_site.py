@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 
 from benchmarks.file_host import host_files
 from benchmarks.harness import PLAYER, skip_to_end, wait_for_step
-from nn_core import fit
+from nn_core import fit, preset
 from nn_core.cli import main
 from nn_core.config import SETTINGS
 from nn_core.config.controls import GROUPS
 from nn_core.lessons.reading import FOLDER, all_lessons
+from nn_core.live.offer import has_control
 from nn_core.live.place import read_place
 
 PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
@@ -59,6 +60,10 @@ def plays_while_python_loads(page, host):
     page.get_by_text("A healthy run").wait_for()
     assert page.url.endswith(read_place("dataset=xor&curve=accuracy").link)
 
+    page.get_by_role("button", name="Share").click()
+    assert page.get_by_role("textbox", name="Link").input_value() == page.url
+    page.get_by_role("button", name="Close").click()
+
     # A change waits, and says why. A failure is told, and can be got over.
     page.get_by_role("slider", name="Hidden nodes").press("ArrowRight")
     page.get_by_text("Loading Python").wait_for()
@@ -72,12 +77,13 @@ def plays_while_python_loads(page, host):
 
 
 def has_every_setting(page):
+    menus = page.locator(".site-more")
     for group, names in GROUPS.items():
-        page.get_by_role("button", name=group, exact=True).click()
-        for setting in [SETTINGS[name] for name in names if SETTINGS[name].applies_to("xor")]:
-            expect(page.get_by_text(setting.help)).to_be_visible()
+        menus.get_by_role("button", name=group, exact=True).click()
+        for setting in [SETTINGS[name] for name in names if has_control(preset("xor"), name)]:
+            menus.get_by_text(setting.help).wait_for()
     page.get_by_role("combobox", name="Optimizer").select_option("momentum")
-    page.get_by_role("button", name="Network", exact=True).click()
+    menus.get_by_role("button", name="Network", exact=True).click()
     page.get_by_role("slider", name="Hidden layers").press("ArrowRight")
     page.get_by_label("Nodes in layer 2").fill("3")
     page.get_by_role("button", name="x₁x₂").click()

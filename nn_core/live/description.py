@@ -11,7 +11,7 @@ from ..config.controls import GROUPS, SLIDERS, STOPS, number_text
 from ..config.kinds import Choice, Number, Several, Switch, quoted
 from ..config.presets import PRESETS
 from ..datasets import REGISTRY
-from .offer import CHOICES, CONTROLS, WATCHING, chosen, has_control, offer, to_share
+from .offer import CHOICES, CONTROLS, LOOKS, WATCHING, chosen, has_control, offer, to_share
 from .place import query
 from .request import Answer, Request
 from .saving import FILES
@@ -100,7 +100,7 @@ async def train_page(request: Request) -> Answer:
             "datasets": list(OFFERED.items()),
             "sliders": [name for name in SLIDERS if name in offered.shown],
             "menus": _menus(place.shown),
-            "share": {"link": query(to_share(place)), "choices": choices},
+            "share": {"link": query(to_share(place)), "looks": LOOKS, "choices": choices},
             "files": {"page": FILES["page"][0]},
         }
     )

@@ -9,6 +9,7 @@ from ..config.presets import DEFAULTS, PRESETS
 from ..lessons.content import Lesson
 from ..live import Host, answer
 from ..live.description import OFFERED
+from ..live.offer import LOOKS
 from ..live.one_file import looks, record
 from ..live.place import query, read_place
 from ..live.scheduler import BULK
@@ -18,18 +19,7 @@ from .packages import Files
 from .runtime import compressed
 
 # Parameters that views act on by themselves. static/site/replay.js fits a recording to them.
-PASSIVE = (
-    "at",
-    "curve",
-    "test_points",
-    "tab",
-    "race",
-    "example",
-    "part",
-    "stage",
-    "embed",
-    "embed_options",
-)
+PASSIVE = ("at", "part", "stage", "embed", "embed_options", *sorted(set(LOOKS) - {"weights"}))
 
 
 def _train_links() -> Iterator[str]:

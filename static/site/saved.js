@@ -19,7 +19,8 @@ connection.carry = async ({ view, link, film }) => {
   if (view === "place") return plainAnswer({ link: standard, notes: [] });
   if (view !== "run") return plainAnswer({ problem: "A saved page cannot work this out." });
   const recorded = films.get(parameters.get("weights")) ?? films.get("");
-  return amended(replayRun(recorded, { link: standard, film }), ({ options }) => {
+  return amended(replayRun(recorded, { link: standard, film }), ({ options, scene }) => {
+    if (scene) scene.isRecorded = true;
     options.off = (off?.match(/\d+:\d+/g) ?? []).map((node) => node.split(":").map(Number));
   });
 };

@@ -1,6 +1,6 @@
 /** The Train page, as nn_core/live/description.py describes it. */
 
-import { changed, edit, link, onAddress } from "../lib/address.js";
+import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
 import { remembered } from "../lib/storage.js";
@@ -99,7 +99,9 @@ export default class Train {
   }
 
   async share() {
-    const [{ link, choices }, handout, picked] = [this.described.share, el("div"), {}];
+    const [{ link, looks, choices }, handout] = [this.described.share, el("div")];
+    // A recorded description was made without them.
+    const picked = Object.fromEntries(looks.map((name) => [name, parameters().get(name)]));
     const advice = "Put the published folder on a web host, and share from there.";
     const note = ({ name, options, none }, text) => {
       picked[name] = text.split(",").length === options.length ? null : text || none;
