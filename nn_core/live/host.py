@@ -132,7 +132,7 @@ class Host:
 
         async def make() -> Result:
             async with self.scheduler.turn(BULK + memory / 1e7, ERRANDS) as start:
-                with self.uploads.working(memory):
+                with self.uploads.working(memory, upload):
                     result = await asyncio.shield(start(function, upload.content, *arguments))
             sizes: list[int] = []
             rest = pickle.dumps(result, 5, buffer_callback=lambda b: sizes.append(b.raw().nbytes))

@@ -70,7 +70,7 @@ async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[
         is_used = model.reads_digits
     finally:
         if not is_used:
-            host.uploads.drop(token, digest)
+            host.uploads.drop(token, digest, "model")
     marks: dict[str, object] = {"model": digest} if is_used else {}
     outcome = "The Draw page uses its saved weights." if is_used else "It does not read digits."
     try:

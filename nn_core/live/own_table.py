@@ -1,9 +1,10 @@
 """A visitor's table, prepared as their address says. Only the errands' process imports pandas."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..config import Config
+from ..config import Config, ceilings
 from ..config.presets import DEFAULTS
 from .host import Host
 from .recipe import Recipe, TableChoice
@@ -13,6 +14,7 @@ from .scheduler import HERE, SLICES
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
 BY_NAME = ("target", "column", "task", "as_numbers", "as_text")  # choices that need column names
 CHOICES = (*BY_NAME, "header", "decimal", "workbook_sheet")
+_LIBRARY_BYTES, _TIMES = 130_000_000, 7  # reading takes pandas, and so many times the file
 _MOST_SENT_BYTES = 1_000_000  # a smaller table goes to a worker with every slice
 
 
@@ -30,10 +32,29 @@ class Reading:
     has_header: bool = True
     sheets: tuple[str, ...] = ()
     sheet: str = ""
+    lacking: list[str] = field(default_factory=list)  # chosen names that this file does not have
     target: str = ""
     features: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     scenery: Scenery | None = None
+
+
+def _within(choice: TableChoice, find: Callable[[str], str]) -> tuple[TableChoice, list[str]]:
+    """Choices may have been made for another file. Those that this one has, and the other names."""
+    lacking: list[str] = []
+
+    def kept(names: Iterable[str]) -> tuple[str, ...]:
+        found = []
+        for name in filter(None, names):
+            try:
+                found.append(find(name))
+            except ValueError:
+                lacking.append(name)
+        return tuple(found)
+
+    target = "".join(kept([choice.target]))
+    column, numbers, text = map(kept, (choice.column, choice.as_numbers, choice.as_text))
+    return replace(choice, target=target, column=column, as_numbers=numbers, as_text=text), lacking
 
 
 def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Reading:
@@ -54,7 +75,9 @@ def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Rea
             "sheets": table.sheets,
             "sheet": table.format.sheet,
         }
+        choice, found["lacking"] = _within(choice, table.find)
         target = table.find(choice.target) if choice.target else tables.suggest_target(table)
+        choice = replace(choice, column=tuple(each for each in choice.column if each != target))
         found |= {"target": target, "features": list(choice.column)}
         kinds = dict.fromkeys(choice.as_numbers, "numbers") | dict.fromkeys(choice.as_text, "text")
         data, notes = tables.prepare_table(
@@ -68,8 +91,13 @@ def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Rea
 
 
 def _memory(content: bytes) -> int:
-    """The most that reading takes, libraries included. A workbook is a zip file."""
-    return 60_000_000 + len(content) * (30 if content.startswith(b"PK") else 6)
+    """The most that reading takes. A workbook is a zip file, and unpacks to more."""
+    return _LIBRARY_BYTES + len(content) * _TIMES * (3 if content.startswith(b"PK") else 1)
+
+
+def largest_file(budget: int) -> int:
+    """The bytes of the largest text file that a budget can open; a workbook, a third of that."""
+    return max(0, min(ceilings.TABLE_BYTES, (budget - _LIBRARY_BYTES) // (_TIMES + 1)))
 
 
 async def read(host: Host, token: str, recipe: Recipe) -> Reading:

@@ -53,7 +53,7 @@ async def place(request: Request) -> Answer:
 
 async def keep(request: Request) -> Answer:
     """The visitor is still here, so their uploads stay."""
-    return Answer({"files": list(request.host.uploads.keep(request.token))})
+    return Answer({"files": [digest for _, digest in request.host.uploads.keep(request.token)]})
 
 
 def _code(text: str) -> str:

@@ -48,7 +48,7 @@ const lasting = new Store("localStorage", () => ({
   solved: [],
   lessons: {},
 }));
-const perTab = new Store("sessionStorage", () => ({ run: "", pages: {}, sketch: [] }));
+const perTab = new Store("sessionStorage", () => ({ run: "", pages: {}, left: {}, sketch: [] }));
 const listeners = new Set();
 
 function announce() {

@@ -5,7 +5,7 @@ import { el, setText } from "../lib/dom.js";
 import { onRemember, remember, remembered } from "../lib/storage.js";
 import { Channel, connection } from "../lib/transport.js";
 import { download } from "./downloads.js";
-import { keepPlace, linkFor } from "./navigation.js";
+import { keepPlace, linkFor, picking } from "./navigation.js";
 import { attach, rerun } from "./streamlit.js";
 
 const HEARTBEAT_MS = 60_000;
@@ -58,10 +58,8 @@ export default class Shell {
       open(page, changed(command.link ?? linkFor(page), command.changes ?? {}));
     }
     if (command.edit) {
-      const isPaint = command.edit.set_dataset === "painted" && remembered().painting;
-      const before = link();
-      const changes = isPaint ? { ...command.edit, set_painting: isPaint } : command.edit;
-      edit(changes, { replace: command.replace });
+      const [before, dataset] = [link(), command.edit.set_dataset];
+      edit({ ...command.edit, ...(dataset && picking(dataset)) }, { replace: command.replace });
       if (link() !== before) rerun();
     }
   }

@@ -30,7 +30,7 @@ export function attach(linkFor, open) {
     if (anchor) anchor.search = linkFor(new URL(anchor.href));
     else if (told !== location.href && !event.target.closest?.(".gn")) rerun();
   };
-  for (const type of ["pointerdown", "focusin", "change", "drop"]) {
+  for (const type of ["pointerdown", "focusin"]) {
     addEventListener(type, renew, true);
   }
   const onClick = (event) => {

@@ -42,6 +42,9 @@ def table_panel(place: Place) -> bool:
     if reading:
         _row(place, reading)
         problem = reading.problem
+        if reading.lacking:
+            names = ", ".join(map(repr, reading.lacking[:8]))
+            st.caption(plain(f"Left out of the link's choices, as this file lacks them: {names}."))
     else:
         _ask(place)
     if problem := upload_problem("table-file") or problem:
@@ -78,16 +81,19 @@ def _uploader(place: Place) -> None:
         st.session_state["menu-file"] = False
         held = server.call(server.host.uploads.keep, browser.token() or "")
         before = place.recipe.table.table
-        browser.change(**(_FRESH if before != digest and before in held else {}), table=digest)
+        browser.change(
+            **(_FRESH if before != digest and ("table", before) in held else {}), table=digest
+        )
 
+    largest = max(own_table.largest_file(server.host.uploads.budget) // 10**6, 1)
     st.file_uploader(
         "A CSV, TSV, xlsx, ARFF or other text file",
-        max_upload_size=ceilings.TABLE_BYTES // 10**6,
+        max_upload_size=largest,
         **uploader("table-file", "table", taken),
     )
     st.caption(
-        f"Up to {ceilings.TABLE_ROWS:,} rows. It stays in the server's memory while you are here: "
-        "it is never saved, and no other visitor can see it."
+        f"Up to {ceilings.TABLE_ROWS:,} rows, and a workbook up to {largest // 3} MB. "
+        "It stays in the server's memory while you are here: it is never saved, and no other visitor can see it."
     )
 
 
@@ -95,7 +101,7 @@ def _row(place: Place, reading: Reading) -> None:
     choice = place.recipe.table
 
     def choose_target(name: str) -> None:
-        kept = [feature for feature in choice.column if feature != name]
+        kept = [feature for feature in choice.column if feature not in (name, *reading.lacking)]
         browser.change(target=name, column=kept or "", task="")
 
     with st.container(key="table-row", horizontal=True, vertical_alignment="center", gap="xsmall"):
