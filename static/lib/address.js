@@ -8,6 +8,7 @@ import { Channel } from "./transport.js";
 const channel = new Channel();
 const [followers, placeFollowers] = [new Set(), new Set()];
 let followed = null; // the path and link that followers were last told of
+let stepFrom = null; // the same, before an edit that Python has yet to answer
 let current = null;
 let unwritten = null; // the link, while the browser will not put it in the address
 
@@ -53,6 +54,7 @@ function write(text, path, replace) {
 
 /** Go to a link, as one step that Back undoes; or with `replace`, in place of the present step. */
 export function go(text, { path = location.pathname, replace = false } = {}) {
+  if (!replace) stepFrom = isSettled() && followed !== `${path}?${text}` ? followed : null;
   write(text, path, replace);
   follow();
 }
@@ -75,6 +77,9 @@ export async function follow() {
     write(header.link, location.pathname, true);
     followed = `${location.pathname}?${link()}`;
   }
+  // An edit that was refused, or changed nothing, would leave a step on which Back does nothing.
+  if (stepFrom === followed && unwritten === null) history.back();
+  stepFrom = null;
   current = { ...current, ...header, notes: header.notes ?? [header.problem] };
   for (const follower of [...placeFollowers]) follower(current);
 }
@@ -97,7 +102,8 @@ export function onPlace(follower) {
   return () => placeFollowers.delete(follower);
 }
 
-globalThis.addEventListener?.("popstate", () => {
+globalThis.addEventListener?.("popstate", ({ isTrusted }) => {
+  if (isTrusted) stepFrom = null;
   unwritten = null;
   follow();
 });
