@@ -16,7 +16,7 @@ def after(link, *edits):
     return read_place(link)
 
 
-NAMES = [*SETTINGS, "preset", "width", "defaults", "painting", "column", "at", "from", "layers"]
+NAMES = [*SETTINGS, "preset", "width", "defaults", "earlier", "column", "at", "from", "layers"]
 VALUES = st.sampled_from(["", "0", "2", "3", "0.5", "1:1", "1:1:2", "xor", "slope", "painted", "é"])
 
 
@@ -65,7 +65,7 @@ def test_classes_down_and_up_keeps_the_points():
 
 
 def test_another_2d_set_keeps_a_changed_network_and_offers_its_defaults():
-    assert after("noise=0.3", "dataset=spiral").config == preset("spiral")
+    assert after("noise=0.3", "steps=6000", "dataset=spiral").config == preset("spiral")
     kept = after("hidden=3&activation=tanh&noise=0.3", "dataset=hills")
     assert (kept.config.hidden, kept.config.activation) == ((3,), "tanh")
     assert (kept.config.noise, kept.config.loss, kept.has_own_network) == (0.05, "squared", True)
@@ -77,7 +77,7 @@ def test_another_2d_set_keeps_a_changed_network_and_offers_its_defaults():
     ("edit", "note"),
     [
         ("added=" + ",".join(["0.9:1:0"] * 301), "“Added points” can hold at most 300."),
-        ("features=", "“Input features” can hold at least one, and at most 7."),
+        ("features=", "“Input features” needs at least one."),
         ("width=65", "“Hidden nodes” can be at most 64"),
     ],
     ids=["added", "features", "width"],
@@ -93,3 +93,9 @@ def test_a_table_run_is_told_apart_by_its_file_target_and_features():
     others = ["table=abd", "target=size", "column=a", "column=a&column=b", "header=no"]
     assert len({read_place(f"{base}&{other}").recipe.key for other in ["", *others]}) == 6
     assert "table=" not in after(base, "dataset=moons").link
+
+
+def test_a_table_and_its_columns_come_back_with_its_data_set():
+    earlier = "dataset=table&table=abc&target=kind&column=a"
+    place = after("dataset=moons", "dataset=table", query({"earlier": [earlier]}))
+    assert place.recipe == read_place(earlier).recipe

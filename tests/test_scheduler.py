@@ -10,7 +10,8 @@ import weakref
 import psutil
 import pytest
 
-from nn_core.live import Host, answer
+from nn_core.live import Host, answer, own_table
+from nn_core.live.place import read_place
 from nn_core.live.scheduler import BULK, ERRANDS, NOW, PLAYBACK, SLICES, Scheduler
 from nn_core.live.uploads import Gone, Uploads
 from nn_core.live.wire import unpack
@@ -115,7 +116,30 @@ def test_uploads_share_one_budget_and_one_copy_of_a_file():
 
 def test_a_visitors_oldest_file_makes_way():
     uploads = Uploads()
-    first, *_ = [uploads.add("mine", "picture", "p.png", bytes(size)) for size in (1, 2, 3, 4)]
-    assert uploads.held == 9
+    first, *_ = [uploads.add("mine", "picture", "p.png", bytes(size)) for size in range(1, 8)]
+    assert uploads.held == sum(range(2, 8))
     with pytest.raises(Gone):
         uploads.get("mine", first, "picture")
+
+
+def test_a_table_given_as_a_model_is_still_a_table():
+    uploads = Uploads()
+    digest = uploads.add("mine", "table", "t.csv", TABLE)
+    uploads.drop("mine", uploads.add("mine", "model", "t.csv", TABLE), "model")
+    assert uploads.get("mine", digest, "table")[0].content == TABLE
+
+
+def test_earlier_readings_of_a_file_make_way_for_the_next():
+    uploads = Uploads(budget_mb=1)
+    upload, _ = uploads.get("mine", uploads.add("mine", "table", "t.csv", TABLE), "table")
+    upload.made.update(first=(None, 400_000), second=(None, 400_000))
+    uploads.check(500_000, upload)
+    assert list(upload.made) == ["second"]
+
+
+def test_choices_made_for_another_file_are_named_and_left_out(host, complete):
+    digest = host.uploads.add("mine", "table", "t.csv", TABLE)
+    place = read_place(f"dataset=table&table={digest}&target=species&column=A&column=bill")
+    reading = complete(own_table.read(host, "mine", place.recipe))
+    assert (reading.target, reading.features) == ("kind", ["a"])
+    assert reading.lacking == ["species", "bill"]

@@ -184,6 +184,13 @@ def test_a_painting_is_kept_offline_and_on_other_data_and_stops_at_its_limit(vis
     wait_for_step(page, 0)
     new_run(page, page.get_by_text("Paint", exact=True).click)
     assert link(page)["added"] == added
+    press(page, "Data", exact=False)
+    new_run(page, page.get_by_role("button", name="Clear my edits").click)
+    page.keyboard.press("Escape")
+    new_run(page, page.go_back)
+    for name in ("Moons", "Paint"):
+        new_run(page, page.get_by_text(name, exact=True).click)
+    assert link(page)["added"] == added
 
     full = ",".join(f"{-2 + n / 100:.2f}:-2:1" for n in range(299))
     page = visit(f"/?dataset=painted&steps=10&controls=dataset&added={full}")
@@ -250,3 +257,8 @@ def test_on_a_phone_every_menu_opens_on_the_screen(visit, dataset):
     press(page, "Presets")
     press(page, "moons-hinge")
     shows(page, preset("moons-hinge"))
+    press(page, "Presets")
+    press(page, "moons-hinge")  # this changes nothing, so it is no step for Back
+    page.wait_for_function("navigation.canGoForward")
+    page.go_back()
+    shows(page, preset(dataset, steps=5))

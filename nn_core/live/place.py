@@ -90,7 +90,9 @@ class Place:
 
     @property
     def has_own_network(self) -> bool:
-        return bool(set(self.config.differences(self.defaults)) & set(NETWORK) - _LEFT_BEHIND)
+        """Training for longer does not make it another network."""
+        changed = set(self.config.differences(self.defaults)) - {"steps", *_LEFT_BEHIND}
+        return bool(changed & set(NETWORK))
 
     @property
     def is_sealed(self) -> bool:
@@ -197,8 +199,7 @@ def _refusal(error: SettingError) -> str:
         return f"Not changed: {error}."
     kind, problem = setting.kind, error.args[1]
     if isinstance(kind, Several) and problem.startswith(f"must be {kind.wanted}"):
-        fewest = "at least one, and " if kind.least else ""
-        problem = f"can hold {fewest}at most {kind.most:,}"
+        problem = "needs at least one" if kind.least else f"can hold at most {kind.most:,}"
     return f"Not changed: “{setting.label}” {problem}."
 
 
@@ -271,11 +272,12 @@ def _defaults(place: Place, _: str) -> Place:
     return place.opening(config, layers=None)
 
 
-def _painting(place: Place, link: str) -> Place:
-    """Bring back the points of an earlier address."""
-    earlier = read_place(query({k: v for k, v in parse(link).items() if k != f"{EDIT}painting"}))
+def _earlier(place: Place, link: str) -> Place:
+    """Bring back the painting, or the table and its columns, of an earlier address."""
+    earlier = read_place(query({k: v for k, v in parse(link).items() if k != f"{EDIT}earlier"}))
     if earlier.config.dataset != place.config.dataset:
         return place
+    place = replace(place, recipe=Recipe(place.config, earlier.recipe.table))
     config = place.config.varied(added=earlier.config.added, classes=earlier.config.classes)
     return place.opening(config, shelved=earlier.marks.get("shelved"))
 
@@ -285,5 +287,5 @@ _EDITS: dict[str, Callable[[Place, str], Place]] = {
     "dataset": _dataset,
     "preset": lambda place, name: place.opening(preset(name), layers=None, shelved=None),
     "defaults": _defaults,
-    "painting": _painting,
+    "earlier": _earlier,
 }

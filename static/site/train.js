@@ -3,15 +3,14 @@
 import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
-import { remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
+import { picking } from "../shell/navigation.js";
 import { Fields } from "./fields.js";
 import { dialog, menu } from "./overlays.js";
 import { needsTheApp } from "./the-app.js";
 
 function pick(name) {
-  const painting = name === "painted" && remembered().painting;
-  edit({ set_dataset: name, ...(painting && { set_painting: painting }) });
+  edit(picking(name));
 }
 
 export default class Train {

@@ -54,9 +54,8 @@ async def view(request: Request) -> Response:
         return _refuse("A request must be JSON.", 400)
 
     work = asyncio.wrap_future(server.submit(answer(parts, server.host)))
-    leaving: asyncio.Future[Any] = asyncio.ensure_future(
-        request.receive()
-    )  # nothing comes now but a disconnection
+    # Nothing comes now but a disconnection.
+    leaving: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
     _answering.add(work)
     try:
         await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)

@@ -93,7 +93,8 @@ def _uploader(place: Place) -> None:
     )
     st.caption(
         f"Up to {ceilings.TABLE_ROWS:,} rows, and a workbook up to {largest // 3} MB. "
-        "It stays in the server's memory while you are here: it is never saved, and no other visitor can see it."
+        "It stays in the server's memory while you are here: it is never saved, and no other "
+        "visitor can see it."
     )
 
 
