@@ -81,8 +81,10 @@ def _whole(config: Config, own: Scenery | None) -> _Map:
     return _Map(Sheet.through(np.eye(3, 2, -1), start, inputs, targets), header)
 
 
-def _slice(config: Config, own: Scenery | None, steps: list[int], path: list[Array]) -> _Map:
+def _slice(config: Config, own: Scenery | None, by_step: dict[int, Array]) -> _Map:
     data = scenery_for(config, own).data
+    steps = [step for step, place in by_step.items() if np.isfinite(place).all()]
+    path = [by_step[step] for step in steps]
     directions, places, share = main_directions(np.stack(path))
     inputs, targets = training_sample(config, data, SAMPLE)
     basis = np.vstack([path[-1], directions])
@@ -154,8 +156,8 @@ async def _of_a_slice(live: LiveRun, job: _Mapping) -> Answer:
     assert trace.last
     if not trace.reached(stops[-1]):
         return Answer({"share": trace.last.step / stops[-1], "training": True})
-    path = [record["place"] for record in trace.records.values()]
-    reply = await _mapped(live, job, _slice, live.run.config, live.own, list(trace.records), path)
+    path = {step: record["place"] for step, record in trace.records.items()}
+    reply = await _mapped(live, job, _slice, live.run.config, live.own, path)
     live.host.cache.pop(trace.key, None)  # the weights are large, and have done their work
     return reply
 
