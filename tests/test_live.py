@@ -75,8 +75,8 @@ def test_a_preview_is_that_values_run_at_the_step_shown(ask):
 
 
 def test_sixty_visitors_on_one_link_cost_one_training(host, complete, monkeypatch):
-    steps, record = [], watching._record
-    monkeypatch.setattr(watching, "_record", lambda *a: steps.append(a[1].step) or record(*a))
+    steps, record = [], watching.record
+    monkeypatch.setattr(watching, "record", lambda *a: steps.append(a[1].step) or record(*a))
 
     async def together():
         return await asyncio.gather(*(answer({"view": "run"}, host) for _ in range(60)))
