@@ -117,5 +117,6 @@ async def lessons_page(request: Request) -> Answer:
         return Answer({"views": {"predict": {}}, "notes": []})
     sliders = [name for name in lesson.controls if name in SLIDERS]
     views = {"guide": {}, "sliders": {"names": sliders}, "player": WATCHING}
-    fields = [_field(place.shown, name) for name in lesson.controls if name not in SLIDERS]
+    in_views = (*SLIDERS, "hand")
+    fields = [_field(place.shown, name) for name in lesson.controls if name not in in_views]
     return Answer({"views": views, "fields": fields, "notes": []})

@@ -62,6 +62,6 @@ def controls(place: Place, names: Sequence[str], upright: bool = False) -> None:
     if sliders := [name for name in names if name in SLIDERS]:
         browser.view("sliders", names=sliders, upright=upright)
     for name in names:
-        if name not in SLIDERS:
+        if name not in (*SLIDERS, "hand"):  # weights are set in the player
             with st.container(key=f"control-{name}", gap=None):
                 control(place, name)
