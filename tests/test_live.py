@@ -130,6 +130,12 @@ def test_the_figures_hold_the_network(ask):
     assert "network.svg" in zipfile.ZipFile(io.BytesIO(saved(ask, "steps=2", "figures"))).namelist()
 
 
+def test_what_is_said_of_a_run_allows_for_changes_and_nodes_off(ask):
+    header, _ = ask(view="preview", link="steps=60&from=50&set_l2=0.05", step=0)
+    assert header["scene"]["label"].endswith("λ 0, then rate 0.2, λ 0.05 from step 50")
+    assert watch(ask, "steps=60&off=1:1")[1]["end"]["verdict"]["title"].endswith("all nodes on")
+
+
 def test_long_work_waits_for_consent_and_moves_only_while_asked(ask):
     link = "dataset=mnist&hidden=256,256,256,256,256,256&steps=100000"
     header, _ = ask(view="save", kind="model", link=link)

@@ -25,7 +25,9 @@ def test_it_learns_on_opening_and_keeps_a_pause_through_a_reload_and_a_save(visi
         page.get_by_text("Layers 2–8–2 · ReLU · Gradient descent · batches of 10")
     ).to_be_visible()
     assert page.get_by_role("slider").count() == 4  # three, and the timeline
-    page.get_by_label("Timeline").fill("15")
+    page.goto(f"{page.url}&at=16")  # between two frames
+    page.wait_for_url("**at=17")
+    page.get_by_label("Timeline").focus()
     page.get_by_label("Timeline").blur()
     page.keyboard.press("ArrowRight")
     page.wait_for_url("**at=21")

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import IN_BROWSER, Array
 from ..config import SETTINGS, Config, ceilings
-from ..config.controls import recipe_line, summary
+from ..config.controls import number_text, recipe_line, summary
 from ..config.kinds import Number
 from ..config.links import preset_name
 from ..datasets.splitting import TEST
@@ -49,6 +49,14 @@ def without_test_points(arrays: dict[str, Array]) -> dict[str, Array]:
     return arrays | {"points": arrays["points"][arrays["points"][:, 3] != TEST]}
 
 
+def _label(config: Config) -> str:
+    changes = (
+        f", then rate {number_text(rate)}, λ {number_text(l2)} from step {step:,}"
+        for step, rate, l2 in config.changes[-1:]
+    )
+    return summary(config) + "".join(changes)
+
+
 def _scene(live: LiveRun, place: Place) -> Answer:
     config, (scene, arrays) = live.run.config, live.scene
     scene = scene | {
@@ -60,7 +68,7 @@ def _scene(live: LiveRun, place: Place) -> Answer:
         "raw": is_raw(place),
         "readsDigits": scene["kind"] == "images" and scene["classes"] == tuple("0123456789"),
         "sealed": place.is_sealed,
-        "label": summary(config),
+        "label": _label(config),
         "line": recipe_line(config, scene["sizes"], scene["rows"][0]),
         "preset": preset_name(config),
         # Curves on one subject can be compared, so the last is left as a ghost.
@@ -136,6 +144,8 @@ async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
     else:
         title, text = finding
         end["verdict"] = {"title": title, "text": text, "tone": "good" * (title == HEALTHY)}
+    if place.config.off and "verdict" in end:  # it judges the training, which they had no part in
+        end["verdict"]["title"] += ", with all nodes on"
     return end
 
 

@@ -6,9 +6,9 @@ import { count, duration } from "../lib/format.js";
 import { challengeLine } from "./challenge.js";
 
 const PREVIEWS = {
-  ready: "Let go, and it plays from the start.",
-  waiting: "Training with this value…",
-  dropped: "The server is too busy for previews. Let go to run this value.",
+  ready: (start) => `Let go, and it plays from ${start}.`,
+  waiting: () => "Training with this value…",
+  dropped: () => "The server is too busy for previews. Let go to run this value.",
 };
 
 export class Footer {
@@ -68,7 +68,8 @@ export class Footer {
     const mistakes = changed(place()?.run ?? "", { model: null, view: "mistakes" });
     this.next.href = new URL(`Draw?${mistakes}`, document.baseURI);
 
-    if (previewing) this.say("", `Showing ${scene.label}`, PREVIEWS[previewing]);
+    const start = options.from ? `step ${count(options.from)}` : "the start";
+    if (previewing) this.say("", `Showing ${scene.label}`, PREVIEWS[previewing](start));
     else if (!scene.rows[0]) this.showEmpty(allowed.paint);
     else if (options.from && options.from === options.at) {
       const how = "Move Learning rate or Lambda, and the run goes on from here with the new value.";

@@ -115,6 +115,9 @@ export default class Player {
     this.root.dataset.problem = Boolean(feed.problem);
     if (feed.problem) this.footer.showProblem(feed.problem);
     else if (!hold.now) this.draw(playback);
+    // A link may name a step between two frames. The one shown is the one that Save names.
+    const isPaused = !feed.problem && feed.options.at !== null && feed.pausedAt !== null;
+    if (isPaused && !feed.isScrubbing) edit({ at: feed.pausedAt }, { replace: true });
   }
 
   onFrame(now) {
