@@ -33,7 +33,7 @@ def test_a_visitor_trains_on_a_table_that_nobody_else_sees(visit):
     expect(page.locator(PLAYER)).to_contain_text("Decision boundary")
     page.get_by_role("link", name="Compare").click()
     page.wait_for_url("**/Compare*")
-    page.get_by_role("link", name="Train").click()
+    page.get_by_role("link", name="Train", exact=True).click()
     expect(page.get_by_text("from 2 features")).to_be_visible(timeout=20_000)
 
     run = shown(page, "run")

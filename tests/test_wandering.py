@@ -90,7 +90,7 @@ class Wanderer:
         if self.page.evaluate("navigation.canGoBack"):
             self.page.go_back()
         if self.page.evaluate("location.pathname") != "/":
-            self.page.get_by_role("link", name="Train").click()
+            self.page.get_by_role("link", name="Train", exact=True).click()
 
     def drop_the_connection(self):
         self.page.context.set_offline(True)
@@ -100,12 +100,12 @@ class Wanderer:
     def look_at_another_page(self):
         before = self.place.recipe
         name = self.chance.choice(["Compare", "Draw", "Step by step", "Lessons"])
-        self.page.get_by_role("link", name=name).click()
+        self.page.get_by_role("link", name=name, exact=True).click()
         expect(self.page.locator(PLAYER)).to_have_count(0)
         self.page.locator(".gn canvas").first.wait_for()
         if self.chance.random() < 0.5:
             self.page.reload()
-        self.page.get_by_role("link", name="Train").click()
+        self.page.get_by_role("link", name="Train", exact=True).click()
         self.page.locator(PLAYER).wait_for()
         assert self.place.recipe == before
 
