@@ -139,4 +139,4 @@ def test_the_tabs_need_numpy_alone():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    assert not {"scipy", "PIL", "pandas", "matplotlib"} & set(loaded.stdout.split())
+    assert not {"scipy", "PIL", "pandas", "matplotlib", "pydantic"} & set(loaded.stdout.split())

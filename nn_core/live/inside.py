@@ -14,11 +14,11 @@ from ..network import Network, forward
 from ..runs.anatomy import FLAT, MOSTLY, examine
 from ..runs.scoring import SAMPLE, probabilities
 from ..training import Snapshot
-from .pad import LIMITS, Strokes
 from .request import STEP, Answer, Request, Text
 from .retracing import Record, open_run, retrace, training_sample
 from .scenery import Scenery, scenery_for
 from .scheduler import NOW
+from .strokes import PAD, Strokes
 
 EXAMPLES = 10
 MOST_FRAMES = 24  # in one answer
@@ -38,7 +38,8 @@ def _example_rows(data: Dataset) -> Array:
 def _journeys(network: Network, inputs: Array, loss: str) -> Record:
     """For each example, what every node gives; after softmax, the two steps to probabilities."""
     values = forward(network, inputs)
-    record = {"nodes": np.concatenate(values[1:], axis=1)}
+    nodes = [each.reshape(*each.shape[:2], -1).max(axis=2) for each in values[1:]]  # a map's peak
+    record = {"nodes": np.concatenate(nodes, axis=1)}
     if loss == "softmax":
         record |= {"exps": np.exp(values[-1]), "odds": probabilities(values[-1])}
     return record
@@ -56,7 +57,7 @@ def _constants(config: Config, own: Scenery | None) -> tuple[dict[str, Any], Rec
     data, (apply, slope) = scenery_for(config, own).data, ACTIVATIONS[config.activation]
     rows, sums = _example_rows(data), np.linspace(-REACH, REACH, 401, dtype=np.float32)
     header = {"rows": min(len(data.x_train), SAMPLE), "answers": data.y_train[rows]}
-    header |= {"flat": FLAT, "mostly": MOSTLY, "pad": LIMITS["pad"]}
+    header |= {"flat": FLAT, "mostly": MOSTLY, "pad": PAD}
     graph = np.stack([sums, apply(sums), slope(apply(sums))]).astype(np.float32)
     return header, {"fixed.inputs": data.x_train[rows], "fixed.graph": graph}
 
