@@ -16,7 +16,10 @@ PAGES = {
     "Draw": "Draw",
     "Step by step": "Step_by_step",
     "Lessons": "Lessons",
+    "Teach": "Teach",
+    "Homework": "Homework",
 }
+NOT_IN_BAR = ("Teach", "Homework")  # reached from the list of lessons, or by a teacher's link
 
 
 def plain(text: str) -> str:
@@ -53,7 +56,8 @@ def bar(title: str, navigation: bool = True) -> DeltaGenerator:
     row = st.container(key="bar", horizontal=True, vertical_alignment="center", gap="xsmall")
     if navigation:
         row.html('<h1 class="brand">Glassnet</h1>', width="content")
-        for name in PAGES:  # the browser adds the visitor's run to these links
+        # The browser adds the visitor's run to these links.
+        for name in [name for name in PAGES if name not in NOT_IN_BAR]:
             place = row.container(key="here", width="content") if name == title else row
             place.page_link(_page(name))
     return row.container(key="actions", horizontal=True, horizontal_alignment="right", gap="xsmall")

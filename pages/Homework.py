@@ -1,0 +1,6 @@
+"""The homework that a teacher's link names."""
+
+from ui.shell import browser, frame
+
+frame.bar("Homework", navigation=False)
+browser.view("homework")
