@@ -22,7 +22,7 @@ from sklearn import datasets, ensemble, linear_model, svm
 
 from nn_core import Config, Dataset, Run, diagnose, fit, load_dataset, preset
 from nn_core.config import GENERATED, ceilings
-from nn_core.config.controls import STOPS
+from nn_core.datasets import fashion, mnist
 from nn_core.runs.diagnosis import clean_bill
 from nn_core.tables import load_table
 
@@ -187,10 +187,11 @@ def defaults() -> None:
 
 
 def levels() -> None:
-    for size in STOPS["train_size"]:
-        config = preset("mnist", train_size=size, steps=3000 if size > 500 else 1000)
-        both = config, config.replace(hidden=128, learning_rate=0.3)
-        print((size, *(round(fit(each).final.test_accuracy, 3) for each in both)))
+    for name, measured in (("mnist", mnist.MEASURED), ("fashion", fashion.MEASURED)):
+        for size, *_ in measured:
+            config = preset(name, train_size=size, steps=3000 if size > 500 else 1000)
+            both = config, config.replace(hidden=128, learning_rate=0.3)
+            print(name, (size, *(round(fit(each).final.test_accuracy, 3) for each in both)))
 
 
 def main() -> None:

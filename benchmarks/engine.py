@@ -1,7 +1,8 @@
 """Examples a second for the engine and its peers: `python benchmarks/engine.py [--json]`.
 
 All train the same network on the same data, batch size and steps, in float32 on one thread, by
-plain gradient descent. PyTorch and JAX are measured if they are installed.
+plain gradient descent. PyTorch and JAX are measured if they are installed; convolutions are set
+against PyTorch alone, in both of its memory formats.
 """
 
 import argparse
@@ -27,6 +28,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import numpy as np
 
 from nn_core import Config, Dataset, fit, load_dataset, preset, sweep, train
+from nn_core.convolution import WINDOW
 from nn_core.schedules import draw_batches
 from nn_core.training import begin
 
@@ -34,6 +36,10 @@ WORK = {
     "softmax": preset("mnist", steps=1200),
     "mlp": preset("mnist", hidden=128, steps=600),
     "moons": preset("moons", points=2000, steps=3000),
+    "conv": preset("mnist", conv=(8, 16), hidden=64, learning_rate=0.05, batch_size=64, steps=100),
+    "wide-conv": preset(
+        "mnist", conv=(16, 32), hidden=128, learning_rate=0.05, batch_size=64, steps=50
+    ),
 }
 
 Trainer = Callable[[], object]  # does all the steps once; preparing the data is not timed
@@ -61,17 +67,23 @@ def sklearn(config: Config, data: Dataset) -> Trainer:
     return partial(model.fit, data.inputs(data.x_train), data.y_train)
 
 
-def torch(config: Config, data: Dataset) -> Trainer:
+def torch(config: Config, data: Dataset, channels_last: bool = False) -> Trainer:
     import torch
 
     torch.set_num_threads(1)
     x, y = torch.tensor(data.inputs(data.x_train)), torch.tensor(data.y_train, dtype=torch.long)
 
     def run() -> None:
-        layers = []
-        for shape in pairwise(begin(config, data).network.sizes):
-            layers += [torch.nn.Linear(*shape), torch.nn.ReLU()]
-        model = torch.nn.Sequential(*layers[:-1])
+        nn, layers = torch.nn, []
+        for channels in pairwise((1, *config.conv)):  # pooling before the ReLU suits it best
+            layers += [nn.Conv2d(*channels, WINDOW), nn.MaxPool2d(2), nn.ReLU()]
+        if layers:
+            layers = [nn.Unflatten(1, (1, *data.image_shape)), *layers, nn.Flatten()]
+        for weights in begin(config, data).network.weights[len(config.conv) :]:
+            layers += [nn.Linear(*weights.shape), nn.ReLU()]
+        model = nn.Sequential(*layers[:-1])
+        if channels_last:
+            model = model.to(memory_format=torch.channels_last)
         optimizer = torch.optim.SGD(model.parameters(), config.learning_rate)
         for rows in map(torch.from_numpy, islice(draw_batches(config, len(x)), config.steps)):
             optimizer.zero_grad()
@@ -79,6 +91,10 @@ def torch(config: Config, data: Dataset) -> Trainer:
             optimizer.step()
 
     return run
+
+
+def torch_channels_last(config: Config, data: Dataset) -> Trainer:
+    return torch(config, data, channels_last=True)
 
 
 def jax(config: Config, data: Dataset) -> Trainer:
@@ -130,9 +146,9 @@ def median_seconds(trainers: dict[str, Trainer], rounds: int) -> dict[str, float
     times: dict[str, list[float]] = {name: [] for name in trainers}
     for _ in range(rounds + 1):
         for name, trainer in trainers.items():
-            started = time.perf_counter()
+            started = time.process_time()
             trainer()
-            times[name].append(time.perf_counter() - started)
+            times[name].append(time.process_time() - started)
     return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
 
 
@@ -140,6 +156,8 @@ def measure(name: str, rounds: int) -> dict[str, float | None]:
     config = WORK[name]
     data = load_dataset(config)
     makers = [glassnet, sklearn, *(m for m in (torch, jax) if importlib.util.find_spec(m.__name__))]
+    if config.conv:
+        makers = [glassnet, *([torch, torch_channels_last] if torch in makers else [])]
     makers += [bound] if name == "mlp" else []
     seconds = median_seconds({make.__name__: make(config, data) for make in makers}, rounds)
     examples = config.steps * config.batch_size
@@ -163,9 +181,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", nargs="+", choices=[*WORK, "sweep"], default=[*WORK, "sweep"])
     arguments = parser.parse_args()
-    results = {name: measure(name, arguments.rounds) for name in WORK}
-    costs = sweep_costs(arguments.rounds)
+    results = {name: measure(name, arguments.rounds) for name in WORK if name in arguments.only}
+    costs = sweep_costs(arguments.rounds) if "sweep" in arguments.only else {}
     if arguments.json:
         print(json.dumps({**results, "sweep": costs}))
         return
@@ -173,7 +192,8 @@ def main() -> None:
         ours = speeds.pop("glassnet") or 0
         peers = [f"{ours / speed:.2f}× {who} ({speed:,})" for who, speed in speeds.items() if speed]
         print(f"{name}: {ours:,} examples a second; {', '.join(peers)}")
-    print("5×5 sweeps, in single runs:", costs)
+    if costs:
+        print("5×5 sweeps, in single runs:", costs)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,15 @@ Amount = float | Array
 IN_BROWSER = sys.platform == "emscripten"  # as on a published site
 
 
+def keep_memory_at_hand() -> None:
+    """Spare convolutions the cost of asking the system anew for their memory at every step.
+
+    Linux's allocator keeps up to twice the largest block that it has had back (see `man mallopt`).
+    Without this, half of a step goes on page faults.
+    """
+    np.empty(16_000_000, np.uint8)
+
+
 def matmul(left: Array, right: Array) -> Array:
     """`left @ right`. On small matrices `dot` gives the same numbers in half the time."""
     if IN_BROWSER and left.shape[-1] >= 64 and min(left.ndim, right.ndim) > 1:

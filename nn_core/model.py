@@ -11,7 +11,6 @@ import os
 import secrets
 import zipfile
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,16 +21,26 @@ from .arrays import Array
 from .config import SETTINGS, Config
 from .config.kinds import quoted
 from .datasets import Dataset, class_targets, load_dataset
-from .network import Network, forward
+from .network import Network, weight_shapes
 from .runs import Run
+from .runs.scoring import in_chunks
 
-VERSION = 1
+VERSION = 2  # the newest. A file has the lowest version that can hold it: 2 is for convolutions
 MAX_BYTES = 64_000_000  # of the file, and of its arrays once unpacked
 MAX_DESCRIPTION_BYTES = 4_000_000
 MAX_CLASSES = 1000
 
 # Named only when they are in use, so that the first release can open every file that it could make.
-_LATER_SETTINGS = ("validation_share", "scaled", "hand", "momentum", "keep")
+_LATER_SETTINGS = (
+    "validation_share",
+    "scaled",
+    "hand",
+    "momentum",
+    "keep",
+    "styles",
+    "conv",
+    "dropout",
+)
 _DIGITS = tuple("0123456789")
 _DESCRIPTION = "glassnet"
 _FOREIGN = "this is not a Glassnet model file"
@@ -95,7 +104,7 @@ class Model:
     @np.errstate(all="ignore")
     def scores(self, x: Array) -> Array:
         """The network's scores for rows like those of x_train, (examples, outputs)."""
-        scores = forward(self.network, self.inputs(x))[-1]
+        scores = in_chunks(self.network, x, self.inputs)
         if not (np.abs(scores) < 1e37).all():
             raise ValueError("the network's scores overflow: its weights or inputs are too large")
         return scores
@@ -152,7 +161,7 @@ def model_bytes(model: Model) -> bytes:
         for name, value in dataclasses.asdict(model.config).items()
         if name not in _LATER_SETTINGS or value != getattr(Config, name)
     }
-    description = {"version": VERSION, "settings": settings}
+    description = {"version": 2 if model.config.conv else 1, "settings": settings}
     description |= _checked_facts(vars(model), "this model cannot be saved")
     arrays: dict[str, Any] = {
         _DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)
@@ -194,10 +203,11 @@ def load_model(source: str | os.PathLike[str] | bytes) -> Model:
     config = _read_config(description.get("settings"))
     facts = _checked_facts(description, _DAMAGED)
 
-    layers = range(len(config.hidden) + 1)
+    layers = range(len(config.widths) + 1)
     weights = tuple(_read_array(archive, f"weights_{layer}", "<f4", 2) for layer in layers)
     biases = tuple(_read_array(archive, f"biases_{layer}", "<f4", 2) for layer in layers)
-    model = Model(config, Network(weights, biases, config.activation), **facts)
+    network = Network(weights, biases, config.activation, convolutions=len(config.conv))
+    model = Model(config, network, **facts)
     _check_fit(model)
     return model
 
@@ -286,7 +296,11 @@ def _check_fit(model: Model) -> None:
             raise ValueError(f"{_DAMAGED}: {source.label} has one input and no classes")
     inputs = math.prod(model.image_shape) if model.is_images else len(model.input_names)
     outputs = class_targets(classes, config.loss).shape[1] if classes else 1
-    shapes = pairwise((inputs or network.sizes[0], *config.hidden, outputs))
+    try:
+        sizes = (inputs or network.sizes[0], *config.widths, outputs)
+        shapes = weight_shapes(sizes, network.convolutions)
+    except ValueError as error:
+        raise ValueError(f"{_DAMAGED}: {error}") from None
     for shape, weights, biases in zip(shapes, network.weights, network.biases, strict=True):
         if weights.shape != shape or biases.shape != (1, shape[1]):
             raise ValueError(f"{_DAMAGED}: its weights are not the shape that its settings give")

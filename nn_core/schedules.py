@@ -18,7 +18,7 @@ from .arrays import Array
 if TYPE_CHECKING:
     from .config import Config
 
-STREAMS = ("data", "weights", "batches", "distortion", "validation")
+STREAMS = ("data", "weights", "batches", "distortion", "validation", "dropout", "styles")
 
 
 def random_stream(seed: int, name: str, turn: int = 0) -> Generator:

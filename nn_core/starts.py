@@ -4,13 +4,12 @@ The "init" setting chooses how they are drawn; docs/settings.md describes each c
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array
-from .network import Network
+from .network import Network, weight_shapes
 
 
 def _layer(init: str, shape: tuple[int, int], role: str, random: Generator) -> tuple[Array, Array]:
@@ -20,25 +19,33 @@ def _layer(init: str, shape: tuple[int, int], role: str, random: Generator) -> t
         return np.zeros(shape), zeros  # with no hidden layer there is no tie to break
     if init == "uniform":
         return random.random(shape), random.random(zeros.shape)
-    if init == "mixed" and role == "hidden":
+    if init == "mixed" and role in ("filters", "hidden"):
         return random.normal(0, 0.5, shape), random.normal(0, 0.5, zeros.shape)
     if init == "mixed":
         return random.random(shape), zeros
     if init == "auto":
         # sqrt(2 / inputs) keeps signals the same size from layer to layer (He et al., 2015).
         # The last layer starts quieter, so that the first guess is close to "no idea".
-        spread = np.sqrt(2 / inputs) * (1 if role == "hidden" else 0.05)
+        # The first filters start faint, so that what they learn is not lost in noise.
+        spread = np.sqrt(2 / inputs) * {"filters": 0.25, "hidden": 1, "output": 0.05}[role]
         return random.normal(0, spread, shape), zeros
     return random.normal(0, {"small": 0.01, "large": 2.0}[init], shape), zeros
 
 
 def new_network(
-    sizes: Sequence[int], activation: str, init: str, bias: bool, random: Generator
+    sizes: Sequence[int],
+    activation: str,
+    init: str,
+    bias: bool,
+    random: Generator,
+    convolutions: int = 0,
 ) -> Network:
     """Make an untrained network. `sizes` is the number of inputs, then each layer's width."""
     hidden = len(sizes) - 2
     roles = ["hidden"] * hidden + ["output" if hidden else "only"]
-    shapes = zip(pairwise(sizes), roles, strict=True)
+    if convolutions:
+        roles[0] = "filters"
+    shapes = zip(weight_shapes(sizes, convolutions), roles, strict=True)
     layers = [_layer(init, shape, role, random) for shape, role in shapes]
     return Network(
         tuple(weights.astype(np.float32) for weights, _ in layers),
@@ -46,4 +53,5 @@ def new_network(
             (biases if bias else np.zeros_like(biases)).astype(np.float32) for _, biases in layers
         ),
         activation,
+        convolutions=convolutions,
     )

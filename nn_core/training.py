@@ -3,16 +3,17 @@
 `step` is that step. `train` repeats it, and yields snapshots from which a run can go on.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Amount, Array
+from .arrays import Amount, Array, keep_memory_at_hand
 from .config import Config
 from .datasets import Dataset
+from .dropout import dropout_mask
 from .edits import set_by_hand
 from .losses import LOSSES, penalised, penalty
 from .network import Network, backward, forward
@@ -48,11 +49,12 @@ def step(
     rule: Rule = Rule(),  # noqa: B008 (it cannot be changed)
     memory: tuple[Memory, ...] = (),
     number: int = 1,
+    masks: Sequence[Array] = (),
 ) -> tuple[Network, Array, tuple[Memory, ...]]:
     """Learn from one batch: a better network, the old one's loss, and the optimizer's memory."""
-    values = forward(network, inputs)  # [try]
+    values = forward(network, inputs, masks)  # [try]
     loss, slope = LOSSES[rule.loss](values[-1], targets)  # [try]
-    for_weights, for_biases, _ = backward(network, values, slope)
+    for_weights, for_biases, _ = backward(network, values, slope, masks)
     gradients = penalised(for_weights, network.weights, l2, rule.l1) + for_biases
 
     rate = np.asarray(rate, loss.dtype)  # once, and not for every array
@@ -64,6 +66,15 @@ def step(
         remembered.append(kept)
         moved.append(weights - rate * gradient)  # [update]
     return network.with_parameters(moved), loss, tuple(remembered)
+
+
+def draw_masks(config: Config, network: Network, examples: int, number: int) -> Sequence[Array]:
+    """One step's dropout: a mask for each dense layer that listens to a hidden layer."""
+    if not config.dropout:
+        return ()
+    random = random_stream(config.seed, "dropout", number)
+    listeners = network.weights[max(network.convolutions, 1) :]
+    return [dropout_mask((examples, len(layer)), config.dropout, random) for layer in listeners]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +98,11 @@ def _is_hopeless(loss: Amount) -> bool:
 
 def begin(config: Config, data: Dataset) -> Snapshot:
     """The snapshot before any learning."""
-    sizes = (data.x_train.shape[1], *config.hidden, data.outputs(config.loss))
+    sizes = (data.x_train.shape[1], *config.widths, data.outputs(config.loss))
     random = random_stream(config.seed, "weights")
-    network = new_network(sizes, config.activation, config.init, config.bias, random)
+    network = new_network(
+        sizes, config.activation, config.init, config.bias, random, len(config.conv)
+    )
     return Snapshot(0, set_by_hand(network, config, 0))
 
 
@@ -113,6 +126,8 @@ def train(
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
     rates = rates or partial(rates_after, config)
     rule = Rule.of(config)
+    if config.conv:
+        keep_memory_at_hand()
     yield snapshot
     for stop, is_wanted in _pauses(config, range(config.steps + 1) if stops is None else stops):
         if snapshot.diverged:
@@ -123,10 +138,11 @@ def train(
         with np.errstate(all="ignore"):  # overflow is an outcome here, reported as `diverged`
             for number in range(snapshot.step + 1, stop + 1):
                 inputs, targets = data.training_batch(next(batches), config, number)  # [example]
+                masks = draw_masks(config, network, len(inputs), number)
                 rate, l2 = rates(number - 1)
                 charged = penalty(network.weights, l2, config.l1) if number == stop else 0.0
                 network, loss, memory = step(
-                    network, inputs, targets, rate, l2, rule, memory, number
+                    network, inputs, targets, rate, l2, rule, memory, number, masks
                 )
                 if _is_hopeless(loss):
                     break

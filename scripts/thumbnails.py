@@ -16,7 +16,7 @@ def thumbnail(name: str) -> Figure:
     figure = Figure(figsize=(1, 1))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
-    if name == "mnist":
+    if preset(name).source.kind == "images":
         digits = mosaic(load_dataset(preset(name)).x_test[:4], 2)
         picture = np.ones((*digits.shape, 4)) * (0.2, 0.52, 0.82, 1)
         picture[..., 3] = np.nan_to_num(digits) / 255

@@ -25,6 +25,7 @@ from nn_core.runs import conclude, untrained
 from nn_core.tables import load_table
 
 PAINT = [(x / 4, (x % 3) - 1, x % 3) for x in range(-6, 7)]
+FEW = {"train_size": 64, "steps": 3}
 CONFIGS = [
     preset(name, **{"steps": 60} | settings)
     for name, settings in [
@@ -44,6 +45,9 @@ CONFIGS = [
         ("mnist", {"train_size": 100, "validation_share": 0.1, "steps": 5}),
         ("softmax-l2", {"train_size": 500, "steps": 10}),
         ("mnist", {"train_size": 300, "hidden": 12, "distortion": 1.0, "steps": 10}),
+        ("spiral", {"dropout": 0.2, "activation": "tanh", "bias": False, "l2": 0.01}),
+        ("mnist-conv-best", {"conv": (2, 3), "hidden": 6, "dropout": 0.2, "off": [(1, 2)]} | FEW),
+        ("fashion", {"conv": 1, "distortion": 0.5, "activation": "linear", "init": "mixed"} | FEW),
     ]
 ]
 

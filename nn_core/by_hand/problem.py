@@ -140,6 +140,8 @@ def in_float64(network: Network) -> Network:
 def run_problem(run: Run, row: int) -> Problem:
     """The step that would follow a run's last. Nodes that are switched off are left out."""
     config, network = run.config, in_float64(run.snapshot.network)
+    if config.conv:
+        raise ValueError("a step is worked out here only for a network with no filters")
     numbers = tuple(
         tuple(node for node in range(1, width + 1) if (layer, node) not in config.off)
         for layer, width in enumerate(config.hidden, 1)

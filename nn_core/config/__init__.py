@@ -9,12 +9,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..datasets import FEATURES, REGISTRY, Source, class_targets
+from ..network import weight_shapes
 from .kinds import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
 
 DATASETS = {name: source.label for name, source in REGISTRY.items()}
 PLANAR = tuple(name for name, source in REGISTRY.items() if source.kind == "points")
 GENERATED = tuple(name for name in PLANAR if "points" in REGISTRY[name].settings)
 SURFACES = tuple(name for name in PLANAR if REGISTRY[name].classes == ())
+
+LARGEST_CONV_BATCH = 1024  # every example's maps are held at once
 
 _RATE = Number(1e-12, 1e12)
 _LAMBDA = Number(0, 1e6)
@@ -23,7 +26,7 @@ _SEED = Number(0, 2**32 - 1, whole=True)
 _PLACE = Number(-10, 10)
 _EDIT = {
     "step": Number(0, 1_000_000, whole=True),
-    "layer": Number(1, 7, whole=True),
+    "layer": Number(1, 9, whole=True),
     "from": Number(0, 10_000, whole=True),
     "to": Number(1, 1024, whole=True),
     "value": Number(-1e6, 1e6),
@@ -94,8 +97,8 @@ class Config:
     )
     train_size: int = _setting(
         60_000,
-        "Training digits",
-        "How many digits to learn from. Few are easy to memorise.",
+        "Training images",
+        "How many images to learn from. Few are easy to memorise.",
         Number(10, 60_000, whole=True),
     )
     pixels: str = _setting(
@@ -107,11 +110,23 @@ class Config:
     distortion: float = _setting(
         0.0,
         "Distortion",
-        "How much each training digit is turned, stretched and shifted.",
+        "How much each training image is turned, stretched and shifted.",
         Number(0, 2),
+    )
+    styles: float = _setting(
+        0.0,
+        "Other styles",
+        "The share of training digits redrawn as other people write them.",
+        Number(0, 1),
     )
 
     # The network
+    conv: tuple[int, ...] = _setting(
+        (),
+        "Filters",
+        "Small patterns that are looked for all over the picture.",
+        Several(Number(1, 64, whole=True), 2, none="0"),
+    )
     hidden: tuple[int, ...] = _setting(
         (8,),
         "Hidden nodes",
@@ -175,6 +190,12 @@ class Config:
     l2: float = _setting(0.0, "Lambda (L2)", "Pulls weights to zero, for a smoother fit.", _LAMBDA)
     l1: float = _setting(
         0.0, "L1 penalty", "Pushes little-used weights all the way to zero.", _LAMBDA
+    )
+    dropout: float = _setting(
+        0.0,
+        "Dropout",
+        "The share of hidden nodes silenced at random in each step.",
+        Number(0, 0.9),
     )
     optimizer: str = _setting(
         "sgd",
@@ -245,26 +266,32 @@ class Config:
             if not self._has_parameter(layer, source, node):
                 problem = f"names {layer}:{source}:{node}, which this network lacks"
                 raise SettingError("hand", problem)
+        if self.conv and min(self.batch_size, self.train_size) > LARGEST_CONV_BATCH:
+            raise SettingError("batch_size", f"can be at most {LARGEST_CONV_BATCH:,} with filters")
         if self.keep == "best" and not self.validation_share:
             raise SettingError("keep", "can be best only with a validation share")
 
     @property
-    def _sizes(self) -> tuple[float, ...]:
+    def widths(self) -> tuple[int, ...]:
+        """The filters or nodes of every layer but the last."""
+        return (*self.conv, *self.hidden)
+
+    @property
+    def _sizes(self) -> tuple[Any, ...]:
         """The inputs and each layer's width. Only its file can give a table's first and last."""
         source = self.source
         if source.kind == "table":
             return (math.inf, *self.hidden, math.inf)
         inputs = len(self.features) if source.kind == "points" else math.prod(source.shape)
         classes = self.classes if source.classes is None else len(source.classes)
-        return (inputs, *self.hidden, class_targets(classes, self.loss).shape[1] if classes else 1)
+        return (inputs, *self.widths, class_targets(classes, self.loss).shape[1] if classes else 1)
 
     def _has_parameter(self, layer: int, source: int, node: int) -> bool:
-        sizes = self._sizes
-        return (
-            layer < len(sizes)
-            and 1 - self.bias <= source <= sizes[layer - 1]
-            and node <= sizes[layer]
-        )
+        shapes = weight_shapes(self._sizes, len(self.conv))
+        if layer > len(shapes):
+            return False
+        inputs, nodes = shapes[layer - 1]
+        return 1 - self.bias <= source <= inputs and node <= nodes
 
     @property
     def source(self) -> Source:
@@ -279,7 +306,13 @@ class Config:
         """As `replace`, but edits by hand and early stopping are dropped if they no longer fit."""
         new = self.replace(**{"hand": (), "keep": "last"} | settings)
         shapes = [
-            (each.dataset, each.features, each._sizes, each.source.kind == "table" and each.loss)
+            (
+                each.dataset,
+                each.features,
+                each.conv,
+                each._sizes,
+                each.source.kind == "table" and each.loss,
+            )
             for each in (self, new)
         ]
         hand = [edit for edit in self.hand if shapes[0] == shapes[1] and (new.bias or edit[2])]
@@ -291,7 +324,7 @@ class Config:
     @property
     def data_key(self) -> tuple[Any, ...]:
         """The same for all configs that learn from the same examples."""
-        return (self.dataset, *(getattr(self, n) for n, s in SETTINGS.items() if s.datasets))
+        return (self.dataset, *(getattr(self, name) for name in DATA_SETTINGS))
 
     def text(self, name: str) -> str:
         """One setting's value as a flag or a link writes it."""
@@ -311,3 +344,5 @@ SETTINGS = {
     field.name: Setting(field.name, datasets=_datasets_with(field.name), **field.metadata)
     for field in dataclasses.fields(Config)
 }
+# Those that shape the examples. Filters suit only images, but are part of the network.
+DATA_SETTINGS = tuple(name for name, each in SETTINGS.items() if each.datasets and name != "conv")

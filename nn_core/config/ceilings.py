@@ -6,6 +6,10 @@ from .kinds import SettingError
 
 MOST_STEPS = 100_000
 LARGEST_BATCH = 1024
+# A step of a convolution is long, and a worker can turn to someone else only between steps.
+MOST_FILTERS = 32
+MOST_CONV_STEPS = 20_000
+LARGEST_CONV_BATCH = 128
 MOST_PINS = 5
 TABLE_BYTES = 30_000_000  # these two are the command line's limits as well
 TABLE_ROWS = 500_000
@@ -17,13 +21,20 @@ def widest(dataset: str) -> int:
     return 256 if REGISTRY[dataset].kind == "images" else 64
 
 
+def most_steps(config: Config) -> int:
+    return MOST_CONV_STEPS if config.conv else MOST_STEPS
+
+
 def check(config: Config) -> Config:
     """Return the config, or raise SettingError."""
     elsewhere = "in the app (glassnet train takes more)"
     if max(config.hidden, default=0) > widest(config.dataset):
         raise SettingError("hidden", f"can be at most {widest(config.dataset)} a layer {elsewhere}")
-    if config.steps > MOST_STEPS:
-        raise SettingError("steps", f"can be at most {MOST_STEPS:,} {elsewhere}")
-    if config.batch_size > LARGEST_BATCH:
-        raise SettingError("batch_size", f"can be at most {LARGEST_BATCH:,} {elsewhere}")
+    if max(config.conv, default=0) > MOST_FILTERS:
+        raise SettingError("conv", f"can be at most {MOST_FILTERS} a layer {elsewhere}")
+    batch = LARGEST_CONV_BATCH if config.conv else LARGEST_BATCH
+    for name, most in (("steps", most_steps(config)), ("batch_size", batch)):
+        if getattr(config, name) > most:
+            when = "with filters " * bool(config.conv)
+            raise SettingError(name, f"can be at most {most:,} {when}{elsewhere}")
     return config

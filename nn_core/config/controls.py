@@ -20,6 +20,7 @@ GROUPS = {
         "train_size",
         "pixels",
         "distortion",
+        "styles",
     ),
     "Network": ("features", "activation", "init", "bias", "seed"),
     "Learning": (
@@ -31,6 +32,7 @@ GROUPS = {
         "steps",
         "decay",
         "l1",
+        "dropout",
         "keep",
     ),
 }
@@ -51,6 +53,8 @@ STOPS: dict[str, Sequence[float]] = {
     "validation_share": [step / 10 for step in range(6)],
     "momentum": [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999],
     "distortion": [step / 4 for step in range(9)],
+    "styles": [step / 10 for step in range(11)],
+    "dropout": [step / 10 for step in range(10)],
     "classes": [2, 3, 4, 5],
     "points": [10, 20, 40, 60, 100, 200, 400, 600, 1000, 2000],
     "train_size": [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 60_000],
@@ -66,6 +70,8 @@ def number_text(value: float) -> str:
 def summary(config: Config) -> str:
     """What the three sliders say."""
     nodes = ", ".join(map(str, config.hidden)) or "0"
+    if config.conv:
+        nodes = f"{', '.join(map(str, config.conv))} filters, {nodes}"
     return f"{nodes} nodes, rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"
 
 
@@ -74,11 +80,19 @@ def label_of(config: Config, name: str) -> str:
     return SETTINGS[name].kind.labels[getattr(config, name)]  # type: ignore[union-attr]
 
 
+def layers_text(sizes: Sequence[int], convolutions: int = 0) -> str:
+    """Such as 784–8 filters–16 filters–64–10."""
+    return "–".join(
+        f"{size} filter{'s' * (size > 1)}" if 0 < at <= convolutions else str(size)
+        for at, size in enumerate(sizes)
+    )
+
+
 def recipe_line(config: Config, sizes: Sequence[int], rows: int) -> str:
     """The layers, activation, optimizer and batch, which the first screen has no controls for."""
     parts = [
-        "Layers " + "–".join(map(str, sizes)),
-        label_of(config, "activation") if config.hidden else "no activation",
+        "Layers " + layers_text(sizes, len(config.conv)),
+        label_of(config, "activation") if config.widths else "no activation",
         label_of(config, "optimizer"),
         f"batches of {min(config.batch_size, rows or config.batch_size):,}",
     ]

@@ -3,11 +3,12 @@
 from typing import Any
 
 from ..datasets import REGISTRY
-from . import SETTINGS, Config
+from . import DATA_SETTINGS, SETTINGS, Config
 from .kinds import SettingError, quoted
 
 DEFAULTS = {name: Config(dataset=name, **source.defaults) for name, source in REGISTRY.items()}
 _MNIST = DEFAULTS["mnist"]
+_CONV: dict[str, Any] = {"optimizer": "adam", "decay": "linear", "batch_size": 64}
 
 PRESETS = {
     "moons": DEFAULTS["moons"],
@@ -46,6 +47,22 @@ PRESETS = {
         batch_size=256,
         steps=5000,
     ),
+    "mnist-conv": _MNIST.replace(
+        conv=(8, 16), hidden=(64,), learning_rate=0.01, steps=700, **_CONV
+    ),
+    "mnist-conv-best": _MNIST.replace(
+        conv=(16, 32),
+        hidden=(256,),
+        distortion=0.8,
+        styles=0.25,
+        dropout=0.1,
+        learning_rate=0.004,
+        steps=12_000,
+        **_CONV,
+    ),
+    "fashion-conv": DEFAULTS["fashion"].replace(
+        conv=(16, 32), hidden=(256,), dropout=0.2, learning_rate=0.004, steps=7000, **_CONV
+    ),
 }
 
 
@@ -57,6 +74,5 @@ def preset(name: str = "moons", /, **settings: Any) -> Config:
     config = known[name]
     dataset = SETTINGS["dataset"].check(settings.get("dataset", config.dataset))
     if dataset != config.dataset:  # keep the network and its training, on the other data's recipe
-        recipe = [key for key, setting in SETTINGS.items() if setting.datasets is not None]
-        settings = {key: getattr(DEFAULTS[dataset], key) for key in recipe} | settings
+        settings = {key: getattr(DEFAULTS[dataset], key) for key in DATA_SETTINGS} | settings
     return config.replace(**settings)

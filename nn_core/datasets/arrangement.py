@@ -17,6 +17,7 @@ import numpy as np
 from ..arrays import Array
 from ..schedules import random_stream
 from .distortion import distort
+from .styles import restyle
 
 if TYPE_CHECKING:
     from ..config import Config
@@ -164,10 +165,18 @@ class Dataset:
     def training_batch(self, rows: Array, config: Config, step: int) -> tuple[Array, Array]:
         """The batch as that step of a run meets it."""
         inputs, targets = self.batch(rows, config.loss)
+        if config.distortion or config.styles:
+            inputs = self._augmented(inputs, self.y_train[rows], config, step)
+        return inputs, targets
+
+    def _augmented(self, inputs: Array, labels: Array, config: Config, step: int) -> Array:
+        if config.styles:
+            random = random_stream(config.seed, "styles", step)
+            inputs, labels = restyle(inputs, labels, config.styles, random)
         if config.distortion:
             random = random_stream(config.seed, "distortion", step)
-            inputs = self.augmentation(inputs, config.distortion, random, self.y_train[rows])
-        return inputs, targets
+            inputs = self.augmentation(inputs, config.distortion, random, labels)
+        return inputs
 
 
 @cache

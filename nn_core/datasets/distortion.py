@@ -6,7 +6,7 @@ It can then no longer memorise its examples, and has to learn what other hands h
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array
+from ..arrays import Amount, Array
 from .flourishes import SIDE, add_flourishes
 
 # The most that a strength of 1 does to a digit.
@@ -44,7 +44,25 @@ def distort(
     digits = digits.reshape(-1, SIDE * SIDE)
     mass, *moments = _PATTERNS[:3] @ digits.T
     row, column = 14 + np.array(moments) / (mass + 1e-9)  # a flourish moves the centre of mass
+    _warp(digits, row, column, strength, random)
 
+    full = images.max()
+    digits *= _CONTRAST
+    digits -= (_CONTRAST - 1) * full / 2
+    return digits.clip(0, full, out=digits).reshape(images.shape)
+
+
+def distort_photos(
+    images: Array, strength: float, random: Generator, labels: Array | None = None
+) -> Array:
+    """The same movements for photographs, which keep their greys and get no flourishes."""
+    photos = images.astype(np.float32)
+    _warp(photos, 14, 14, strength, random)
+    return photos
+
+
+def _warp(digits: Array, row: Amount, column: Amount, strength: float, random: Generator) -> None:
+    """Move the pixels of each image, in place. What lay at (row, column) goes to the middle."""
     turn, tall, wide, slant, down, across = strength * random.uniform(-1, 1, (6, len(digits)))
     cos, sin = np.cos(TURN * turn), np.sin(TURN * turn)
     tall, wide = np.exp(STRETCH * tall), np.exp(2 * STRETCH * wide)
@@ -58,15 +76,10 @@ def distort(
     for first in range(0, len(digits), _AT_ONCE):
         part = slice(first, first + _AT_ONCE)
         rows, columns = mixes[:, part] @ _PATTERNS
-        digits[part] = _read_between_pixels(digits[part], rows, columns)
-
-    full = images.max()
-    digits *= _CONTRAST
-    digits -= (_CONTRAST - 1) * full / 2
-    return digits.clip(0, full, out=digits).reshape(images.shape)
+        digits[part] = read_between_pixels(digits[part], rows, columns)
 
 
-def _read_between_pixels(images: Array, rows: Array, columns: Array) -> Array:
+def read_between_pixels(images: Array, rows: Array, columns: Array) -> Array:
     """Blend the four pixels around each place (bilinear interpolation). Outside, all is black."""
     count, side = len(images), SIDE + 3
     framed = np.zeros((count, side, side), np.float32)

@@ -1,4 +1,4 @@
-"""MNIST's handwritten digits, which come with the package."""
+"""MNIST's handwritten digits, which come with the package. Fashion-MNIST is read the same way."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ MNIST_CREDIT = "MNIST © Yann LeCun and Corinna Cortes, from NIST data, CC BY-SA
 
 # Training digits, then the test accuracy with no hidden layer and with 128 nodes.
 # `python -m benchmarks.diagnosis --levels` prints them.
-_MEASURED = [
+MEASURED = [
     (10, 0.404, 0.404),
     (20, 0.559, 0.559),
     (50, 0.638, 0.648),
@@ -37,17 +37,17 @@ _MEASURED = [
 
 
 @cache
-def _arrays() -> dict[str, Array]:
-    with np.load(MNIST_FILE) as file:
+def _arrays(path: Path) -> dict[str, Array]:
+    with np.load(path) as file:
         arrays = {name: file[name] for name in file.files}
     for array in arrays.values():
         array.setflags(write=False)  # every run in the process shares them
     return arrays
 
 
-def digits(config: Config) -> tuple[Array, Array, Array, Array]:
+def images(path: Path, config: Config) -> tuple[Array, Array, Array, Array]:
     """The training images and their labels, then the test images and theirs."""
-    arrays, size = _arrays(), config.train_size
+    arrays, size = _arrays(path), config.train_size
     return arrays["x_train"][:size], arrays["y_train"][:size], arrays["x_test"], arrays["y_test"]
 
 
@@ -63,11 +63,11 @@ def panel(part: str, count: int) -> tuple[Array, Array]:
     return rows.astype(np.intp), weights
 
 
-def level(config: Config, data: Dataset) -> Level:
-    """What so many training digits allow, read between the measured sizes."""
-    sizes, plain, hidden = np.array(_MEASURED).T
+def level(measured: list[tuple[int, float, float]], config: Config, data: Dataset) -> Level:
+    """What so many training images allow, read between the measured sizes."""
+    sizes, plain, hidden = np.array(measured).T
     at = np.log(len(data.y_train))
     best, par = (float(np.interp(at, np.log(sizes), scores)) for scores in (hidden, plain))
-    if config.hidden:  # they should earn their keep
+    if config.widths:  # they should earn their keep
         par += 0.4 * (best - par)
     return Level(round(best, 2), par, "128 hidden nodes get about")

@@ -6,14 +6,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Array
-from . import ideals, mnist, one_input, patterns
+from . import fashion, ideals, mnist, one_input, patterns
 from .arrangement import FEATURES, Augmentation, Dataset, Level, Panel, Plane
-from .distortion import distort
+from .distortion import distort, distort_photos
 from .splitting import TEST, TRAINING, VALIDATION, validation_count, with_validation
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _SPLIT = ("train_share", "validation_share")
 _CURVE = (*_SPLIT, "points", "noise", "data_seed", "scaled")
+_IMAGES = ("train_size", "pixels", "distortion", "validation_share", "conv")
 _POINTS = (*_SPLIT, "features", "added")
 _GENERATED = (*_POINTS, "points", "noise", "data_seed", "removed")
 
@@ -29,9 +31,9 @@ _GENERATED = (*_POINTS, "points", "noise", "data_seed", "removed")
 class Source:
     label: str
     kind: str  # "points" on a plane, a "curve" of one input, "images", or the visitor's own "table"
-    loader: Callable[..., Any] | None  # a pattern, a curve's height, or an image set's arrays
+    loader: Callable[..., Any] | None  # a pattern, or a curve's height
     defaults: dict[str, Any] = field(default_factory=dict)  # where they are not `Config`'s own
-    settings: tuple[str, ...] = _GENERATED  # the data settings that have an effect on it
+    settings: tuple[str, ...] = _GENERATED  # of the settings that suit only some, its own
     shape: tuple[int, ...] = (2,)  # of one example
     classes: tuple[str, ...] | None = None  # none for regression; None if settings or a file say
     target: str = "class"
@@ -39,6 +41,7 @@ class Source:
     credit: str = ""
     level: Callable[[Config, Dataset], Level | None] | None = None  # what it is known to allow
     panel: Panel | None = None  # for a set too large to score at every frame
+    file: Path | None = None  # an image set's arrays
 
 
 _DEEP = {"points": 600, "noise": 0.05, "hidden": (16, 16), "optimizer": "adam", "batch_size": 30}
@@ -55,15 +58,30 @@ REGISTRY = {
     "mnist": Source(
         "MNIST",
         "images",
-        mnist.digits,
+        None,
         {"hidden": (), "batch_size": 100},
-        settings=("train_size", "pixels", "distortion", "validation_share"),
+        settings=(*_IMAGES, "styles"),
         shape=(28, 28),
         classes=tuple("0123456789"),
         target="digit",
         credit=mnist.MNIST_CREDIT,
-        level=mnist.level,
+        level=partial(mnist.level, mnist.MEASURED),
         panel=mnist.panel,
+        file=mnist.MNIST_FILE,
+    ),
+    "fashion": Source(
+        "Fashion",
+        "images",
+        None,
+        {"hidden": (), "batch_size": 100, "learning_rate": 0.1, "decay": "linear"},
+        settings=_IMAGES,
+        shape=(28, 28),
+        classes=fashion.CLASSES,
+        target="item",
+        augmentation=distort_photos,
+        credit=fashion.CREDIT,
+        level=partial(mnist.level, fashion.MEASURED),
+        file=fashion.FILE,
     ),
     "circles": Source(
         "Circles",
@@ -195,8 +213,8 @@ def _curve(config: Config, source: Source) -> Dataset:
 
 
 def _images(config: Config, source: Source) -> Dataset:
-    assert source.loader
-    x_train, y_train, x_test, y_test = source.loader(config)
+    assert source.file
+    x_train, y_train, x_test, y_test = mnist.images(source.file, config)
     x_train = x_train.reshape(-1, math.prod(source.shape))
     kept = len(y_train) - validation_count(len(y_train), config)  # the last, so none is copied
     return Dataset(

@@ -34,7 +34,9 @@ def restyle(images: Array, labels: Array, share: float, random: Generator) -> tu
 def _foot(ones: Array, chance: Array) -> Array:
     middle = stem_at(ones, 0.97) + 2 * chance[3] - 1
     half = (3 + 5.5 * chance[4]) * np.exp(1j * (0.12 - 0.24 * chance[5]))
-    return draw_curve(upstroke(ones, chance[:3] * [[0.6], [1], [1]]), middle - half, middle, middle + half)
+    return draw_curve(
+        upstroke(ones, chance[:3] * [[0.6], [1], [1]]), middle - half, middle, middle + half
+    )
 
 
 def _flat_top(sixes: Array, chance: Array) -> Array:

@@ -7,10 +7,9 @@ A user's text enters a script only as a Python literal, never in a comment or a 
 
 from itertools import pairwise
 
-from ..datasets import MNIST_FILE
 from ..model import Model
 from .code import Code
-from .examples import DIGITS_NAME, write_curve, write_digits, write_points
+from .examples import images_name, write_curve, write_images, write_points
 from .learning import write_network, write_settings, write_training
 from .results import write_results
 
@@ -36,7 +35,7 @@ def script(model: Model) -> str:
 
         write_table(code, model)
     elif model.is_images:
-        write_digits(code, config)
+        write_images(code, config)
     elif config.source.kind == "curve":
         write_curve(code, config)
     else:
@@ -47,13 +46,14 @@ def script(model: Model) -> str:
 
     subject = "a table" if is_table else f"the {config.source.label} data set"
     is_large = any(config.batch_size * left * right > _THREADED for left, right in pairwise(sizes))
-    title = f"A {'-'.join(map(str, sizes))} network learns {subject}, from scratch."
-    return code.source(title, one_thread=is_large)
+    kind = "convolutional network" if config.conv else "network"
+    title = f"A {'-'.join(map(str, sizes))} {kind} learns {subject}, from scratch."
+    return code.source(title, one_thread=is_large or bool(config.conv))
 
 
 def export_files(model: Model) -> dict[str, bytes]:
     """The script and what it needs beside it, by file name. A user's table is not among them."""
     files = {SCRIPT_NAME: script(model).encode()}
-    if model.is_images:
-        files[DIGITS_NAME] = MNIST_FILE.read_bytes()
+    if path := model.config.source.file:
+        files[images_name(model.config)] = path.read_bytes()
     return files

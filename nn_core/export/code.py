@@ -12,6 +12,7 @@ class Code:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._imports = {"import numpy as np"}
+        self.copied: set[str] = set()  # the engine's modules whose source is here already
 
     def needs(self, *imports: str) -> None:
         self._imports.update(imports)

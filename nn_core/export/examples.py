@@ -1,12 +1,10 @@
 """The part of a script that makes a built-in data set: x_train, y_train, x_test and y_test."""
 
 from ..config import SURFACES, Config
-from ..datasets import MNIST_CREDIT, load_dataset, one_input
+from ..datasets import load_dataset, one_input
 from ..datasets.splitting import validation_count
 from ..schedules import STREAMS
 from .code import Code, write_finder
-
-DIGITS_NAME = "mnist-digits.npz"  # "mnist.npz" is what people call their model
 
 FORMULAS = {
     "x1": "x1",
@@ -100,19 +98,23 @@ def write_curve(code: Code, config: Config) -> None:
     _write_parts(code, config)
 
 
-def write_digits(code: Code, config: Config) -> None:
-    code.add(f"# {MNIST_CREDIT.replace('©', '(c)')}")
-    write_finder(
-        code, DIGITS_NAME, "It comes with this script; the mnist.npz of Keras will do too."
-    )
+def images_name(config: Config) -> str:
+    """Such as mnist-digits.npz, since "mnist.npz" is what people call their model."""
+    return f"{config.dataset}-{config.source.target}s.npz"
+
+
+def write_images(code: Code, config: Config) -> None:
+    code.add(f"# {config.source.credit.replace('©', '(c)')}")
+    other = "; the mnist.npz of Keras will do too" * (config.dataset == "mnist")
+    write_finder(code, images_name(config), f"It comes with this script{other}.")
+    code.listing("CLASSES = ", config.source.classes or ())
     scale = " * (1 / 255)" if config.pixels == "unit" else ""
     kept = f"[:{config.train_size}]" if config.train_size < 60_000 else ""
     code.add(f"""
-        digits = np.load(path)
-        CLASSES = list("0123456789")
-        x_train = digits["x_train"]{kept}.reshape(-1, 784).astype(np.float32){scale}
-        x_test = digits["x_test"].reshape(-1, 784).astype(np.float32){scale}
-        y_train, y_test = digits["y_train"]{kept}, digits["y_test"]
+        arrays = np.load(path)
+        x_train = arrays["x_train"]{kept}.reshape(-1, 784).astype(np.float32){scale}
+        x_test = arrays["x_test"].reshape(-1, 784).astype(np.float32){scale}
+        y_train, y_test = arrays["y_train"]{kept}, arrays["y_test"]
         """)
     if held := validation_count(config.train_size, config):
         code.add(f"x_validation, y_validation = x_train[-{held}:], y_train[-{held}:]")

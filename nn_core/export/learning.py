@@ -1,16 +1,16 @@
 """The parts of a script that define the network and train it."""
 
-import ast
 import inspect
-from importlib import import_module
-from types import ModuleType
 
+from .. import convolution, dropout, pooling
 from ..config import Config
-from ..datasets import distortion
+from ..datasets import distortion, styles
 from ..model import Model
+from ..network import weight_shapes
 from ..schedules import STREAMS
 from ..training import HOPELESS_LOSS
 from .code import Code
+from .copying import copy_module
 
 # For each activation: its formula, and the slope carried back through it.
 _ACTIVATIONS = {
@@ -90,10 +90,22 @@ def _has_l2(config: Config) -> bool:
     return bool(config.l2) or any(l2 for _, _, l2 in config.changes)
 
 
+def _drops(config: Config) -> bool:
+    return bool(config.dropout and config.widths)
+
+
+def _pull(config: Config, layer: str) -> str:
+    """What the penalties add to a layer's gradient."""
+    l2, l1 = f" + L2 * weights[{layer}]", f" + L1 * np.sign(weights[{layer}])"
+    return l2 * _has_l2(config) + l1 * bool(config.l1)
+
+
 def write_settings(code: Code, model: Model) -> None:
     config = model.config
     code.section("Settings")
-    if config.hidden:
+    if config.conv:
+        code.listing("FILTERS = ", config.conv, "  # in each convolution")
+    if config.widths:
         code.listing("HIDDEN = ", config.hidden, "  # nodes in each hidden layer")
     code.add(f"LEARNING_RATE = {config.learning_rate}")
     if _has_l2(config):
@@ -102,6 +114,10 @@ def write_settings(code: Code, model: Model) -> None:
         code.add(f"L1 = {config.l1}  # pushes little-used weights all the way to zero")
     if config.optimizer == "momentum":
         code.add(f"MOMENTUM = {config.momentum}")
+    if _drops(config):
+        code.add(f"DROPOUT = {config.dropout}  # the share of hidden nodes silenced in each step")
+    if config.styles:
+        code.add(f"STYLES = {config.styles}")
     if config.distortion:
         code.add(f"DISTORTION = {config.distortion}")
     code.add(f"BATCH_SIZE = {config.batch_size}\nSTEPS = {config.steps}\nSEED = {config.seed}")
@@ -131,22 +147,34 @@ def write_network(code: Code, model: Model) -> None:
         )
     else:
         code.add("targets = 2 * np.eye(len(CLASSES), dtype=np.float32)[y_train] - 1  # +1 or -1")
-    code.add(f"sizes = [x_train.shape[1], {'*HIDDEN, ' * bool(config.hidden)}targets.shape[1]]")
+    widths = "*FILTERS, " * bool(config.conv) + "*HIDDEN, " * bool(config.widths)
+    code.add(f"sizes = [x_train.shape[1], {widths}targets.shape[1]]")
+    if config.conv:
+        copy_module(code, convolution)
+        copy_module(code, pooling)
+        code.needs("from collections.abc import Sequence", "from itertools import pairwise")
+        code.define(inspect.getsource(weight_shapes).strip())
+    if _drops(config):
+        copy_module(code, dropout)
     _write_start(code, config)
-    _write_passes(code, config)
+    (_write_layered_passes if config.conv or _drops(config) else _write_passes)(code, config)
     code.define(_LOSSES[config.loss if model.classes else "squared"])
 
 
 def _write_start(code: Code, config: Config) -> None:
-    init = "zeros" if config.init == "auto" and not config.hidden else config.init
+    init = "zeros" if config.init == "auto" and not config.widths else config.init
     weights, biases = "np.zeros((inputs, outputs))", "np.zeros((1, outputs))"
     if init != "zeros":
         code.add(f"random = {_stream('weights')}")
     code.add("weights, biases = [], []" if config.bias else "weights = []")
-    code.add("for layer, (inputs, outputs) in enumerate(zip(sizes, sizes[1:])):")
+    shapes = "weight_shapes(sizes, len(FILTERS))" if config.conv else "zip(sizes, sizes[1:])"
+    is_hidden = "layer < len(FILTERS + HIDDEN)" if config.conv else "layer < len(HIDDEN)"
+    code.add(f"for layer, (inputs, outputs) in enumerate({shapes}):")
     if init == "auto":
         code.add("# He's start keeps signals one size from layer to layer. The last is quieter.", 1)
-        code.add("spread = np.sqrt(2 / inputs) * (1 if layer < len(HIDDEN) else 0.05)", 1)
+        code.add(f"spread = np.sqrt(2 / inputs) * (1 if {is_hidden} else 0.05)", 1)
+        if config.conv:
+            code.add("spread *= 0.25 if layer == 0 else 1  # the first filters start faint", 1)
     if init in ("auto", "small", "large"):
         spread = {"auto": "spread", "small": "0.01", "large": "2.0"}[init]
         weights = f"random.normal(0, {spread}, (inputs, outputs))"
@@ -154,14 +182,14 @@ def _write_start(code: Code, config: Config) -> None:
         weights = "random.random((inputs, outputs))"
     if init == "uniform":
         biases = "random.random((1, outputs))"
-    if init == "mixed" and config.hidden:
-        code.add("hidden = layer < len(HIDDEN)", 1)
+    if init == "mixed" and config.widths:
+        code.add(f"hidden = {is_hidden}", 1)
         weights = f"random.normal(0, 0.5, (inputs, outputs)) if hidden else {weights}"
         biases = f"random.normal(0, 0.5, (1, outputs)) if hidden else {biases}"
     code.add(f"start = {weights}\nweights.append(start.astype(np.float32))", 1)
     if config.bias:
         code.add(f"start = {biases}\nbiases.append(start.astype(np.float32))", 1)
-    elif "random" in biases and config.hidden:
+    elif "random" in biases and config.widths:
         code.add(f"_ = {biases}  # unused, but it moves the later draws along", 1)
 
 
@@ -169,9 +197,6 @@ def _write_passes(code: Code, config: Config) -> None:
     def sums(layer: str, inputs: str = "values[-1]") -> str:
         return f"{inputs} @ weights[{layer}]" + f" + biases[{layer}]" * config.bias
 
-    pull = " + L2 * weights[{0}]" * _has_l2(config) + " + L1 * np.sign(weights[{0}])" * bool(
-        config.l1
-    )
     if not config.hidden:
         code.define(f'''
             def forward(x):
@@ -181,7 +206,7 @@ def _write_passes(code: Code, config: Config) -> None:
 
             def backward(values, slope):
                 """The gradient of each parameter, given the loss's slope at the scores."""
-                gradient = values[0].T @ slope{pull.format(0)}
+                gradient = values[0].T @ slope{_pull(config, "0")}
                 return [gradient{", slope.sum(axis=0, keepdims=True)" * config.bias}]
             ''')
         return
@@ -201,7 +226,7 @@ def _write_passes(code: Code, config: Config) -> None:
         ''')
     code.add("for_weights, for_biases = [], []" if config.bias else "for_weights = []", 1)
     code.add("for layer in reversed(range(len(weights))):", 1)
-    code.add(f"for_weights.insert(0, values[layer].T @ slope{pull.format('layer')})", 2)
+    code.add(f"for_weights.insert(0, values[layer].T @ slope{_pull(config, 'layer')})", 2)
     if config.bias:
         code.add("for_biases.insert(0, slope.sum(axis=0, keepdims=True))", 2)
     code.add("if layer > 0:\n    slope = slope @ weights[layer].T", 2)
@@ -210,22 +235,48 @@ def _write_passes(code: Code, config: Config) -> None:
     code.add("return for_weights" + " + for_biases" * config.bias, 1)
 
 
-def _copy_module(code: Code, module: ModuleType, copied: set[str]) -> None:
-    """Add the source of one of the engine's modules, after that of those which it imports."""
-    source = inspect.getsource(module)
-    start = 0
-    for node in ast.parse(source).body:
-        if not isinstance(node, ast.Import | ast.ImportFrom):
-            continue
-        start = node.end_lineno or start
-        if isinstance(node, ast.Import) or not node.level:
-            code.needs(ast.unparse(node))
-        elif node.module == "arrays":
-            code.needs("from numpy import ndarray as Array")
-        elif node.module and node.module not in copied:
-            copied.add(node.module)
-            _copy_module(code, import_module(f".{node.module}", module.__package__), copied)
-    code.define("\n".join(source.split("\n")[start:]).strip())
+def _write_layers(code: Code, config: Config) -> None:
+    code.gap(2)
+    code.add(f"def make_layers({'masks=()' * _drops(config)}):")
+    convolutions = "[CONVOLUTION] * len(FILTERS) + " * bool(config.conv)
+    code.add(f"layers = {convolutions}[DENSE] * (len(HIDDEN) + 1)", 1)
+    if _drops(config):
+        code.add("for layer, mask in enumerate(masks, len(layers) - len(masks)):", 1)
+        code.add("layers[layer] = after_dropout(layers[layer], mask)", 2)
+    if config.conv:
+        code.add("for layer in range(1, len(FILTERS) + 1):", 1)
+        code.add("layers[layer] = after_pooling(layers[layer])", 2)
+    code.add("return layers", 1)
+
+
+def _write_layered_passes(code: Code, config: Config) -> None:
+    """As `_write_passes`, through the layers that were copied from the engine."""
+    _write_layers(code, config)
+    formula, carried = _ACTIVATIONS[config.activation]
+    takes, masks = (", masks=()", "masks") if _drops(config) else ("", "")
+    biases = "biases[layer]" if config.bias else "np.zeros(1)"
+    code.define(f'''
+        def forward(x{takes}):
+            """The inputs, each hidden layer's outputs, and last the scores."""
+            values = [x]
+            for layer, kind in enumerate(make_layers({masks})):
+                sums = kind.forward(values[layer], weights[layer], {biases})
+                values.append({formula} if layer < len(weights) - 1 else sums)
+            return values
+
+
+        def backward(values, slope{takes}):
+            """The chain rule: carry the loss's slope from the scores back to every parameter."""
+            for_weights, for_biases = [], []
+            for layer, kind in reversed(list(enumerate(make_layers({masks})))):
+                gradient, for_bias = kind.gradients(values[layer], weights[layer], slope)
+                for_weights.insert(0, gradient{_pull(config, "layer")})
+                for_biases.insert(0, for_bias)
+                if layer > 0:
+                    slope = kind.backward(values[layer], weights[layer], slope)
+                    {f"slope = {carried}" if carried else "# a linear activation leaves it alone"}
+            return for_weights{" + for_biases" * config.bias}
+        ''')
 
 
 def write_training(code: Code, model: Model) -> None:
@@ -233,7 +284,9 @@ def write_training(code: Code, model: Model) -> None:
     memories, update = _OPTIMIZERS[config.optimizer]
     code.section("Training")
     if config.distortion:
-        _copy_module(code, distortion, set())
+        copy_module(code, distortion)
+    if config.styles:
+        copy_module(code, styles)
     if config.hand:
         _write_hand(code, config)
     code.add("parameters = weights" + " + biases" * config.bias)
@@ -249,7 +302,7 @@ def write_training(code: Code, model: Model) -> None:
         if not loss < {HOPELESS_LOSS:g}:
             print(f"Diverged at step {{step}}: try a smaller learning rate.")
             break
-        gradients = backward(values, slope)
+        gradients = backward(values, slope{", masks" * _drops(config)})
         """,
         1,
     )
@@ -275,7 +328,7 @@ def write_training(code: Code, model: Model) -> None:
     if config.off:
         code.gap()
         code.listing("for layer, node in ", config.off, ":  # switched off, counted from 1")
-        code.add("weights[layer][node - 1] = 0", 1)
+        code.add(f"weights[{'len(FILTERS) + ' * bool(config.conv)}layer][node - 1] = 0", 1)
 
 
 def _write_hand(code: Code, config: Config) -> None:
@@ -306,8 +359,19 @@ def _write_batch(code: Code, config: Config) -> None:
             """,
             1,
         )
-    inputs = "x_train[rows]"
+    inputs, labels = "x_train[rows]", "y_train[rows]"
+    if config.styles:
+        code.add(f"random = {_stream('styles', 'step')}", 1)
+        code.add(f"images, labels = restyle({inputs}, {labels}, STYLES, random)", 1)
+        inputs, labels = "images", "labels"
     if config.distortion:
         code.add(f"random = {_stream('distortion', 'step')}", 1)
-        inputs = f"distort({inputs}, DISTORTION, random, y_train[rows])"
-    code.add(f"values = forward({inputs})", 1)
+        distort = config.source.augmentation.__name__
+        code.add(f"images = {distort}({inputs}, DISTORTION, random, {labels})", 1)
+        inputs = "images"
+    if _drops(config):
+        listeners = f"weights[{'len(FILTERS)' if config.conv else 1}:]"
+        code.add(f"random = {_stream('dropout', 'step')}", 1)
+        code.add(f"shapes = [(size, len(layer)) for layer in {listeners}]", 1)
+        code.add("masks = [dropout_mask(shape, DROPOUT, random) for shape in shapes]", 1)
+    code.add(f"values = forward({inputs}{', masks' * _drops(config)})", 1)

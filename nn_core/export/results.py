@@ -1,6 +1,7 @@
 """The end of a script: test the network, plot the result, and print the accuracy last."""
 
 from ..config import PLANAR
+from ..convolution import WINDOW
 from ..datasets import load_dataset
 from ..figures import BLUE, ORANGE
 from ..model import Model
@@ -15,6 +16,9 @@ def write_results(code: Code, model: Model) -> None:
     answer = f"forward(x)[-1]{answer}"
     if model.classes and model.network.sizes[-1] == 1:
         answer = f"({answer} > 0).astype(int)"
+    if config.conv:  # the maps of a whole test set would fill the memory
+        parts = "for part in np.array_split(x, len(x) // 100 + 1)"
+        answer = f"np.concatenate([forward(part)[-1].argmax(axis=1) {parts}])"
     code.define(f"def predict(x):\n    return {answer}")
     if config.source.kind == "table":
         code.add('plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $')
@@ -91,11 +95,13 @@ def _write_boundary(code: Code, model: Model) -> None:
 
 def _write_weights(code: Code, model: Model) -> None:
     code.needs("from matplotlib.colors import CenteredNorm")
-    title = "Weights of the first nodes" if model.config.hidden else "Weights for 0 to 9"
+    config = model.config
+    title = "Weights of the first nodes" if config.hidden else "Weights for each class, in order"
+    title, side = ("The first filters", WINDOW) if config.conv else (title, 28)
     code.add(f"""
-        tiles = weights[0].T[:{20 if model.config.hidden else 10}].reshape(-1, 28, 28)
+        tiles = weights[0].T[:{20 if config.widths else 10}].reshape(-1, {side}, {side})
         tiles = np.pad(tiles, [(0, -len(tiles) % 5), (1, 1), (1, 1)])  # whole rows of five
-        sheet = np.vstack([np.hstack(row) for row in tiles.reshape(-1, 5, 30, 30)])
+        sheet = np.vstack([np.hstack(row) for row in tiles.reshape(-1, 5, {side + 2}, {side + 2})])
         figure.colorbar(left.imshow(sheet, cmap="RdBu", norm=CenteredNorm()), shrink=0.6)
         left.set(title="{title}", xticks=[], yticks=[])
         """)

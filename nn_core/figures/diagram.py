@@ -41,12 +41,16 @@ def _columns(run: Run) -> list[_Column]:
     for layer, size in enumerate(whole.sizes):
         is_last = layer == len(whole.weights)
         weights = whole.weights[-1].T if is_last else whole.weights[layer]
+        is_maps = 0 < layer <= whole.convolutions
+        if is_maps:
+            weights = whole.weights[layer - 1].T
         order = np.argsort(-np.abs(weights).sum(axis=1), kind="stable")
         nodes = sorted(order[:MOST_NODES].tolist())
-        off = {node - 1 for at, node in run.config.off if at == layer}
-        noun = "score" if is_last else "node" if layer else "input"
+        off = {node - 1 for at, node in run.config.off if at + whole.convolutions == layer}
+        noun = "score" if is_last else "filter" if is_maps else "node" if layer else "input"
         noun = "output" if is_last and not data.classes else noun
         lines = [f"{size:,} {noun}{'s' * (size > 1)}" + (f", {len(off)} off" if off else "")]
+        lines += ["then max pooling"] * is_maps
         lines += [f"strongest {len(nodes)} shown"] * (len(nodes) < size)
         columns.append(_Column("\n".join(lines), nodes, off=off))
 
@@ -73,6 +77,11 @@ def _add_image_pictures(columns: list[_Column], run: Run, raw: bool) -> str:
     shape, example = run.data.image_shape, run.data.x_train[:1]
     pixels = example.reshape(1, *shape) / limit_of(example)
     columns[0] = _Column(f"{shape[0]} × {shape[1]} pixels", [], ["an example"], pixels)
+    if run.config.conv:
+        values = forward(run.network, run.data.inputs(example))[1 : 1 + len(run.config.conv)]
+        for column, maps in zip(columns[1:], values, strict=False):
+            column.pictures = maps[0, column.nodes] / limit_of(maps)
+        return "A square is a filter's map of the example. A grey line stands for many weights."
     first, _, label = learned(run.config, run.data, run.network, raw)
     weights = first.T[columns[1].nodes]
     columns[1].pictures = weights.reshape(-1, *shape) / limit_of(weights)
@@ -141,23 +150,26 @@ def network_figure(run: Run, headline: str, raw: bool = False) -> Figure:
                 shift, side = (half + 0.1, "left") if x else (-half - 0.1, "right")
                 axes.text(x + shift, y, column.names[n], ha=side, va="center", fontsize=12)
     for at, (before, after) in enumerate(pairwise(columns)):
-        weights = (
-            run.network.weights[at][np.ix_(before.nodes, after.nodes)] if before.nodes else None
-        )
+        is_single = before.nodes and not 0 < at <= len(run.config.conv)  # one weight to a line
+        weights = run.network.weights[at][np.ix_(before.nodes, after.nodes)] if is_single else None
         _draw_edges(axes, places[at] + halves[at], places[at + 1] - halves[at + 1], weights)
-    axes.set(xlim=(-max(left, 1.2), span + max(right, 1.2)), ylim=(-height / 2, height / 2 + 0.55))
+    headroom = 0.75 if run.config.conv else 0.55
+    axes.set(
+        xlim=(-max(left, 1.2), span + max(right, 1.2)), ylim=(-height / 2, height / 2 + headroom)
+    )
     axes.set_aspect("equal")
     axes.set_axis_off()
 
     sizes = "–".join(f"{size:,}" for size in run.network.sizes)
-    bend = f", {_activation(run)}" if run.config.hidden else ""
-    figure.suptitle(f"A {sizes} network{bend}. {headline}", fontsize=14)
+    bend = f", {_activation(run)}" if run.config.widths else ""
+    kind = "convolutional network" if run.config.conv else "network"
+    figure.suptitle(f"A {sizes} {kind}{bend}. {headline}", fontsize=14)
     keys = [
         Line2D([], [], color=BLUE, linewidth=2, label="positive weight"),
         Line2D([], [], color=ORANGE, linewidth=2, linestyle="dashed", label="negative weight"),
         Line2D([], [], color="#777", linewidth=4.5, label="thicker: larger, within its layer"),
     ]
-    if len(columns) == 2 and not columns[0].nodes:
+    if run.data.image_shape and not run.config.hidden:
         figure.supxlabel(note, fontsize=10)
     else:
         style = {"ncols": 3, "frameon": False, "fontsize": 10, "title_fontsize": 10}

@@ -14,7 +14,7 @@ from ..arrays import Array
 from ..config import Config
 from ..datasets import Dataset
 from ..network import Network
-from ..runs.explanations import class_examples, class_images, learned_weights
+from ..runs.explanations import class_examples, class_images, hides_in_start, learned_weights
 from ..training import begin
 from .style import SIGNED, answer_names, input_names, name_columns, plain_ticks, target_name
 
@@ -30,7 +30,7 @@ class Learned(NamedTuple):
 def learned(config: Config, data: Dataset, network: Network, raw: bool = False) -> Learned:
     """With images the random start hides what was learned, so it is taken off unless `raw`."""
     examples, first, label = class_examples(data), network.weights[0], ""
-    if data.image_shape and not raw and (start := begin(config, data).network).weights[0].any():
+    if data.image_shape and not raw and hides_in_start(start := begin(config, data).network):
         penalised = bool(config.l2 or config.l1 or any(l2 for _, _, l2 in config.changes))
         first, share = learned_weights(network, start, examples, penalised)
         label = "now minus what is left of the start" if share < 1 else "now minus start"
@@ -38,7 +38,7 @@ def learned(config: Config, data: Dataset, network: Network, raw: bool = False) 
 
 
 def title_for(config: Config, label: str) -> str:
-    title = "Gradient of each score, averaged over examples" if config.hidden else "Weights"
+    title = "Gradient of each score, averaged over examples" if config.widths else "Weights"
     return title + labelled(label)
 
 

@@ -15,6 +15,7 @@ from ..runs.scoring import class_scores, confusion, sample, scores_for
 from .boundary import draw_boundary
 from .curves import draw_accuracies, draw_losses
 from .diagram import network_figure
+from .filters import filters_figure
 from .learned import (
     MOST_CLASSES,
     ClassPicture,
@@ -159,7 +160,9 @@ def drawings(run: Run, raw: bool = False, reveal: bool = False) -> dict[str, Cal
     draw["weights"] = partial(_weights_figure, run, raw)
     if len(data.x_test):
         draw["confusion" if data.classes else "predictions"] = partial(_predictions_figure, run)
-    if data.image_shape and run.config.hidden:
+    if run.config.conv:
+        draw["filters"] = partial(filters_figure, run.network, headline(run))
+    elif data.image_shape and run.config.hidden:
         draw["first-layer"] = partial(_first_layer_figure, run, raw)
     return draw
 

@@ -16,7 +16,7 @@ from ..config import Config, ceilings
 from ..config.controls import SLIDERS, STOPS, value_text
 from ..config.kinds import Choice, Number, SettingError, Several, Switch
 from ..config.presets import DEFAULTS
-from ..runs import steps_per_pause
+from ..runs import step_seconds
 from ..runs.scoring import SAMPLE
 from ..runs.stacking import Stack
 from ..runs.sweeps import (
@@ -154,9 +154,9 @@ def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Pla
         networks = {}  # one of each shape will do, and large ones are slow to make
         for places in stacks(alike, scenery.data):
             first = alike[places[0]]
-            if first.hidden not in networks:
-                networks[first.hidden] = begin(first, scenery.data).network
-            alone = 0.01 * first.steps / steps_per_pause(first, networks[first.hidden])
+            if (shape := (first.conv, first.hidden)) not in networks:
+                networks[shape] = begin(first, scenery.data).network
+            alone = first.steps * step_seconds(first, networks[shape])
             seconds = alone * (1 + _STACKED_COST * (len(places) - 1))
             timed.append(([group[at] for at in places], seconds))
         for at in group[::repeats]:

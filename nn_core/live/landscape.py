@@ -166,6 +166,8 @@ async def landscape(request: Request) -> Answer:
     """Ask again while the answer has only the `share` that is done, or is `unfinished`."""
     live = await open_run(request)
     config, network = live.run.config, live.run.snapshot.network
+    if config.conv:
+        raise ValueError("the landscape is drawn only for a network with no filters")
     job = live.host.job((live.recipe.table.table, live.key, landscape), _Mapping)
     if network.sizes == (1, 1) and config.loss == "squared":
         reply = await _of_a_line(live, job, request.place.get("race") == "1")

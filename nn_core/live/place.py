@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlencode
 
-from ..config import SETTINGS, Config, ceilings, links
+from ..config import DATA_SETTINGS, SETTINGS, Config, ceilings, links
 from ..config.kinds import Choice, Number, Setting, SettingError, Several
 from ..config.presets import DEFAULTS, preset
 from ..schedules import rates_after
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 EDIT = "set_"
 RATES = ("learning_rate", "l2")
 # What makes up "the network", which a visitor takes along to another data set.
-NETWORK = ("features", *(n for n, s in SETTINGS.items() if not s.datasets and n != "dataset"))
+NETWORK = ("features", *(name for name in SETTINGS if name not in ("dataset", *DATA_SETTINGS)))
 _LEFT_BEHIND = {"off", "hand", "keep"}  # these belong to one run on one data set
 
 
@@ -241,7 +241,7 @@ def _branch(place: Place, name: str, value: float) -> Place:
     ]
     steps = config.steps
     if start > 0.9 * steps and config.decay == "none":  # leave room to see the effect
-        steps = min(2 * steps, ceilings.MOST_STEPS)
+        steps = min(2 * steps, ceilings.most_steps(config))
     return place.opening(config.replace(changes=changes, steps=steps), **{"from": start})
 
 

@@ -134,7 +134,7 @@ async def train(request: Request) -> Answer:
 
 def _facts(reader: Reader) -> str:
     config, sizes = reader.model.config, reader.model.network.sizes
-    facts = ["-".join(map(str, sizes)) if config.hidden else "no hidden layer"]
+    facts = ["-".join(map(str, sizes)) if config.widths else "no hidden layer"]
     if config.train_size < 60_000 and not reader.model.own_data:
         facts.append(f"{config.train_size:,} digits")
     if config.off:
@@ -150,7 +150,7 @@ def opinion(reader: Reader, pixels: Array | None) -> Opinion:
         reason = {"problem": reader.problem} if reader.problem else {"untrained": repr(reader.key)}
         return header | reason, nothing
     model = reader.model
-    header |= {"facts": _facts(reader), "linear": not model.config.hidden}
+    header |= {"facts": _facts(reader), "linear": not model.config.widths}
     if pixels is None:
         return header, nothing
     try:

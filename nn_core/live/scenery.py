@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..config import SETTINGS, Config
+from ..config import DATA_SETTINGS, Config
 from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset, place_points
 from ..network import Network
-from ..runs.explanations import class_examples, class_images, learned_weights
+from ..runs.explanations import class_examples, class_images, hides_in_start, learned_weights
 from ..runs.scoring import class_scores, confusion, probabilities, sample, sample_size, scores_for
 
 FIRST_LAYER_TILES = 30
@@ -23,8 +23,6 @@ DIGITS_SHOWN = 20
 # Frames played a second. The browser eases between them.
 PACE = {"plane": 6, "curve": 6, "images": 2, "columns": 4}
 RAW = "raw:"  # begins the names of the arrays that the switch for raw values puts in place
-
-_DATA_SETTINGS = [name for name, setting in SETTINGS.items() if setting.datasets is not None]
 
 
 def flat_weights(network: Network) -> Array:
@@ -123,7 +121,7 @@ class Scenery:
     def _tiles(self, network: Network, first: Array, nodes: bool) -> dict[str, Array]:
         images = class_images(network, self._examples, first)
         arrays = dict(zip(("tiles", "limit"), quantise(images, self.kind == "images"), strict=True))
-        if nodes and len(network.weights) > 1:
+        if nodes and len(network.weights) > 1 and not network.convolutions:
             arrays["nodes"], arrays["nodeLimit"] = quantise(first.T[:FIRST_LAYER_TILES])
         return arrays
 
@@ -134,7 +132,7 @@ class Scenery:
         """The main picture alone. Images show what has been learned since the `start`."""
         if self.kind in ("plane", "curve"):
             return {"weights": flat_weights(network)}
-        if self.kind == "columns" or not start.weights[0].any():
+        if self.kind == "columns" or not hides_in_start(start):
             return self._tiles(network, network.weights[0], nodes)
         penalised = bool(config.l1 or config.l2 or any(l2 for *_, l2 in config.changes))
         learned, share = learned_weights(network, start, self._examples, penalised)
@@ -162,10 +160,10 @@ class Scenery:
 
 @lru_cache(maxsize=16)
 def _built_in(dataset: str, *values: Any) -> Scenery:
-    settings = dict(zip(_DATA_SETTINGS, values, strict=True))
+    settings = dict(zip(DATA_SETTINGS, values, strict=True))
     return Scenery(load_dataset(DEFAULTS[dataset].replace(**settings)))
 
 
 def scenery_for(config: Config, own: Scenery | None) -> Scenery:
     """In a worker: the visitor's own data if it came along, or else the config's data set."""
-    return own or _built_in(config.dataset, *(getattr(config, name) for name in _DATA_SETTINGS))
+    return own or _built_in(*config.data_key)

@@ -15,7 +15,7 @@ from ..arrays import Array
 from ..config import Config
 from ..datasets import Dataset
 from ..network import Network
-from ..runs import Run, checkpoints, conclude, record, steps_per_pause, untrained
+from ..runs import Run, checkpoints, conclude, record, step_seconds, steps_per_pause, untrained
 from ..runs.diagnosis import Finding, clean_bill, diagnose
 from ..runs.scoring import SAMPLE, Scores
 from ..training import Snapshot, begin, train
@@ -218,7 +218,7 @@ class LiveRun:
 
     def seconds_for(self, steps: int) -> float:
         """About how long so many steps take on one core."""
-        return 0.01 * steps / steps_per_pause(self.run.config, self.run.snapshot.network)
+        return steps * step_seconds(self.run.config, self.run.snapshot.network)
 
     def frames_to(self, step: int) -> int:
         """How many frames it takes to get to a step."""

@@ -1,6 +1,16 @@
 """Whole runs: training one to its end, scoring it, sweeping many, and saying how one went."""
 
-from .fitting import Run, checkpoints, conclude, fit, record, steps_per_pause, unfold, untrained
+from .fitting import (
+    Run,
+    checkpoints,
+    conclude,
+    fit,
+    record,
+    step_seconds,
+    steps_per_pause,
+    unfold,
+    untrained,
+)
 
 __all__ = [
     "Run",
@@ -8,6 +18,7 @@ __all__ = [
     "conclude",
     "fit",
     "record",
+    "step_seconds",
     "steps_per_pause",
     "unfold",
     "untrained",

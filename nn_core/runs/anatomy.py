@@ -6,6 +6,7 @@ from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..losses import LOSSES
 from ..network import Network, backward, forward
+from .explanations import by_node
 
 BINS = 41  # odd, so that 0 is in the middle of one
 FLAT = 0.1  # an activation is flat where its slope is under this share of its steepest
@@ -51,7 +52,7 @@ def examine(network: Network, inputs: Array, targets: Array, loss: str) -> dict[
     weights, weight_span = histograms(list(network.weights))
     return {
         "gradients": gradient_sizes(network, values, targets, loss),
-        "stuck": np.array([stuck_nodes(layer, network.activation) for layer in hidden]),
+        "stuck": np.array([stuck_nodes(by_node(layer), network.activation) for layer in hidden]),
         "outputs": outputs,
         "outputsSpan": output_span,
         "weights": weights,

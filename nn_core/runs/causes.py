@@ -13,6 +13,7 @@ from ..config import Config
 from ..datasets import FEATURES
 from ..losses import LOSSES
 from ..network import backward, forward
+from .explanations import by_node
 from .fitting import Run
 from .remedies import (
     ENOUGH_STEPS,
@@ -96,10 +97,11 @@ def diverged(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 def identical(run: Run, config: Config, standard: Standard) -> Finding | None:
     first = run.snapshot.network.weights[0]
-    if not config.hidden or config.init != "zeros":
+    if not config.widths or config.init != "zeros":
         return None
     if first.shape[1] > 1 and np.allclose(first, first[:, :1], atol=1e-5):
-        why = f"All {first.shape[1]} nodes of the first layer started at zero, "
+        kind = "filters" if config.conv else "nodes"
+        why = f"All {first.shape[1]} {kind} of the first layer started at zero, "
         why += "and still have the same weights."
         return found("identical", why, "Start at random", "Identical neurons", init="auto")
     if not first.any():
@@ -130,10 +132,11 @@ def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if config.pixels != run.config.pixels or penalised(run, config, standard) or blew_up(run):
         return None
-    for layer, outputs in enumerate(_values(run)[0][1:-1], 1):
+    for layer, outputs in enumerate(map(by_node, _values(run)[0][1:-1]), 1):
         silent, width = int((outputs.max(axis=0) == 0).sum()), outputs.shape[1]
         if silent >= width / 2:
-            why = f"In layer {layer}, {silent} of {width} nodes give 0 for every example checked, "
+            kind = "filters" if layer <= len(config.conv) else "nodes"
+            why = f"In layer {layer}, {silent} of {width} {kind} give 0 for every example checked, "
             why += "so they cannot learn."
             return found("dead", why, "Use leaky ReLU", "Dead ReLUs", activation="leaky_relu")
     return None
@@ -170,9 +173,27 @@ def too_narrow(run: Run, config: Config, standard: Standard) -> Finding | None:
     return Finding("underfitting", "Underfitting", why, *wider(config))
 
 
+def few_filters(run: Run, config: Config, standard: Standard) -> Finding | None:
+    if not 0 < (fewest := min(config.conv, default=0)) < 4:
+        return None
+    why = f"Everything must pass through {fewest} filter{'s' * (fewest > 1)}."
+    conv = tuple(max(filters, 8) for filters in config.conv)
+    return found("underfitting", why, "Use at least 8 filters a layer", conv=conv)
+
+
+def heavy_dropout(run: Run, config: Config, standard: Standard) -> Finding | None:
+    heard = min(config.hidden, default=math.inf) * (1 - config.dropout)
+    if blew_up(run) or not (config.widths and config.dropout):
+        return None
+    if config.dropout <= 0.5 and heard >= 8:
+        return None
+    why = f"Dropout silences {config.dropout:.0%} of the nodes at every step."
+    return found("underfitting", why, "Turn dropout off", dropout=0.0)
+
+
 def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
     data = run.data
-    if config.hidden and config.activation != "linear":
+    if config.conv or (config.hidden and config.activation != "linear"):  # pooling bends too
         return None
     if data.is_images and config.loss != "squared":
         return None  # par is what a linear network gets
@@ -195,7 +216,7 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 
 def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
-    if len(run.config.hidden) < 2 or (config.activation != "sigmoid" and config.init != "small"):
+    if len(run.config.widths) < 2 or (config.activation != "sigmoid" and config.init != "small"):
         return None
     if max(rates_used(config)) >= 8 * usual_rate(config) or penalised(run, config, standard):
         return None  # those flatten gradients too
@@ -214,9 +235,9 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 def deep_sigmoids(run: Run, config: Config, standard: Standard) -> Finding | None:
     """Gradients that will vanish as soon as whatever else is wrong has been mended."""
-    if config.activation != "sigmoid" or len(config.hidden) < 3:
+    if config.activation != "sigmoid" or len(config.widths) < 3:
         return None
-    why = f"A sigmoid's slope is at most a quarter, and it has {len(config.hidden)} in a row."
+    why = f"A sigmoid's slope is at most a quarter, and it has {len(config.widths)} in a row."
     return found("vanishing", why, "Use tanh", "Vanishing gradients", activation="tanh")
 
 
@@ -224,7 +245,7 @@ def bad_start(run: Run, config: Config, standard: Standard) -> Finding | None:
     first, even = run.history[0].train_loss, _even_loss(run)
     if config.init != "auto" and first > 3 * even:
         why = f"Its starting weights gave a loss of {number(first)}; zeros give {number(even)}."
-    elif config.init in ("small", "large") and config.hidden:
+    elif config.init in ("small", "large") and config.widths:
         why = f"It started from weights that are very {config.init} for these layers."
     else:
         return None
@@ -270,7 +291,9 @@ OBSTACLES = (
     big_steps,
     penalised,
     no_bend,
+    heavy_dropout,
     too_narrow,
+    few_filters,
     deep_sigmoids,
     bad_start,
     no_biases,

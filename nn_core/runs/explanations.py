@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..datasets import Dataset
-from ..network import Network, backward, forward
+from ..network import Network, backward, forward, layers_of
 from .scoring import sample
 
 EXAMPLES_PER_CLASS = 20
@@ -15,14 +15,26 @@ def input_gradients(network: Network, inputs: Array, mix: Array) -> Array:
 
     A row of `mix` that is 1 for one score and 0 for the rest gives that score's gradient.
     """
-    return _first_slopes(network, inputs, mix) @ network.weights[0].T
+    slopes = _first_slopes(network, inputs, mix)
+    return layers_of(network)[0].backward(inputs, network.weights[0], slopes)
 
 
 def _first_slopes(network: Network, inputs: Array, mix: Array) -> Array:
     """The same gradient, carried back only as far as the first layer's sums."""
     values = forward(network, inputs)
-    values[0] = inputs[:, :0]  # spares `backward` the first weights' gradient, its largest product
+    if not network.convolutions:
+        values[0] = inputs[:, :0]  # spares `backward` its largest product, the first gradient
     return backward(network, values, mix).sums[0]
+
+
+def by_node(outputs: Array) -> Array:
+    """A layer's outputs with a column for each node, or for each filter: a row for each place."""
+    return np.moveaxis(outputs, 1, -1).reshape(-1, outputs.shape[1])
+
+
+def hides_in_start(start: Network) -> bool:
+    """Whether a random start would hide what is learned: filters start faint."""
+    return not start.convolutions and bool(start.weights[0].any())
 
 
 def class_examples(data: Dataset) -> list[Array]:
@@ -63,6 +75,7 @@ def class_images(network: Network, examples: list[Array], first: Array | None = 
         mixes = np.array([[-1], [1]], dtype=np.float32)  # two classes share one score
     if len(network.weights) == 1:
         return mixes @ first.T
-    slopes = _first_slopes(network, np.concatenate(examples), mixes.repeat(counts, axis=0))
+    inputs = np.concatenate(examples)
+    slopes = _first_slopes(network, inputs, mixes.repeat(counts, axis=0))
     means = [part.mean(axis=0) for part in np.split(slopes, np.cumsum(counts)[:-1])]
-    return np.stack(means) @ first.T
+    return layers_of(network)[0].backward(inputs[: len(means)], first, np.stack(means))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..arrays import IN_BROWSER
 from ..config import Config
+from ..convolution import WINDOW
 from ..datasets import Dataset, load_dataset
 from ..network import Network
 from ..training import Snapshot, begin, train
@@ -57,7 +58,7 @@ def checkpoints(config: Config, data: Dataset) -> list[int]:
     """The steps at which a run is scored and drawn: dense at first, where learning is fastest."""
     count = 84 if data.is_drawn else 48
     steps = {0, config.steps} | {
-        each[0] for each in (*config.changes, *config.hand) if each[0] < config.steps
+        int(each[0]) for each in (*config.changes, *config.hand) if each[0] < config.steps
     }
     step = 0
     for index in range(1, count):
@@ -66,14 +67,26 @@ def checkpoints(config: Config, data: Dataset) -> list[int]:
     return sorted(steps)
 
 
-def steps_per_pause(config: Config, network: Network) -> int:
-    """About how many steps take 10 ms on one core."""
+def step_seconds(config: Config, network: Network) -> float:
+    """About how long one step takes on one core."""
     weights = sum(layer.size for layer in network.weights)
     microseconds = 30 * len(network.weights) + weights * (config.batch_size + 30) / 15_000
     microseconds += config.batch_size * (8 if config.distortion else 0.5)
+    microseconds += (400 + 20 * config.batch_size) * config.styles**0.5
+    side = math.isqrt(network.sizes[0])
+    for filters in network.weights[: network.convolutions]:
+        side -= WINDOW - 1  # a filter's weights are used at each place of its map
+        per_place = filters.size / 15_000 + filters.shape[1] / 100
+        microseconds += 300 + config.batch_size * side**2 * per_place
+        side //= 2
     if IN_BROWSER:  # as measured there: products suffer most, for want of BLAS
         microseconds *= 5 if weights < 1000 else 11
-    return max(1, int(10_000 / microseconds))
+    return microseconds / 1e6
+
+
+def steps_per_pause(config: Config, network: Network) -> int:
+    """About how many steps take 10 ms on one core; but at least one."""
+    return max(1, int(0.01 / step_seconds(config, network)))
 
 
 def untrained(config: Config, data: Dataset) -> Run:

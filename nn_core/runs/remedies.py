@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..config import Config
-from ..config.ceilings import MOST_STEPS
+from ..config.ceilings import most_steps
 from .fitting import Run
 from .standards import Standard, linear_score
 
@@ -62,7 +62,7 @@ def usual_rate(config: Config) -> float:
     rate = {"sgd": 0.1, "momentum": 0.02, "adam": 0.002 if images else 0.01}[config.optimizer]
     if config.optimizer != "adam":
         rate /= {"softmax": 1, "hinge": 2, "squared": 10 if images else 4}[config.loss]
-        if config.hidden and config.activation == "sigmoid" and config.loss != "squared":
+        if config.widths and config.activation == "sigmoid" and config.loss != "squared":
             rate *= 4  # its slope is at most a quarter
     rate *= math.sqrt(min(1, config.batch_size / (50 if images else 10)))
     if config.pixels == "raw":
@@ -93,21 +93,21 @@ def last_resort(config: Config) -> Remedy:
         return f"Train for {ENOUGH_STEPS:,} steps", {"steps": ENOUGH_STEPS}
     if config.distortion > 0.5:
         return "Turn distortion off", {"distortion": 0.0}
-    if config.hidden:
+    if config.widths:
         if config.activation == "sigmoid":
             return "Use tanh", {"activation": "tanh"}
-        if min(config.hidden) < 8:
+        if min(config.hidden, default=8) < 8:
             return wider(config)
         if config.init != "auto":
             return "Start with weights sized to fit", {"init": "auto"}
     if config.batch_size < 5:
         return "Use batches of 30", {"batch_size": 30}
-    if config.hidden and config.optimizer != "adam" and config.pixels == "unit":
+    if config.widths and config.optimizer != "adam" and config.pixels == "unit":
         rate = rounded(usual_rate(config.replace(optimizer="adam")))
         return "Use Adam", {"optimizer": "adam", "learning_rate": rate}
     if config.hidden and wider(config)[1]["hidden"] != config.hidden:
         return wider(config)
-    if 4 * config.steps <= MOST_STEPS:
+    if 4 * config.steps <= most_steps(config):
         return "Train four times as long", {"steps": 4 * config.steps}
     return "", {}
 
@@ -121,7 +121,7 @@ def against_overfitting(run: Run, standard: Standard) -> Remedy:
     if data.level and data.is_images:
         size = min(10 * config.train_size, Config.train_size)
         if size > config.train_size:
-            return f"Learn from {size:,} digits", {"train_size": size}
+            return f"Learn from {size:,} {data.target_name}s", {"train_size": size}
     if fitted_noise and lost_ground and last_lambda(config) < 0.005:
         return "Raise lambda to 0.01", {"l2": 0.01}
     if (data.is_drawn or data.preparation) and config.train_share < 0.5:

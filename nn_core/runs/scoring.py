@@ -1,7 +1,7 @@
 """What a network predicts, and how good those predictions are."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -16,6 +16,7 @@ from ..schedules import rates_after
 
 SAMPLE = 500  # rows enough for a picture. As a limit of `score`, it asks for a live figure
 _CHUNK = 250  # rows turned into floats at a time
+_CONV_CHUNK = 64  # rows whose maps are held at a time
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,14 @@ def sample_size(data: Dataset) -> int:
 
 def scores_for(network: Network, data: Dataset, x: Array) -> Array:
     """The network's scores for rows of x_train or x_test, (examples, outputs)."""
-    chunks = (x[first : first + _CHUNK] for first in range(0, max(len(x), 1), _CHUNK))
-    return np.concatenate([forward(network, data.inputs(chunk))[-1] for chunk in chunks])
+    return in_chunks(network, x, data.inputs)
+
+
+def in_chunks(network: Network, x: Array, inputs: Callable[[Array], Array]) -> Array:
+    """The scores of any number of rows, in little memory. `inputs` readies a few of them."""
+    size = _CONV_CHUNK if network.convolutions else _CHUNK
+    chunks = (x[first : first + size] for first in range(0, max(len(x), 1), size))
+    return np.concatenate([forward(network, inputs(chunk))[-1] for chunk in chunks])
 
 
 def class_scores(scores: Array) -> Array:
@@ -85,7 +92,7 @@ def switch_off(network: Network, neurons: Iterable[tuple[int, int]]) -> Network:
     """A copy in which nothing listens to the given (layer, node) pairs, counted from 1."""
     network = network.copy()
     for layer, node in neurons:
-        network.weights[layer][node - 1] = 0
+        network.weights[network.convolutions + layer][node - 1] = 0
     return network
 
 

@@ -17,7 +17,7 @@ from ..datasets import Dataset
 from ..edits import set_by_hand
 from ..network import Network
 from ..schedules import decay_after, draw_batches, rates_after
-from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, step, train
+from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, step, train
 from .fitting import Run, checkpoints
 from .scoring import Scores, score, switch_off
 
@@ -59,7 +59,7 @@ def _can_stack(config: Config, data: Dataset) -> bool:
         return False  # large products gain nothing
     is_float32 = data.targets(data.y_train[:1], config.loss).dtype == np.float32
     is_plain = not (config.changes or config.distortion or config.hand or config.keep == "best")
-    return is_float32 and is_plain
+    return is_float32 and is_plain and not (config.conv or config.dropout or config.styles)
 
 
 @np.errstate(all="ignore")  # overflow is an outcome here
@@ -148,8 +148,9 @@ def _work(
     while state.now.step < first.steps and len(state.diverged) < count:
         now, number = state.now, state.now.step + 1
         inputs, targets = data.training_batch(next(batches), first, number)
+        masks = draw_masks(first, now.network, len(inputs), number)
         network, loss, memory = step(
-            now.network, inputs, targets, *rates(now.step), rule, now.memory, number
+            now.network, inputs, targets, *rates(now.step), rule, now.memory, number, masks
         )
         if first.hand:
             network = set_by_hand(network, first, number)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..config import SETTINGS, Config
+from ..config import DATA_SETTINGS, SETTINGS, Config
 from ..config.kinds import Number, Setting, SettingError, Several
 from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset
@@ -81,7 +81,7 @@ def axis_text(config: Config, name: str) -> str:
 def _cell(config: Config, settings: dict[str, Any]) -> Config:
     if (dataset := settings.get("dataset", config.dataset)) != config.dataset:
         usual = DEFAULTS[SETTINGS["dataset"].check(dataset)]  # its own examples, for this network
-        own = {name: getattr(usual, name) for name, each in SETTINGS.items() if each.datasets}
+        own = {name: getattr(usual, name) for name in DATA_SETTINGS}
         if () in (config.source.classes, usual.source.classes):
             own["loss"] = usual.loss
         settings = own | {"validation_share": config.validation_share} | settings

@@ -1,0 +1,54 @@
+"""Max pooling halves a map each way, by keeping the largest number of each 2×2 square.
+
+It keeps that a pattern was found, and forgets exactly where. It has no weights of its own, so it
+is put in front of the layer that reads the maps: (examples, filters, height, width).
+"""
+
+import math
+
+import numpy as np
+
+from .arrays import Array
+from .layers import Layer
+
+
+def max_pool(maps: Array) -> Array:
+    """The larger of each two rows, and then the larger of each two columns."""
+    rows = np.maximum(maps[:, :, 0::2], maps[:, :, 1::2])
+    return np.maximum(rows[..., 0::2], rows[..., 1::2])
+
+
+def max_pool_backward(maps: Array, slope: Array) -> Array:
+    """Only a square's winner had any effect, so it gets all the slope. A tie goes to the first."""
+    upper, lower = maps[:, :, 0::2], maps[:, :, 1::2]
+    rows = np.maximum(upper, lower)
+    left_won, upper_won = rows[..., 0::2] >= rows[..., 1::2], upper >= lower
+
+    for_rows, for_maps = np.empty_like(rows, slope.dtype), np.empty_like(maps, slope.dtype)
+    np.multiply(slope, left_won, out=for_rows[..., 0::2])
+    np.subtract(slope, for_rows[..., 0::2], out=for_rows[..., 1::2])
+    np.multiply(for_rows, upper_won, out=for_maps[:, :, 0::2])
+    np.subtract(for_rows, for_maps[:, :, 0::2], out=for_maps[:, :, 1::2])
+    return for_maps
+
+
+def pooled_rows(maps: Array) -> Array:
+    """All of an example's pooled maps, laid end to end in one row."""
+    pooled = max_pool(maps).transpose(1, 2, 3, 0)  # the examples stay last in memory
+    return pooled.reshape(math.prod(pooled.shape[:3]), len(maps)).T
+
+
+def after_pooling(layer: Layer) -> Layer:
+    """The same layer, reading maps that have been pooled first."""
+
+    def forward(maps: Array, weights: Array, biases: Array) -> Array:
+        return layer.forward(pooled_rows(maps), weights, biases)
+
+    def gradients(maps: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
+        return layer.gradients(pooled_rows(maps), weights, slope)
+
+    def backward(maps: Array, weights: Array, slope: Array) -> Array:
+        slope = np.asfortranarray(layer.backward(pooled_rows(maps), weights, slope))
+        return max_pool_backward(maps, slope.reshape(maps[:, :, ::2, ::2].shape))
+
+    return Layer(forward, gradients, backward)
