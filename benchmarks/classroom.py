@@ -21,7 +21,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import crowds
+from benchmarks import crowds, room
 from benchmarks.harness import (
     UNANSWERED_MS,
     Server,
@@ -82,6 +82,8 @@ async def full_class(
         tasks.append(crowds.drawing(server.url, arguments.students, arguments.seconds))
     if arguments.scenario == "downloads":
         tasks.append(crowds.downloads(server.url, 20, arguments.seconds))
+    if arguments.scenario == "board":
+        tasks.append(room.lesson(server.url, arguments.students, arguments.seconds))
     *_, last = await asyncio.gather(*tasks)
     return tally, last or others, memory
 
@@ -115,6 +117,7 @@ def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
     time.sleep(3)
     used = cpu_seconds(process)
     time.sleep(3)
+    is_board = arguments.scenario == "board" and others.latencies
     return {
         "students": arguments.students,
         **percentiles(tally.latencies),
@@ -125,6 +128,7 @@ def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
         + len(faults)
         + seen.count(UNANSWERED_MS),
         **percentiles(others.latencies, f"{arguments.scenario}_"),
+        **({"board_most_ms": round(max(others.latencies))} if is_board else {}),
         "previews_in_time": round(float(np.mean(tally.previews)), 2),
         "memory_mb": max(once for once, _ in memory),
         "rss_mb": max(each for _, each in memory),
@@ -147,9 +151,9 @@ def main() -> None:
     parser.add_argument("--same-link", action="store_true", help="instead, all watch one run")
     parser.add_argument(
         "--scenario",
-        choices=("sweep", "gif", "drawing", "downloads"),
+        choices=("sweep", "gif", "drawing", "downloads", "board"),
         help="all run the default MNIST sweep, or ask for one GIF; or as many again draw digits, "
-        "or 20 download files, beside the class",
+        "or 20 download files, beside the class; or the class also reports to a live board",
     )
     arguments = parser.parse_args()
     with serve() as server:

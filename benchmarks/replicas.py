@@ -1,20 +1,24 @@
 """Tries deploy/nginx.conf for real: `python benchmarks/replicas.py`. Needs nginx on PATH.
 
 Two replicas run under a sub-path. A visitor uploads a table and watches a run, then their
-replica is killed.
+replica is killed. Then, on two new ones, a class fills a live board, and the room's is killed.
 """
 
+import asyncio
 import json
 import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import Page, expect
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -28,6 +32,8 @@ from benchmarks.harness import (
     wait_for,
     wait_for_step,
 )
+from benchmarks.student import Browser
+from nn_core.live.wire import unpack
 
 TABLE = "a,b,kind\n" + "".join(
     f"{n % 7}.5,{n % 11}.25,{'up' if n % 7 > 3 else 'down'}\n" for n in range(90)
@@ -70,7 +76,7 @@ def connections(replica: Server) -> int:
     return sum(connection.status == psutil.CONN_ESTABLISHED for connection in open_now)
 
 
-def main() -> None:
+def visitor() -> dict[str, Any]:
     with (
         serve(path="/glassnet") as first,
         serve(path="/glassnet") as second,
@@ -98,7 +104,66 @@ def main() -> None:
         same_run = player.get_attribute("data-run") == run
         upload_table(page)
     results = {"same_run": same_run, "seconds_to_new_frames": round(seconds, 1)}
-    print(json.dumps(results | {"status_of_five_pinned_paintings": pins_status}))
+    return results | {"status_of_five_pinned_paintings": pins_status}
+
+
+def sessions(replica: Server) -> int:
+    """How many browsers have their page from it, by Streamlit's own count."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"{replica.url}/_stcore/metrics?families=active_sessions") as reply:
+        lines = reply.read().decode().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("active_sessions "))
+
+
+def has_room(replica: Server, code: str) -> bool:
+    """Asked directly, by one who leaves and so takes no seat."""
+    asking = Browser(replica.url, "nobody").ask(view="seat", room=code, leaving=True)
+    with ThreadPoolExecutor(1) as thread:  # Playwright owns this thread's event loop
+        return "waiting" not in thread.submit(asyncio.run, asking).result()
+
+
+def board() -> dict[str, Any]:
+    """Students join until each replica has one. All must be counted once, before and after."""
+    with (
+        serve(path="/glassnet") as first,
+        serve(path="/glassnet") as second,
+        nginx([first, second]) as url,
+        chromium() as browser,
+    ):
+        teacher = browser.new_page()
+        teacher.goto(f"{url}/Teach?part=board")
+        teacher.get_by_role("button", name="Open a room").click()
+        teacher.get_by_role("button", name="Reveal the guesses").click()
+        link, students = teacher.get_by_label("Link", exact=True).input_value(), 0
+        before = [sessions(first), sessions(second)]
+        while sessions(first) <= before[0] or sessions(second) <= before[1]:
+            student, students = browser.new_page(), students + 1
+            student.goto(link)
+            student.get_by_role("radio").first.check()
+            student.get_by_text("Lock in my guess").click()
+            student.get_by_role("button", name="Pause").click()
+        guessed = teacher.locator("[data-count=guessed] b")
+        expect(guessed).to_have_text(str(students))
+        (holder,) = [each for each in (first, second) if has_room(each, link.split("=")[-1])]
+        holder.process.kill()
+        holder.process.wait()
+        killed = time.monotonic()
+        while True:
+            with teacher.expect_response(lambda reply: reply.ok and "in_room" in reply.url) as seen:
+                pass
+            header = unpack(seen.value.body())[0]
+            if header["guessed"] >= students or time.monotonic() - killed > 30:
+                break
+        return {
+            "board_students": students,
+            "board_joined_after": header["joined"],
+            "board_votes_after": header.get("votes"),
+            "board_seconds_to_refill": round(time.monotonic() - killed, 1),
+        }
+
+
+def main() -> None:
+    print(json.dumps(visitor() | board()))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from benchmarks.harness import UNANSWERED_MS
+from nn_core.arrays import Array
 from nn_core.live.wire import unpack
 
 TICK = 0.05
@@ -47,6 +48,10 @@ class Browser:
 
     async def ask(self, **request: Any) -> dict[str, Any]:
         """A view's header. ValueError if it names a problem."""
+        return (await self.fetch(**request))[0]
+
+    async def fetch(self, **request: Any) -> tuple[dict[str, Any], dict[str, Array]]:
+        """The same, with its arrays."""
         self._idle = [line for line in self._idle if not line[0].at_eof()]
         kept = bool(self._idle)
         if not kept:
@@ -56,7 +61,9 @@ class Browser:
         body, parts = json.dumps({"token": self.token, **request}).encode(), []
         headers = [("Host", self.url.netloc), ("Content-Type", "application/json")]
         headers.append(("Content-Length", str(len(body))))
-        opening = h11.Request(method="POST", target=f"{self.url.path}/api/view", headers=headers)
+        route = f"?in_room={request['room']}" if "room" in request else ""
+        target = f"{self.url.path}/api/view{route}"
+        opening = h11.Request(method="POST", target=target, headers=headers)
         try:
             writer.write(b"".join(map(http.send, [opening, h11.Data(body), h11.EndOfMessage()])))
             while not isinstance(event := http.next_event(), h11.EndOfMessage):
@@ -67,14 +74,18 @@ class Browser:
         except BaseException as error:
             writer.close()
             if kept and not parts and isinstance(error, OSError | h11.ProtocolError):
-                return await self.ask(**request)  # the server had just closed an idle connection
+                return await self.fetch(**request)  # the server had just closed an idle connection
             raise
         http.start_next_cycle()
         self._idle.append(line)
-        header = unpack(b"".join(parts))[0]
+        header, arrays = unpack(b"".join(parts))
         if header.get("problem"):
             raise ValueError(header["problem"])
-        return header
+        return header, arrays
+
+    def close(self) -> None:
+        for _, writer, _ in self._idle:
+            writer.close()
 
     async def download(self, **request: Any) -> None:
         while "file" not in await self.ask(**request):
@@ -97,8 +108,7 @@ class Browser:
             try:
                 yield
             finally:
-                for _, writer, _ in self._idle:
-                    writer.close()
+                self.close()
 
 
 class Student:

@@ -10,7 +10,8 @@ from ui.shell.setting_controls import controls
 
 place = browser.place()
 lesson = place.lesson
-frame.bar("Lessons")
+with frame.bar("Lessons"):
+    browser.view("seat")
 frame.style("lessons/lesson-page.css")
 
 if lesson is None:

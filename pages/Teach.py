@@ -4,7 +4,7 @@ import streamlit as st
 
 from ui.shell import browser, frame
 
-PARTS = {"set": "Set homework", "grade": "Mark hand-ins"}
+PARTS = {"set": "Set homework", "grade": "Mark hand-ins", "board": "Live board"}
 
 part = browser.place().get("part")
 part = part if part in PARTS else "set"
@@ -24,3 +24,5 @@ if part == "set":
     browser.view("assign")
 elif part == "grade":
     browser.view("gradebook")
+elif part == "board":
+    browser.view("board")

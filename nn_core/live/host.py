@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from .rooms import Rooms
 from .scheduler import BULK, ERRANDS, SLICES, SPARE, Job, Scheduler
 from .uploads import BUDGET_MB, Upload, Uploads
 
@@ -47,6 +48,7 @@ class Host:
     ) -> None:
         self.scheduler, self.lessons = scheduler, lessons
         self.uploads = Uploads(upload_mb, self._forget)
+        self.rooms = Rooms()
         self.cache: LRUCache[tuple[Hashable, ...], Any] = LRUCache(CACHE_BYTES, _size)
         self._jobs: WeakValueDictionary[tuple[Hashable, ...], Any] = WeakValueDictionary()
         self._tasks: dict[tuple[Hashable, ...], asyncio.Future[Any]] = {}

@@ -38,6 +38,10 @@ VIEWS = {
     "landscape": "landscape:landscape",
     "layers": "inside:layers",
     "drawing": "inside:drawing",
+    "board": "board:board",
+    "board-code": "board:code",
+    "backdrop": "board:backdrop",
+    "seat": "seat:report",
 }
 
 

@@ -7,7 +7,9 @@ const LONGEST_PAUSE_MS = 2000;
 
 /** Over HTTP, to the route beside this file's folder. It throws if the server is out of reach. */
 async function overHttp(request, signal) {
-  const response = await fetch(new URL("../../../api/view", import.meta.url), {
+  // By this, a proxy sends all of a room's requests to one replica: see deploy/nginx.conf.
+  const route = request.room ? `?in_room=${encodeURIComponent(request.room)}` : "";
+  const response = await fetch(new URL(`../../../api/view${route}`, import.meta.url), {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ ...request, token: remembered().token }),

@@ -13,5 +13,6 @@ export function challengeLine({ check, divergedAt }, parameters) {
   if (!isChallenge) return ["", "", parts.join(" · ")];
   const [{ lesson }, { solved }] = [check, remembered()];
   if (check.met && !solved.includes(lesson)) remember({ solved: [...solved, lesson] });
+  if (check.met) dispatchEvent(new CustomEvent("challengemet", { detail: lesson }));
   return [check.met ? "good" : "", check.met ? "Challenge met" : "Not yet", parts.join(" · ")];
 }

@@ -4,7 +4,7 @@ import { link, parameters } from "../lib/address.js";
 import { Channel } from "../lib/transport.js";
 import { Playback } from "./playback.js";
 
-/** The run and step that were last drawn, for whichever page the visitor opens next. */
+/** The run, step and picture that were last drawn, for the next page and for a room's board. */
 export const lastShown = {};
 
 export class Feed {

@@ -188,6 +188,9 @@ export default class Player {
     this.footer.show(shown, options, this.allowed, this.previewing);
     const step = frames[index].scores.step;
     if (shown === this.playback) Object.assign(lastShown, { run: shown.run, step });
+    if (shown === this.playback && !this.feed.isBehind) {
+      lastShown.picture = { stamp: `${shown.run} ${step}`, link: link(), frame: frames[index] };
+    }
     Object.assign(this.root.dataset, { run: shown.run, step });
   }
 

@@ -18,6 +18,7 @@ function open(page, text) {
 
 attach(linkFor, open);
 keepPlace();
+if (remembered().seat) import("../seat/member.js"); // a student stays in a room on every page
 // While a page is open, the server keeps its visitor's uploads.
 const heartbeat = new Channel();
 setInterval(() => heartbeat.ask({ view: "keep" }), HEARTBEAT_MS);

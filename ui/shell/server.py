@@ -74,6 +74,7 @@ async def _tend() -> None:
     while True:
         await asyncio.sleep(_FREEING_SECONDS)
         host.uploads.free()
+        host.rooms.sweep()
 
 
 def start() -> Future[None]:

@@ -1,0 +1,96 @@
+"""What a student's browser reports to a room. It hears nothing of any other student."""
+
+import base64
+import unicodedata
+from typing import Any
+
+from ..config import SETTINGS
+from ..config.controls import value_text
+from ..config.kinds import Number, Switch
+from .place import query
+from .request import STEP, Answer, Request, Text
+from .rooms import CODE_LENGTH, LETTERS, LIFE_SECONDS, Picture, Room, Seat, code_of
+
+LONGEST_NAME = 30
+MOST_PICTURE_BYTES = 12_000  # 3,000 weights, or ten images
+_IN_SCENE = ("dataset", "features", "activation", "loss", "validation_share")  # and the data's own
+
+
+class _Record:
+    """A student's work by lesson, as {lesson: {"guess": 2, "met": true}}."""
+
+    def check(self, value: Any) -> dict[str, dict[str, Any]]:
+        if not isinstance(value, dict) or not all(isinstance(v, dict) for v in value.values()):
+            raise ValueError
+        return value
+
+
+class _Bytes:
+    def check(self, value: Any) -> bytes:
+        return base64.b64decode(Text(4 * MOST_PICTURE_BYTES // 3).check(value), validate=True)
+
+
+def _name(text: str) -> str:
+    """On one line, and without the characters that would turn its neighbours around."""
+    kept = [letter for letter in " ".join(text.split()) if unicodedata.category(letter)[0] != "C"]
+    return "".join(kept)[:LONGEST_NAME]
+
+
+def _note_work(request: Request, seat: Seat) -> None:
+    """The first guess stands, for the lesson goes on to give the answer."""
+    lessons = request.host.lessons()
+    for name, work in request.get("work", _Record(), {}).items():
+        if name not in lessons:
+            continue
+        if guess := lessons[name].guess(str(work.get("guess"))):
+            seat.guesses.setdefault(name, guess)
+        if work.get("met") is True:
+            seat.met.add(name)
+
+
+def _picture(request: Request, room: Room, stamp: str) -> Picture | None:
+    """The words beside it are the server's own, so a student can put none on the screen."""
+    lesson, config = request.place.lesson, request.place.config
+    usual = request.host.lessons().get(room.plan.lesson)
+    if not lesson or not usual or (lesson.name, lesson.config) != (usual.name, usual.config):
+        return None
+    changed = config.differences(lesson.config)
+    drawn = [name for name in changed if name in _IN_SCENE or SETTINGS[name].datasets]
+    backdrop = {f"my_{name}": [config.text(name)] for name in drawn}
+    settings = [(SETTINGS[n].label, value_text(n, getattr(config, n))) for n in lesson.controls]
+    facts = {
+        "backdrop": query({"lesson": [lesson.name]} | backdrop),
+        "hidden": config.hidden,
+        "settings": " · ".join(f"{label}: {text}" for label, text in settings),
+        "step": request.get("step", STEP, 0),
+        "accuracy": request.get("accuracy", Number(-1e300, 1)),  # in regression, R²
+    }
+    values = request.get("values", _Bytes(), b"")
+    room.changes += 1
+    return Picture(stamp, lesson.name, facts, values, room.changes)
+
+
+async def report(request: Request) -> Answer:
+    """Take all that a student has done, and say where the teacher wants them.
+
+    A picture comes with its `stamp`, and need not come again while the answer `has` that stamp.
+    """
+    code, rooms = request.get("room", Text(), ""), request.host.rooms
+    if len(code) != CODE_LENGTH or not set(code) <= set(LETTERS) or not request.token:
+        return Answer({"ended": "That is not a room's code. Check the link, or scan it again."})
+    room = rooms.find(code)
+    if room is None and request.get("age", Number(-(2**53), 2**53), 0) < LIFE_SECONDS:
+        return Answer({"waiting": True})  # for its teacher, who alone can open it
+    if room is None or room.plan.closed:
+        return Answer({"ended": "The room has closed."})
+    plan, key = room.plan, code_of(f"{code} {request.token}")
+    if request.get("leaving", Switch(), False):
+        room.seats.pop(key, None)
+        return Answer({"ended": "You have left the room."})
+    seat = room.seat(key, rooms.clock())
+    seat.name = _name(request.get("name", Text(200), "")) if plan.names else ""
+    _note_work(request, seat)
+    if stamp := request.get("stamp", Text(100)):
+        seat.picture = _picture(request, room, stamp) or seat.picture
+    has = seat.picture.stamp if seat.picture and seat.picture.lesson == plan.lesson else None
+    return Answer({"lesson": plan.lesson, "moved": plan.moved, "names": plan.names, "has": has})

@@ -1,0 +1,149 @@
+/** The live board: how to join, how the class is doing, its guesses and its wall of pictures. */
+
+import Handout from "../handout/handout.js";
+import { edit, onAddress, parameters } from "../lib/address.js";
+import { el, setText, Tabs } from "../lib/dom.js";
+import { loadSheet } from "../lib/mount.js";
+import { Channel } from "../lib/transport.js";
+import { Leader, takeSecret } from "./leader.js";
+import { Votes } from "./votes.js";
+import { Wall } from "./wall.js";
+
+const COUNTS = { joined: "joined", guessed: "guessed", met: "met the challenge" };
+const TABS = { guesses: "Guesses", wall: "Wall" };
+const ABOUT =
+  "Project a QR code, and students join with no sign-in. You see how many have guessed and met " +
+  "the challenge, and every student's network as it learns. Nothing is stored on the server.";
+const CLOSING = "Close the room for everyone? Its guesses and pictures are forgotten.";
+
+const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
+const isWall = () => parameters().get("show") === "wall";
+
+export default class Board {
+  constructor(root) {
+    loadSheet("../handout/handout.css");
+    const asks = () => ({ wall: isWall(), ...this.wall.held });
+    this.leader = new Leader(asks, (answer) => this.hear(answer));
+    this.wall = new Wall();
+    this.votes = new Votes((revealed) => this.leader.decide({ revealed }));
+    this.note = el("p", { class: "gn-notes", role: "alert", hidden: "" });
+    [this.start, this.live] = [this.makeStart(), this.makeLive()];
+    root.classList.add("gn-board");
+    root.append(this.note, this.start, this.live);
+
+    this.channel = new Channel();
+    this.listLessons();
+    this.begin = () => {
+      const secret = takeSecret();
+      if (secret === null) this.leader.report();
+      else this.leader.open(null, secret);
+    };
+    addEventListener("hashchange", this.begin);
+    this.begin();
+    this.unfollow = onAddress(() => {
+      this.showTab();
+      if (this.leader.room) this.leader.report();
+    });
+  }
+
+  makeStart() {
+    this.first = el("select");
+    const names = el("input", { type: "checkbox" });
+    const open = () => this.leader.open({ lesson: this.first.value, names: names.checked });
+    this.opener = button("Open a room", open, { class: "gn-primary", disabled: "" });
+    return el(
+      "div",
+      { class: "gn-board-start", hidden: "" },
+      el("p", {}, ABOUT),
+      el("label", {}, "Begin with ", this.first),
+      el("label", {}, names, " Ask for names"),
+      this.opener,
+    );
+  }
+
+  makeLive() {
+    const { leader } = this;
+    const move = () => leader.decide({ lesson: this.lesson.value });
+    const close = () => confirm(CLOSING) && leader.decide({ closed: true });
+    const askNames = () => leader.decide({ names: this.names.checked });
+    this.lesson = el("select", { "aria-label": "Move the room to a lesson", onchange: move });
+    this.names = el("input", { type: "checkbox", onchange: askNames });
+    this.copier = button("Copy teacher's link", () => this.copyLink(), {
+      title: "It leads this room from another device. Keep it from students.",
+      onblur: () => setText(this.copier, "Copy teacher's link"),
+    });
+    this.tabs = new Tabs("What the board shows", (show) => edit({ show, student: null }));
+    this.counts = Object.fromEntries(Object.keys(COUNTS).map((name) => [name, el("b", {}, "–")]));
+    const count = ([name, label]) =>
+      el("span", { "data-count": name }, this.counts[name], ` ${label}`);
+    this.joining = el("div");
+    const tools = [el("label", {}, this.names, " Ask for names"), this.copier];
+    return el(
+      "div",
+      { class: "gn-board-live", hidden: "" },
+      el("header", {}, this.tabs.element, el("p", {}, ...Object.entries(COUNTS).map(count))),
+      el("div", { class: "gn-board-main" }, this.joining, this.votes.element, this.wall.element),
+      el("footer", {}, this.lesson, ...tools, button("Close the room", close)),
+    );
+  }
+
+  async listLessons() {
+    const answer = await this.channel.ask({ view: "lessons" });
+    const lessons = answer?.header.lessons ?? [];
+    const option = ({ name, title }, at) => el("option", { value: name }, `${at + 1}. ${title}`);
+    for (const select of [this.first, this.lesson]) select.append(...lessons.map(option));
+    this.lesson.value = this.plan?.lesson ?? "";
+    this.opener.disabled = !lessons.length;
+  }
+
+  /** The link is never drawn. Plain http has no `navigator.clipboard`. */
+  copyLink() {
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", this.leader.link);
+      event.preventDefault();
+    };
+    addEventListener("copy", fill);
+    setText(this.copier, document.execCommand("copy") ? "Copied" : "This browser cannot copy");
+    removeEventListener("copy", fill);
+  }
+
+  hear(answer) {
+    const [{ room }, { problem, plan, votes, seats }] = [this.leader, answer.header];
+    const note = problem ?? (plan?.closed ? "The room has closed." : "");
+    setText(this.note, note);
+    this.note.hidden = !note;
+    [this.start.hidden, this.live.hidden] = [Boolean(room), !room];
+    this.showTab();
+    if (!room) return;
+    const link = { link: `room=${room.code}`, page: "Lessons" };
+    this.handout ??= new Handout(this.joining, link);
+    this.handout.snippet.element.hidden = true;
+    this.handout.update(link);
+    if (!plan) return;
+    if (plan.lesson !== this.plan?.lesson) this.lesson.value = plan.lesson;
+    this.plan = plan;
+    this.names.checked = plan.names;
+    for (const name in COUNTS) setText(this.counts[name], String(answer.header[name]));
+    this.votes.show(plan.lesson, votes);
+    if (seats) this.wall.hear(answer);
+  }
+
+  showTab() {
+    this.tabs.show(TABS, isWall() ? "wall" : "guesses");
+    this.joining.hidden = this.votes.element.hidden = isWall();
+    this.wall.element.hidden = !isWall() || !this.leader.room;
+    this.wall.enlarge();
+  }
+
+  retheme() {
+    this.wall.retheme();
+  }
+
+  destroy() {
+    removeEventListener("hashchange", this.begin);
+    this.unfollow();
+    this.leader.stop();
+    this.handout?.destroy();
+    for (const { channel } of [this, this.votes]) channel.cancel();
+  }
+}
