@@ -8,7 +8,11 @@ from pathlib import Path
 
 from ..model import Model, load_model
 
-FILES = {"mnist": "mnist-simple.npz", "mnist-best": "mnist-best.npz"}
+FILES = {
+    "mnist": "mnist-simple.npz",
+    "mnist-best": "mnist-best.npz",
+    "mnist-conv-best": "mnist-conv-best.npz",
+}
 
 
 @cache
