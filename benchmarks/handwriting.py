@@ -18,7 +18,8 @@ from numpy.random import Generator
 from PIL import ExifTags, Image, ImageFilter, ImageOps
 from threadpoolctl import threadpool_limits
 
-from nn_core.handwriting.normalising import prepare
+from nn_core.handwriting.finding import find_digits
+from nn_core.handwriting.normalising import prepare_ink
 from nn_core.handwriting.pictures import Stroke, draw_strokes, read_picture
 from nn_core.handwriting.shipped import shipped_model
 from nn_core.model import Model, load_model
@@ -130,21 +131,22 @@ FORMS: dict[str, Form] = {
 
 def read(model: Model, content: bytes) -> int | None:
     try:
-        pixels = prepare(read_picture(io.BytesIO(content))).pixels
+        [[digit]] = find_digits(read_picture(io.BytesIO(content)))
     except ValueError:
-        return None  # a picture refused is a digit misread
+        return None  # a picture refused, or taken for several digits, is a digit misread
+    pixels = prepare_ink(digit.ink).pixels
     return int(model.scores(pixels.reshape(1, -1)).argmax())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("digits", type=Path)
-    parser.add_argument("--model", type=Path, help="default: the shipped mnist-best")
+    parser.add_argument("--model", type=Path, help="default: the shipped mnist-conv-best")
     parser.add_argument("--only", default="", help="only the forms whose names hold this text")
     parser.add_argument("--first", type=int, default=0, help="skip this many digits")
     parser.add_argument("--count", type=int, help="read only this many")
     arguments = parser.parse_args()
-    model = load_model(arguments.model) if arguments.model else shipped_model("mnist-best")
+    model = load_model(arguments.model) if arguments.model else shipped_model("mnist-conv-best")
     digits = json.loads(arguments.digits.read_text())[arguments.first :][: arguments.count]
     held_out = np.arange(len(digits)) + arguments.first >= DEVELOPMENT
 

@@ -16,6 +16,7 @@ from nn_core.handwriting.pictures import draw_strokes, read_picture
 from nn_core.live import own_table
 from nn_core.live.own_model import open_model
 from nn_core.live.place import read_place
+from nn_core.live.readers import SHIPPED
 from nn_core.model import Model, model_bytes
 from ui.draw.picture_inputs import is_secure
 
@@ -94,7 +95,7 @@ def test_a_photograph_is_kept_small_and_only_for_its_giver(ask, host):
     _, arrays = ask(view="pad", link=link, token="me")
     expected = prepare(read_picture(io.BytesIO(content))).pixels
     assert np.abs(arrays["input"] - expected.astype(int)).mean() < 1
-    assert host.uploads.held < 50_000 < len(content)
+    assert host.uploads.held < 0.5 * len(content)
 
     host.uploads.add("you", "picture", "same.jpg", content)
     header, _ = ask(view="pad", link=link + "&even=0", token="you")
@@ -115,7 +116,7 @@ def test_the_shipped_networks_answer_while_a_long_run_waits_for_consent(ask):
     link = "dataset=mnist&hidden=256,256&steps=100000"
     own, *shipped = ask(view="pad", link=link, strokes=STROKES)[0]["readings"]
     assert own["untrained"]
-    assert [each["answer"]["winner"] for each in shipped] == [7, 7]
+    assert [each["answer"]["winner"] for each in shipped] == [7] * len(SHIPPED)
     assert ask(view="reader", link=link)[0]["consent"]
     assert 0 < ask(view="reader", link=link, agreed=True)[0]["share"] < 1
 
@@ -250,12 +251,31 @@ def test_drawing_undoing_and_uploading(visit):
     best_reads(page, "7")
     upload(page, "draw-file", ONE)
     best_reads(page, "1")
-    write(page, SEVEN)  # which must not wipe the picture
     page.get_by_role("link", name="Lessons").click()
     page.locator(".gn-pad").wait_for(state="detached")
     page.get_by_role("link", name="Draw").click()
     best_reads(page, "1")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") <= 720
+
+    upload(
+        page,
+        "draw-file",
+        encoded(drawn([[(90, 150), (220, 150), (140, 380)], [(390, 150), (385, 380)]])),
+    )
+    best_reads(page, "7")
+    pad = page.locator(".gn-pad")
+    side = pad.bounding_box()["width"]
+    pad.click(position={"x": 0.78 * side, "y": 0.5 * side})
+    best_reads(page, "1")
+    write(page, [(0.05, 0.1), (0.3, 0.5), (0.6, 0.9)])  # on a picture, this crops
+    best_reads(page, "7")
+    expect(page.get_by_role("button", name="Digit 2")).to_have_count(0)
+    page.reload()
+    press(page, "Whole picture")
+    press(page, "Digit 2: 1")
+    best_reads(page, "1")
+    upload(page, "draw-file", ONE)
+    expect(page.get_by_role("button", name="Digit 2")).to_have_count(0)
 
     stranger = visit(f"/Draw?{urlsplit(page.url).query}")
     stranger.get_by_text("does not have your picture").wait_for()

@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..arrays import Array
 from ..model import Model, load_model
 from ..runs.scoring import probabilities
@@ -18,25 +20,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="+",
         metavar="FILE",
-        help="pictures for an MNIST model; tables for any other",
+        help="pictures for a model of images; tables for any other",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON list and no more")
     add_reading_flags(parser)
 
 
-def _rows(model: Model, path: Path, reading: dict[str, Any]) -> Array:
-    if model.is_images and not model.reads_digits:
+def _digits(model: Model, path: Path) -> list[dict[str, Any]]:
+    if not model.reads_digits:
         raise ValueError("this model was trained on images of its own: call its `scores` in Python")
-    if model.is_images:
-        from ..handwriting.normalising import prepare
-        from ..handwriting.pictures import read_picture
+    from ..handwriting.doubt import sightings
+    from ..handwriting.finding import find_digits
+    from ..handwriting.pictures import read_picture
 
-        with path.open("rb") as file:
-            return prepare(read_picture(file)).pixels.reshape(1, -1)
+    with path.open("rb") as file:
+        picture = read_picture(file)
+    seen = sightings(find_digits(picture))
+    if all(digit.is_misshapen for digit in seen):
+        raise ValueError(f"no digit was found in this picture, only a mark: {seen[0].doubt}")
+    scale = np.tile(np.divide(picture.info["full_size"], picture.size), 2)
+    scores = model.scores(np.stack([digit.pixels.ravel() for digit in seen]))
+    return [
+        answer
+        | {
+            "box": np.rint(scale * digit.piece.box).astype(int).tolist(),
+            "unclear": digit.doubt or None,
+        }
+        for answer, digit in zip(_answers(model, scores), seen, strict=True)
+    ]
+
+
+def _photo(model: Model, path: Path) -> list[dict[str, Any]]:
+    from ..datasets.photos import as_example
+    from ..handwriting.pictures import read_picture
+
+    with path.open("rb") as file:
+        pixels = as_example(read_picture(file), model.image_shape)
+    return _answers(model, model.scores(pixels.reshape(1, -1)))
+
+
+def _rows(model: Model, path: Path, reading: dict[str, Any]) -> list[dict[str, Any]]:
     from ..tables import model_inputs
 
     with table_content(path) as content:
-        return model_inputs(model, content, path.name, **reading)
+        scores = model.scores(model_inputs(model, content, path.name, **reading))
+    return [answer | {"row": row} for row, answer in enumerate(_answers(model, scores), 1)]
 
 
 def _answers(model: Model, scores: Array) -> list[dict[str, Any]]:
@@ -53,6 +81,8 @@ def _line(answer: dict[str, Any]) -> str:
     place = answer["file"] + (f", row {answer['row']}" if "row" in answer else "")
     sureness = f" ({max(answer['probabilities']):.1%})" if answer["probabilities"] else ""
     line = f"{place}: {answer['label']}{sureness}"
+    if answer.get("unclear"):
+        line = f"{place}: unclear: {answer['unclear']}"
     return "".join(letter if letter.isprintable() else " " for letter in line)
 
 
@@ -62,11 +92,10 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         model = load_model(path)
         for path in arguments.files:
-            scores = model.scores(_rows(model, path, corrections(arguments)))
-            for row, answer in enumerate(_answers(model, scores), 1):
-                answers.append(
-                    answer | {"file": str(path)} | ({} if model.is_images else {"row": row})
-                )
+            reading = corrections(arguments)
+            look = _digits if model.reads_digits or model.own_data else _photo
+            found = look(model, path) if model.is_images else _rows(model, path, reading)
+            answers += [answer | {"file": str(path)} for answer in found]
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     print(json.dumps(answers) if arguments.json else "\n".join(map(_line, answers)))

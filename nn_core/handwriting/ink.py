@@ -14,12 +14,13 @@ _MOST_PIECES = 40
 
 
 def find_ink(picture: Image.Image) -> Array:
-    """The digit alone, from 0 on paper to 1 in full ink. ValueError if there is none."""
+    """All the ink, taken as one digit, from 0 on paper to 1 in full ink. ValueError if none."""
     if min(picture.size) < 3:
         raise ValueError(BLANK)
-    contrast = _contrast(picture)
-    contrast -= np.percentile(contrast[::2, ::2], 25)
-    grain = 1.5 * np.median(np.abs(contrast[::2, 2::2] - contrast[::2, :-2:2]))
+    shades, grey = small_shades(picture), smoothed(picture)
+    if not (is_dark := has_dark_ink(shades)):
+        shades, grey = 1 - shades, 1 - grey
+    contrast, grain = contrast_with(bare_paper(shades), grey, is_dark)
     marked = contrast[contrast > max(FAINTEST, 6 * grain)]
     if marked.size < 4:
         raise ValueError(BLANK)
@@ -29,45 +30,51 @@ def find_ink(picture: Image.Image) -> Array:
     return ink * ndimage.maximum_filter(digit, 3)  # with the soft edges of its strokes
 
 
-def pen_ink(drawing: Image.Image) -> Array:
-    """As `find_ink`, for pure black strokes on white, whose paper needs no finding."""
-    ink = 1 - _smoothed(drawing)
-    return ink * ndimage.maximum_filter(_digit_pieces(ink > 0.5), 3)
-
-
-def _smoothed(picture: Image.Image) -> Array:
+def smoothed(picture: Image.Image) -> Array:
     grey = np.asarray(picture, np.float32) / 255
     return ndimage.gaussian_filter(grey, max(picture.size) / 1400)
 
 
-def _contrast(picture: Image.Image) -> Array:
-    """How far each pixel stands out from the paper around it."""
+def small_shades(picture: Image.Image) -> Array:
+    """A small, soft copy from 0 to 1, on which to judge the paper."""
     small = picture.reduce(max(1, round(max(picture.size) / _PAPER_SIDE)))
-    shades = ndimage.gaussian_filter(np.asarray(small, np.float32) / 255, max(small.size) / 500)
-    grey = _smoothed(picture)
-
-    # Wipe out every dark stroke, then instead every light one: the neater job leaves the paper.
-    paper, light_wiped = _wipe_dark_strokes(shades), 1 - _wipe_dark_strokes(1 - shades)
-    is_dark = _neatness(shades, paper) >= _neatness(shades, light_wiped)
-    if not is_dark:
-        shades, grey, paper = 1 - shades, 1 - grey, 1 - light_wiped
-    if _is_close_crop(paper - shades):
-        paper = np.full_like(paper, np.percentile(paper, 75))
-
-    # Where the paper's shade jumps, at a shadow or a desk, trust the darker side.
-    paper = ndimage.minimum_filter(paper, 5)
-    paper = np.asarray(Image.fromarray(paper).resize(picture.size, Image.Resampling.BILINEAR))
-    # Dark ink takes a share of the light, so in shadow a small difference means as much.
-    light = np.maximum(paper, max(0.5 * paper.max(), 0.2)) if is_dark else 1
-    return (paper - grey) / light
+    return ndimage.gaussian_filter(np.asarray(small, np.float32) / 255, max(small.size) / 500)
 
 
-def _wipe_dark_strokes(shades: Array) -> Array:
-    """Fill every dark valley narrower than a third of the picture (a morphological closing)."""
-    reach = max(shades.shape) // 6 + 1
+def has_dark_ink(shades: Array) -> bool:
+    """Wipe out every dark stroke, then instead every light one: the neater job leaves the paper."""
+    dark_wiped, light_wiped = wipe_dark_strokes(shades), 1 - wipe_dark_strokes(1 - shades)
+    return _neatness(shades, dark_wiped) >= _neatness(shades, light_wiped)
+
+
+def wipe_dark_strokes(shades: Array, widest: float = 1 / 3) -> Array:
+    """Fill every dark valley narrower than a share of the picture (a morphological closing)."""
+    reach = int(max(shades.shape) * widest / 2) + 1
     padded = np.pad(shades, reach, mode="edge")  # so a dark border counts as wide, not as a stroke
     closed = ndimage.grey_closing(padded, size=2 * reach + 1, mode="nearest")
     return closed[reach:-reach, reach:-reach]
+
+
+def bare_paper(shades: Array) -> Array:
+    """The paper under dark strokes of any width."""
+    paper = wipe_dark_strokes(shades)
+    return (
+        np.full_like(paper, np.percentile(paper, 75)) if _is_close_crop(paper - shades) else paper
+    )
+
+
+def contrast_with(paper: Array, grey: Array, is_dark: bool) -> tuple[Array, float]:
+    """How much darker each pixel is than the paper around it, and the grain in that."""
+    # Where the paper's shade jumps, at a shadow or a desk, trust the darker side.
+    small = Image.fromarray(ndimage.minimum_filter(paper, 5))
+    paper = np.asarray(small.resize(grey.shape[::-1], Image.Resampling.BILINEAR))
+    contrast = paper - grey
+    if (
+        is_dark
+    ):  # such ink takes a share of the light, so in shadow a small difference means as much
+        contrast /= np.maximum(paper, max(0.5 * paper.max(), 0.2))
+    contrast -= np.percentile(contrast[::2, ::2], 25)
+    return contrast, 1.5 * float(np.median(np.abs(contrast[::2, 2::2] - contrast[::2, :-2:2])))
 
 
 def _neatness(before: Array, after: Array) -> float:

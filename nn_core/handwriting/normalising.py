@@ -11,11 +11,8 @@ from scipy import ndimage
 
 from ..arrays import Array
 from .ink import find_ink
+from .sketch import BOX, CENTRE, SIDE, STROKE
 
-SIDE = 28
-BOX = 20
-CENTRE = 14.5  # from the edge: MNIST's centres of mass are on pixel 14, counting from 0
-STROKE = 2.4  # pixels: the median width of a stroke in MNIST's training digits
 ZOOM = 6  # strokes are reworked this many times larger than they end up
 
 
@@ -49,7 +46,7 @@ def prepare_ink(
     cropped = ink[rows, columns]
     large = np.pad(_scaled(cropped, BOX * ZOOM / max(cropped.shape)), 2 * ZOOM)
     solid = _solid(large)
-    width = _stroke_width(solid)
+    width = stroke_width(solid)
     evened = _even_strokes(solid, width) if even else large
     evened = evened[_bounds(evened > 0.3 * evened.max())]
 
@@ -99,7 +96,7 @@ def _solid(ink: Array) -> Array:
     return ink > np.maximum(0.5 * nearby, 0.2 * ink.max())
 
 
-def _stroke_width(solid: Array) -> float:
+def stroke_width(solid: Array) -> float:
     """A ribbon's area is its width times its length, and its outline is twice its length."""
     outline = np.hypot(*np.gradient(ndimage.gaussian_filter(solid.astype(np.float32), 0.7))).sum()
     return float(2 * solid.sum() / outline)

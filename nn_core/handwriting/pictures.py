@@ -9,28 +9,43 @@ from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
 import numpy as np
+import pi_heif
 from PIL import ExifTags, Image, ImageDraw, ImageOps, UnidentifiedImageError
 
-FORMATS = ("PNG", "JPEG", "WEBP", "BMP")
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
 MAX_PIXELS = 30_000_000
+MAX_PHOTO_PIXELS = 65_000_000  # for a JPEG or a HEIC, which take less memory to decode
 LONGEST_SIDE = 1400  # a larger picture is shrunk to this
 
 Stroke = Sequence[Sequence[float]]  # points (x, y), with y downwards
 
 _BAND = 32  # rows of the shrunken picture that are made at a time
-_TOO_LARGE = f"this picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels"
+_PHOTOS = ("JPEG", "MPO", "HEIF")  # an MPO is a JPEG with a second picture in it
+_TOO_LARGE = (
+    f"this picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels, "
+    f"or {MAX_PHOTO_PIXELS // 10**6} for JPEG and HEIC"
+)
 _one_at_a_time = threading.Lock()  # a decoded photograph can take hundreds of megabytes
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def read_picture(file: BinaryIO) -> Image.Image:
-    """Decode a picture, upright and in 8-bit grey. ValueError says why that cannot be done."""
+    """Decode a picture, upright and in 8-bit grey. ValueError says why that cannot be done.
+
+    Its `info["full_size"]` is the upright width and height before it was shrunk.
+    """
     with _one_at_a_time, _opened(file) as image:
-        small = _shrink(_load(image))
+        size = image.size
+        small = _shrink(_load(image, file))
+        before = small.size
         with suppress(Exception):  # a camera's notes can be faulty in a picture that is sound
             tag = ExifTags.Base.Orientation
             small.getexif()[tag] = image.getexif()[tag]
             ImageOps.exif_transpose(small, in_place=True)
-    return _back_with_paper(small) if small.mode == "LA" else small
+    small = _back_with_paper(small) if small.mode == "LA" else small
+    small.info["full_size"] = size if small.size == before else size[::-1]
+    return small
 
 
 def decoding_bytes(file: BinaryIO) -> int:
@@ -51,6 +66,8 @@ def decoding_bytes(file: BinaryIO) -> int:
     needed = (depth * width + 8) * height
     if image.format == "WEBP":  # its decoder has two canvases, and copies of the file
         needed += 8 * area + 2 * length
+    elif image.format == "HEIF":  # measured: the decoder's planes, and then their colours
+        needed = (16 if image.info["bit_depth"] > 8 or image.has_transparency_data else 5) * area
     elif image.info.get("progressive"):  # such a JPEG is kept whole, at 16 bits a sample
         samples = [across * down for _, across, down, _ in getattr(image, "layer", [])]
         needed += 2 * area * sum(samples) // max(1, *samples)
@@ -67,20 +84,29 @@ def _opened(file: BinaryIO) -> Iterator[Image.Image]:
     with warnings.catch_warnings(action="ignore", category=Warning):
         try:
             image = Image.open(file, formats=FORMATS)
-            if image.width * image.height > MAX_PIXELS:
+            most = MAX_PHOTO_PIXELS if image.format in _PHOTOS else MAX_PIXELS
+            if image.width * image.height > most:
                 raise Image.DecompressionBombError  # as for Pillow's own limit, which is higher
             yield image
         except Image.DecompressionBombError:
             raise ValueError(_TOO_LARGE) from None
         except UnidentifiedImageError:
-            raise ValueError("this file is not a picture: use PNG, JPEG, WebP or BMP") from None
+            raise ValueError(
+                "this file is not a picture: use PNG, JPEG, HEIC, WebP or BMP"
+            ) from None
         except MemoryError:
             raise
         except Exception:  # each of Pillow's decoders has errors of its own
             raise ValueError("this picture is damaged or cut short") from None
 
 
-def _load(image: Any) -> Image.Image:
+def _load(image: Any, file: BinaryIO) -> Image.Image:
+    if image.format == "HEIF" and image.mode == "RGB":  # `load` would copy it, at 4 bytes a pixel
+        file.seek(0)
+        photo = pi_heif.open_heif(file, remove_stride=False)
+        data, (width, height) = photo.data, photo.size
+        colours = Image.frombuffer("L", (3 * width, height), data, "raw", "L", photo.stride, 1)
+        return colours.reduce((3, 1))
     if image.format == "WEBP":  # `load` would copy the decoder's answer: 120 MB more at the limit
         mode = image.rawmode
         return Image.frombuffer(mode, image.size, image._get_next()[0], "raw", mode, 0, 1)

@@ -1,44 +1,65 @@
-"""A picture that a visitor has given. Only its ink and a small copy are kept."""
+"""A picture that a visitor has given. Only a grey copy of modest size is kept, and its digits."""
 
 from __future__ import annotations
 
 import base64
 import io
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Array
 from .host import Host
+from .scheduler import ERRANDS
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_COPY_SIDE = 400
-_SEARCH_BYTES = 70_000_000  # what finding the ink takes, in a picture of the largest size kept
+    from ..handwriting.doubt import Sighting
+
+WHOLE = 1000  # a crop's edges are in thousandths of the picture
+Crop = tuple[int, int, int, int]  # left, top, right, bottom
+
+_COPY_SIDE = 560
+_SEARCH_BYTES = 90_000_000  # what finding the digits takes, in a picture of the largest size kept
 
 
 @dataclass(frozen=True)
 class Picture:
+    """A picture, or a part of one."""
+
     copy: str = ""  # as a data URL; there is none if the file could not be decoded
-    packed_ink: bytes = b""  # as a PNG, which is small since nearly all of it is paper
+    size: tuple[int, int] = (0, 0)
+    found: list[dict[str, Any]] = field(default_factory=list)  # see `described`
+    inks: tuple[bytes, ...] = ()  # what is in each digit's box, as a PNG
     problem: str = ""
 
-    def ink(self) -> Array:
-        """In a worker. ValueError if there is none."""
+    def ink(self, index: int) -> Array:
+        """One digit, alone in the whole picture. In a worker."""
         from PIL import Image
 
-        if self.problem:
-            raise ValueError(self.problem)
-        return np.asarray(Image.open(io.BytesIO(self.packed_ink)), np.float32) / 255
+        ink = Image.new("L", self.size)
+        ink.paste(Image.open(io.BytesIO(self.inks[index])), self.found[index]["box"])
+        return np.asarray(ink, np.float32) / 255
+
+
+def described(seen: Sighting) -> dict[str, Any]:
+    """For static/draw/found.js."""
+    return {"box": seen.piece.box, "row": seen.row, "answer": seen.answer, "doubt": seen.doubt}
+
+
+def _encoded(image: Image, file_format: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    image.save(file, file_format, **options)
+    return file.getvalue()
 
 
 def small_copy(image: Image) -> str:
-    image, file = image.copy(), io.BytesIO()
+    image = image.copy()
     image.thumbnail((_COPY_SIDE, _COPY_SIDE))
-    image.save(file, "JPEG", quality=100 if max(image.size) < 100 else 75)
-    return "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
+    content = _encoded(image, "JPEG", quality=100 if max(image.size) < 100 else 70)
+    return "data:image/jpeg;base64," + base64.b64encode(content).decode()
 
 
 def _memory(content: bytes) -> int:
@@ -47,26 +68,52 @@ def _memory(content: bytes) -> int:
     return len(content) + max(decoding_bytes(io.BytesIO(content)), _SEARCH_BYTES)
 
 
-def _read(content: bytes) -> Picture:
+def _searched(image: Image) -> Picture:
     from PIL import Image
 
-    from ..handwriting.ink import find_ink
+    from ..handwriting.doubt import sightings
+    from ..handwriting.finding import find_digits
+
+    picture = Picture(small_copy(image), image.size)
+    try:
+        seen = sightings(find_digits(image))
+    except ValueError as error:
+        return replace(picture, problem=str(error))
+    inks = (Image.fromarray(np.rint(255 * each.piece.ink).astype(np.uint8)) for each in seen)
+    packed = tuple(_encoded(ink, "PNG") for ink in inks)
+    return replace(picture, found=[described(each) for each in seen], inks=packed)
+
+
+def _read(content: bytes) -> tuple[Picture, bytes]:
+    """The whole picture, and a JPEG from which to cut parts."""
     from ..handwriting.pictures import read_picture
 
-    copy, file = "", io.BytesIO()
     try:
         image = read_picture(io.BytesIO(content))
-        copy = small_copy(image)
-        Image.fromarray(np.rint(255 * find_ink(image)).astype(np.uint8)).save(file, "PNG")
     except ValueError as error:
-        return Picture(copy, problem=str(error))
-    return Picture(copy, file.getvalue())
+        return Picture(problem=str(error)), b""
+    return _searched(image), _encoded(image, "JPEG", quality=85)
 
 
-async def picture_of(host: Host, token: str, digest: str) -> Picture:
+def _part(kept: bytes, crop: Crop) -> Picture:
+    from PIL import Image
+
+    image = Image.open(io.BytesIO(kept))
+    corners = np.reshape(crop, (2, 2)) * image.size / WHOLE
+    left, top = (int(edge) for edge in np.minimum(corners.min(axis=0), np.subtract(image.size, 1)))
+    right, bottom = (int(edge) for edge in np.ceil(corners.max(axis=0)))
+    return _searched(image.crop((left, top, max(right, left + 1), max(bottom, top + 1))))
+
+
+async def picture_of(host: Host, token: str, digest: str, crop: Crop | None = None) -> Picture:
     upload, _ = host.uploads.get(token, digest, "picture")
     memory = await host.opened(upload, len(upload.content), _memory)
-    picture = await host.opened(upload, memory, _read)
-    if picture.copy:  # anything else may be a table or a model, which someone still needs
-        upload.content = b""
-    return picture
+    picture, kept = await host.opened(upload, memory, _read)
+    if not kept:  # it may be a table or a model, which someone still needs
+        return picture
+    upload.content = b""
+    return (
+        await host.once(("crop", digest, crop), _part, kept, crop, lane=ERRANDS)
+        if crop
+        else picture
+    )

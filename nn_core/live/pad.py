@@ -1,19 +1,24 @@
-"""The pad's answer: a digit at each stage of its preparation, and what every network reads.
+"""The pad's answer: every digit found, and the picked one's stages and readings.
 
-The digit is the address's `picture`, or else its test `digit`, or else the request's `strokes`.
+They are in the address's `picture`, or else its test `digit`, or else the request's `strokes`.
 """
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Array
 from ..config.kinds import Number, Record, Several, Switch
-from .own_picture import Picture, picture_of, small_copy
+from .own_picture import WHOLE, Picture, described, picture_of, small_copy
 from .protocol import sentence
 from .readers import OWN, TEST_DIGITS, Opinion, Reader, mnist, opinion, readers
 from .request import Answer, Request
 from .uploads import Gone
+
+if TYPE_CHECKING:
+    from ..handwriting.normalising import Prepared
 
 SIDE, PEN, MOST_STROKES, MOST_POINTS = 400, 22, 40, 3000
 MOST_SHIFT, MOST_TURN = 8, 180
@@ -22,6 +27,7 @@ LIMITS: dict[str, Any] = {
     "pad": {"side": SIDE, "pen": PEN, "mostStrokes": MOST_STROKES, "mostPoints": MOST_POINTS},
     "mostShift": MOST_SHIFT,
     "mostTurn": MOST_TURN,
+    "wholeCrop": WHOLE,
     "testDigits": TEST_DIGITS,
 }
 
@@ -39,7 +45,14 @@ _CHANGES = {
     "turn": (Number(-MOST_TURN, MOST_TURN, whole=True), 0),
     "invert": (Switch(), False),
 }
-_CHOICES = {"digit": (Number(0, TEST_DIGITS - 1, whole=True), None), **_STEPS, **_CHANGES}
+_EDGES = Record(dict.fromkeys(("left", "top", "right", "bottom"), Number(0, WHOLE, whole=True)))
+_CHOICES = {
+    "digit": (Number(0, TEST_DIGITS - 1, whole=True), None),
+    "crop": (_EDGES, None),
+    "pick": (Number(1, 999, whole=True), 1),
+    **_STEPS,
+    **_CHANGES,
+}
 
 Source = Picture | int | list[Any]  # or a test digit's row, or strokes
 
@@ -63,30 +76,54 @@ def _thumbnail(stage: Array) -> Array:
     return (small * (255 / max(small.max(), 1))).astype(np.uint8)  # or fine lines would fade
 
 
-def _stages(source: Source, choices: dict[str, Any]) -> Answer:
+def _picked(source: Source, pick: int) -> tuple[dict[str, Any], Prepared | None, Array | None]:
+    """What is in the source, the picked digit as usually prepared (if it has been), and its ink."""
     from PIL import Image
 
-    from ..handwriting.ink import find_ink, pen_ink
-    from ..handwriting.normalising import STROKE, disturb, prepare_ink
+    from ..handwriting.doubt import sighting
+    from ..handwriting.finding import drawn_digits
+    from ..handwriting.ink import find_ink
+    from ..handwriting.normalising import prepare_ink
     from ..handwriting.pictures import draw_strokes
 
-    header: dict[str, Any] = {}
-    try:
-        if isinstance(source, Picture):
-            header["original"] = source.copy
-            ink = source.ink()
-        elif isinstance(source, int):
-            image = Image.fromarray(255 - mnist().x_test[source].reshape(28, 28))
-            header |= {"original": small_copy(image), "truth": mnist().y_test[source]}
-            ink = find_ink(image)
-        elif source:
-            ink = pen_ink(draw_strokes(source, SIDE, PEN))
-        else:
-            return Answer(header)
-    except ValueError as error:
-        return Answer(header | {"problem": sentence(error)})
+    if isinstance(source, int):
+        image = Image.fromarray(255 - mnist().x_test[source].reshape(28, 28))
+        return (
+            {"original": small_copy(image), "truth": mnist().y_test[source]},
+            None,
+            find_ink(image),
+        )
+    if isinstance(source, Picture):
+        header: dict[str, Any] = {"original": source.copy, "size": source.size}
+        if source.problem:
+            return header | {"problem": sentence(ValueError(source.problem))}, None, None
+        index = pick - 1 if pick <= len(source.found) else 0
+        return header | {"found": source.found, "picked": index}, None, source.ink(index)
+    if not source:
+        return {}, None, None
+    rows = drawn_digits(draw_strokes(source, SIDE, PEN))
+    pieces = [(piece, number) for number, row in enumerate(rows) for piece in row]
+    index = pick - 1 if pick <= len(pieces) else 0
+    ink = pieces[index][0].within((0, 0, SIDE, SIDE))
+    digits = [
+        prepare_ink(ink if at == index else piece.ink) for at, (piece, _) in enumerate(pieces)
+    ]
+    found = [
+        described(sighting(piece, digit, row))
+        for (piece, row), digit in zip(pieces, digits, strict=True)
+    ]
+    return {"size": (SIDE, SIDE), "found": found, "picked": index}, digits[index], ink
 
-    prepared = prepare_ink(ink, **{name: choices[name] for name in _STEPS})
+
+def _stages(source: Source, choices: dict[str, Any]) -> Answer:
+    from ..handwriting.normalising import STROKE, disturb, prepare_ink
+
+    header, prepared, ink = _picked(source, choices["pick"])
+    if ink is None:
+        return Answer(header)
+    steps = {name: choices[name] for name in _STEPS}
+    if not prepared or not all(steps.values()):
+        prepared = prepare_ink(ink, **steps)
     arrays = {name: _thumbnail(getattr(prepared, name)) for name in ("ink", "cropped", "evened")}
     arrays |= {"fitted": prepared.fitted, "centred": prepared.pixels}
     arrays["input"] = disturb(prepared.pixels, **{name: choices[name] for name in _CHANGES})
@@ -107,10 +144,11 @@ def _look(
     return reply, [opinion(reader, reply.arrays.get("input")) for reader in shipped]
 
 
-async def _source(request: Request, row: int | None) -> Source:
+async def _source(request: Request, choices: dict[str, Any]) -> Source:
+    row = choices["digit"]
     if digest := request.place.get("picture"):
         try:
-            return await picture_of(request.host, request.token, digest)
+            return await picture_of(request.host, request.token, digest, choices["crop"])
         except ValueError as error:
             return Picture(problem=_GONE if isinstance(error, Gone) else str(error))
     return request.get("strokes", Strokes(), []) if row is None else row
@@ -119,7 +157,7 @@ async def _source(request: Request, row: int | None) -> Source:
 async def pad(request: Request) -> Answer:
     """It trains nothing: see `readers.train`."""
     choices, notes = request.place.choices(_CHOICES)
-    source, run = await _source(request, choices["digit"]), request.host.scheduler.run
+    source, run = await _source(request, choices), request.host.scheduler.run
     first, *others = everyone = await readers(request)
     reply, opinions = await run(_look, source, choices, others if first.id == OWN else everyone)
     if first.id == OWN:

@@ -8,7 +8,8 @@ import { tab } from "../lib/storage.js";
 
 const MOST_UNDONE = 60;
 const SOURCES = ["picture", "digit"]; // either is shown in place of the strokes
-const BLANK = { strokes: [], choices: { picture: null, digit: null } };
+const SHOWN = [...SOURCES, "crop"];
+const BLANK = { strokes: [], choices: { picture: null, digit: null, crop: null } };
 
 function chosen(names) {
   return Object.fromEntries(names.map((name) => [name, parameters().get(name)]));
@@ -45,10 +46,10 @@ export class Desk {
     return !this.source && !this.strokes.length && !isSwitched;
   }
 
-  /** Take in a picture or a test digit that the address has gained or lost. */
+  /** Take in a picture, a crop or a test digit that the address has gained or lost. */
   follow() {
-    const choices = chosen(SOURCES);
-    if (SOURCES.some((name) => choices[name] !== this.now.choices[name])) {
+    const choices = chosen(SHOWN);
+    if (SHOWN.some((name) => choices[name] !== (this.now.choices[name] ?? null))) {
       this.keep({ strokes: this.now.strokes, choices }, [...this.past, this.now]);
     }
   }
@@ -59,7 +60,7 @@ export class Desk {
 
   clear() {
     if (this.isClear) return;
-    const before = { ...this.now, choices: chosen([...SOURCES, ...this.switches]) };
+    const before = { ...this.now, choices: chosen([...SHOWN, ...this.switches]) };
     const choices = Object.fromEntries(Object.keys(before.choices).map((name) => [name, null]));
     this.show({ strokes: [], choices }, [...this.past, before]);
   }
@@ -69,8 +70,9 @@ export class Desk {
   }
 
   show({ strokes, choices }, past) {
-    this.keep({ strokes, choices: { picture: choices.picture, digit: choices.digit } }, past);
-    edit(choices);
+    const shown = Object.fromEntries(SHOWN.map((name) => [name, choices[name] ?? null]));
+    this.keep({ strokes, choices: shown }, past);
+    edit({ ...choices, ...shown, pick: null });
   }
 
   keep(now, past) {

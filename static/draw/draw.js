@@ -5,7 +5,9 @@ import { el, panel, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { Channel } from "../lib/transport.js";
 import { part } from "../lib/wire.js";
+import { Cropper } from "./cropper.js";
 import { Desk } from "./desk.js";
+import { Found } from "./found.js";
 import { Notice } from "./notice.js";
 import { Pad } from "./pad.js";
 import { Reading } from "./reading.js";
@@ -47,36 +49,50 @@ export default class Draw {
     this.ask();
   }
 
-  buildPaper({ pad, testDigits }) {
+  buildPaper({ pad, testDigits, wholeCrop }) {
     const doing = (action) => (argument) => {
       const before = link();
       this.desk[action](argument);
       if (link() === before) this.ask(); // otherwise the address has had it asked
     };
     const [undo, clear] = [doing("undo"), doing("clear")];
-    const borrow = () => edit({ picture: null, digit: Math.floor(Math.random() * testDigits) });
+    const borrow = () =>
+      edit({
+        picture: null,
+        crop: null,
+        pick: null,
+        digit: Math.floor(Math.random() * testDigits),
+      });
     const begin = () => {
-      this.prompt.hidden = this.original.hidden = true;
+      this.prompt.hidden = this.original.hidden = this.found.boxes.hidden = true;
     };
     this.pad = new Pad(pad, { begin, add: doing("add") });
     this.original = el("img", { class: "gn-overlay", draggable: "false", hidden: "" });
     this.prompt = el("p", { class: "gn-overlay", role: "status" });
-    this.pad.element.append(this.original, this.prompt);
+    this.found = new Found((index) => edit({ pick: index ? index + 1 : null }));
+    const crop = (edges) => edit({ crop: edges?.join(":") ?? null, pick: null });
+    this.cropper = new Cropper(wholeCrop, crop, (event) => this.found.pickAt(event));
+    this.found.boxes.append(this.cropper.element);
+    this.pad.element.append(this.original, this.prompt, this.found.boxes);
+    this.borrow = el("button", { onclick: borrow }, "A test digit");
+    this.uncrop = el("button", { onclick: () => crop(null) }, "Whole picture");
     this.source = el("span", { class: "gn-hint" });
     this.glance = el("div", { class: "gn-glance", "aria-hidden": "true" });
     this.undo = el("button", { onclick: undo }, "Undo");
     const keys = el("span", { class: "gn-hint gn-keys" }, "Arrows move, Space draws");
     const paper = panel(
       "gn-paper",
-      el("header", {}, el("h2", {}, "Your digit"), this.source, keys),
+      el("header", {}, el("h2", {}, "Your digits"), this.source, keys),
       this.glance,
       el("div", { class: "gn-pad-box" }, this.pad.element),
+      this.found.line,
       el(
         "div",
         { class: "gn-buttons" },
         this.undo,
         el("button", { onclick: clear }, "Clear"),
-        el("button", { onclick: borrow }, "A test digit"),
+        this.borrow,
+        this.uncrop,
       ),
     );
     paper.addEventListener("keydown", (event) => {
@@ -104,22 +120,24 @@ export default class Draw {
     if (!answer) return;
     this.reply = answer.header;
     this.showPaper();
-    this.showReadings(answer.header.readings, answer.arrays.evidence);
+    const { readings, found, picked } = answer.header;
+    this.showReadings(readings, answer.arrays.evidence, found?.[picked].doubt);
     this.stages.show(answer.header, answer.arrays, this.held);
     this.root.dataset.waiting = false;
     if (this.held && this.held !== held) this.ask();
   }
 
   /** With no `readings`, the request was refused, and the last answers are taken down. */
-  showReadings(readings, evidence) {
+  showReadings(readings, evidence, doubt) {
     const shown = readings ?? this.readings.map(({ title }) => ({ name: title, facts: "" }));
     if (this.readings.length !== shown.length) {
       this.readings = shown.map(() => new Reading());
       this.answers.replaceChildren(...this.readings.map((reading) => reading.element));
+      this.answers.dataset.count = shown.length;
       this.readings[0].element.append(this.notice.element);
     }
     this.readings.forEach((reading, index) => {
-      reading.show(shown[index], evidence && part(evidence, index, shown.length));
+      reading.show(shown[index], evidence && part(evidence, index, shown.length), doubt);
     });
     this.notice.show(shown[0] ?? {});
     this.glance.replaceChildren(...shown.map(brief));
@@ -130,18 +148,22 @@ export default class Draw {
     const { original, truth, choices, problem, notes } = this.reply ?? {};
     this.pad.show(strokes, { locked: source === "picture" });
     this.undo.disabled = !past.length;
+    this.borrow.hidden = source === "picture" && Boolean(choices?.crop);
+    this.uncrop.hidden = !this.borrow.hidden;
 
     let about = this.pad.room ? "mouse, finger or pen" : "the pad is full";
-    if (source === "picture") about = "your picture: Clear to draw";
+    if (source === "picture") about = original ? "drag to crop; Clear to draw" : "Clear to draw";
     if (truth !== undefined) about = `test digit ${count(choices.digit)}, labelled ${truth}`;
     setText(this.source, about);
     if (this.pad.stroke) return;
+    this.found.show(this.reply ?? {});
+    this.cropper.show(source === "picture" && original, choices?.crop);
     this.original.hidden = !original;
     if (original) Object.assign(this.original, { src: original, alt: about });
     this.original.dataset.source = source;
 
     const trouble = problem ?? notes?.join(" ");
-    let prompt = strokes.length || original ? "" : "Draw one digit here";
+    let prompt = strokes.length || original ? "" : "Draw a digit here, or several";
     if (source && !this.reply) prompt = "Reading it…";
     setText(this.prompt, trouble || prompt);
     this.prompt.hidden = !this.prompt.textContent;

@@ -40,8 +40,11 @@ export class Reading {
     this.element.dataset.testid = "reading";
   }
 
-  /** @param {Int8Array} evidence 28×28, positive for the winner */
-  show({ name, facts, linear, answer, problem }, evidence) {
+  /**
+   * @param {Int8Array} evidence 28×28, positive for the winner
+   * @param {string} [doubt] why the digit is unclear, however sure this network may be
+   */
+  show({ name, facts, linear, answer, problem }, evidence, doubt) {
     const method = linear ? "pixel × weight" : "gradient × input";
     Object.assign(this, { evidence, title: name });
     this.element.dataset.answer = answer?.winner ?? "";
@@ -55,7 +58,8 @@ export class Reading {
       row.className = { [answer?.winner]: "gn-winner", [answer?.rival]: "gn-rival" }[digit] ?? "";
     });
     this.legend.style.visibility = answer ? "" : "hidden";
-    if (answer) this.explain(answer, method, linear);
+    this.element.classList.toggle("gn-doubted", Boolean(doubt));
+    if (answer) this.explain(answer, method, linear, doubt);
     else {
       setText(this.digit, "?");
       setText(this.sureness, problem ? "no answer" : "no digit yet");
@@ -66,7 +70,7 @@ export class Reading {
     this.draw();
   }
 
-  explain(answer, method, linear) {
+  explain(answer, method, linear, doubt) {
     const { winner, rival, lead, forWinner, forRival, probabilities } = answer;
     const rest = lead - forWinner + forRival;
     const tenths = (value) => number(Number(Math.abs(value).toFixed(1)), 4);
@@ -75,7 +79,8 @@ export class Reading {
       `orange pixels −${tenths(forRival)}, ${linear ? "biases" : "the rest"} ` +
       `${rest < 0 ? "−" : "+"}${tenths(rest)}.`;
     setText(this.digit, `${winner}`);
-    setText(this.sureness, answer.calibrated ? `${odds(probabilities[winner])} sure` : "top score");
+    const sureness = answer.calibrated ? `${odds(probabilities[winner])} sure` : "top score";
+    setText(this.sureness, doubt ? "a guess" : sureness);
     setText(this.caption, `Why ${winner}, not ${rival}: ${method}`);
     setText(this.ends[0], `for ${rival}`);
     setText(this.ends[1], `for ${winner}`);

@@ -111,7 +111,7 @@ export class Stages {
       panel(
         "gn-breakers",
         "Try to break it",
-        el("span", { class: "gn-hint" }, "Each weight looks at one fixed pixel."),
+        el("span", { class: "gn-hint" }, "A dense weight sees one fixed pixel."),
         slider("right", "Shift right", mostShift),
         slider("down", "Shift down", mostShift),
         slider("turn", "Rotate", mostTurn, 5),

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from nn_core.handwriting.pictures import MAX_PIXELS
+from nn_core.handwriting.pictures import MAX_PHOTO_PIXELS
 
 from ..shell import assets, browser
 from ..shell.widgets import menu, upload_problem, uploader
@@ -28,7 +28,7 @@ def _taken(digest: str) -> None:
     st.session_state["menu-camera"] = False
     st.session_state.update({f"{name}-problem": "" for name in _INPUTS})
     st.session_state["pictures-given"] = given() + 1
-    browser.edit(picture=digest, digit=None)
+    browser.edit(picture=digest, digit=None, crop=None, pick=None)
 
 
 def given() -> int:
@@ -39,9 +39,9 @@ def given() -> int:
 def _camera() -> None:
     photo = uploader("draw-photo", "picture", _taken)
     if is_secure(st.context.url or ""):
-        st.camera_input("Hold up one digit", **photo)
+        st.camera_input("Hold up your digits", **photo)
         return
-    st.file_uploader("Take a photo of one digit", type="image/*", **photo)
+    st.file_uploader("Take a photo of your digits", type="image/*", **photo)
     st.caption("On a phone or tablet this opens its camera. A webcam needs an https address.")
     st.html(f"<script>{assets.text('draw/capture.js')}</script>", unsafe_allow_javascript=True)
 
@@ -49,10 +49,13 @@ def _camera() -> None:
 def picture_inputs() -> str:
     """Returns the reason, if there was no room for a picture."""
     file = uploader("draw-file", "picture", _taken)
-    st.file_uploader("Picture of a digit", label_visibility="collapsed", width=110, **file)
+    st.file_uploader("Picture of digits", label_visibility="collapsed", width=110, **file)
     camera = menu("camera", "Camera", icon=":material/photo_camera:")
     if camera.open:  # or the browser would ask for the camera on arrival
         with camera, st.container(width=320):
             _camera()
-    st.caption(f"One digit, as PNG, JPEG, WebP or BMP, up to {MAX_PIXELS // 10**6} megapixels.")
+    most = MAX_PHOTO_PIXELS // 10**6
+    st.caption(
+        f"One digit or a sheet of them: JPEG (up to {most} megapixels), HEIC, PNG, WebP or BMP."
+    )
     return next(filter(None, map(upload_problem, _INPUTS)), "")

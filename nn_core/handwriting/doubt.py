@@ -1,0 +1,66 @@
+"""A network always names a digit, and is often sure of nonsense. This says when not to trust it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..model import Model
+from ..runs.scoring import probabilities
+from .normalising import Prepared, disturb, prepare_ink
+from .pieces import Piece
+from .shipped import FILES, shipped_model
+
+_NUDGES = ((0, 0, 0), (1, 0, 10), (-1, 1, -10))  # right, down, and degrees
+_AGREEMENT = 0.65
+_MOST_INK = 215  # pixels, once the strokes are evened
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """Something that was found, and what the shipped networks make of it."""
+
+    piece: Piece
+    row: int
+    pixels: Array  # (28, 28)
+    answer: int
+    doubt: str  # empty if it is clear
+    is_misshapen: bool
+
+
+def sightings(rows: list[list[Piece]]) -> list[Sighting]:
+    """Each digit of some rows, in reading order."""
+    return [
+        sighting(piece, prepare_ink(piece.ink), number)
+        for number, row in enumerate(rows)
+        for piece in row
+    ]
+
+
+def sighting(piece: Piece, digit: Prepared, row: int = 0) -> Sighting:
+    """A clear digit has a digit's shape, and the networks read it alike, even when it is nudged."""
+    views = [disturb(digit.pixels, right=x, down=y, turn=turn).ravel() for x, y, turn in _NUDGES]
+    odds = np.stack([probabilities(model.scores(np.stack(views))) for model in _judges()])
+    answer, shares = int(odds[-1, 0].argmax()), odds.mean(axis=(0, 1))
+    doubt = fault = _fault(digit)
+    if not fault and shares[answer] < _AGREEMENT:
+        first, second = np.argsort(-shares)[:2]
+        doubt = f"it could be {first}, {second} or no digit"
+    return Sighting(piece, row, digit.pixels, answer, doubt, bool(fault))
+
+
+def _judges() -> list[Model]:
+    """The shipped networks that are good enough to ask, with the best last."""
+    return [model for model in map(shipped_model, FILES) if model.config.hidden]
+
+
+def _fault(digit: Prepared) -> str:
+    """Why no digit looks like this, if that is so."""
+    height, width = digit.cropped.shape
+    if width > 1.8 * height:
+        return "it is too wide for one digit"
+    if digit.stroke > 8:
+        return "it is a blot, with no strokes"
+    if digit.pixels.sum() / 255 > _MOST_INK:
+        return "it has too many strokes for one digit"
+    return ""
