@@ -4,14 +4,17 @@ import streamlit as st
 
 from nn_core.config.kinds import quoted
 from nn_core.lessons.reading import all_lessons
-from nn_core.live.offer import WATCHING
+from nn_core.live.course import guess_in
+from nn_core.live.offer import WATCHING, is_projecting
 from ui.shell import browser, frame
 from ui.shell.setting_controls import controls
 
 place = browser.place()
 lesson = place.lesson
-with frame.bar("Lessons"):
+projecting = is_projecting(place)
+with frame.bar("Lessons", navigation=not projecting):
     browser.view("seat")
+    frame.projector_button(projecting, "→ and ← change part, Space plays" if lesson else "")
 frame.style("lessons/lesson-page.css")
 
 if lesson is None:
@@ -19,7 +22,7 @@ if lesson is None:
     unknown = [f"There is no lesson called {quoted(name)}."] if name else []
     frame.show_notes(unknown + [f"A lesson was left out. {each}" for each in all_lessons()[1]])
     browser.view("lessons")
-elif lesson.guess(place.get("guess")) is None:
+elif guess_in(place, lesson) is None:
     browser.view("predict")
 else:
     with st.container(key="lesson", horizontal=True, gap="medium"):

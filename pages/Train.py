@@ -7,7 +7,7 @@ from nn_core.live.offer import offer
 from ui.shell import browser, frame
 from ui.shell.setting_controls import controls
 from ui.train import menus
-from ui.train.share import share_dialog
+from ui.train.share import share_dialog, slider_picker
 from ui.train.table_panel import table_panel
 
 place = browser.place()
@@ -33,21 +33,11 @@ with st.container(key="train", horizontal=True):
 
 with actions:
     if projecting:
-        st.html('<span class="projecting">Space plays, → steps, R restarts</span>', width="content")
-        st.button(
-            "Leave projector", on_click=browser.edit, kwargs={"projector": None}, size="small"
-        )
+        slider_picker(shown)
     else:
         if ready and not is_handout:
             browser.view("pin-button", width="content", label="Pin to compare")
         if st.button("Share", icon=":material/share:", size="small"):
             share_dialog(place)
         menus.save_menu(place, ready)
-        st.button(
-            "Projector",
-            key="project",
-            icon=":material/fullscreen:",
-            size="small",
-            on_click=browser.edit,
-            kwargs={"projector": "1"},
-        )
+    frame.projector_button(projecting, "Space plays, → steps, R restarts")

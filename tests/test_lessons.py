@@ -6,15 +6,16 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from nn_core import fit, preset
 from nn_core.datasets import load_dataset
+from nn_core.lessons import markup
 from nn_core.lessons.content import as_json, from_json
 from nn_core.lessons.measures import MEASURES, Bounds, check, meets
 from nn_core.lessons.reading import FOLDER, LessonError, all_lessons, lesson_files, read_lesson
+from nn_core.live.place import read_place
 from nn_core.runs import conclude, untrained
 from nn_core.runs.scoring import SAMPLE
 from nn_core.runs.sweeps import sweep_in_slices
@@ -26,14 +27,18 @@ CLAIMS = [
     for name, lesson in LESSONS.items()
     for claim in lesson.claims
 ]
-SHIPPED = [path.name for path in (Path(__file__).parent / "fixtures/release-1").glob("*.toml")]
-LINE = (FOLDER / "1-line.toml").read_text("utf-8")
+SHIPPED = [read_lesson(path) for path in sorted(FOLDER.glob("*.toml"))]
+RELEASED = FOLDER.parent / "tests/fixtures/release-1"
+LINE = (RELEASED / "1-line.toml").read_text("utf-8")
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+each_shipped = pytest.mark.parametrize("lesson", SHIPPED, ids=lambda lesson: lesson.name)
 
 
 @cache
 def trained(config):
     """The run as a student's is measured, without the scores along the way."""
+    if config.keep == "best":  # which it chooses by them
+        return fit(config)
     run = untrained(config, load_dataset(config))
     *_, end = train(run.config, run.data, stops=[config.steps])
     run = replace(run, snapshot=end, diverged_at=end.step if end.diverged else None)
@@ -49,7 +54,7 @@ def from_seeds(config, seeds):
 
 @pytest.fixture
 def mine(tmp_path, monkeypatch):
-    """Save a changed copy of the first lesson in a teacher's folder."""
+    """Save a changed copy of the first lesson, as it was released, in a teacher's folder."""
     monkeypatch.setenv("GLASSNET_LESSONS", str(tmp_path))
 
     def save(old="", new="", name="my-copy.toml"):
@@ -84,9 +89,29 @@ def test_a_clean_start_does_not_pass_for_cleaning_the_images(init):
     assert [line["label"] for line in lines if not line["met"]] == ["Border noise at the start"]
 
 
-@pytest.mark.parametrize("file", sorted(SHIPPED))
-def test_every_percentage_that_a_shipped_lesson_states_has_a_claim(file):
-    lesson = read_lesson(FOLDER / file)
+@each_shipped
+def test_no_shipped_challenge_is_tuned_on_the_test(lesson):
+    assert not [name for name in lesson.goal if name.startswith("test_")]
+    if any(name.startswith(("validation_", "shifted_")) for name in lesson.goal):
+        assert lesson.config.validation_share
+
+
+def test_moved_digits_are_validation_digits_if_there_are_any():
+    run, take = trained(LESSONS["your-own-digit"].config), MEASURES["shifted_accuracy"].take
+    blanked = replace(run.data, x_test=0 * run.data.x_test)
+    assert take(replace(run, data=blanked)) == take(run)
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.toml")), ids=lambda path: path.stem)
+def test_a_released_link_to_a_solution_still_solves_its_lesson(path):
+    old = read_lesson(path)
+    mine = "".join(f"&my_{n}={old.solution.text(n)}" for n in old.solution.differences(old.config))
+    place = read_place(f"lesson={old.name}&guess={old.answer}{mine}", lambda: LESSONS)
+    assert (place.config, place.lesson.answer) == (place.lesson.solution, old.answer)
+
+
+@each_shipped
+def test_every_percentage_that_a_shipped_lesson_states_has_a_claim(lesson):
     claimed = " ".join(claim.says for claim in lesson.claims)
     for figure in re.findall(r"[\d.]+%", lesson.intro + lesson.watch + lesson.explain):
         assert figure in claimed
@@ -121,6 +146,8 @@ def test_every_percentage_that_a_shipped_lesson_states_has_a_claim(file):
         ("Nearly all of them", "About three in four", "predict.options must be a list of diff"),
         ("[predict]", 'picture = "shifted"\n[predict]', "picture can name only data"),
         ("settings = { hidden = 2 }", "seeds = 2", r"claims\[3\].count is missing"),
+        ("[run]", '[run]\ntab = "hand"', "run.tab can name only network, landscape"),
+        ("[run]", "[run]\nrace = 1", "run.race must be true or false"),
     ],
 )
 def test_a_mistake_is_reported_by_file_and_field(mine, old, new, message):
@@ -136,8 +163,73 @@ def test_a_teachers_folder_adds_lessons_in_order_and_a_broken_file_spoils_no_oth
     mine(name="broken.toml").write_text("title = 3")
     lessons, problems = all_lessons()
     assert list(lessons)[-2:] == ["my-first", "my-second"]
-    assert lessons["my-first"].explain == lessons["line"].explain
+    assert lessons["my-first"].explain == read_lesson(RELEASED / "1-line.toml").explain
     assert problems == ["broken.toml: title must be text in quotes"]
+
+
+def test_a_lesson_joins_the_unit_that_it_names(mine):
+    mine("[predict]", f'unit = "{LESSONS["line"].unit}"\n[predict]')
+    names = list(all_lessons()[0])
+    assert names[names.index("any-curve") + 1] == "my-copy"
+
+
+def test_a_lesson_opens_on_its_tab_unless_the_link_says_otherwise(ask):
+    def racers(link):
+        while {"share", "unfinished"} & set(header := ask(view="landscape", link=link)[0]):
+            pass
+        return len(header["paths"])
+
+    link = "lesson=momentum&guess=1"
+    assert ask(view="run", link=link)[0]["options"]["looks"] == {"tab": "landscape", "race": "1"}
+    assert (racers(link), racers(f"{link}&race=0")) == (3, 1)
+
+
+def test_an_accuracy_of_at_most_100_is_no_limit(mine):
+    lesson = read_lesson(mine("at_least = 0.95", "at_least = 0.95, at_most = 100"))
+    result = check(trained(lesson.solution), lesson.goal)
+    assert result["met"] and result["lines"][0]["needs"] == "at least 95%"
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("$x^2$", "<msup><mi>x</mi><mn>2</mn></msup>"),
+        ("$$\n\\frac{a_1}{b_1}\n$$", 'display="block"><mrow><mfrac>'),
+        ("$a<b$", "<mo>&lt;</mo>"),
+        ("$5 and $10", "$5 and $10"),
+        ("$x^$", "<code>x^</code>"),
+        (":blue[a **b** [c]]", '<span data-mark="blue">a <strong>b</strong> [c]</span>'),
+        (":red-background[$x$]", '<span data-mark="red background"><span class="math'),
+        ("`:blue[a] -> b` -> :mauve[c] :blue[", "<code>:blue[a] -&gt; b</code> → :mauve[c] :blue["),
+    ],
+)
+def test_maths_and_streamlits_marks_are_read(text, html):
+    assert html in markup.paragraphs(text)
+
+
+def test_html_in_maths_stays_text_and_maths_has_no_links():
+    html = markup.phrase(r"$\text{<b>&lt;i&gt;} \href{page}{x} \style{top:0}{y} \class{gn}{z}$")
+    assert "&lt;b&gt;&lt;i&gt;" in html
+    assert not re.search("href|style=|gn", html)
+
+
+@pytest.mark.parametrize(
+    ("link", "shown"),
+    [
+        ("", []),
+        ("&sliders=l2,hidden", ["hidden", "l2"]),
+        ("&controls=dataset,l2,more", ["l2"]),
+        ("&controls=l2&sliders=none", []),
+    ],
+)
+def test_the_projector_keeps_the_chosen_sliders(ask, link, shown):
+    header, _ = ask(view="train-page", link=f"projector=1{link}")
+    assert (header["shown"], header["notes"]) == (shown, [])
+
+
+def test_only_the_projector_runs_a_lesson_without_a_guess(ask):
+    assert "predict" in ask(view="lessons-page", link="lesson=line&guess=0")[0]["views"]
+    assert "player" in ask(view="lessons-page", link="lesson=line&guess=0&projector=1")[0]["views"]
 
 
 def test_markdown_becomes_html_and_html_stays_text(mine):
@@ -162,7 +254,7 @@ def test_measures_read_as_people_write_them():
         return value, needs
 
     raw = LESSONS["input-scale"]
-    assert re.fullmatch(r"\d,\d\d0", line(trained(raw.config), "test_loss", at_most=1)[0])
+    assert re.fullmatch(r"\d,\d\d0", line(trained(raw.config), "validation_loss", at_most=1)[0])
     assert line(trained(raw.solution), "learning_rate", at_most=1e-5) == (
         "0.000005",
         "at most 0.00001",
@@ -198,7 +290,7 @@ def test_a_lesson_is_described_without_its_solution(ask):
 
 def test_a_lessons_picture_is_the_data_that_it_asks_about(ask):
     _, arrays = ask(view="glimpse", link="lesson=overfitting")
-    assert (len(arrays["points"]), arrays["points"][:, 3].sum()) == (300, 36)
+    assert (len(arrays["points"]), (arrays["points"][:, 3] == 1).sum()) == (72, 36)  # no test point
     _, arrays = ask(view="glimpse", link="lesson=your-own-digit")
     before, after = (arrays[row].reshape(-1, 28, 28) for row in "01")
     assert before.any() and (after[:, :, 3:] == before[:, :, :-3]).all()

@@ -47,6 +47,41 @@ def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visi
     expect(page.get_by_role("heading", name="2. How many hidden nodes?")).to_be_visible()
 
 
+def test_a_clicker_takes_a_class_through_lessons_on_the_projector(visit):
+    page = visit("/Lessons?lesson=learning-rate", 1280, 720, reduced_motion="reduce")
+    press(page, "Projector")
+    expect(page.get_by_role("link", name="Run it")).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page.get_by_role("img", name="Contours of the loss")).to_be_visible()
+    slider = page.get_by_role("slider", name="Learning rate")
+    slider.click(position={"x": 3, "y": 8})
+    expect(page).to_have_url(re.compile("my_learning_rate=1e-06"))
+    page.keyboard.press("ArrowRight")  # the slider has the focus, and must not take the key
+    expect(page.get_by_text("The answer: End worse")).to_be_visible()
+    expect(slider).to_have_value("0")
+    press(page, "Network")
+    expect(page.get_by_role("img", name="Contours of the loss")).to_have_count(0)
+    page.keyboard.press("PageUp")
+    expect(page.get_by_text("The map shows")).to_be_visible()
+    page.keyboard.press("PageUp")
+    expect(page.get_by_role("link", name="Run it")).to_be_visible()
+    page.keyboard.press("PageUp")
+    expect(page.get_by_text("one example a step")).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page.get_by_role("link", name="Run it")).to_be_visible()
+    press(page, "Leave projector")
+    expect(page.get_by_role("button", name="Lock in")).to_be_disabled()
+
+
+def test_the_projector_keeps_the_sliders_that_the_teacher_picks(visit):
+    page = visit("/?projector=1&at=5", 1280, 720)
+    expect(page.get_by_test_id("player")).to_have_attribute("data-step", "5")
+    page.locator(".st-key-actions").get_by_text("Learning rate").click()
+    expect(page).to_have_url(re.compile("sliders=learning_rate"))
+    expect(page.locator(".gn-setting")).to_contain_text(["Learning rate"])
+    expect(page.get_by_test_id("player")).to_be_in_viewport(ratio=1)
+
+
 def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit):
     link = "/Lessons?lesson=hidden-nodes&guess=2&part=Challenge&my_seed=2"
     page = visit(link, 390, 720, reduced_motion="reduce")

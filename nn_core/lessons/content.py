@@ -1,13 +1,14 @@
 """A lesson as plain data. It goes to JSON and back, so a published site needs no file reader."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..config import Config
 from .measures import Bounds
 
 PICTURES = ("data", "weights", "pixels", "shifted")  # all but the first need images
+TABS = ("network", "hand", "landscape", "gradients", "outputs", "weights", "activation", "example")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Lesson:
     solution: Config
     claims: list[Claim]
     picture: str = PICTURES[0]  # what is shown beside the question
+    unit: str = ""  # plain text: its heading on the list
+    looks: dict[str, str] = field(default_factory=dict)  # `tab` and `race`, unless a link has them
 
     def guess(self, text: str) -> int | None:
         """The option that a link names, counted from 1."""

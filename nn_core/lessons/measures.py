@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Array
 from ..network import Network, forward
 from ..runs import Run
+from ..runs.anatomy import gradient_sizes
+from ..runs.explanations import by_node
 from ..runs.scoring import class_scores, sample, scores_for
 from ..training import begin
 
@@ -23,8 +25,9 @@ def shifted(digits: Array) -> Array:
 
 
 def _shifted_accuracy(run: Run) -> float:
-    scores = scores_for(run.network, run.data, shifted(run.data.x_test))
-    return float((class_scores(scores).argmax(axis=1) == run.data.y_test).mean())
+    data = run.without_test().data
+    scores = scores_for(run.network, data, shifted(data.x_test))
+    return float((class_scores(scores).argmax(axis=1) == data.y_test).mean())
 
 
 def _border_noise(network: Network) -> float:
@@ -34,7 +37,16 @@ def _border_noise(network: Network) -> float:
 
 def _dead_nodes(run: Run) -> float:
     hidden = forward(run.network, run.data.inputs(sample(run.data.x_train)))[1:-1]
-    return sum(int((~outputs.any(axis=0)).sum()) for outputs in hidden)
+    return sum(int((~by_node(outputs).any(axis=0)).sum()) for outputs in hidden)
+
+
+def _gradient_ratio(run: Run) -> float:
+    """How many times larger the last layer's gradient is than the first's, before training."""
+    data, network = run.data, begin(run.config, run.data).network
+    values = forward(network, data.inputs(sample(data.x_train)))
+    targets = data.targets(sample(data.y_train), run.config.loss)
+    sizes = gradient_sizes(network, values, targets, run.config.loss)
+    return float(sizes[-1] / sizes[0]) if sizes[0] else np.inf
 
 
 @dataclass(frozen=True)
@@ -64,7 +76,12 @@ MEASURES = {
     ),
     "validation_loss": Measure("Validation loss", lambda run: run.final.validation_loss),
     "hidden_nodes": Measure("Hidden nodes", lambda run: sum(run.config.hidden), 4),
+    "weights": Measure("Weights", lambda run: sum(w.size for w in run.network.weights), 9),
     "dead_nodes": Measure("Dead nodes", _dead_nodes, 4),
+    "gradient_ratio": Measure("Last layer's gradient ÷ first's", _gradient_ratio),
+    "batch_size": Measure(
+        "Batch size", lambda run: min(run.config.batch_size, len(run.data.x_train)), 4
+    ),
     "learning_rate": Measure("Learning rate", lambda run: run.config.learning_rate, 6),
     "l2": Measure("Lambda", lambda run: run.config.l2, 6),
     "first_border_noise": Measure(
@@ -105,6 +122,8 @@ def _line(run: Run, measure: Measure, bounds: Bounds) -> dict[str, Any]:
     while bounds.hold(float(f"{value:.{digits}g}")) != bounds.hold(value):
         digits += 1
     ends = [("at least", bounds.at_least), ("at most", bounds.at_most)]
+    if measure.is_share and bounds.at_most > 1:  # no limit at all
+        ends.pop()
     needs = [f"{word} {measure.written(end, 10)}" for word, end in ends if np.isfinite(end)]
     return {
         "label": measure.label,

@@ -7,19 +7,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from markdown_it import MarkdownIt
-
 from ..config import SETTINGS, Config, ceilings
 from ..config.controls import WITH_CONTROLS
 from ..config.kinds import SettingError
 from ..config.presets import preset
 from ..home import app_folder
-from . import schema
-from .content import PICTURES, Claim, Lesson
+from . import markup, schema
+from .content import PICTURES, TABS, Claim, Lesson
 from .measures import MEASURES, Bounds
 
 FOLDER = app_folder() / "lessons"
-_MARKDOWN = MarkdownIt("js-default", {"html": False})  # it also refuses links that run scripts
 
 
 class LessonError(ValueError):
@@ -51,10 +48,9 @@ def _conditions(place: str, table: dict[str, schema.Ends], config: Config) -> di
     if not table:
         raise SettingError(place, "needs at least one measure")
     for name, ends in table.items():
-        for end, value in ends:
-            if MEASURES[name].is_share and 1 < value < math.inf:
-                problem = f"can be at most 1: for {value:g}%, write {value / 100:g}"
-                raise SettingError(f"{place}.{name}.{end}", problem)
+        if MEASURES[name].is_share and (least := ends.at_least) > 1:
+            problem = f"can be at most 1: for {least:g}%, write {least / 100:g}"
+            raise SettingError(f"{place}.{name}.at_least", problem)
     return {name: Bounds(**dict(ends)) for name, ends in table.items()}
 
 
@@ -66,12 +62,20 @@ def _claim(place: str, claim: schema.Claimed, config: Config, text: str) -> Clai
     return Claim(claim.says, config, expect, claim.seeds, Bounds(**dict(claim.count or {})))
 
 
+def _looks(run: schema.Running) -> dict[str, str]:
+    tabs = [tab for tab in TABS if tab != "hand" or "hand" in run.controls]
+    if run.tab not in tabs:
+        raise SettingError("run.tab", f"can name only {', '.join(tabs)} with these controls")
+    return ({"tab": run.tab} if run.tab != TABS[0] else {}) | ({"race": "1"} if run.race else {})
+
+
 def _lesson(name: str, file: schema.File) -> Lesson:
     predict, run, challenge = file.predict, file.run, file.challenge
     config = _config("run.settings", run.settings)
     if config.source.kind == "table":
         raise SettingError("run.settings.dataset", "cannot be table: a lesson has no file")
     usable = [name for name in WITH_CONTROLS if SETTINGS[name].applies_to(config.dataset)]
+    usable += ["hand"] * (config.source.kind != "images")
     if not set(run.controls) <= set(usable):
         raise SettingError("run.controls", f"can name only {', '.join(usable)}")
     solution = _config("challenge.solution", challenge.solution, config)
@@ -94,15 +98,17 @@ def _lesson(name: str, file: schema.File) -> Lesson:
         name=name,
         title=file.title,
         picture=file.picture,
-        question=_MARKDOWN.renderInline(predict.question),
-        options=[_MARKDOWN.renderInline(option) for option in predict.options],
+        unit=file.unit.strip(),
+        looks=_looks(run),
+        question=markup.phrase(predict.question),
+        options=[markup.phrase(option) for option in predict.options],
         answer=predict.answer,
         config=config,
         controls=run.controls,
         goal=_conditions("challenge.goal", challenge.goal, config),
         solution=solution,
         claims=[_claim(f"claims[{at}]", claim, config, everything) for at, claim in claims],
-        **{part: _MARKDOWN.render(text) for part, text in texts.items()},
+        **{part: markup.paragraphs(text) for part, text in texts.items()},
     )
 
 
@@ -137,7 +143,7 @@ def _as_last_saved(path: Path, modified: int) -> Lesson:
 
 
 def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
-    """The lessons by name, and what is wrong with each file that could not be read."""
+    """The lessons by name, unit after unit, and what is wrong with each file left out."""
     lessons: dict[str, Lesson] = {}
     problems = []
     for path in lesson_files(own):
@@ -147,4 +153,5 @@ def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
                 problems.append(f"{path.name}: another lesson is already called {lesson.name}")
         except LessonError as error:
             problems.append(str(error))
-    return lessons, problems
+    units = list(dict.fromkeys(lesson.unit for lesson in lessons.values()))
+    return dict(sorted(lessons.items(), key=lambda pair: units.index(pair[1].unit))), problems

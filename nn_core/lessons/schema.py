@@ -21,6 +21,7 @@ _PROBLEMS = {
     "string_type": "must be text in quotes",
     "int_type": "must be a whole number",
     "float_type": "must be a number",
+    "bool_type": "must be true or false",
     "list_type": "must be a list",
     "dict_type": "must be a table",
     "model_type": "must be a table",
@@ -92,6 +93,8 @@ class Running(_Table):
     settings: dict[str, Any]
     controls: Texts
     text: str
+    tab: str = "network"
+    race: bool = False
 
 
 class Explain(_Table):
@@ -121,6 +124,7 @@ class Claimed(_Table):
 
 class File(_Table):
     title: str
+    unit: str = ""
     intro: str
     picture: str = "data"
     predict: Predict

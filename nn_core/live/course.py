@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from ..config.kinds import quoted
 from ..lessons.content import Lesson
+from .offer import is_projecting
+from .place import Place
 from .request import Answer, Request
 
+_CARD = ("name", "title", "question", "unit")
 _SHOWN = ("name", "title", "intro", "question", "options", "answer", "picture", "controls")
 _PARTS = ("watch", "explain", "challenge", "hint")
 
@@ -16,9 +19,15 @@ def lesson_of(request: Request) -> Lesson:
     return request.place.lesson
 
 
+def guess_in(place: Place, lesson: Lesson) -> int | None:
+    """None while the question is open. On the projector, 0 goes on without a guess."""
+    is_waived = is_projecting(place) and place.get("guess") == "0"
+    return 0 if is_waived else lesson.guess(place.get("guess"))
+
+
 async def contents(request: Request) -> Answer:
     lessons = request.host.lessons().values()
-    cards = [{"name": one.name, "title": one.title, "question": one.question} for one in lessons]
+    cards = [{name: getattr(one, name) for name in _CARD} for one in lessons]
     return Answer({"lessons": cards})
 
 
@@ -30,8 +39,9 @@ async def lesson(request: Request) -> Answer:
         {name: getattr(shown, name) for name in (*_SHOWN, *_PARTS)}
         | {
             "position": number,
+            "preceding": names[number - 2] if number > 1 else None,
             "following": names[number] if number < len(names) else None,
-            "guess": shown.guess(place.get("guess")),
+            "guess": guess_in(place, shown),
             "link": replace(place, marks={}).link,  # with which to take it up again
             "isChanged": place.config != shown.config,
         }

@@ -11,7 +11,18 @@ from ..config.controls import GROUPS, SLIDERS, STOPS, number_text
 from ..config.kinds import Choice, Number, Several, Switch, quoted
 from ..config.presets import PRESETS
 from ..datasets import REGISTRY
-from .offer import CHOICES, CONTROLS, LOOKS, WATCHING, chosen, has_control, offer, to_share
+from .course import guess_in
+from .offer import (
+    CHOICES,
+    CONTROLS,
+    LOOKS,
+    ON_PROJECTOR,
+    WATCHING,
+    chosen,
+    has_control,
+    offer,
+    to_share,
+)
 from .place import query
 from .request import Answer, Request
 from .saving import FILES
@@ -99,6 +110,7 @@ async def train_page(request: Request) -> Answer:
             "dataset": place.config.dataset,
             "datasets": list(OFFERED.items()),
             "sliders": [name for name in SLIDERS if name in offered.shown],
+            "keepable": list(ON_PROJECTOR.items()),
             "menus": _menus(place.shown),
             "share": {"link": query(to_share(place)), "looks": LOOKS, "choices": choices},
             "files": {"page": FILES["page"][0]},
@@ -113,7 +125,7 @@ async def lessons_page(request: Request) -> Answer:
         name = place.get("lesson")
         notes = [f"There is no lesson called {quoted(name)}."] if name else []
         return Answer({"views": {"lessons": {}}, "notes": notes})
-    if lesson.guess(place.get("guess")) is None:
+    if guess_in(place, lesson) is None:
         return Answer({"views": {"predict": {}}, "notes": []})
     sliders = [name for name in lesson.controls if name in SLIDERS]
     views = {"guide": {}, "sliders": {"names": sliders}, "player": WATCHING}

@@ -11,6 +11,9 @@ from .recipe import Parameters
 
 CONTROLS = {name: SETTINGS[name].label for name in ("dataset", *SLIDERS)} | {"more": "All the rest"}
 PANELS = {"network": "Network", "result": "Boundary or images", "curves": "Loss and accuracy"}
+ON_PROJECTOR = {
+    name: CONTROLS[name] for name in SLIDERS
+}  # a link's `sliders` names some
 # What a teacher chooses from when sharing: the link's parameter, a label and the choices.
 CHOICES = (
     ("controls", "Controls that students get", CONTROLS),
@@ -33,18 +36,26 @@ class Offer(NamedTuple):
 def chosen(place: Place, name: str, choices: Mapping[str, str]) -> tuple[list[str], list[str]]:
     """The controls or panels that the link gives this visitor, and a note if it names others."""
     text = place.get(name, ",".join(choices))
-    names = [] if text == "none" and choices is CONTROLS else text.split(",")
+    names = [] if text == "none" and choices is not PANELS else text.split(",")
     if set(names) <= set(choices):
         return [each for each in choices if each in names], []
-    wanted = "none, or " * (choices is CONTROLS) + f"some of {', '.join(choices)}"
+    wanted = "none, or " * (choices is not PANELS) + f"some of {', '.join(choices)}"
     return list(choices), [f"In this link, {name} must be {wanted}, not {quoted(text)}."]
 
 
+def is_projecting(place: Place) -> bool:
+    return place.get("projector") in ("1", "true")
+
+
 def offer(place: Place) -> Offer:
-    projecting, is_handout = place.get("projector") in ("1", "true"), "controls" in place.own
+    projecting, is_handout = is_projecting(place), "controls" in place.own
     allowed, control_notes = chosen(place, "controls", CONTROLS)
     panels, panel_notes = chosen(place, "panels", PANELS)
-    shown = [] if projecting else allowed
+    shown = allowed
+    if projecting and "sliders" in place.own:
+        shown, control_notes = chosen(place, "sliders", ON_PROJECTOR)
+    elif projecting:
+        shown = [name for name in allowed if is_handout and name in ON_PROJECTOR]
     # Paint is no use without brushes, so a link that offers it gives them too.
     is_canvas = place.config.dataset == "painted" and (bool(allowed) or not place.config.added)
     player = {

@@ -100,8 +100,9 @@ class Place:
         return self.config.validation_share > 0 and not self.marks.get("reveal")
 
     def get(self, name: str, default: str = "") -> str:
-        """One of the page's own parameters."""
-        return self.own.get(name, [default])[-1]
+        """One of the page's own parameters. A lesson has its own defaults for some."""
+        usual = self.lesson.looks if self.lesson else {}
+        return self.own.get(name, [usual.get(name, default)])[-1]
 
     def choices(self, kinds: Mapping[str, tuple[Any, Any]]) -> tuple[dict[str, Any], list[str]]:
         """Own parameters, each read by its (kind, default), and a note for any that is refused."""

@@ -96,6 +96,7 @@ def _options(place: Place) -> dict[str, Any]:
     shelved = len(place.marks.get("shelved", ()))
     return {
         "off": config.off,
+        "looks": place.lesson.looks if place.lesson else {},
         "hand": "hand" in place.lesson.controls if place.lesson else offer(place).player["tools"],
         "at": place.marks.get("at"),
         "from": place.marks.get("from"),

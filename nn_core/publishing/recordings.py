@@ -14,12 +14,14 @@ from ..live.one_file import looks, record
 from ..live.place import query, read_place
 from ..live.scheduler import BULK
 from ..live.watching import LiveRun
+from ..live.wire import unpack
 from .in_browser import lone_host
 from .packages import Files
 from .runtime import compressed
 
 # Parameters that views act on by themselves. static/site/replay.js fits a recording to them.
-PASSIVE = ("at", "part", "stage", "embed", "embed_options", *sorted(set(LOOKS) - {"weights"}))
+_LOOKS = sorted(set(LOOKS) - {"weights", "race"})  # the answers depend on those two
+PASSIVE = ("at", "part", "stage", "embed", "embed_options", *_LOOKS)
 
 
 def _train_links() -> Iterator[str]:
@@ -43,6 +45,13 @@ class _Recorder:
         if name not in self.files:
             self.files[name] = compressed(content)
 
+    async def _whole(self, view: str, link: str) -> bytes:
+        """The answer of a view that is asked until its work is done."""
+        while True:
+            reply = await answer({"view": view, "link": link}, self.host)
+            if not {"share", "unfinished"} & set(unpack(reply)[0]):
+                return reply
+
     async def add(self, link: str, *views: str, plays: bool = True) -> None:
         place = read_place(link, self.host.lessons)
         is_new = place.link not in self.links
@@ -54,6 +63,8 @@ class _Recorder:
         if plays:
             live = await LiveRun.open(self.host, "", place.recipe, BULK)
             self._keep(place.link, "run", await record(live, place))
+            if place.get("tab") == "landscape":
+                self._keep(place.link, "landscape", await self._whole("landscape", link))
             for other in looks(live, place).values():
                 await self.add(other.link, *views)
 
@@ -66,6 +77,8 @@ async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]
     for name, lesson in lessons.items():
         link, views = query({"lesson": [name]}), ("lessons-page", "lesson")
         await recorder.add(link, *views, "glimpse", plays=False)
+        await recorder.add(f"{link}&projector=1", *views, plays=False)
+        await recorder.add(f"{link}&guess=0&projector=1", *views)
         for guess in range(1, len(lesson.options) + 1):
             await recorder.add(f"{link}&guess={guess}", *views)
     index = [

@@ -1,6 +1,14 @@
 /** A lesson's words beside the live view, a part at a time: run, explain, challenge. */
 
-import { keepProgress, onLesson, opening, prose, screenLink } from "../lessons/common.js";
+import { onClicker, visit } from "../lessons/clicker.js";
+import {
+  isProjecting,
+  keepProgress,
+  onLesson,
+  opening,
+  prose,
+  screenLink,
+} from "../lessons/common.js";
 import { Glimpse } from "../lessons/glimpse.js";
 import { changed, edit, onAddress, parameters } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
@@ -11,12 +19,12 @@ const button = (label, part) =>
 /** Each part's words, and the way on from it. */
 const PARTS = {
   Run: ({ options, guess, watch }) => [
-    [prose("p", `You guessed: <b>${options[guess - 1]}</b>`), prose("div", watch)],
+    [guess ? prose("p", `You guessed: <b>${options[guess - 1]}</b>`) : "", prose("div", watch)],
     button("Explain what happened", "Explain"),
   ],
   Explain: ({ options, guess, answer, explain }) => {
-    const mark =
-      guess === answer ? "You were right" : `You guessed “${options[guess - 1]}”. In fact`;
+    const missed = guess ? `You guessed “${options[guess - 1]}”. In fact` : "The answer";
+    const mark = guess === answer ? "You were right" : missed;
     return [
       [prose("p", `${mark}: <b>${options[answer - 1]}</b>`), prose("div", explain)],
       button("Try the challenge", "Challenge"),
@@ -45,15 +53,29 @@ export default class Guide {
     root.append(this.title, this.tabs.element, this.words, el("footer", {}, this.next, this.reset));
     // Another part needs no answer from Python, so it shows even while offline.
     this.stops = [onLesson((lesson) => this.hear(lesson)), onAddress(() => this.show())];
+    this.stops.push(onClicker((way) => this.move(root, way)));
+  }
+
+  /** To the words that are out of sight, or else to the next part or the one before. */
+  move(root, way) {
+    const [{ words, lesson }, names] = [this, Object.keys(PARTS)];
+    if (lesson?.name !== parameters().get("lesson")) return;
+    const before = words.scrollTop;
+    words.scrollTop += 0.85 * way * words.clientHeight;
+    if (Math.abs(words.scrollTop - before) > 12) return; // more than a margin was hidden
+    const part = names[names.indexOf(this.part) + way];
+    if (part) edit({ part });
+    else if (way > 0) this.next.firstChild.click();
+    else visit(root, opening(lesson.name));
   }
 
   hear(lesson) {
     if (lesson.problem) {
       this.lesson = this.content = null;
       this.words.replaceChildren(lesson.problem);
-    } else if (lesson.guess) {
+    } else if (lesson.guess !== null) {
       this.lesson = lesson;
-      keepProgress(lesson);
+      if (lesson.guess) keepProgress(lesson);
       this.show();
     }
   }
@@ -67,9 +89,10 @@ export default class Guide {
     const reset = screenLink(start, "gn-quiet", "Reset the settings");
     this.reset.replaceChildren(lesson.isChanged ? reset : "");
 
-    const content = JSON.stringify({ ...lesson, part, number: 0, link: "", isChanged: false });
+    const steady = { ...lesson, number: 0, link: "", isChanged: false };
+    const content = JSON.stringify([steady, part, isProjecting()]);
     if (content === this.content) return; // an open hint stays open
-    this.content = content;
+    Object.assign(this, { content, part });
     setText(this.title, `${lesson.position}. ${lesson.title}`);
     this.tabs.show(Object.fromEntries(names.map((name) => [name, name])), part);
     const [words, next] = PARTS[part](lesson);

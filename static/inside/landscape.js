@@ -1,7 +1,7 @@
 /** The Landscape tab: the loss over two directions of the weights, and the run's path across it. */
 
 import { placing } from "../charts/field.js";
-import { edit, link, parameters } from "../lib/address.js";
+import { link } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, Surface, setText } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
@@ -14,8 +14,6 @@ import { Start } from "./start.js";
 const LOOKS = { sgd: [1, "solid"], momentum: [0, "dashed"], adam: [2, "dotted"] };
 const DASHES = { solid: [], dashed: [7, 4], dotted: [2, 4] };
 
-const isRace = () => parameters().get("race") === "1";
-
 export default class Landscape {
   constructor(player) {
     this.player = player;
@@ -27,7 +25,7 @@ export default class Landscape {
     this.start = new Start(this);
     this.status = el("p", { class: "gn-waiting", role: "status" }, "Measuring the loss…");
     this.ground.element.append(this.paths.element, this.start.element, this.status);
-    const onchange = ({ target }) => edit({ race: target.checked ? "1" : null });
+    const onchange = ({ target }) => player.setLook("race", target.checked ? "1" : "0", "0");
     this.race = el("input", { type: "checkbox", onchange });
     const title = "The same start, batches and learning rate for all three";
     this.raceSwitch = el(
@@ -43,8 +41,12 @@ export default class Landscape {
     this.element = el("div", { class: "gn-tab gn-landscape" }, beside, foot);
   }
 
+  get isRace() {
+    return this.player.look("race") === "1";
+  }
+
   async supply({ run }) {
-    const key = `${run} ${isRace()}`;
+    const key = `${run} ${this.isRace}`;
     if (key === this.had || (key === this.asked && this.channel.busy)) return;
     [this.asked, this.had] = [key, null];
     const answer = await this.channel.ask({ view: "landscape", link: link() });
@@ -124,7 +126,7 @@ export default class Landscape {
     );
     this.element.classList.toggle("gn-slice", !map.best);
     this.raceSwitch.hidden = !map.best;
-    this.race.checked = isRace();
+    this.race.checked = this.isRace;
   }
 
   show(playback, share) {

@@ -1,6 +1,6 @@
 /** The Layers tab: it gathers each frame's figures from Python, and shows one picture of them. */
 
-import { edit, link, parameters } from "../lib/address.js";
+import { edit, link } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
 import { Channel } from "../lib/transport.js";
 import { group, part } from "../lib/wire.js";
@@ -64,7 +64,7 @@ export default class Layers {
 
   show(playback, _, isNews) {
     if (!isNews) return; // these figures are those of real snapshots, so nothing eases
-    const asked = parameters().get("tab");
+    const asked = this.player.look("tab");
     const name = Object.hasOwn(PICTURES, asked) ? asked : "gradients";
     if (name !== this.name) {
       this.picture?.stop?.();

@@ -2,18 +2,28 @@
 
 import { link, onAddress, parameters } from "../lib/address.js";
 import { el } from "../lib/dom.js";
+import { loadSheet } from "../lib/mount.js";
 import { remember, remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 
 /** An element holding a lesson's own HTML, which Python made safe when it read the file. */
 export function prose(tag, html, attributes = {}) {
+  loadSheet("../lessons/prose.css");
   return Object.assign(el(tag, attributes), { innerHTML: html });
 }
 
-/** The address of another screen of this page. An embedded page stays embedded. */
+/** Whether the page is in projector mode. */
+export function isProjecting() {
+  return ["1", "true"].includes(parameters().get("projector"));
+}
+
+/** Whether a parameter says where the page is shown, and so belongs to no lesson. */
+const isVenue = (name) => name.startsWith("embed") || name === "projector";
+
+/** The address of another screen of this page. An embedded or projected page stays so. */
 export function screenAddress(text) {
-  const embedding = [...parameters()].filter(([name]) => name.startsWith("embed"));
-  const query = new URLSearchParams([...new URLSearchParams(text), ...embedding]);
+  const venue = [...parameters()].filter(([name]) => isVenue(name));
+  const query = new URLSearchParams([...new URLSearchParams(text), ...venue]);
   return `${location.pathname}?${query}`;
 }
 
@@ -36,7 +46,7 @@ export function progress(lesson) {
 /** Note the visitor's guess, part and settings, from a lesson as Python describes it. */
 export function keepProgress({ name, link }) {
   const all = [...new URLSearchParams(link)];
-  const kept = String(new URLSearchParams(all.filter(([key]) => !key.startsWith("embed"))));
+  const kept = String(new URLSearchParams(all.filter(([key]) => !isVenue(key))));
   if (kept !== progress(name)) remember({ lessons: { ...remembered().lessons, [name]: kept } });
 }
 

@@ -1,25 +1,27 @@
-/** The list of lessons: a card for each, which takes it up where the visitor left it. */
+/** The list of lessons, unit by unit: a card for each, which takes it up where the visitor left it. */
 
+import { onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { onRemember, remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
-import { opening, progress, prose, screenAddress, screenLink } from "./common.js";
+import { isProjecting, opening, progress, prose, screenAddress, screenLink } from "./common.js";
 import { Glimpse } from "./glimpse.js";
 
 class Card {
-  constructor({ name, title, question }, position) {
-    this.name = name;
+  constructor({ name, title, question, unit }, position) {
+    Object.assign(this, { name, unit });
     this.glimpse = new Glimpse(true);
     this.glimpse.show(name);
     this.link = screenLink(opening(name), "", `${position}. ${title}`);
     this.state = el("span", { class: "gn-lesson-state" });
-    const content = [el("h3", {}, this.link), prose("p", question), this.state];
+    const content = [el("h4", {}, this.link), prose("p", question), this.state];
     this.element = el("li", { class: "gn-panel gn-lesson-card" }, this.glimpse.element, ...content);
     this.showProgress();
   }
 
   showProgress() {
-    const [left, isSolved] = [progress(this.name), remembered().solved.includes(this.name)];
+    const left = isProjecting() ? null : progress(this.name); // a class starts at the question
+    const isSolved = remembered().solved.includes(this.name);
     this.link.href = screenAddress(left ?? opening(this.name));
     this.state.textContent = isSolved ? "✓ Challenge met" : left ? "Continue →" : "Start →";
     this.state.dataset.solved = isSolved;
@@ -29,14 +31,15 @@ class Card {
 export default class Lessons {
   constructor(root) {
     this.cards = [];
-    this.list = el("ol", {}, el("progress", { "aria-label": "Loading" }));
+    this.list = el("div", {}, el("progress", { "aria-label": "Loading" }));
     const how = "About five minutes each: predict what will happen, run it, then read why.";
     root.classList.add("gn-lessons");
     root.append(el("header", {}, el("h2", {}, "Lessons"), el("p", {}, how)), this.list);
     this.channel = new Channel();
-    this.stop = onRemember(() => {
+    const renew = () => {
       for (const card of this.cards) card.showProgress();
-    });
+    };
+    this.stops = [onRemember(renew), onAddress(renew)];
     this.load();
   }
 
@@ -46,7 +49,11 @@ export default class Lessons {
     const { problem, lessons } = answer.header;
     if (problem) return this.list.replaceChildren(problem);
     this.cards = lessons.map((lesson, at) => new Card(lesson, at + 1));
-    this.list.replaceChildren(...this.cards.map((card) => card.element));
+    const section = (unit) => {
+      const cards = this.cards.filter((card) => card.unit === unit).map((card) => card.element);
+      return el("section", {}, el("h3", {}, unit || "More lessons"), el("ol", {}, ...cards));
+    };
+    this.list.replaceChildren(...[...new Set(lessons.map(({ unit }) => unit))].map(section));
   }
 
   retheme() {
@@ -54,7 +61,7 @@ export default class Lessons {
   }
 
   destroy() {
-    this.stop();
+    for (const stop of this.stops) stop();
     this.channel.cancel();
     for (const card of this.cards) card.glimpse.stop();
   }

@@ -1,6 +1,5 @@
 /** The first panel's tabs. A tab's code, in static/inside, is fetched only when it is opened. */
 
-import { edit, parameters } from "../lib/address.js";
 import { el, panel, Tabs } from "../lib/dom.js";
 import { loadSheet } from "../lib/mount.js";
 
@@ -21,9 +20,7 @@ export const LAYER_TABS = {
 export class Closer {
   constructor(player) {
     this.player = player;
-    this.tabs = new Tabs("Picture", (name) => {
-      edit({ tab: name === "network" ? null : name });
-    });
+    this.tabs = new Tabs("Picture", (name) => player.setLook("tab", name, "network"));
     this.element = panel("gn-inside", el("header"));
     this.element.hidden = true;
   }
@@ -36,7 +33,7 @@ export class Closer {
       if (view.diagram && hand) labels.hand = "By hand";
       Object.assign(labels, { landscape: "Landscape", layers: "Layers" });
     }
-    const asked = parameters().get("tab");
+    const asked = this.player.look("tab");
     const wanted = Object.hasOwn(LAYER_TABS, asked) ? "layers" : asked;
     const name = Object.hasOwn(labels, wanted) ? wanted : "network";
     this.tabs.show(labels, name);

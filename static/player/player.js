@@ -52,6 +52,16 @@ export default class Player {
     return this.feed.playback;
   }
 
+  /** A parameter that says how the pictures are drawn. A lesson has its own defaults for some. */
+  look(name) {
+    return parameters().get(name) ?? this.feed.options.looks[name];
+  }
+
+  /** Change one. The address need not hold its default: the lesson's, or else `usual`. */
+  setLook(name, value, usual) {
+    edit({ [name]: value === (this.feed.options.looks[name] ?? usual) ? null : value });
+  }
+
   update(allowed) {
     if (JSON.stringify(allowed) === JSON.stringify(this.allowed)) return;
     this.allowed = allowed;

@@ -5,6 +5,7 @@ import { count } from "../lib/format.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const KEYS = { " ": "toggle", ArrowRight: "step", ArrowLeft: "back", r: "restart", R: "restart" };
+Object.assign(KEYS, { ".": "toggle", b: "toggle" }); // a clicker's button that blanks a slide
 
 export class Toolbar {
   /** @param commands functions named toggle, step, back, restart, scrub, settle, branch and longer */

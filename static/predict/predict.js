@@ -1,6 +1,7 @@
 /** A lesson's first screen: its data beside its question. Nothing runs until there is a guess. */
 
-import { onLesson, opening, progress, prose, screenLink } from "../lessons/common.js";
+import { onClicker, visit } from "../lessons/clicker.js";
+import { isProjecting, onLesson, opening, progress, prose, screenLink } from "../lessons/common.js";
 import { Glimpse } from "../lessons/glimpse.js";
 import { el } from "../lib/dom.js";
 
@@ -12,22 +13,37 @@ export default class Predict {
     this.words = el("div", { class: "gn-predict-words" });
     root.classList.add("gn-predict");
     root.append(this.words, this.glimpse.element);
-    this.stop = onLesson((lesson) => this.show(lesson));
+    this.stops = [
+      onLesson((lesson) => this.show(lesson)),
+      onClicker((way) => this.move(root, way)),
+    ];
   }
 
-  show({ problem, name, position, title, intro, question, options }) {
+  /** On to the run, or back to the end of the lesson before. */
+  move(root, way) {
+    if (way > 0) this.words.querySelector(".gn-primary")?.click();
+    else if (this.preceding && isProjecting()) {
+      visit(root, `${opening(this.preceding)}&guess=0&part=Challenge`);
+    } else visit(root, "");
+  }
+
+  show({ problem, name, position, title, intro, question, options, preceding }) {
     if (problem) return this.words.replaceChildren(el("p", { role: "alert" }, problem));
-    const content = JSON.stringify([name, title, intro, question, options]);
+    const content = JSON.stringify([name, title, intro, question, options, isProjecting()]);
     if (content === this.content) return;
-    this.content = content;
+    Object.assign(this, { content, preceding });
     this.glimpse.show(name);
-    const next = el("div", {}, el("button", { disabled: "" }, LOCK));
+    // A room has many guesses, so the projector needs none.
+    const unguessed = isProjecting()
+      ? screenLink(`${opening(name)}&guess=0`, "gn-primary", "Run it")
+      : el("button", { disabled: "" }, LOCK);
+    const next = el("div", {}, unguessed);
     const choose = (guess) =>
       next.replaceChildren(screenLink(`${opening(name)}&guess=${guess}`, "gn-primary", LOCK));
     const earlier = Number(new URLSearchParams(progress(name) ?? "").get("guess"));
     const choices = options.map((option, at) => {
       const input = el("input", { type: "radio", name: "guess", onchange: () => choose(at + 1) });
-      input.checked = earlier === at + 1;
+      input.checked = earlier === at + 1 && !isProjecting();
       if (input.checked) choose(earlier);
       return el("label", {}, input, prose("span", option));
     });
@@ -44,7 +60,7 @@ export default class Predict {
   }
 
   destroy() {
-    this.stop();
+    for (const stop of this.stops) stop();
     this.glimpse.stop();
   }
 }

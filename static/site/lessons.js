@@ -1,16 +1,19 @@
 /** The Lessons page: the list, a lesson's question, or its words beside its run. */
 
+import { isProjecting } from "../lessons/common.js";
 import { edit, link, onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
 import { Fields } from "./fields.js";
+import { entering, leaving } from "./projector.js";
 
 export default class Lessons {
   /** @param frame see frame.js */
   constructor(main, frame) {
     Object.assign(this, { main, frame, channel: new Channel(), hosts: {} });
     this.fields = new Fields(({ name }, value) => edit({ [`set_${name}`]: value }));
+    this.actions = { usual: [entering()], projecting: leaving("→ and ← change part, Space plays") };
     this.unfollow = onAddress(() => this.follow());
     this.follow();
   }
@@ -19,7 +22,9 @@ export default class Lessons {
     const { header } = (await this.channel.ask({ view: "lessons-page", link: link() })) ?? {};
     if (!header) return;
     const { problem, notes = [problem], views = {}, fields = [] } = header;
-    this.frame.show({ notes });
+    const projecting = isProjecting();
+    const actions = this.actions[projecting ? "projecting" : "usual"];
+    this.frame.show({ notes, projecting, navigation: !projecting, actions });
     if (String(Object.keys(views)) !== String(Object.keys(this.hosts))) this.lay(views);
     for (const [name, options] of Object.entries(views)) mount(this.hosts[name], name, options);
     this.fields.show(fields);

@@ -7,6 +7,7 @@ import { Channel } from "../lib/transport.js";
 import { picking } from "../shell/navigation.js";
 import { Fields } from "./fields.js";
 import { dialog, menu } from "./overlays.js";
+import { entering, leaving } from "./projector.js";
 import { needsTheApp } from "./the-app.js";
 
 function pick(name) {
@@ -77,14 +78,15 @@ export default class Train {
     }
   }
 
-  actions({ projecting, files }) {
-    const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
+  actions({ projecting, files, keepable, sliders }) {
+    this.kept ??= new Fields((_, names) => edit({ sliders: names || "none" }));
+    this.kept.show([
+      { kind: "several", label: "Sliders:", options: keepable, value: String(sliders) },
+    ]);
+    const button = (label, onclick) => el("button", { onclick }, label);
     const saver = ([kind, label]) =>
       button(label, () => this.frame.download(label, { view: "save", kind }));
-    this.projectorActions ??= [
-      el("span", {}, "Space plays, → steps, R restarts"),
-      button("Leave projector", () => edit({ projector: null })),
-    ];
+    this.projectorActions ??= [this.kept.element, ...leaving("Space plays, → steps, R restarts")];
     this.usualActions ??= [
       button("Share", () => this.share()),
       menu(
@@ -92,7 +94,7 @@ export default class Train {
         el("div", { class: "site-buttons" }, ...Object.entries(files).map(saver)),
         needsTheApp("Figures, models, code, tables of your own, Compare and Draw need"),
       ),
-      button("Projector", () => edit({ projector: 1 }), { class: "site-project" }),
+      entering(),
     ];
     return projecting ? this.projectorActions : this.usualActions;
   }

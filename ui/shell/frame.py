@@ -63,6 +63,20 @@ def bar(title: str, navigation: bool = True) -> DeltaGenerator:
     return row.container(key="actions", horizontal=True, horizontal_alignment="right", gap="xsmall")
 
 
+def projector_button(projecting: bool, keys: str) -> None:
+    """The way into projector mode; or, in it, a word on its keys and the way out."""
+    if projecting:
+        st.html(f'<span class="projecting">{keys}</span>', width="content")
+    st.button(
+        "Leave projector" if projecting else "Projector",
+        key="leave" if projecting else "project",
+        icon=None if projecting else ":material/fullscreen:",
+        size="small",
+        on_click=browser.edit,
+        kwargs={"projector": None if projecting else "1"},
+    )
+
+
 def show_notes(notes: list[str]) -> None:
     """Say which values were refused. The slot is always there, so nothing below it is rebuilt."""
     slot = st.empty()

@@ -1,11 +1,29 @@
-"""Handing a run to a class: its link, a QR code, a choice of controls, and an embed snippet."""
+"""Showing a run to a class: its link, a QR code, an embed snippet, and a choice of controls."""
 
 import streamlit as st
 
-from nn_core.live.offer import CHOICES, CONTROLS, chosen, to_share
+from nn_core.live.offer import CHOICES, CONTROLS, ON_PROJECTOR, chosen, to_share
 from nn_core.live.place import Place, query
 
 from ..shell import browser
+from ..shell.widgets import bound, for_buttons
+
+
+def slider_picker(kept: list[str]) -> None:
+    """Which sliders stay on the projector."""
+
+    def keep(names: list[str]) -> None:
+        browser.edit(sliders=",".join(name for name in ON_PROJECTOR if name in names) or "none")
+
+    st.html("Sliders:", width="content")
+    st.pills(
+        "Sliders to keep",
+        ON_PROJECTOR,
+        selection_mode="multi",
+        format_func=ON_PROJECTOR.__getitem__,
+        label_visibility="collapsed",
+        **for_buttons(bound("sliders", kept, keep)),
+    )
 
 
 @st.dialog("Share this run", width="large")

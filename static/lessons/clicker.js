@@ -1,0 +1,48 @@
+/** A presenter's clicker, which is a keyboard with two keys: on, and back. */
+
+import { isProjecting, screenLink } from "./common.js";
+
+const PAGES = { PageDown: 1, PageUp: -1 };
+const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }; // some send these
+const TYPING = "input:not([type=range], [type=radio], [type=checkbox]), textarea, select";
+const CONTROLS = "input, [role=slider], .gn-start";
+const sideBySide = matchMedia("(min-width: 901px)"); // a narrower page scrolls with these keys
+
+/** 1 or -1, or nothing if the key is not the lesson's to take. */
+function wayOf({ key, target, ctrlKey, metaKey, altKey, shiftKey }, isByPointer) {
+  if (ctrlKey || metaKey || altKey || shiftKey) return 0;
+  if (target.closest("[role=dialog], [role=listbox], [aria-expanded=true]")) return 0;
+  if (!isProjecting()) {
+    return sideBySide.matches && !target.closest(`${TYPING}, ${CONTROLS}`) && PAGES[key];
+  }
+  // A slider that was just dragged has the focus, but the clicker must still turn the page.
+  const needsArrows = target.closest(TYPING) || (target.closest(CONTROLS) && !isByPointer);
+  return PAGES[key] ?? (!needsArrows && ARROWS[key]);
+}
+
+/** Hear `move(1)` or `move(-1)` for each click. Returns a function that stops that. */
+export function onClicker(move) {
+  const listening = new AbortController();
+  const listen = (type, listener) =>
+    addEventListener(type, listener, { capture: true, signal: listening.signal });
+  let isByPointer = false;
+  listen("pointerdown", () => {
+    isByPointer = true;
+  });
+  listen("keydown", (event) => {
+    if (event.key === "Tab") isByPointer = false;
+    const way = wayOf(event, isByPointer);
+    if (!way) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) move(way);
+  });
+  return () => listening.abort();
+}
+
+/** Go to another screen of the page, as a link inside `root` would. */
+export function visit(root, text) {
+  const anchor = root.appendChild(screenLink(text));
+  anchor.click();
+  anchor.remove();
+}
