@@ -24,6 +24,10 @@ NO_CHROMIUM = (
 )
 
 
+# Chromium's own toolbars are web pages, which would take a third of the CPU of every new visit.
+_UNSEEN = ("InitialWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIReloadButton")
+
+
 def find_chromium() -> str | None:
     names = [os.environ.get("GLASSNET_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
@@ -74,7 +78,8 @@ def chromium() -> Iterator[Browser]:
     if not path:
         raise RuntimeError(NO_CHROMIUM)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        options = ["--disable-gpu", f"--disable-features={','.join(_UNSEEN)}"]
+        browser = playwright.chromium.launch(executable_path=path, args=options)
         yield browser
         browser.close()
 
