@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ui.shell import browser, frame
+from ui.teach.drop_box import drop_box
 
 PARTS = {"set": "Set homework", "grade": "Mark hand-ins", "board": "Live board"}
 
@@ -23,6 +24,6 @@ st.segmented_control(
 if part == "set":
     browser.view("assign")
 elif part == "grade":
-    browser.view("gradebook")
+    browser.view("gradebook", given=drop_box())
 elif part == "board":
     browser.view("board")

@@ -16,6 +16,7 @@ COMMANDS = {
     "serve": "open the app (what `glassnet` alone does)",
     "train": "train a network without a browser",
     "publish": "write Glassnet as a static site, which trains in the visitor's browser",
+    "grade": "mark homework, by training each student's runs again",
     "predict": "read pictures or table rows with a saved model",
     "export": "write a script that trains a saved model again, or a page that plays its run",
 }

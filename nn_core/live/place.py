@@ -7,6 +7,7 @@ carries the edits out, so an address means the same before and after the browser
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlencode
@@ -14,6 +15,7 @@ from urllib.parse import parse_qs, urlencode
 from ..config import DATA_SETTINGS, SETTINGS, Config, ceilings, links
 from ..config.kinds import Choice, Number, Setting, SettingError, Several
 from ..config.presets import DEFAULTS, preset
+from ..homework.variants import variant
 from ..schedules import rates_after
 from .recipe import TABLE_PARAMETERS, Parameters, Recipe, TableChoice
 
@@ -162,6 +164,10 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
     last = {name: values[-1] for name, values in parameters.items()}
     lesson = lessons().get(last["lesson"]) if "lesson" in last else None
     if lesson:
+        # As homework, the challenge alone is the student's own: the words are true of the lesson's.
+        with suppress(KeyError, SettingError):
+            if last["part"] == "Challenge":
+                lesson = variant(lesson, SETTINGS["seed"].parse(last["deal"]))
         place = Place(Recipe(lesson.config), lesson=lesson)
         mine = sorted(
             (*lesson.controls, "off"), key=("keep", "hand").__contains__

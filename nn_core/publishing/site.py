@@ -22,9 +22,12 @@ PAGES = {
     "Train": ("", "train"),
     "Step by step": ("Step_by_step", "step-by-step"),
     "Lessons": ("Lessons", "lessons"),
+    "Teach": ("Teach", "teach"),
+    "Homework": ("Homework", "homework"),
     "Compare": ("Compare", "the-app"),
     "Draw": ("Draw", "the-app"),
 }
+_UNLISTED = ("the-app", "teach", "homework")  # modules whose pages are not in the bar
 _OFFLINE = "glassnet-offline.js"
 _SHEETS = ("site/theme.css", "lib/base.css", "shell/shell.css", "site/site.css", "site/font.css")
 _FIRST_VIEWS = ("player", "sliders")
@@ -124,7 +127,7 @@ def site_files(lessons: Mapping[str, Lesson]) -> Files:
 
     site = {
         "pages": [
-            {"title": title, "path": path, "module": module, "listed": module != "the-app"}
+            {"title": title, "path": path, "module": module, "listed": module not in _UNLISTED}
             for title, (path, module) in PAGES.items()
         ],
         "loader": f"{runtime_folder}pyodide.js",

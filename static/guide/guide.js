@@ -1,5 +1,6 @@
 /** A lesson's words beside the live view, a part at a time: run, explain, challenge. */
 
+import { isHomework } from "../homework/work.js";
 import { onClicker, visit } from "../lessons/clicker.js";
 import {
   isProjecting,
@@ -33,12 +34,13 @@ const PARTS = {
   Challenge: ({ challenge, hint, following }) => [
     [
       prose("div", challenge),
+      isHomework() ? el("p", {}, "This is your own version, so its figures will differ.") : "",
       el("p", { class: "gn-hint" }, "Each run is checked when it ends, under the pictures."),
       hint && el("details", {}, el("summary", {}, "Hint"), prose("div", hint)),
     ],
-    following
+    following && !isHomework()
       ? screenLink(opening(following), "gn-primary", "Next lesson")
-      : screenLink("", "gn-primary", "All lessons"),
+      : screenLink("", "gn-primary", isHomework() ? "Back to the homework" : "All lessons"),
   ],
 };
 

@@ -1,6 +1,7 @@
 /** What the lessons' views share: a lesson's words, links between screens, and progress. */
 
-import { link, onAddress, parameters } from "../lib/address.js";
+import { addressOf, isHomework, keepLesson, work } from "../homework/work.js";
+import { changed, link, onAddress, parameters } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { loadSheet } from "../lib/mount.js";
 import { remember, remembered } from "../lib/storage.js";
@@ -22,6 +23,8 @@ const isVenue = (name) => name.startsWith("embed") || name === "projector";
 
 /** The address of another screen of this page. An embedded or projected page stays so. */
 export function screenAddress(text) {
+  if (isHomework() && !text) return addressOf("Homework"); // its list of lessons
+  if (isHomework()) return addressOf("Lessons", changed(text, { deal: parameters().get("deal") }));
   const venue = [...parameters()].filter(([name]) => isVenue(name));
   const query = new URLSearchParams([...new URLSearchParams(text), ...venue]);
   return `${location.pathname}?${query}`;
@@ -39,7 +42,7 @@ export function opening(lesson) {
 
 /** The parameters with which the visitor left a lesson, if they have made their guess. */
 export function progress(lesson) {
-  const kept = remembered().lessons[lesson];
+  const kept = (isHomework() ? work().links : remembered().lessons)[lesson];
   return typeof kept === "string" ? kept : null;
 }
 
@@ -47,7 +50,9 @@ export function progress(lesson) {
 export function keepProgress({ name, link }) {
   const all = [...new URLSearchParams(link)];
   const kept = String(new URLSearchParams(all.filter(([key]) => !isVenue(key))));
-  if (kept !== progress(name)) remember({ lessons: { ...remembered().lessons, [name]: kept } });
+  if (isHomework()) keepLesson(name, kept);
+  else if (kept !== progress(name))
+    remember({ lessons: { ...remembered().lessons, [name]: kept } });
 }
 
 /** Hear of the address's lesson, now and at each change. Returns a function that stops that. */

@@ -4,6 +4,7 @@ import { onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { onRemember, remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
+import { linkFor } from "../shell/navigation.js";
 import { isProjecting, opening, progress, prose, screenAddress, screenLink } from "./common.js";
 import { Glimpse } from "./glimpse.js";
 
@@ -34,7 +35,9 @@ export default class Lessons {
     this.list = el("div", {}, el("progress", { "aria-label": "Loading" }));
     const how = "About five minutes each: predict what will happen, run it, then read why.";
     root.classList.add("gn-lessons");
-    root.append(el("header", {}, el("h2", {}, "Lessons"), el("p", {}, how)), this.list);
+    const teach = el("a", { class: "gn-for-teachers", "data-page": "" }, "For teachers");
+    teach.href = new URL(`Teach?${linkFor({ pathname: "Teach" })}`, document.baseURI);
+    root.append(el("header", {}, el("h2", {}, "Lessons"), el("p", {}, how), teach), this.list);
     this.channel = new Channel();
     const renew = () => {
       for (const card of this.cards) card.showProgress();

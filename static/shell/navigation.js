@@ -40,7 +40,8 @@ export function keepPlace() {
     const hasOwnData =
       here.has("table") || (here.get("dataset") === "painted" && here.has("added"));
     if (hasOwnData) leave(here.get("dataset"), run);
-    if (page !== LESSONS) tab.write({ run, pages: { ...tab.read().pages, [page]: own } });
+    if ([LESSONS, "Homework"].includes(page)) return;
+    tab.write({ run, pages: { ...tab.read().pages, [page]: own } });
   });
   // Only an edit replaces the painting that is kept: opening someone else's link does not.
   onAddress(() => {

@@ -31,15 +31,17 @@ export class StageText {
     this.element.ariaLive = "polite";
   }
 
-  show(number, { title, idea, formula, source, lines, unlisted }) {
+  /** @param {HTMLElement[]} [results] to stand in the place of the numbers worked out */
+  show(number, { title, idea, formula, source, lines, unlisted }, results) {
     setText(this.title, `${number}. ${title}`);
     setText(this.idea, idea);
     setText(this.formula, formula);
-    setText(this.file, `The lines that do it, in ${source[0]}`);
-    setText(this.code, source[1]);
-    const rows = lines.flatMap(([name, working, result]) => [
+    this.file.hidden = this.code.hidden = !source;
+    setText(this.file, `The lines that do it, in ${source?.[0]}`);
+    setText(this.code, source?.[1] ?? "");
+    const rows = lines.flatMap(([name, working, result], at) => [
       el("span", {}, name),
-      el("span", {}, "= ", folded(working), working && " = ", el("b", {}, result)),
+      el("span", {}, "= ", folded(working), working && " = ", results?.[at] ?? el("b", {}, result)),
     ]);
     const rest = `${count(unlisted)} more are not listed. Follow a weight to see its line.`;
     this.lines.replaceChildren(...rows, unlisted ? el("small", { class: "gn-hint" }, rest) : "");

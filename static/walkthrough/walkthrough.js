@@ -7,6 +7,7 @@ import { Channel } from "../lib/transport.js";
 import { lastShown } from "../player/feed.js";
 import { usesKey } from "../player/toolbar.js";
 import { ProblemPicker } from "./problem-picker.js";
+import { StageBar } from "./stage-bar.js";
 import { StageText } from "./stage-text.js";
 import { WeightPanel } from "./weight-panel.js";
 import { WorkedDiagram } from "./worked-diagram.js";
@@ -21,17 +22,10 @@ export default class Walkthrough {
     this.diagram = new WorkedDiagram((weight) => edit({ weight: weight.join(":") }));
     this.text = new StageText();
     this.weight = new WeightPanel();
-    this.back = el("button", { onclick: () => this.go(this.stage - 1) }, "← Back");
-    this.next = el(
-      "button",
-      { class: "gn-next", onclick: () => this.go(this.stage + 1) },
-      "Next →",
-    );
-    this.track = el("div", { class: "gn-track" });
+    this.bar = new StageBar();
     this.notes = el("p", { class: "gn-walk-notes", role: "status" }, "Loading…");
-    const bar = el("div", { class: "gn-walk-bar" }, this.back, this.next, this.track);
-    const parts = [this.diagram, this.text, this.weight].map((part) => part.element);
-    this.board = el("div", { class: "gn-board", hidden: "" }, bar, ...parts);
+    const parts = [this.bar, this.diagram, this.text, this.weight].map((part) => part.element);
+    this.board = el("div", { class: "gn-board", hidden: "" }, ...parts);
     root.classList.add("gn-walk");
     root.dataset.testid = "walkthrough";
     root.append(this.picker.element, this.notes, this.board);
@@ -39,24 +33,11 @@ export default class Walkthrough {
     this.onKey = (event) => {
       const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
       if (!move || !this.stages || event.altKey || usesKey(event.target, event.key)) return;
-      this.go(this.stage + move);
+      this.bar.go(this.bar.stage + move);
     };
     document.addEventListener("keydown", this.onKey);
     this.unfollow = onAddress(() => this.follow());
     this.follow();
-  }
-
-  /** The address's stage, counted from 1. */
-  get stage() {
-    return this.within(Number.parseInt(parameters().get("stage"), 10) || 1);
-  }
-
-  within(stage) {
-    return Math.max(1, Math.min(stage, this.stages.length));
-  }
-
-  go(stage) {
-    if (this.within(stage) !== this.stage) edit({ stage: this.within(stage) });
   }
 
   /** An answer holds every stage, so only another problem needs another request. */
@@ -83,7 +64,7 @@ export default class Walkthrough {
     setText(this.notes, [...notes, problem, obstacle, training].filter(Boolean).join(" "));
     this.board.hidden = !stages;
     if (stages) {
-      if (stages.length !== this.stages?.length) this.layTrack(stages);
+      this.bar.lay(stages);
       this.diagram.setProblem(header, arrays);
       this.weight.setProblem(header);
     }
@@ -93,28 +74,11 @@ export default class Walkthrough {
     if (controls.step && !parameters().has("at")) edit({ at: controls.step }, { replace: true });
   }
 
-  layTrack(stages) {
-    const phases = new Map();
-    this.stops = stages.map(({ phase, title }, index) => {
-      if (!phases.has(phase)) phases.set(phase, el("div", {}, el("span", {}, phase)));
-      const label = `Stage ${index + 1}: ${title}`;
-      const onclick = () => this.go(index + 1);
-      const stop = el("button", { "aria-label": label, title, onclick }, `${index + 1}`);
-      phases.get(phase).append(stop);
-      return stop;
-    });
-    this.track.replaceChildren(...phases.values());
-  }
-
   showStage() {
-    if (!this.stages || this.stage === this.shown) return;
-    const { stage, stages } = this;
+    const [{ stage }, { stages }] = [this.bar, this];
+    if (!stages || stage === this.shown) return;
     this.root.dataset.stage = this.shown = stage;
-    this.back.ariaDisabled = stage === 1;
-    this.next.ariaDisabled = stage === stages.length;
-    this.stops.forEach((stop, at) => {
-      stop.ariaCurrent = at + 1 === stage ? "step" : null;
-    });
+    this.bar.show();
     this.text.show(stage, stages[stage - 1]);
     this.diagram.show(stages[stage - 1]);
     this.weight.show(stage);

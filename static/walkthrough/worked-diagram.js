@@ -18,11 +18,11 @@ function nameOf({ from, to }) {
 }
 
 export class WorkedDiagram {
-  /** @param {(weight: number[]) => void} onChoose called with a clicked edge's [layer, from, to] */
+  /** @param {(weight: number[]) => void} [onChoose] called with a clicked edge's [layer, from, to] */
   constructor(onChoose) {
     this.surface = new Surface(() => this.draw());
     const { canvas } = this.surface;
-    const edgeUnder = (event) => edgeAt(this.edges ?? [], this.surface.locate(event));
+    const edgeUnder = (event) => onChoose && edgeAt(this.edges ?? [], this.surface.locate(event));
     canvas.addEventListener("click", (event) => {
       const edge = edgeUnder(event);
       if (edge) onChoose([edge.from.layer, edge.from.node, edge.to.node]);
@@ -32,6 +32,7 @@ export class WorkedDiagram {
     });
     this.title = el("h2");
     const hint = el("span", { class: "gn-hint" }, "Click a line to follow that weight");
+    hint.hidden = !onChoose;
     this.element = panel("gn-worked", el("header", {}, this.title, hint), this.surface.element);
   }
 

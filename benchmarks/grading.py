@@ -1,0 +1,77 @@
+"""How long a class's homework takes to deal and to mark: `python -m benchmarks.grading`."""
+
+import argparse
+import asyncio
+import io
+import time
+from contextlib import redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from nn_core.cli import main as glassnet
+from nn_core.homework.assignment import Assignment
+from nn_core.homework.pencil import own_sheet, questions
+from nn_core.lessons.reading import all_lessons
+from nn_core.live import Host, answer
+from nn_core.live.place import query
+from nn_core.live.wire import unpack
+from nn_core.publishing.in_browser import lone_host
+
+
+def solved(host: Host, assignment: Assignment, student: str) -> dict[str, Any]:
+    """What the browser of a student who got everything right would send."""
+    title, names, has_worksheet = assignment
+    link = {"homework": [title], "tasks": [",".join(names)], "worksheet": [f"{has_worksheet:d}"]}
+    lessons, runs = [host.lessons()[name] for name in names], {}
+    for one in lessons:
+        changed = one.solution.differences(one.config)
+        settings = {f"my_{name}": [one.solution.text(name)] for name in changed}
+        runs[one.name] = query({"lesson": [one.name]} | settings)
+    sheet = questions(own_sheet(assignment, student)) if has_worksheet else ()
+    return {
+        "link": query(link),
+        "student": student,
+        "name": f"Student {student}",
+        "guesses": {one.name: str(one.answer) for one in lessons},
+        "runs": runs,
+        "answers": {one.key: str(one.answer) for one in sheet},
+        "explanation": "I followed the hints.",
+    }
+
+
+async def handed_in(host: Host, work: dict[str, Any]) -> bytes:
+    while True:
+        header, arrays = unpack(await answer({"view": "hand-in"} | work, host))
+        if "problem" in header:
+            raise ValueError(header["problem"])
+        if "file" in header:
+            return arrays["file"].tobytes()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=80)
+    parser.add_argument("--lessons", default="line,learning-rate,overfitting")
+    arguments, lessons = parser.parse_args(), all_lessons()[0]
+    assignment = Assignment("Benchmark", tuple(arguments.lessons.split(",")), True)
+    host = lone_host(lambda: lessons)
+    with TemporaryDirectory() as folder, threadpool_limits(1):
+        began = time.process_time()
+        for student in range(arguments.students):
+            content = asyncio.run(handed_in(host, solved(host, assignment, str(student))))
+            Path(folder, f"{student}.json").write_bytes(content)
+        each = (time.process_time() - began) / arguments.students
+        print(f"Dealing: {each:.1f} CPU seconds a student", flush=True)
+        began = time.process_time()
+        with redirect_stdout(io.StringIO()) as report:
+            glassnet(["grade", folder])
+        seconds, points = time.process_time() - began, len(assignment.lessons) + 1
+    full = report.getvalue().count(f"  {points} of {points} ")
+    print(f"Marking {arguments.students} hand-ins: {seconds:.1f} CPU seconds; {full} full marks")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""`glassnet grade`: mark homework by training each student's runs again."""
+
+import argparse
+import math
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from ..homework.collecting import File, collect, is_clutter
+from ..homework.gradebook import Gradebook, as_csv
+from ..lessons.reading import all_lessons
+from ..live.marking import mark_all
+from ..live.replaying import Replayer
+from ..publishing.blocking import wait_for
+from ..publishing.in_browser import lone_host
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("hand_ins", type=Path, nargs="+", metavar="HAND_INS", help="files, folders or zips")
+    add("--lessons", type=Path, metavar="DIR", help="your own lesson files, to compare with")
+    add("--csv", type=Path, metavar="FILE", help="write the gradebook, a row for each student")
+
+
+def _files(paths: list[Path], output: Path | None) -> Iterator[File]:
+    for given in paths:
+        given.stat()  # to refuse a name that is mistyped
+        for path in sorted(given.rglob("*")) if given.is_dir() else [given]:
+            if path.is_file() and not is_clutter(path.as_posix()) and path != output:
+                yield str(path), partial(path.open, "rb")
+
+
+def _say(line: str) -> None:
+    """A student's text cannot steer the terminal."""
+    print("".join(letter if letter.isprintable() else " " for letter in line))
+
+
+def _report(book: Gradebook) -> None:
+    _say(f"{book.title}: {len(book.rows):,} student{'s' * (len(book.rows) != 1)}")
+    for row in book.rows:
+        score = "not marked" if row["score"] == "" else f"{row['score']:g} of {row['out of']}"
+        _say(f"  {score:<11} {row['student']}  {row['name']}")
+    print("\nQuestions, with their common wrong answers")
+    for question, right, of, wrong in book.summaries:
+        _say(f"  {question}: {right:,} of {of:,} right")
+        for answer, students in wrong:
+            _say(f"      {students:,} × {answer}")
+    if book.problems or book.notes:
+        print("\nTo look at")
+    for line in [*book.notes, *map(": ".join, book.problems)]:
+        _say(f"  {line}")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    output = arguments.csv
+    if arguments.lessons and not any(arguments.lessons.glob("*.toml")):
+        raise ValueError(f"--lessons: there is no folder of .toml files at {arguments.lessons}")
+    if output and (output.suffix.lower() in (".json", ".zip") or output.is_dir()):
+        raise ValueError(f"--csv: name a file to write, such as marks.csv, not {output}")
+    if output and not output.parent.is_dir():
+        raise ValueError(f"--csv: there is no folder {output.parent}")
+    lessons, unread = all_lessons(arguments.lessons)
+    if unread:
+        raise ValueError("; ".join(unread))
+    pile = collect(_files(arguments.hand_ins, output))
+    if not pile.entries:
+        named = [f"{file}: {problem}" for file, problem in pile.problems]
+        raise ValueError("; ".join(["there is no hand-in to mark", *named[:10]]))
+    with threadpool_limits(1):  # as in the app, so that both give the same weights
+        book = wait_for(mark_all(Replayer(lone_host(lambda: lessons), math.inf), pile))
+    assert isinstance(book, Gradebook)
+    _report(book)
+    if output:
+        output.write_bytes(as_csv(book))
+        print(f"\nWrote {output}")

@@ -1,0 +1,1 @@
+"""Homework: what is set, each student's own version of it, hand-ins and their marks."""

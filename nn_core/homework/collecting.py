@@ -1,0 +1,110 @@
+"""From a heap of files to one hand-in a student. Every file that is left out is named."""
+
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import IO, NamedTuple
+
+from ..config.kinds import quoted
+from .assignment import Assignment, standard_id
+from .hand_in import MOST_BYTES, HandIn, read_hand_in
+from .pencil import Question, own_sheet, questions
+
+MOST_FILES = 2000
+MOST_INNER_ZIP_BYTES = 2_000_000  # a student's own zip, inside the course site's
+EDITED = "edited after it was downloaded, so not marked"
+
+File = tuple[str, Callable[[], IO[bytes]]]  # a name, and what opens it
+
+
+class Entry(NamedTuple):
+    file: str
+    hand_in: HandIn
+    questions: tuple[Question, ...] = ()  # of the student's own worksheet
+
+
+@dataclass(frozen=True)
+class Pile:
+    assignment: Assignment | None  # the one that most hand-ins are for
+    entries: list[Entry]
+    problems: list[tuple[str, str]]  # a file, and what is wrong with it
+
+
+def is_clutter(name: str) -> bool:
+    """What operating systems leave in folders and zips."""
+    path = PurePosixPath(name)
+    return "__MACOSX" in path.parts or path.name.startswith("._") or path.name == ".DS_Store"
+
+
+def members(archive: zipfile.ZipFile, prefix: str = "") -> Iterator[File]:
+    for member in archive.infolist():
+        if not member.is_dir() and not is_clutter(member.filename):
+            yield prefix + member.filename, partial(_open_member, archive, member)
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.flag_bits & 1:
+        raise ValueError("locked with a password")
+    # Python unpacks the other kinds with no limit on their size.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("compressed in an unusual way: unzip it first")
+    return archive.open(member)
+
+
+def _read(files: Iterable[File], depth: int = 0) -> Iterator[tuple[str, HandIn | str | None]]:
+    """Each file's hand-in or problem; None for a zip, so that it too counts as a file."""
+    for name, opening in files:
+        ending = PurePosixPath(name).suffix.lower()
+        try:
+            with opening() as file:
+                if ending == ".zip" and depth < 2:
+                    yield name, None
+                    archive = zipfile.ZipFile(_inner_zip(file) if depth else file)
+                    yield from _read(members(archive, f"{name}/"), depth + 1)
+                    continue
+                content = file.read(MOST_BYTES + 1)
+            if ending != ".json" and not content.lstrip().startswith(b"{"):
+                raise ValueError("not a Glassnet hand-in")
+            yield name, read_hand_in(content)
+        except ValueError as error:
+            yield name, str(error)
+        except Exception as error:  # a broken zip can raise almost anything
+            yield name, f"damaged: {getattr(error, 'strerror', None) or error}"
+
+
+def _inner_zip(file: IO[bytes]) -> IO[bytes]:
+    if len(content := file.read(MOST_INNER_ZIP_BYTES + 1)) > MOST_INNER_ZIP_BYTES:
+        raise ValueError(f"too large: a zip in a zip can be {MOST_INNER_ZIP_BYTES // 10**6} MB")
+    return io.BytesIO(content)
+
+
+def collect(files: Iterable[File]) -> Pile:
+    """A student's latest hand-in counts, and an intact one before any that is edited."""
+    read = list(islice(_read(files), MOST_FILES + 1))
+    if len(read) > MOST_FILES:
+        raise ValueError(f"at most {MOST_FILES:,} files can be marked at once")
+    problems = [(name, found) for name, found in read if isinstance(found, str)]
+    entries = [Entry(name, found) for name, found in read if isinstance(found, HandIn)]
+    entries.sort(key=lambda entry: (entry.hand_in.is_intact, entry.hand_in.saved), reverse=True)
+    counts = Counter(entry.hand_in.assignment for entry in entries)
+    assignment = max(counts, key=counts.__getitem__, default=None)
+
+    kept: dict[str, Entry] = {}
+    for file, hand_in, _ in entries:
+        student, own = standard_id(hand_in.student), hand_in.assignment
+        if not hand_in.is_intact:
+            problems.append((file, EDITED))
+        elif own != assignment:
+            tasks = ", ".join([*own.lessons, *["worksheet"] * own.has_worksheet])
+            problems.append((file, f"for other homework: {quoted(own.title)} ({tasks})"))
+        elif student in kept:
+            problems.append((file, f"duplicate: this ID is marked from {kept[student].file}"))
+        if own == assignment and student not in kept:
+            sheet = questions(own_sheet(own, student)) if own.has_worksheet else ()
+            kept[student] = Entry(file, hand_in, sheet)
+    return Pile(assignment, [kept[student] for student in sorted(kept)], sorted(problems))

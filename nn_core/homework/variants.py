@@ -1,0 +1,39 @@
+"""A student's own version of a lesson's challenge: the same goal, from another seed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..config import SETTINGS
+
+if TYPE_CHECKING:
+    from ..lessons.content import Lesson
+
+SEEDS = ("data_seed", "seed")
+MOST_TRIES = 100  # seeds that are tried for one student
+
+
+def varying(lesson: Lesson) -> str | None:
+    """The seed that a student is dealt: the data's, or for fixed data the start's and batches'."""
+    free = [name for name in SEEDS if name not in lesson.controls]
+    return next((name for name in free if SETTINGS[name].applies_to(lesson.config.dataset)), None)
+
+
+def unsuitable(lesson: Lesson) -> str:
+    """Why a lesson cannot be set as homework; or else ""."""
+    if lesson.config.conv or lesson.solution.conv:
+        return "a network with filters takes too long to train again for every student"
+    if lesson.solution == lesson.config:
+        return "it gives no solution by which to check each student's challenge"
+    if varying(lesson) is None:
+        return "it has no seed left to differ from student to student"
+    return ""
+
+
+def variant(lesson: Lesson, seed: int) -> Lesson:
+    """Whether its challenge is a fair one is checked when it is dealt: see live/replaying.py."""
+    change = {name: seed} if (name := varying(lesson)) else {}
+    return replace(
+        lesson, config=lesson.config.replace(**change), solution=lesson.solution.replace(**change)
+    )

@@ -1,0 +1,73 @@
+/** A student's homework, which their browser alone keeps: by its title, then by their ID. */
+
+import { link, parameters } from "../lib/address.js";
+import { remember, remembered } from "../lib/storage.js";
+
+/** The parameters that say what is set. */
+export const SET = ["homework", "tasks", "worksheet"];
+// Each holds texts by lesson, or by line of the worksheet.
+const PARTS = ["deals", "seeds", "guesses", "links", "met", "answers", "firstAnswers"];
+
+const keyFor = (...more) => JSON.stringify([parameters().get("homework")?.trim(), ...more]);
+const kept = (key) => remembered().homework?.[key];
+const keep = (key, value) => remember({ homework: { ...remembered().homework, [key]: value } });
+const folded = (id) => id.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+
+/** Who is doing the address's homework in this browser: `{student, name}`, or null. */
+export function who() {
+  return typeof kept(keyFor())?.student === "string" ? kept(keyFor()) : null;
+}
+
+/** Change who that is. Everyone's work stays. */
+export function setWho(person) {
+  keep(keyFor(), person);
+}
+
+/** That student's work. */
+export function work() {
+  const blank = Object.fromEntries(PARTS.map((part) => [part, {}]));
+  return { ...blank, explanation: "", ...(who() && kept(keyFor(folded(who().student)))) };
+}
+
+/** Change some of it. */
+export function changeWork(changes) {
+  if (who()) keep(keyFor(folded(who().student)), { ...work(), ...changes });
+}
+
+/** Change one text in one of its parts. */
+export function note(part, name, text) {
+  if (work()[part][name] !== text) changeWork({ [part]: { ...work()[part], [name]: text } });
+}
+
+/** What nn_core/live/coursework.py reads. A run that met its challenge stands before later ones. */
+export function asRequest() {
+  const { deals, guesses, links, met, answers, firstAnswers, explanation } = work();
+  const runs = { ...links, ...met };
+  return { link: link(), ...who(), deals, guesses, runs, answers, firstAnswers, explanation };
+}
+
+/** Whether the lesson on screen is being done as homework. */
+export function isHomework() {
+  return parameters().has("deal");
+}
+
+/** The address of a page, with what is set and some more parameters. */
+export function addressOf(page, more = "") {
+  const along = [...parameters()].filter(([key]) => SET.includes(key) || key.startsWith("embed"));
+  const query = new URLSearchParams([...new URLSearchParams(more), ...along]);
+  return new URL(`${page}?${query}`, document.baseURI).href;
+}
+
+/** Someone else's link to a lesson changes nothing of this student's work. */
+const isOwn = (lesson) => isHomework() && work().seeds[lesson] === parameters().get("deal");
+
+/** Note where the student is in a lesson. Their first guess is the one that counts. */
+export function keepLesson(lesson, text) {
+  if (!isOwn(lesson)) return;
+  note("guesses", lesson, work().guesses[lesson] ?? parameters().get("guess"));
+  note("links", lesson, text);
+}
+
+globalThis.addEventListener?.("challengemet", ({ detail: lesson }) => {
+  if (isOwn(lesson)) note("met", lesson, link());
+});

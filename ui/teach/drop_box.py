@@ -1,0 +1,40 @@
+"""Where a teacher drops hand-ins. They join any given before, in the budgeted store."""
+
+import streamlit as st
+
+from nn_core.live import marking
+from nn_core.live.protocol import sentence
+from ui.shell import browser, private, server
+from ui.shell.frame import plain
+
+
+def drop_box() -> int:
+    """Returns how many times files have been dropped."""
+    state = st.session_state
+    count = state.get("hand-ins-count", 0)
+    key = f"hand-ins--{count}"
+
+    def receive() -> None:
+        files = [(file.name, file.getvalue()) for file in state[key]]
+        for file in state[key]:
+            private.release(file)
+        state["hand-ins-count"], state["hand-ins-problem"] = count + 1, ""
+        token, earlier = browser.token() or "", browser.place().get("files")
+        try:
+            digest = server.call(marking.add_files, server.host, token, earlier, files)
+        except ValueError as error:
+            state["hand-ins-problem"] = f"Not added. {sentence(error)}"
+        else:
+            browser.edit(files=digest, replace=True)
+
+    st.file_uploader(
+        "Drop the hand-ins here, or the zip that your course site exports",
+        accept_multiple_files=True,
+        key=key,
+        on_change=receive,
+        disabled=browser.token() is None,
+    )
+    slot = st.empty()
+    if problem := state.get("hand-ins-problem"):
+        slot.error(plain(problem))
+    return count
