@@ -123,7 +123,7 @@ def has_room(replica: Server, code: str) -> bool:
 
 
 def board() -> dict[str, Any]:
-    """Students join until each replica has one. All must be counted once, before and after."""
+    """Students join until both replicas have visitors. All must be counted once, before and after."""
     with (
         serve(path="/glassnet") as first,
         serve(path="/glassnet") as second,
@@ -135,8 +135,7 @@ def board() -> dict[str, Any]:
         teacher.get_by_role("button", name="Open a room").click()
         teacher.get_by_role("button", name="Reveal the guesses").click()
         link, students = teacher.get_by_label("Link", exact=True).input_value(), 0
-        before = [sessions(first), sessions(second)]
-        while sessions(first) <= before[0] or sessions(second) <= before[1]:
+        while students < 2 or not (sessions(first) and sessions(second)):
             student, students = browser.new_page(), students + 1
             student.goto(link)
             student.get_by_role("radio").first.check()

@@ -3,8 +3,13 @@ import base64
 import numpy as np
 import pytest
 
+from nn_core.datasets import load_dataset
+from nn_core.datasets.splitting import TEST
 from nn_core.live import rooms
 from nn_core.live.rooms import Rooms, code_of
+from nn_core.live.scenery import flat_weights
+from nn_core.live.seat import MOST_PICTURE_BYTES
+from nn_core.training import begin
 
 SECRET = "0123456789abcdef" * 2
 CODE = code_of(SECRET)
@@ -124,7 +129,16 @@ def test_a_picture_goes_to_the_board_once_and_needs_no_training(ask, lead, repor
     again = lead(wall=True, edition=header["edition"], since=header["since"])
     assert "picture" not in again["seats"][0]
     scene, points = ask(view="backdrop", link="lesson=line")
-    assert scene["scene"]["dataset"] == "circles" and set(points["points"][:, 3]) == {1}
+    assert scene["scene"]["dataset"] == "circles"
+    assert TEST not in points["points"][:, 3]
+
+
+def test_every_lesson_has_a_picture_that_fits_a_report(host):
+    for lesson in host.lessons().values():
+        for config in (lesson.config, lesson.solution):
+            if config.source.kind != "images":  # whose ten tiles are always the same size
+                network = begin(config, load_dataset(config)).network
+                assert flat_weights(network).nbytes <= MOST_PICTURE_BYTES, lesson.name
 
 
 def test_names_are_kept_only_while_the_teacher_asks(lead, report):
@@ -168,7 +182,7 @@ def test_rooms_are_bounded_in_number_size_and_rate(lead, report, clock, monkeypa
     lead("1" * 32), lead("2" * 32)  # an empty room gives way
     report("a", room=code_of("2" * 32))
     assert "rooms in use" in lead("3" * 32)["problem"]
-    assert "too many" in [report("a") for _ in range(25)][-1]["problem"]
+    assert "Too many" in [report("a") for _ in range(25)][-1]["problem"]
     assert "problem" not in report("b") and lead()["joined"] == 2
     clock.now += 1
     assert "problem" not in report("a")

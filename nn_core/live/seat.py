@@ -2,18 +2,20 @@
 
 import base64
 import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
-from ..config import SETTINGS
+from ..config import DATA_SETTINGS, SETTINGS
 from ..config.controls import value_text
 from ..config.kinds import Number, Switch
-from .place import query
+from ..lessons.content import Lesson
+from .place import query, read_place
 from .request import STEP, Answer, Request, Text
 from .rooms import CODE_LENGTH, LETTERS, LIFE_SECONDS, Picture, Room, Seat, code_of
 
 LONGEST_NAME = 30
 MOST_PICTURE_BYTES = 12_000  # 3,000 weights, or ten images
-_IN_SCENE = ("dataset", "features", "activation", "loss", "validation_share")  # and the data's own
+_IN_SCENE = ("dataset", "features", "activation", "loss", "validation_share", *DATA_SETTINGS)
 
 
 class _Record:
@@ -36,9 +38,8 @@ def _name(text: str) -> str:
     return "".join(kept)[:LONGEST_NAME]
 
 
-def _note_work(request: Request, seat: Seat) -> None:
+def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> None:
     """The first guess stands, for the lesson goes on to give the answer."""
-    lessons = request.host.lessons()
     for name, work in request.get("work", _Record(), {}).items():
         if name not in lessons:
             continue
@@ -48,14 +49,16 @@ def _note_work(request: Request, seat: Seat) -> None:
             seat.met.add(name)
 
 
-def _picture(request: Request, room: Room, stamp: str) -> Picture | None:
+def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Picture | None:
     """The words beside it are the server's own, so a student can put none on the screen."""
-    lesson, config = request.place.lesson, request.place.config
-    usual = request.host.lessons().get(room.plan.lesson)
+    if not (stamp := request.get("stamp", Text(100))):
+        return None
+    place = read_place(request.get("link", Text(), ""), lambda: lessons)
+    lesson, config, usual = place.lesson, place.config, lessons.get(room.plan.lesson)
     if not lesson or not usual or (lesson.name, lesson.config) != (usual.name, usual.config):
         return None
     changed = config.differences(lesson.config)
-    drawn = [name for name in changed if name in _IN_SCENE or SETTINGS[name].datasets]
+    drawn = [name for name in changed if name in _IN_SCENE]
     backdrop = {f"my_{name}": [config.text(name)] for name in drawn}
     settings = [(SETTINGS[n].label, value_text(n, getattr(config, n))) for n in lesson.controls]
     facts = {
@@ -89,8 +92,8 @@ async def report(request: Request) -> Answer:
         return Answer({"ended": "You have left the room."})
     seat = room.seat(key, rooms.clock())
     seat.name = _name(request.get("name", Text(200), "")) if plan.names else ""
-    _note_work(request, seat)
-    if stamp := request.get("stamp", Text(100)):
-        seat.picture = _picture(request, room, stamp) or seat.picture
+    lessons = request.host.lessons()
+    _note_work(request, seat, lessons)
+    seat.picture = _picture(request, room, lessons) or seat.picture
     has = seat.picture.stamp if seat.picture and seat.picture.lesson == plan.lesson else None
     return Answer({"lesson": plan.lesson, "moved": plan.moved, "names": plan.names, "has": has})

@@ -13,8 +13,8 @@ const COUNTS = { joined: "joined", guessed: "guessed", met: "met the challenge" 
 const TABS = { guesses: "Guesses", wall: "Wall" };
 const ABOUT =
   "Project a QR code, and students join with no sign-in. You see how many have guessed and met " +
-  "the challenge, and every student's network as it learns. Nothing is stored on the server.";
-const CLOSING = "Close the room for everyone? Its guesses and pictures are forgotten.";
+  "the challenge, and every student's network as it learns. No records are kept.";
+const CLOSING = "Close the room for everyone? The board forgets its guesses and pictures.";
 
 const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
 const isWall = () => parameters().get("show") === "wall";

@@ -20,8 +20,9 @@ export class Votes {
     this.votes = votes;
     setText(this.button, votes ? "Hide the guesses" : "Reveal the guesses");
     this.button.hidden = !this.rows.length;
+    const total = votes?.reduce((sum, each) => sum + each) || 1;
     this.rows.forEach(({ bar, figure }, at) => {
-      bar.style.width = `${votes ? (100 * votes[at]) / Math.max(...votes, 1) : 0}%`;
+      bar.style.width = `${votes ? (100 * votes[at]) / total : 0}%`;
       setText(figure, String(votes?.[at] ?? "?"));
     });
   }

@@ -40,16 +40,17 @@ function score({ picture, shown }) {
 class Tile {
   constructor(id) {
     this.thumbnail = new Thumbnail();
-    [this.name, this.score] = [el("bdi"), el("b")];
+    [this.name, this.score, this.tick] = [el("bdi"), el("b"), el("span")];
     const attributes = { class: "gn-wall-tile", onclick: () => edit({ student: id }) };
-    const caption = el("span", {}, this.name, this.score);
+    const caption = el("span", {}, this.name, this.score, this.tick);
     this.element = el("button", attributes, this.thumbnail.element, caption);
   }
 
   paint() {
     const { seat, shown } = this;
     setText(this.name, seat.name);
-    setText(this.score, `${seat.met ? "✓ " : ""}${score(this)}`);
+    setText(this.score, score(this));
+    setText(this.tick, seat.met ? "✓" : "");
     Object.assign(this.element.dataset, { met: seat.met, drawn: Boolean(shown) });
     if (shown === this.drawn) return;
     this.drawn = shown;

@@ -45,7 +45,7 @@ function write(text, path, replace) {
   unwritten = null;
   if (url === location.pathname + location.search) return;
   try {
-    history[replace ? "replaceState" : "pushState"](null, "", url);
+    history[replace ? "replaceState" : "pushState"](null, "", replace ? url + location.hash : url);
   } catch {
     // Safari allows a hundred changes in ten seconds, and a sandboxed frame allows none.
     unwritten = text;
