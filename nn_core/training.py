@@ -93,7 +93,8 @@ class Snapshot:
 
 
 def _is_hopeless(loss: Amount) -> bool:
-    return not any(np.bool(loss < HOPELESS_LOSS).flat)  # NaN is not less than anything
+    is_sound = loss < HOPELESS_LOSS  # NaN is not less than anything
+    return not (is_sound.any() if isinstance(is_sound, np.ndarray) else is_sound)
 
 
 def begin(config: Config, data: Dataset) -> Snapshot:
@@ -138,7 +139,7 @@ def train(
         with np.errstate(all="ignore"):  # overflow is an outcome here, reported as `diverged`
             for number in range(snapshot.step + 1, stop + 1):
                 inputs, targets = data.training_batch(next(batches), config, number)  # [example]
-                masks = draw_masks(config, network, len(inputs), number)
+                masks = draw_masks(config, network, len(inputs), number) if config.dropout else ()
                 rate, l2 = rates(number - 1)
                 charged = penalty(network.weights, l2, config.l1) if number == stop else 0.0
                 network, loss, memory = step(
