@@ -4,15 +4,12 @@ Two replicas run under a sub-path. A visitor uploads a table and watches a run, 
 replica is killed. Then, on two new ones, a class fills a live board, and the room's is killed.
 """
 
-import asyncio
 import json
 import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -32,7 +29,6 @@ from benchmarks.harness import (
     wait_for,
     wait_for_step,
 )
-from benchmarks.student import Browser
 from nn_core.live.wire import unpack
 
 TABLE = "a,b,kind\n" + "".join(
@@ -107,23 +103,14 @@ def visitor() -> dict[str, Any]:
     return results | {"status_of_five_pinned_paintings": pins_status}
 
 
-def sessions(replica: Server) -> int:
-    """How many browsers have their page from it, by Streamlit's own count."""
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(f"{replica.url}/_stcore/metrics?families=active_sessions") as reply:
-        lines = reply.read().decode().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("active_sessions "))
-
-
-def has_room(replica: Server, code: str) -> bool:
-    """Asked directly, by one who leaves and so takes no seat."""
-    asking = Browser(replica.url, "nobody").ask(view="seat", room=code, leaving=True)
-    with ThreadPoolExecutor(1) as thread:  # Playwright owns this thread's event loop
-        return "waiting" not in thread.submit(asyncio.run, asking).result()
+def has_room(page: Page, url: str, code: str) -> bool:
+    """Asked with no `in_room` argument, by one who leaves and so takes no seat."""
+    request = {"view": "seat", "room": code, "token": "nobody", "leaving": True}
+    return "waiting" not in unpack(page.request.post(f"{url}/api/view", data=request).body())[0]
 
 
 def board() -> dict[str, Any]:
-    """Students join until both replicas have visitors. All must be counted once, before and after."""
+    """A student on each replica. Both must be counted once, before and after the room's dies."""
     with (
         serve(path="/glassnet") as first,
         serve(path="/glassnet") as second,
@@ -134,29 +121,31 @@ def board() -> dict[str, Any]:
         teacher.goto(f"{url}/Teach?part=board")
         teacher.get_by_role("button", name="Open a room").click()
         teacher.get_by_role("button", name="Reveal the guesses").click()
-        link, students = teacher.get_by_label("Link", exact=True).input_value(), 0
-        while students < 2 or not (sessions(first) and sessions(second)):
-            student, students = browser.new_page(), students + 1
+        link = teacher.get_by_label("Link", exact=True).input_value()
+        code = link.split("=")[-1]
+        for is_with_room in (True, False):
+            student = browser.new_page()
+            for _ in range(40):
+                student.context.clear_cookies()
+                if has_room(student, url, code) == is_with_room:
+                    break
+            else:
+                raise RuntimeError("nginx sent every visitor to the same replica")
             student.goto(link)
-            student.get_by_role("radio").first.check()
+            student.get_by_role("radio").nth(int(is_with_room)).check()
             student.get_by_text("Lock in my guess").click()
             student.get_by_role("button", name="Pause").click()
-        guessed = teacher.locator("[data-count=guessed] b")
-        expect(guessed).to_have_text(str(students))
-        (holder,) = [each for each in (first, second) if has_room(each, link.split("=")[-1])]
+        expect(teacher.locator("[data-count=guessed] b")).to_have_text("2")
+        (holder,) = [each for each in (first, second) if has_room(teacher, each.url, code)]
         holder.process.kill()
         holder.process.wait()
-        killed = time.monotonic()
-        while True:
-            with teacher.expect_response(lambda reply: reply.ok and "in_room" in reply.url) as seen:
-                pass
-            header = unpack(seen.value.body())[0]
-            if header["guessed"] >= students or time.monotonic() - killed > 30:
-                break
+        killed, header = time.monotonic(), {"guessed": 0}
+        while header["guessed"] < 2 and time.monotonic() - killed < 30:
+            reply = teacher.wait_for_event("response", lambda one: one.ok and "in_room" in one.url)
+            header = unpack(reply.body())[0]
         return {
-            "board_students": students,
-            "board_joined_after": header["joined"],
-            "board_votes_after": header.get("votes"),
+            "board_joined_of_2": header["joined"],
+            "board_votes": header.get("votes"),
             "board_seconds_to_refill": round(time.monotonic() - killed, 1),
         }
 
