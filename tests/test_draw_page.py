@@ -150,7 +150,7 @@ def test_a_model_saved_at_a_step_opens_there_and_is_never_replaced(finish, openi
     header, _ = finish(view="mistakes", link=place.link, token="me")
     assert header["reading"]["facts"].endswith("step 7, from mine.npz")
 
-    host.uploads.drop("me", place.marks["model"])
+    host.uploads.drop("me", place.marks["model"], "model")
     finish(view="reader", link=place.link)
     header, _ = finish(view="mistakes", link=place.link, token="me")
     assert "does not have your model" in header["problem"]

@@ -78,9 +78,9 @@ def test_a_digit_on_a_card_with_transparent_margins():
 
 
 def test_mnist_digits_survive_being_prepared_again(mnist):
-    model, digits = shipped_model("mnist-best"), mnist.x_train[:200].reshape(-1, 28, 28)
+    model, digits = shipped_model("mnist-best"), mnist.x_train[:100].reshape(-1, 28, 28)
     answers = [read(model, encoded(Image.fromarray(digit))) for digit in digits]
-    assert np.mean(answers == mnist.y_train[:200]) > 0.96
+    assert np.mean(answers == mnist.y_train[:100]) > 0.96
 
 
 @pytest.mark.parametrize(

@@ -36,17 +36,14 @@ def _digits(model: Model, path: Path) -> list[dict[str, Any]]:
     with path.open("rb") as file:
         picture = read_picture(file)
     seen = sightings(find_digits(picture))
-    if all(digit.is_misshapen for digit in seen):
-        raise ValueError(f"no digit was found in this picture, only a mark: {seen[0].doubt}")
+    if all(digit.is_hopeless for digit in seen):
+        raise ValueError(f"no clear digit was found in this picture: {seen[0].doubt}")
     scale = np.tile(np.divide(picture.info["full_size"], picture.size), 2)
+    boxes = np.rint(scale * [digit.piece.box for digit in seen]).astype(int).tolist()
     scores = model.scores(np.stack([digit.pixels.ravel() for digit in seen]))
     return [
-        answer
-        | {
-            "box": np.rint(scale * digit.piece.box).astype(int).tolist(),
-            "unclear": digit.doubt or None,
-        }
-        for answer, digit in zip(_answers(model, scores), seen, strict=True)
+        answer | {"box": box, "unclear": digit.doubt or None}
+        for answer, box, digit in zip(_answers(model, scores), boxes, seen, strict=True)
     ]
 
 

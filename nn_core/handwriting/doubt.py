@@ -1,6 +1,6 @@
 """A network always names a digit, and is often sure of nonsense. This says when not to trust it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .shipped import FILES, shipped_model
 
 _NUDGES = ((0, 0, 0), (1, 0, 10), (-1, 1, -10))  # right, down, and degrees
 _AGREEMENT = 0.65
-_MOST_INK = 215  # pixels, once the strokes are evened
+_MOST_INK = 175  # pixels, once the strokes are evened
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +25,20 @@ class Sighting:
     pixels: Array  # (28, 28)
     answer: int
     doubt: str  # empty if it is clear
-    is_misshapen: bool
+    is_hopeless: bool  # the doubt is whether it is a digit at all, rather than which
 
 
 def sightings(rows: list[list[Piece]]) -> list[Sighting]:
-    """Each digit of some rows, in reading order."""
-    return [
+    """Each digit of a picture, in reading order. Among much that is no digit, none is trusted."""
+    seen = [
         sighting(piece, prepare_ink(piece.ink), number)
         for number, row in enumerate(rows)
         for piece in row
     ]
+    if sum(bool(each.doubt) for each in seen) > max(2, 0.4 * len(seen)):
+        doubt = "many marks here are not digits, so crop it closer"
+        return [replace(each, doubt=doubt, is_hopeless=True) for each in seen]
+    return seen
 
 
 def sighting(piece: Piece, digit: Prepared, row: int = 0) -> Sighting:

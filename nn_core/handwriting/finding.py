@@ -132,11 +132,12 @@ def _marks(shades: Array, grey: Array, is_dark: bool) -> list[_Mark] | None:
         _, across = np.linalg.svd(piece.points - piece.points.mean(axis=0), compute_uv=False)
         is_straight = across / len(piece.points) ** 0.5 < 0.4 * pen + 0.02 * piece.size
         is_cut = mask[[0, -1]].any() or mask[:, [0, -1]].any()
-        is_cut |= is_straight and edges[under][[0, -1]].any()
+        if is_straight and piece.height > len(grey) / 4:  # a margin runs to the sheet's edge
+            is_cut |= edges[under][[0, -1]].any()
         sheet = int(np.bincount(sheets[under]).argmax())
         light = min(float(np.median(paper[under]) / lightest), 1)
         length = mask.sum() / pen
-        is_open = shares[sheet] > 0.9 or (length > 7 * pen and edges[under].mean() < 0.3)
+        is_open = shares[sheet] > 0.9 or length > (7 if edges[under].mean() < 0.3 else 40) * pen
         if is_dark or shares[sheet] > 0.4:  # a board must fill the picture: a room has many lights
             facts = length, strength, light, sheet, is_open, is_straight, is_cut
             marks.append(_Mark(piece, pen, *facts))

@@ -89,10 +89,10 @@ def _strain(one: Piece, other: Piece, usual: float) -> float:
         allowed = 0.4 if share < 0.3 or down > 0 else 0.1
     elif width > 1.5 * height:
         allowed = 0.15 if share < 0.4 else 0
-    elif share < 0.72:  # the top of a 5, or the arm of a 4
-        allowed = 0.35 if share < 0.45 else 0.2
+    elif short.height < 0.75 * tall.height:  # the top of a 5, or the arm of a 4
+        allowed = 0.35 if short.height < 0.45 * tall.height else 0.2
     else:  # side by side, and as tall as each other
-        allowed = 0.04 if width < 0.9 * height else 0
+        allowed = 0.06 if width < 0.9 * height else 0
     if not allowed:
         return np.inf
     reach = min(allowed * height, 1.5 * min(one.size, other.size))  # a speck has to be very near

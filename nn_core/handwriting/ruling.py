@@ -96,8 +96,11 @@ def _lines(contrast: Array, faintest: float) -> list[_Line]:
         if len(columns) < 4 * run:
             break
         ink = np.where(labels[box] == label, along[box].clip(0), 0)
-        for rows, width, strength in _peeled(ink, faintest, run // 3):
-            lines.append(_Line(columns, rows + box[0].start - drops[columns], width, strength))
+        whole = np.where(labels[box] == label, level[box], 0)
+        if np.median(whole.max(axis=0)) > 1.5 * np.median(ink.max(axis=0)) + 0.1:
+            continue  # only the ridge of a broad stroke
+        for rows, breadth, strength in _peeled(ink, faintest, run // 2):
+            lines.append(_Line(columns, rows + box[0].start - drops[columns], breadth, strength))
     return [line for line in lines if line.length > 20 * line.width]
 
 
