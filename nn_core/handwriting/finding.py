@@ -139,7 +139,7 @@ def _marks(shades: Array, grey: Array, is_dark: bool) -> list[_Mark] | None:
         length = mask.sum() / pen
         is_open = shares[sheet] > 0.9 or length > (7 if edges[under].mean() < 0.3 else 40) * pen
         if is_dark or shares[sheet] > 0.4:  # a board must fill the picture: a room has many lights
-            facts = length, strength, light, sheet, is_open, is_straight, is_cut
+            facts = length, strength, light, sheet, is_open, is_straight, bool(is_cut)
             marks.append(_Mark(piece, pen, *facts))
     return marks
 

@@ -49,9 +49,10 @@ def erase_ruling(contrast: Array, faintest: float) -> tuple[Array, float]:
         for line in chosen:
             _subtract(view, line)
     mended = clean.copy()
-    for axis, chosen in enumerate(printed):
-        for line in chosen:
-            _mend(*(np.moveaxis(each, axis, 0) for each in (mended, clean, contrast)), line)
+    for line in printed[0]:
+        _mend(mended, clean, contrast, line)
+    for line in printed[1]:
+        _mend(mended.T, clean.T, contrast.T, line)
     strengths = [line.strength for family in families for line in family]
     return mended, float(np.median(strengths)) if strengths else 0
 
@@ -109,7 +110,7 @@ def _peeled(ink: Array, faintest: float, reach: int) -> Iterator[tuple[Array, fl
     rows = np.arange(len(ink))
     for _ in range(_MOST_JOINED):
         marked = ink > max(0.7 * faintest, 0.4 * np.median(ink.max(axis=0)))
-        seen = marked.any(axis=0)
+        seen = marked.sum(axis=0) > 0
         if seen.mean() < 0.5:
             return
         near = np.abs(rows[:, None] - _course(marked.argmax(axis=0), seen)) <= reach

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..config.kinds import Number, Record, Several, Switch
+from ..handwriting.sketch import STROKE
 from .own_picture import WHOLE, Picture, described, picture_of, small_copy
 from .protocol import sentence
 from .readers import OWN, TEST_DIGITS, Opinion, Reader, mnist, opinion, readers
@@ -116,7 +117,7 @@ def _picked(source: Source, pick: int) -> tuple[dict[str, Any], Prepared | None,
 
 
 def _stages(source: Source, choices: dict[str, Any]) -> Answer:
-    from ..handwriting.normalising import STROKE, disturb, prepare_ink
+    from ..handwriting.normalising import disturb, prepare_ink
 
     header, prepared, ink = _picked(source, choices["pick"])
     if ink is None:
