@@ -80,6 +80,12 @@ def label_of(config: Config, name: str) -> str:
     return SETTINGS[name].kind.labels[getattr(config, name)]  # type: ignore[union-attr]
 
 
+def filter_choices(config: Config) -> dict[tuple[int, ...], str]:
+    """What the Filters menu offers, with this run's own, and how each reads."""
+    usual = [(), (4,), (8,), (16,), (8, 16), (16, 32)]
+    return {each: ", then ".join(map(str, each)) or "None" for each in [*usual, config.conv]}
+
+
 def layers_text(sizes: Sequence[int], convolutions: int = 0) -> str:
     """Such as 784–8 filters–16 filters–64–10."""
     return "–".join(
@@ -96,6 +102,8 @@ def recipe_line(config: Config, sizes: Sequence[int], rows: int) -> str:
         label_of(config, "optimizer"),
         f"batches of {min(config.batch_size, rows or config.batch_size):,}",
     ]
+    if config.dropout and config.widths:
+        parts.insert(2, f"dropout {number_text(config.dropout)}")
     return " · ".join(parts)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..config import SETTINGS, Config, ceilings
-from ..config.controls import GROUPS, SLIDERS, STOPS, number_text
+from ..config.controls import GROUPS, SLIDERS, STOPS, filter_choices, number_text
 from ..config.kinds import Choice, Number, Several, Switch, quoted
 from ..config.presets import PRESETS
 from ..datasets import REGISTRY
@@ -38,6 +38,9 @@ def _field(config: Config, name: str) -> Field:
     if name in STOPS:
         stops = sorted({*STOPS[name], getattr(config, name)})
         field |= {"kind": "stops", "options": [(kind.format(s), number_text(s)) for s in stops]}
+    elif name == "conv":
+        options = [(kind.format(each), label) for each, label in filter_choices(config).items()]
+        field |= {"kind": "choice", "options": options}
     elif isinstance(kind, Number):
         field |= {"kind": "numbers", "labels": [setting.label], "range": (kind.low, kind.high)}
     elif isinstance(kind, Choice):
@@ -84,6 +87,8 @@ def _menus(config: Config) -> dict[str, list[Field]]:
         for group, names in GROUPS.items()
     }
     menus["Network"][:0] = _layers(config)
+    if has_control(config, "conv"):
+        menus["Network"].insert(0, _field(config, "conv"))
     menus["Data"].append(_data_buttons(config))
     presets = ((name, {"set_preset": name}) for name in PRESETS)
     help = "A preset sets the data, the network and its training all at once."

@@ -35,7 +35,7 @@ def _picture(config: Config, picture: str) -> Answer:
     else:
         second = "digits", "", data.x_test[ACROSS : 2 * ACROSS]
     rows: list[dict[str, Any]] = [
-        {"kind": "digits", "caption": f"{data.judged_on.capitalize()} digits"},
+        {"kind": "digits", "caption": f"{data.judged_on.capitalize()} {data.target_name}s"},
         {"kind": second[0], "caption": second[1]},
     ]
     header = {"scene": scene, "rows": rows, "centreLine": picture == "shifted"}

@@ -40,6 +40,8 @@ def _size(value: Any) -> int:
 class Host:
     """A key is a tuple. One that names an upload's digest is forgotten with that upload."""
 
+    plays_films = False  # in place of training the runs that films.py has
+
     def __init__(
         self,
         scheduler: Scheduler,

@@ -25,7 +25,7 @@ MOST_FRAMES = 24  # in one answer
 REACH = 5  # the activation is drawn for sums from minus this to this
 
 
-def _example_rows(data: Dataset) -> Array:
+def example_rows(data: Dataset) -> Array:
     """Training examples to follow: the first of each class, then the second of each, and so on."""
     answers = data.y_train[:SAMPLE]
     if not data.classes:
@@ -46,7 +46,7 @@ def _journeys(network: Network, inputs: Array, loss: str) -> Record:
 
 
 def _measure(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
-    network, examples = snapshot.network, data.inputs(data.x_train[_example_rows(data)])
+    network, examples = snapshot.network, data.inputs(data.x_train[example_rows(data)])
     record = examine(network, *training_sample(config, data, SAMPLE), config.loss)
     record |= _journeys(network, examples, config.loss)
     with np.errstate(over="ignore"):
@@ -55,7 +55,7 @@ def _measure(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
 
 def _constants(config: Config, own: Scenery | None) -> tuple[dict[str, Any], Record]:
     data, (apply, slope) = scenery_for(config, own).data, ACTIVATIONS[config.activation]
-    rows, sums = _example_rows(data), np.linspace(-REACH, REACH, 401, dtype=np.float32)
+    rows, sums = example_rows(data), np.linspace(-REACH, REACH, 401, dtype=np.float32)
     header = {"rows": min(len(data.x_train), SAMPLE), "answers": data.y_train[rows]}
     header |= {"flat": FLAT, "mostly": MOSTLY, "pad": PAD}
     graph = np.stack([sums, apply(sums), slope(apply(sums))]).astype(np.float32)

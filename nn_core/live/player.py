@@ -76,7 +76,9 @@ def _scene(live: LiveRun, place: Place) -> Answer:
     }
     if place.is_sealed:
         arrays = without_test_points(arrays)
-    if (seconds := live.seconds_for(config.steps)) > LONG_SECONDS:
+    if live.is_replayed:
+        scene["line"] += " · a recording"
+    elif (seconds := live.seconds_for(config.steps)) > LONG_SECONDS:
         scene["seconds"] = seconds
     if config.loss == "softmax" and not live.is_empty:
         first = live.frames[0].scores.train_loss
@@ -92,7 +94,7 @@ def _pictures(frames: list[Frame], raw: bool) -> dict[str, Any]:
 def _options(place: Place) -> dict[str, Any]:
     """What the address says of the run, besides its recipe."""
     config = place.config
-    longer = min(2 * config.steps, ceilings.MOST_STEPS)
+    longer = min(2 * config.steps, ceilings.most_steps(config))
     shelved = len(place.marks.get("shelved", ()))
     return {
         "off": config.off,
@@ -117,7 +119,7 @@ def _final(run: Run) -> Scores:
 
 def _fixed(finding: Finding, config: Config) -> Config:
     fixed = finding.apply(config)
-    return fixed.replace(steps=min(fixed.steps, ceilings.MOST_STEPS))
+    return fixed.replace(steps=min(fixed.steps, ceilings.most_steps(fixed)))
 
 
 async def _end(live: LiveRun, place: Place) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
+from ..config.controls import layers_text
 from ..config.presets import DEFAULTS, PRESETS
 from ..datasets import Dataset
 from ..handwriting.answers import read_digit
@@ -21,7 +22,11 @@ from .scheduler import BULK, HERE, SLICES
 from .uploads import Gone
 from .watching import LiveRun
 
-SHIPPED = {"mnist": "Simple network", "mnist-best": "Best network"}  # by preset
+SHIPPED = {  # by preset
+    "mnist": "Simple network",
+    "mnist-best": "Dense network",
+    "mnist-conv-best": "Convolutional network",
+}
 OWN = "own"
 TEST_DIGITS = 10_000
 
@@ -134,7 +139,8 @@ async def train(request: Request) -> Answer:
 
 def _facts(reader: Reader) -> str:
     config, sizes = reader.model.config, reader.model.network.sizes
-    facts = ["-".join(map(str, sizes)) if config.widths else "no hidden layer"]
+    layers = layers_text(sizes, len(config.conv)).replace("–", "-")
+    facts = [layers if config.widths else "no hidden layer"]
     if config.train_size < 60_000 and not reader.model.own_data:
         facts.append(f"{config.train_size:,} digits")
     if config.off:

@@ -12,9 +12,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..config import DATA_SETTINGS, Config
-from ..config.presets import DEFAULTS
+from ..config.controls import layers_text
+from ..config.presets import DEFAULTS, PRESETS
 from ..datasets import Dataset, load_dataset, place_points
-from ..network import Network
+from ..network import Network, weight_shapes
 from ..runs.explanations import class_examples, class_images, hides_in_start, learned_weights
 from ..runs.scoring import class_scores, confusion, probabilities, sample, sample_size, scores_for
 
@@ -23,6 +24,9 @@ DIGITS_SHOWN = 20
 # Frames played a second. The browser eases between them.
 PACE = {"plane": 6, "curve": 6, "images": 2, "columns": 4}
 RAW = "raw:"  # begins the names of the arrays that the switch for raw values puts in place
+KEPT = "kept:"  # begins the names of those that stay on the server
+
+Filters = list[tuple[Array, Array]]  # each convolution's weights and biases
 
 
 def flat_weights(network: Network) -> Array:
@@ -55,8 +59,34 @@ def quantise(images: Array, saturate: bool = True) -> tuple[Array, Array]:
 
 def looking(arrays: dict[str, Array], raw: bool) -> dict[str, Array]:
     """A frame's arrays, with either what was learned or the raw values."""
-    learned = {name: array for name, array in arrays.items() if not name.startswith(RAW)}
+    learned = {name: array for name, array in arrays.items() if not name.startswith((RAW, KEPT))}
     return learned | {name: arrays.get(RAW + name, learned[name]) for name in learned if raw}
+
+
+def _kept_filters(network: Network) -> dict[str, Array]:
+    """Each convolution's weights over its biases, to three figures, which halves their size."""
+    return {
+        f"{KEPT}{at}": np.vstack([network.weights[at], network.biases[at]]).astype(np.float16)
+        for at in range(network.convolutions)
+    }
+
+
+def filters_in(arrays: dict[str, Array]) -> Filters:
+    """Those that a frame has kept."""
+    layers = [array.astype(np.float32) for name, array in arrays.items() if name.startswith(KEPT)]
+    return [(layer[:-1], layer[-1:]) for layer in layers]
+
+
+def _weight_counts(config: Config) -> dict[str, Any]:
+    """Without biases: this network's, its filters' alone, and the best dense network's."""
+    shapes = weight_shapes((784, *config.widths, 10), len(config.conv))
+    own, dense = np.prod(shapes, axis=1), (784, *PRESETS["mnist-best"].hidden, 10)
+    return {
+        "all": own.sum(),
+        "inFilters": own[: len(config.conv)].sum(),
+        "dense": np.prod(weight_shapes(dense), axis=1).sum(),
+        "denseLayers": layers_text(dense),
+    }
 
 
 class Scenery:
@@ -90,6 +120,8 @@ class Scenery:
         }
         if data.is_images:
             digits = {"digits": data.x_test[:DIGITS_SHOWN], "labels": data.y_test[:DIGITS_SHOWN]}
+            if config.conv:
+                scene |= {"conv": config.conv, "weightCounts": _weight_counts(config)}
             return scene | {"credit": config.source.credit}, digits
         if curve := data.curve:  # drawn as a plane whose x2 is the answer, which no node is told
             scene["plane"] = {"bounds": curve.bounds, "axes": curve.axes, "features": ["x1"]}
@@ -121,7 +153,9 @@ class Scenery:
     def _tiles(self, network: Network, first: Array, nodes: bool) -> dict[str, Array]:
         images = class_images(network, self._examples, first)
         arrays = dict(zip(("tiles", "limit"), quantise(images, self.kind == "images"), strict=True))
-        if nodes and len(network.weights) > 1 and not network.convolutions:
+        if nodes and network.convolutions:
+            arrays["nodes"], arrays["nodeLimit"] = quantise(first.T, saturate=False)
+        elif nodes and len(network.weights) > 1:
             arrays["nodes"], arrays["nodeLimit"] = quantise(first.T[:FIRST_LAYER_TILES])
         return arrays
 
@@ -149,6 +183,7 @@ class Scenery:
             odds = probabilities(scores_for(network, data, data.x_test[:DIGITS_SHOWN]))
             arrays["guesses"] = odds.argmax(axis=1).astype(np.uint8)
             arrays["odds"] = odds.max(axis=1)
+            arrays |= _kept_filters(network)
         elif self.kind == "columns" and data.classes:
             guesses = class_scores(scores_for(network, data, sample(data.x_test))).argmax(axis=1)
             counts = confusion(sample(data.y_test), guesses, len(data.classes))

@@ -19,6 +19,7 @@ from ..runs import Run, checkpoints, conclude, record, step_seconds, steps_per_p
 from ..runs.diagnosis import Finding, clean_bill, diagnose
 from ..runs.scoring import SAMPLE, Scores
 from ..training import Snapshot, begin, train
+from .films import FILMED, load_film
 from .host import REPLY_SECONDS, Host
 from .own_table import scenery_of
 from .recipe import Recipe
@@ -86,6 +87,14 @@ def _film(config: Config, own: Scenery | None, last: _Slice | None, frames: int)
                     break
                 made.append(Frame(run.final, scenery.frame(config, run.kept.network, start)))
     return _Slice(with_data(run, None), ahead, made, scene)
+
+
+def _replay(config: Config) -> _Slice:
+    """A whole run at once, from its film."""
+    opening = _film(config, None, None, 1)
+    run, pictures, verdict = load_film(opening.run, FILMED[config])
+    frames = [Frame(*each) for each in zip(run.history, pictures, strict=True)]
+    return _Slice(run, run.snapshot, frames, opening.scene, verdict)
 
 
 def _judge(own: Scenery | None, last: _Slice) -> _Slice:
@@ -164,6 +173,7 @@ class LiveRun:
         self.key = self._trained.key
         self._job = host.job((recipe.table.table, self.key), _Filming)
         self.frames = self._job.frames
+        self.is_replayed = host.plays_films and self._trained.config in FILMED
 
     @classmethod
     async def open(
@@ -234,6 +244,8 @@ class LiveRun:
                 return (_judge, self.own, job.last) if is_due else None
             if len(self.frames) >= frames:
                 return None
+            if self.is_replayed:
+                return _replay, config
             return _film, config, self.own, job.last, int(min(frames, 10**6))
 
         await self.host.work(job, call, patience, self.lane, seconds)

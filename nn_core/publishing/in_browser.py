@@ -35,6 +35,12 @@ def lone_host(lessons: Callable[[], Mapping[str, Lesson]] = dict) -> Host:
     return Host(Scheduler({SLICES: [Inline()]}), lessons)
 
 
+def site_host(lessons: Mapping[str, Lesson]) -> Host:
+    host = lone_host(lambda: lessons)
+    host.plays_films = True
+    return host
+
+
 class Desk:
     """Takes the worker's requests. Those that find a file missing fetch it, and begin again."""
 
@@ -42,7 +48,7 @@ class Desk:
         """`await fetch(path)` puts a file of data in place, or is false if the site has none."""
         listed = json.loads((app_folder() / LESSONS).read_bytes())
         lessons = {values["name"]: from_json(values) for values in listed}
-        self._host, self._fetch = lone_host(lambda: lessons), fetch
+        self._host, self._fetch = site_host(lessons), fetch
         self._tasks: dict[int, asyncio.Future[None]] = {}
 
     async def _answer(self, parts: Any) -> bytes:

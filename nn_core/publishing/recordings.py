@@ -9,13 +9,14 @@ from ..config.presets import DEFAULTS, PRESETS
 from ..lessons.content import Lesson
 from ..live import Host, answer
 from ..live.description import OFFERED
+from ..live.films import FILMED
 from ..live.offer import LOOKS
 from ..live.one_file import looks, record
 from ..live.place import query, read_place
 from ..live.scheduler import BULK
 from ..live.watching import LiveRun
 from ..live.wire import unpack
-from .in_browser import lone_host
+from .in_browser import site_host
 from .packages import Files
 from .runtime import compressed
 
@@ -25,10 +26,11 @@ PASSIVE = ("at", "part", "stage", "embed", "embed_options", *_LOOKS)
 
 
 def _train_links() -> Iterator[str]:
-    """Each data set's default run, and the usual ways of getting to it."""
+    """Each data set's default run and each filmed preset, and the usual ways of getting to them."""
     defaults = [read_place(f"dataset={name}").link for name in OFFERED]
     yield from ("", *defaults, *(f"dataset={name}" for name in OFFERED))
-    yield from (f"preset={name}" for name in PRESETS if PRESETS[name] in DEFAULTS.values())
+    recorded = {*DEFAULTS.values(), *(config for config in FILMED if FILMED[config].exists())}
+    yield from (f"preset={name}" for name in PRESETS if PRESETS[name] in recorded)
     yield from (f"{link}&projector=1" for link in ("", *defaults))
     yield from (f"{link}&set_dataset={name}" for link in defaults for name in OFFERED)
 
@@ -71,7 +73,7 @@ class _Recorder:
 
 async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]], Files]:
     """For each address, its links and each view's file; and those files."""
-    recorder = _Recorder(lone_host(lambda: lessons))
+    recorder = _Recorder(site_host(lessons))
     for link in _train_links():
         await recorder.add(link, "train-page", "walk", "lessons-page", "lessons")
     for name, lesson in lessons.items():

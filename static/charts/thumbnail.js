@@ -1,7 +1,7 @@
 /** A small picture of one trained network: its boundary, or what its scores look for. */
 
 import { theme } from "../lib/colours.js";
-import { Surface } from "../lib/dom.js";
+import { fitText, Surface } from "../lib/dom.js";
 import { gridProbe } from "../lib/network.js";
 import { paintField, paintPoints, readPoints, valueLimit } from "./field.js";
 import { paintAnswer, paintDots } from "./fit.js";
@@ -78,7 +78,8 @@ export class Thumbnail {
     context.textAlign = "center";
     fit(isNamed ? em : 0).forEach(({ x, y, size }, at) => {
       drawSigned(context, x, y, size, this.arrays.tiles, at);
-      if (isNamed) context.fillText(classes[at], x + size / 2, y + size + 0.55 * em);
+      if (isNamed)
+        context.fillText(fitText(context, classes[at], size), x + size / 2, y + size + 0.55 * em);
     });
   }
 

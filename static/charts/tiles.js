@@ -1,32 +1,34 @@
-/** 28×28 images laid out in a grid, and the legend of the signed colour scale. */
+/** Small square images laid out in a grid, and the legend of the signed colour scale. */
 
 import { ramp, signedRamp, theme } from "../lib/colours.js";
 import { el, Raster, setText } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 
 const PIXELS = 28 * 28;
-const scratch = new Raster(28, 28);
+const scratches = {}; // by side
 
-function stamp(context, x, y, size) {
-  context.imageSmoothingEnabled = size < 56;
+/** Draw a picture of `side` × `side` pixels, each coloured by `colourAt(its number)`. */
+function stamp(context, x, y, size, side, colourAt) {
+  scratches[side] ??= new Raster(side, side);
+  const scratch = scratches[side];
+  for (let at = 0; at < side * side; at++) scratch.pixels[at] = colourAt(at);
+  context.imageSmoothingEnabled = size < 2 * side;
   context.drawImage(scratch.flush(), x, y, size, size);
 }
 
 /** Draw image `index` of int8 `tiles`, eased `share` of the way to the same one of `next`. */
-export function drawSigned(context, x, y, size, tiles, index, next = tiles, share = 0) {
-  const colours = signedRamp();
-  for (let at = 0, from = index * PIXELS; at < PIXELS; at++, from++) {
-    scratch.pixels[at] = colours[(127.5 + tiles[from] + share * (next[from] - tiles[from])) | 0];
-  }
-  stamp(context, x, y, size);
+export function drawSigned(context, x, y, size, tiles, index, next = tiles, share = 0, side = 28) {
+  const [colours, first] = [signedRamp(), index * side * side];
+  stamp(context, x, y, size, side, (at) => {
+    const value = tiles[first + at];
+    return colours[(127.5 + value + share * (next[first + at] - value)) | 0];
+  });
 }
 
 /** Draw image `index` of uint8 `digits` as ink on paper. */
 export function drawDigit(context, x, y, size, digits, index) {
   const colours = ramp(theme.text);
-  for (let at = 0; at < PIXELS; at++)
-    scratch.pixels[at] = colours[digits[index * PIXELS + at] >> 1];
-  stamp(context, x, y, size);
+  stamp(context, x, y, size, 28, (at) => colours[digits[index * PIXELS + at] >> 1]);
 }
 
 /**

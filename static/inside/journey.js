@@ -33,7 +33,8 @@ function drawTable(surface, context, box, scene, scores, { exps, odds }, answer)
   const right = (share) => box.left + share * box.width;
   const spare = (box.height - pitch * (rows.length + (odds ? 1 : 0))) / 2;
   context.translate(0, spare);
-  const [named, scored] = odds ? [0.15, 0.36] : [0.45, 1];
+  const hasNames = scene.classes.some((name) => name.length > 3);
+  const [named, scored] = odds ? (hasNames ? [0.27, 0.44] : [0.15, 0.36]) : [0.45, 1];
   const isClass = scores.length > 1;
   const write = (text, share, row) =>
     context.fillText(text, right(share), box.top + (row + 0.5) * pitch);
@@ -110,7 +111,7 @@ export function drawJourney(surface, scene, journey, answer) {
   const truth = scene.classes.length ? `class ${scene.classes[answer]}` : number(answer ?? 0);
   return [
     (sizes.length > 2 || scene.kind !== "images") &&
-      "A square is a node: blue above 0, orange below.",
+      `A square is a node${scene.conv ? ", or the peak of a filter’s map" : ""}: blue above 0, orange below.`,
     journey.odds && "Each exp ÷ their sum is a probability.",
     answer !== null &&
       (scores.length > 1 ? "✓ is the true class." : `The right answer is ${truth}.`),

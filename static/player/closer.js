@@ -31,7 +31,9 @@ export class Closer {
     const labels = { network: "Network" };
     if (!allowed.recorded && allowed.panels.includes("network")) {
       if (view.diagram && hand) labels.hand = "By hand";
-      Object.assign(labels, { landscape: "Landscape", layers: "Layers" });
+      if (this.player.staged.conv) labels.filters = "Filters";
+      else labels.landscape = "Landscape";
+      labels.layers = "Layers";
     }
     const asked = this.player.look("tab");
     const wanted = Object.hasOwn(LAYER_TABS, asked) ? "layers" : asked;

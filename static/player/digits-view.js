@@ -1,10 +1,22 @@
-/** The pictures for MNIST: an image for each digit, the first layer, and some test digits. */
+/** The pictures for image data: one for each class, the first layer, and some test examples. */
 
 import { drawDigit, drawSigned, ScaleLegend, tileGrid } from "../charts/tiles.js";
 import { edit } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
-import { el, panel, Surface, setText, Tabs } from "../lib/dom.js";
+import { el, fitText, panel, Surface, setText, Tabs } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
+
+/** How many weights a network with filters has, beside the dense network that Draw uses. */
+function weightBars({ all, inFilters, dense, denseLayers }) {
+  const bar = (weights, text) => {
+    const style = `width: ${percent(weights / Math.max(all, dense))}`;
+    return el("div", {}, el("b", {}, count(weights)), ` ${text}`, el("i", { style }));
+  };
+  return [
+    bar(all, `weights, ${count(inFilters)} in filters`),
+    bar(dense, `in a dense ${denseLayers}`),
+  ];
+}
 
 export class DigitsView {
   constructor(redraw) {
@@ -13,7 +25,7 @@ export class DigitsView {
       redraw();
     };
     [this.classes, this.nodes, this.samples] = [0, 1, 2].map(() => new Surface(refresh));
-    this.scale = new ScaleLegend("against the digit", "for it");
+    this.scale = new ScaleLegend("against it", "for it");
     this.nodeScale = new ScaleLegend();
     this.title = el("h2");
     this.nodesTitle = el("h2");
@@ -21,12 +33,14 @@ export class DigitsView {
     this.meaning = el("span");
     this.tabs = new Tabs("Weights shown", (weights) => edit({ weights }));
     this.credit = el("span", { class: "gn-hint" });
+    this.counts = el("div", { class: "gn-counts" });
     const legend = (scale, ...more) => el("div", { class: "gn-legend" }, scale.element, ...more);
     this.nodesPanel = panel(
       "gn-first-layer",
       this.nodesTitle,
       this.nodes.element,
       legend(this.nodeScale),
+      this.counts,
     );
     const heading = el("header", {}, this.samplesTitle, this.credit);
     this.heading = el("header");
@@ -54,10 +68,13 @@ export class DigitsView {
     this.nodesPanel.hidden = !hasHidden;
     this.credit.textContent = scene.credit;
     const part = scene.judgedOn === "test" ? "Test" : "Validation";
-    this.samplesTitle.textContent = `${part} digits, and its guesses`;
+    this.samplesTitle.textContent = `${part} ${scene.target[0]}s, and its guesses`;
+    this.hasNames = scene.classes.some((name) => name.length > 1);
+    const each = this.hasNames ? "class" : scene.target[0];
     this.title.textContent = hasHidden
-      ? "Gradient of each digit’s score, on average"
-      : "Weights: what each digit’s score looks for";
+      ? `Gradient of each ${each}’s score, on average`
+      : `Weights: what each ${each}’s score looks for`;
+    this.counts.replaceChildren(...(scene.conv ? weightBars(scene.weightCounts) : []));
     this.tabs.show({ learned: "Learned", raw: "Raw" }, scene.raw ? "raw" : "learned");
   }
 
@@ -77,38 +94,41 @@ export class DigitsView {
     const context = this.classes.begin();
     if (!context) return;
     const { width, height, em } = this.classes;
-    context.font = this.classes.font(1.1, 700);
+    context.font = this.classes.font(this.hasNames ? 0.9 : 1.1, 700);
     context.textAlign = "center";
     context.fillStyle = theme.text;
-    tileGrid(10, width, height, 1.25 * em, 6, [5, 4]).forEach(({ x, y, size }, digit) => {
-      context.fillText(String(digit), x + size / 2, y + 0.6 * em);
-      drawSigned(context, x, y + 1.25 * em, size, frame.tiles, digit, next.tiles, share);
+    tileGrid(10, width, height, 1.25 * em, 6, [5, 4]).forEach(({ x, y, size }, at) => {
+      const name = fitText(context, this.scene.classes[at], size + 4);
+      context.fillText(name, x + size / 2, y + 0.6 * em);
+      drawSigned(context, x, y + 1.25 * em, size, frame.tiles, at, next.tiles, share);
     });
     this.scale.show(frame.limit[0], { saturated: true });
     const range = `colours span ±${number(frame.limit[0], 2)}`;
     this.classes.describe(
-      `Ten images, one a digit, at step ${count(frame.scores.step)}: ${range}.`,
+      `Ten images, one a class, at step ${count(frame.scores.step)}: ${range}.`,
     );
   }
 
   drawNodes(frame, next, share) {
     const context = this.nodes.begin();
     if (!context) return;
-    const [shown, all] = [frame.nodes.length / 784, this.scene.sizes[1]];
+    const side = this.scene.conv ? 5 : 28;
+    const [shown, all] = [frame.nodes.length / side ** 2, this.scene.sizes[1]];
     const places = tileGrid(
       shown,
       this.nodes.width,
       this.nodes.height,
       0,
-      3,
+      this.scene.conv ? 6 : 3,
       [1, 2, 3, 4, 5, 6, 10],
     );
     places.forEach(({ x, y, size }, node) => {
-      drawSigned(context, x, y, size, frame.nodes, node, next.nodes, share);
+      drawSigned(context, x, y, size, frame.nodes, node, next.nodes, share, side);
     });
-    const title = `${this.isLearned ? "Learned by layer 1" : "First-layer weights"}${shown < all ? `, ${shown} of ${all}` : ""}`;
+    const weights = this.scene.conv ? "Layer 1’s filters, 5×5 each" : "First-layer weights";
+    const title = `${this.isLearned ? "Learned by layer 1" : weights}${shown < all ? `, ${shown} of ${all}` : ""}`;
     setText(this.nodesTitle, title);
-    this.nodeScale.show(frame.nodeLimit[0], { saturated: true });
+    this.nodeScale.show(frame.nodeLimit[0], { saturated: !this.scene.conv });
     this.nodes.describe(`${title}: colours span ±${number(frame.nodeLimit[0], 2)}.`);
   }
 
@@ -117,11 +137,12 @@ export class DigitsView {
     if (!context) return;
     this.sampled = frame;
     const { width, height, em } = this.samples;
-    const { digits, labels } = this.scene;
-    const shown = width > 34 * em ? 16 : 12;
+    const { digits, labels, classes } = this.scene;
+    const shown = (width > 34 * em ? 16 : 12) / (this.hasNames ? 2 : 1);
+    const gap = this.hasNames ? 2.2 * em : 4; // a name is wider than its picture
     let right = 0;
     context.textAlign = "center";
-    tileGrid(shown, width, height, 2.1 * em, 4, [shown, shown / 2]).forEach(
+    tileGrid(shown, width, height, 2.1 * em, gap, [shown, shown / 2]).forEach(
       ({ x, y, size }, index) => {
         const isRight = frame.guesses[index] === labels[index];
         right += isRight;
@@ -131,20 +152,17 @@ export class DigitsView {
           context.lineWidth = 3;
           context.strokeRect(x + 1.5, y + 1.5, size - 3, size - 3);
         }
-        context.font = this.samples.font(1, 700);
+        context.font = this.samples.font(this.hasNames ? 0.85 : 1, 700);
         context.fillStyle = theme.text;
-        context.fillText(
-          `${frame.guesses[index]} ${isRight ? "✓" : "✗"}`,
-          x + size / 2,
-          y + size + 0.7 * em,
-        );
+        const guess = `${classes[frame.guesses[index]]} ${isRight ? "✓" : "✗"}`;
+        context.fillText(guess, x + size / 2, y + size + 0.7 * em, size + gap - 2);
         context.font = this.samples.font(0.85);
         context.fillStyle = theme.muted;
         context.fillText(percent(frame.odds[index], 0), x + size / 2, y + size + 1.65 * em);
       },
     );
     this.samples.describe(
-      `${shown} ${this.scene.judgedOn} digits, of which the network reads ${right} correctly.`,
+      `${shown} ${this.scene.judgedOn} ${this.scene.target[0]}s, of which the network names ${right} correctly.`,
     );
   }
 }

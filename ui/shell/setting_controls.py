@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from nn_core.config import SETTINGS
-from nn_core.config.controls import SLIDERS, STOPS, number_text
+from nn_core.config.controls import SLIDERS, STOPS, filter_choices, number_text
 from nn_core.config.kinds import Choice, Number, Several
 from nn_core.live.place import Place
 
@@ -29,12 +29,19 @@ def control(place: Place, name: str) -> None:
     setting, value = SETTINGS[name], getattr(place.shown, name)
     kind = setting.kind
     shown = list(value) if isinstance(value, tuple) else value
+    if name == "conv":  # one of a list, and not several
+        shown = value
     binding = bound(f"set-{name}", shown, partial(change, name))
     if name in STOPS:
         if value not in STOPS[name]:  # from a link or a preset: it gets a stop of its own
             st.session_state[f"own-stop-{name}"] = value
         stops = sorted({*STOPS[name], st.session_state.get(f"own-stop-{name}", value)})
         st.select_slider(setting.label, stops, format_func=number_text, **binding)
+    elif name == "conv":
+        choices = filter_choices(place.shown)
+        st.selectbox(
+            setting.label, format_func=choices.get, filter_mode=None, **for_list(choices, binding)
+        )
     elif isinstance(kind, Number):
         st.number_input(setting.label, int(kind.low), int(kind.high), **binding)
     elif isinstance(kind, Choice):

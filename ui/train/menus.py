@@ -79,6 +79,8 @@ def settings_menus(place: Place) -> None:
             continue
         with opened, st.container(key=f"settings-{group}", gap=None, width=290):
             if group == "Network":
+                if has_control(config, "conv"):
+                    control(place, "conv")
                 _layers(place)
             for name in names:
                 if has_control(config, name):

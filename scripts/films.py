@@ -1,0 +1,29 @@
+"""Record the presets with filters for the published site: `python -m scripts.films [PRESET...]`.
+
+All three take about six minutes. Run it when one of them changes, or what a frame holds does.
+"""
+
+import math
+import sys
+from pathlib import Path
+
+from nn_core.config import Config
+from nn_core.config.presets import PRESETS
+from nn_core.live.films import FILMED, Film, save_film
+from nn_core.live.recipe import Recipe
+from nn_core.live.scheduler import BULK
+from nn_core.live.watching import LiveRun
+from nn_core.publishing.blocking import wait_for
+from nn_core.publishing.in_browser import lone_host
+
+
+async def shoot(config: Config, path: Path) -> None:
+    live = await LiveRun.open(lone_host(), "", Recipe(config), BULK)
+    while not live.done:
+        await live.reach(math.inf, BULK)
+    save_film(Film(live.run, [frame.arrays for frame in live.frames], live.verdict), path)
+
+
+if __name__ == "__main__":
+    for config in [PRESETS[name] for name in sys.argv[1:]] or FILMED:
+        wait_for(shoot(config, FILMED[config]))
