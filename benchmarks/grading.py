@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from nn_core.cli import main as glassnet
 from nn_core.homework.assignment import Assignment
+from nn_core.homework.hand_in import HandIn, Task, Terms, written
 from nn_core.homework.pencil import own_sheet, questions
 from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
@@ -51,26 +52,36 @@ async def handed_in(host: Host, work: dict[str, Any]) -> bytes:
             return arrays["file"].tobytes()
 
 
+def undealt(host: Host, assignment: Assignment, student: str) -> bytes:
+    """The lessons' solutions on the student's first seeds, which cost as much to mark as any."""
+    tasks = []
+    for one in [host.lessons()[name] for name in assignment.lessons]:
+        settings = {name: one.solution.text(name) for name in one.solution.differences(one.config)}
+        tasks.append(Task(one.name, one.title, Terms.of(one), 0, "", False, settings, False))
+    answers = solved(host, assignment, student)["answers"]
+    return written(HandIn(assignment, student, "", "", tuple(tasks), answers, {}, ""))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=80)
-    parser.add_argument("--lessons", default="line,learning-rate,overfitting")
+    parser.add_argument("--dealt", type=int, default=5, help="students whose dealing is timed")
+    parser.add_argument("--lessons", default="line,hidden-nodes,overfitting")
     arguments, lessons = parser.parse_args(), all_lessons()[0]
     assignment = Assignment("Benchmark", tuple(arguments.lessons.split(",")), True)
     host = lone_host(lambda: lessons)
     with TemporaryDirectory() as folder, threadpool_limits(1):
-        began = time.process_time()
-        for student in range(arguments.students):
-            content = asyncio.run(handed_in(host, solved(host, assignment, str(student))))
-            Path(folder, f"{student}.json").write_bytes(content)
-        each = (time.process_time() - began) / arguments.students
-        print(f"Dealing: {each:.1f} CPU seconds a student", flush=True)
+        for student in map(str, range(arguments.students)):
+            Path(folder, f"{student}.json").write_bytes(undealt(host, assignment, student))
         began = time.process_time()
         with redirect_stdout(io.StringIO()) as report:
             glassnet(["grade", folder])
-        seconds, points = time.process_time() - began, len(assignment.lessons) + 1
-    full = report.getvalue().count(f"  {points} of {points} ")
-    print(f"Marking {arguments.students} hand-ins: {seconds:.1f} CPU seconds; {full} full marks")
+        seconds = time.process_time() - began
+        print(f"Marking {report.getvalue().splitlines()[0]}: {seconds:.1f} CPU seconds", flush=True)
+        for student in map(str, range(arguments.dealt)):
+            began = time.process_time()
+            asyncio.run(handed_in(host, solved(host, assignment, student)))
+            print(f"Dealing to one student: {time.process_time() - began:.1f} CPU seconds")
 
 
 if __name__ == "__main__":

@@ -2,5 +2,5 @@
 
 from ui.shell import browser, frame
 
-frame.bar("Homework", navigation=False)
+frame.bar("Homework")
 browser.view("homework")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..lessons.content import Lesson
 
 SEEDS = ("data_seed", "seed")
-MOST_TRIES = 100  # seeds that are tried for one student
+MOST_TRIES = 500  # seeds that are tried for one student
 
 
 def varying(lesson: Lesson) -> str | None:

@@ -4,10 +4,8 @@ import { el } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
 
 export default class Homework {
-  /** @param frame see frame.js */
-  constructor(main, frame) {
+  constructor(main) {
     this.host = main.appendChild(el("div"));
-    frame.show({ navigation: false });
     this.retheme();
   }
 

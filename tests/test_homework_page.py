@@ -1,0 +1,95 @@
+"""Homework in a browser: set, done, handed in and marked."""
+
+import csv
+import json
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from nn_core.homework.assignment import Assignment
+from nn_core.homework.pencil import own_sheet, questions
+
+FIXTURES = sorted((Path(__file__).parent / "fixtures/hand-ins").glob("*.json"))
+PATIENT = {"timeout": 60_000}
+
+
+def saved(page, button, path):
+    with page.expect_download(**PATIENT) as download:
+        page.get_by_role("button", name=button).click()
+    download.value.save_as(path)
+    return path
+
+
+def set_and_do(page, folder, look=lambda page: None):
+    """From the list of lessons to a hand-in. The published site is taken the same way."""
+    page.get_by_role("link", name="For teachers").click(**PATIENT)
+    page.get_by_label("Title").fill("Week 1", **PATIENT)
+    for box in ("[name=line]", "[name=learning-rate]"):
+        page.locator(box).check()
+    page.get_by_label("Worksheet").check()
+    link = page.get_by_label("Link", exact=True).input_value()
+    assert urlsplit(link).query == "homework=Week+1&tasks=line,learning-rate&worksheet=1"
+    expect(page.get_by_alt_text("A QR code")).to_be_visible(**PATIENT)
+    look(page)
+
+    page.goto(link)
+    page.get_by_label("Student ID").fill("S004", **PATIENT)
+    page.get_by_label("Name").fill("=Student")
+    page.get_by_role("button", name="Start").click()
+    page.locator(".gn-task a[href*=deal]").first.click(**PATIENT)
+    page.get_by_role("radio").first.check()
+    page.get_by_role("link", name="Lock in").click()
+    page.get_by_role("button", name="Challenge", exact=True).click()
+    for nodes in range(1, 4):
+        page.get_by_role("slider", name="Hidden nodes").press("ArrowRight")
+        page.wait_for_url(f"**my_hidden={nodes}**")
+    expect(page.get_by_text("Challenge met")).to_be_visible(**PATIENT)
+    look(page)
+    page.get_by_role("link", name="Reset the settings").click()  # what was met still stands
+    page.get_by_role("link", name="Back to the homework").click()
+    assert "S004" not in page.url
+
+    page.get_by_role("link", name="Worksheet").click(**PATIENT)
+    page.get_by_role("button", name="Next").click()
+    first, second = questions(own_sheet(Assignment("Week 1", (), True), "s004"))[:2]
+    page.get_by_label("z₁", exact=True).fill(str(first.answer))
+    page.get_by_label("z₂", exact=True).fill(str(-second.answer))
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator(".gn-answer")).to_have_text(["✓", "✗ not yet"])
+    look(page)
+    page.get_by_label("z₂", exact=True).fill(str(second.answer))
+    page.reload()
+    expect(page.get_by_text("This stage is right")).to_be_visible(**PATIENT)
+    page.get_by_role("link", name="Back to the homework").click()
+    page.get_by_label("In a sentence").fill("Three lines close a shape.")
+    expect(page.locator(".gn-task-state")).to_have_text(
+        ["✓ Challenge met", "Start →", "Continue →"], **PATIENT
+    )
+    look(page)
+    return saved(page, "Download my hand-in", folder / "mine.json")
+
+
+def mark(page, mine, look=lambda page: None):
+    (junk := mine.with_name("<b>notes.json")).write_text("{")
+    for files, students in ((FIXTURES, 3), ([mine, junk], 4)):
+        expect(page.locator("input[type=file]")).to_be_enabled(**PATIENT)
+        page.locator("input[type=file]").set_input_files(files)
+        expect(page.get_by_text(f"Week 1: {students} students")).to_be_visible(**PATIENT)
+    expect(page.get_by_role("row", name="<b>notes.json")).to_contain_text("damaged")
+    expect(page.get_by_role("row", name="Weighted sums")).to_contain_text("1 × wrong sign")
+    look(page)
+    marks = saved(page, "Download the gradebook", mine.with_name("marks.csv"))
+    rows = list(csv.DictReader(marks.read_text("utf-8-sig").splitlines()))
+    assert [row["score"] for row in rows] == ["3.0", "1.96", "1.33", "1.07"]
+    assert (rows[3]["name"], rows[3]["line: settings"]) == ("'=Student", "hidden 3")
+    page.get_by_role("button", name="Forget these files").click()
+    expect(page.get_by_text("held in memory")).to_be_visible()
+
+
+def test_homework_is_set_done_and_marked(visit, server, tmp_path):
+    page = visit("/Lessons", reduced_motion="reduce")
+    mine = set_and_do(page, tmp_path)
+    assert json.loads(mine.read_bytes())["lessons"][0]["guessed_right"] is False
+    page.goto(f"{server.url}/Teach?part=grade")
+    mark(page, mine)
