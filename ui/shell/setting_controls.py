@@ -39,9 +39,8 @@ def control(place: Place, name: str) -> None:
         st.select_slider(setting.label, stops, format_func=number_text, **binding)
     elif name == "conv":
         choices = filter_choices(place.shown)
-        st.selectbox(
-            setting.label, format_func=choices.get, filter_mode=None, **for_list(choices, binding)
-        )
+        listing = for_list(choices, binding)
+        st.selectbox(setting.label, format_func=choices.__getitem__, filter_mode=None, **listing)
     elif isinstance(kind, Number):
         st.number_input(setting.label, int(kind.low), int(kind.high), **binding)
     elif isinstance(kind, Choice):
