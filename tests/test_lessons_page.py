@@ -93,5 +93,6 @@ def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit):
     for element in (slider, verdict):
         expect(element).to_be_in_viewport(ratio=0.9)
     page.get_by_role("link", name="Reset the settings").click()
-    expect(seed).to_have_value("0")
+    expect(seed.first).to_have_value("0")  # Streamlit adds a new widget, then takes the old away
+    expect(seed).to_have_count(1)
     expect(verdict).to_contain_text("Not yet")

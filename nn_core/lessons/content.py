@@ -8,7 +8,6 @@ from ..config import Config
 from .measures import Bounds
 
 PICTURES = ("data", "weights", "pixels", "shifted")  # all but the first need images
-TABS = ("network", "hand", "landscape", "gradients", "outputs", "weights", "activation", "example")
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,11 @@ from ..config.kinds import SettingError
 from ..config.presets import preset
 from ..home import app_folder
 from . import markup, schema
-from .content import PICTURES, TABS, Claim, Lesson
+from .content import PICTURES, Claim, Lesson
 from .measures import MEASURES, Bounds
 
 FOLDER = app_folder() / "lessons"
+_LAYER_TABS = ("gradients", "outputs", "weights", "activation", "example")
 
 
 class LessonError(ValueError):
@@ -62,11 +63,12 @@ def _claim(place: str, claim: schema.Claimed, config: Config, text: str) -> Clai
     return Claim(claim.says, config, expect, claim.seeds, Bounds(**dict(claim.count or {})))
 
 
-def _looks(run: schema.Running) -> dict[str, str]:
-    tabs = [tab for tab in TABS if tab != "hand" or "hand" in run.controls]
+def _looks(run: schema.Running, config: Config) -> dict[str, str]:
+    tabs = ["network", "filters" if config.conv else "landscape", *_LAYER_TABS]
+    tabs += ["hand"] * ("hand" in run.controls)
     if run.tab not in tabs:
-        raise SettingError("run.tab", f"can name only {', '.join(tabs)} with these controls")
-    return ({"tab": run.tab} if run.tab != TABS[0] else {}) | ({"race": "1"} if run.race else {})
+        raise SettingError("run.tab", f"can name only {', '.join(tabs)} in this lesson")
+    return ({"tab": run.tab} if run.tab != tabs[0] else {}) | ({"race": "1"} if run.race else {})
 
 
 def _lesson(name: str, file: schema.File) -> Lesson:
@@ -99,7 +101,7 @@ def _lesson(name: str, file: schema.File) -> Lesson:
         title=file.title,
         picture=file.picture,
         unit=file.unit.strip(),
-        looks=_looks(run),
+        looks=_looks(run, config),
         question=markup.phrase(predict.question),
         options=[markup.phrase(option) for option in predict.options],
         answer=predict.answer,

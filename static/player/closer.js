@@ -43,6 +43,7 @@ export class Closer {
     this.stop();
     Object.assign(this, { name, view });
     stage.dataset.tab = name;
+    stage.dataset.leads = "tab" in this.player.feed.options.looks;
     this.element.hidden = name === "network" || name === "hand";
     this.element.replaceChildren(this.element.firstChild);
     const focused = this.tabs.element.querySelector(":focus");
