@@ -88,6 +88,7 @@ def _pages(static: Files, views: str, site: dict[str, Any]) -> Files:
             modules_from(f"{name}.js", scripts)
         links = [{"rel": "icon", "href": f"{views}icon.svg"}]
         links += [{"rel": "stylesheet", "href": views + name} for name in _SHEETS]
+        links += [{"rel": "preload", "as": "fetch", "crossOrigin": "", "href": site["recordings"]}]
         links += [{"rel": "modulepreload", "href": views + name} for name in scripts]
         page = Template(static["site/page.html"].decode()).substitute(
             title=title,
@@ -120,7 +121,10 @@ def site_files(lessons: Mapping[str, Lesson]) -> Files:
 
     index, recorded = wait_for(recordings(lessons))
     later, data = _under("glassnet/recorded/", recorded), {}
-    first = needed | _under(views, browser)  # enough to work offline
+    listing = {"index.bin": compressed(json.dumps(index).encode())}
+    listing_folder = _versioned("recordings", listing)
+    # Enough to work offline.
+    first = needed | _under(views, browser) | _under(listing_folder, listing)
     for name, content in read_folder(PACKAGE / "data", "*.npz").items():
         url = _versioned("data", {name: content}) + name
         later[url], data[f"nn_core/data/{name}"] = content, {"url": url, "size": len(content)}
@@ -138,7 +142,7 @@ def site_files(lessons: Mapping[str, Lesson]) -> Files:
         },
         "data": data,
         "recorded": "glassnet/recorded/",
-        "recordings": index,
+        "recordings": f"{listing_folder}index.bin",
         "passive": PASSIVE,
         "offline": _OFFLINE,
     }

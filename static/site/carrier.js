@@ -8,15 +8,19 @@ import { replayPlace, replayRun } from "./replay.js";
 const REPLAYS = { run: replayRun, place: replayPlace, lesson: replayPlace };
 
 export class Carrier {
-  #files = new Map();
+  #index = null;
   #fetched = new Map();
 
   /** @param site see nn_core/publishing/recordings.py for its `recordings` and `passive` */
   constructor(site, python) {
     Object.assign(this, { site, python });
-    for (const { links, files } of site.recordings) {
-      for (const each of links) this.#files.set(this.#key(each), files);
-    }
+  }
+
+  /** Each recorded address's files, by its key. */
+  async #readIndex() {
+    const bytes = await fetchFile(new URL(this.site.recordings, this.site.root));
+    const entries = JSON.parse(new TextDecoder().decode(bytes));
+    return new Map(entries.flatMap(({ links, files }) => links.map((l) => [this.#key(l), files])));
   }
 
   /** The same for all links that differ only in order, or in what no answer depends on. */
@@ -31,7 +35,10 @@ export class Carrier {
   /** Resolves to null if there is no recording, or it is out of reach. */
   async #recorded(request) {
     const { view, link = "" } = request;
-    const file = this.#files.get(this.#key(link))?.[view];
+    this.#index ??= this.#readIndex().catch(() => {
+      this.#index = null;
+    });
+    const file = (await this.#index)?.get(this.#key(link))?.[view];
     if (!file) return null;
     if (!this.#fetched.has(file)) {
       const url = new URL(`${this.site.recorded}${file}`, this.site.root);
