@@ -29,7 +29,7 @@ def _train_links() -> Iterator[str]:
     """Each data set's default run and each filmed preset, and the usual ways of getting to them."""
     defaults = [read_place(f"dataset={name}").link for name in OFFERED]
     yield from ("", *defaults, *(f"dataset={name}" for name in OFFERED))
-    recorded = {*DEFAULTS.values(), *(config for config in FILMED if FILMED[config].exists())}
+    recorded = {*DEFAULTS.values(), *FILMED}
     yield from (f"preset={name}" for name in PRESETS if PRESETS[name] in recorded)
     yield from (f"{link}&projector=1" for link in ("", *defaults))
     yield from (f"{link}&set_dataset={name}" for link in defaults for name in OFFERED)
