@@ -3,6 +3,7 @@
 import streamlit as st
 
 from ui.shell import browser, frame
+from ui.shell.widgets import bound, for_buttons
 from ui.teach.drop_box import drop_box
 
 PARTS = {"set": "Set homework", "grade": "Mark hand-ins", "board": "Live board"}
@@ -10,15 +11,13 @@ PARTS = {"set": "Set homework", "grade": "Mark hand-ins", "board": "Live board"}
 part = browser.place().get("part")
 part = part if part in PARTS else "set"
 frame.bar("Teach")
-st.session_state["part"] = part
 st.segmented_control(
     "For teachers",
     PARTS,
-    format_func=PARTS.get,
-    key="part",
+    format_func=PARTS.__getitem__,
     required=True,
     label_visibility="collapsed",
-    on_change=lambda: browser.edit(part=st.session_state["part"]),
+    **for_buttons(bound("part", part, lambda chosen: browser.edit(part=chosen))),
 )
 
 if part == "set":

@@ -91,5 +91,6 @@ def test_homework_is_set_done_and_marked(visit, server, tmp_path):
     page = visit("/Lessons", reduced_motion="reduce")
     mine = set_and_do(page, tmp_path)
     assert json.loads(mine.read_bytes())["lessons"][0]["guessed_right"] is False
-    page.goto(f"{server.url}/Teach?part=grade")
+    page.goto(f"{server.url}/Teach")
+    page.get_by_text("Mark hand-ins").click()
     mark(page, mine)

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from threadpoolctl import threadpool_limits
 
@@ -24,12 +25,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--csv", type=Path, metavar="FILE", help="write the gradebook, a row for each student")
 
 
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def _files(paths: list[Path], output: Path | None) -> Iterator[File]:
     for given in paths:
         given.stat()  # to refuse a name that is mistyped
         for path in sorted(given.rglob("*")) if given.is_dir() else [given]:
             if path.is_file() and not is_clutter(path.as_posix()) and path != output:
-                yield str(path), partial(path.open, "rb")
+                yield str(path), partial(_open, path)
 
 
 def _say(line: str) -> None:

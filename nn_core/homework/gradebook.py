@@ -53,7 +53,7 @@ def _row(entry: Entry, marks: Sequence[Mark], notes: list[str]) -> dict[str, Any
     right = sum(one.is_right(hand_in.answers.get(one.key, "")) for one in entry.questions)
     scores: dict[str, Any] = {"score": round(sum(mark.met for mark in marks) + right / COUNT, 2)}
     scores["out of"] = len(hand_in.tasks) + bool(entry.questions)
-    details = {}
+    details: dict[str, str] = {}
     for task, mark in zip(hand_in.tasks, marks, strict=True):
         scores[f"{task.lesson}: met"] = int(mark.met)
         texts = {"guess": task.guess, "settings": _settings(task), "replay": mark.figures}
@@ -148,6 +148,9 @@ def gradebook(
 def as_csv(book: Gradebook) -> bytes:
     """With the mark by which Excel knows UTF-8."""
     file = io.StringIO()
-    lines = [*(row.keys() for row in book.rows[:1]), *(row.values() for row in book.rows)]
+    lines: list[Iterable[Any]] = [
+        *(row.keys() for row in book.rows[:1]),
+        *(row.values() for row in book.rows),
+    ]
     csv.writer(file).writerows(map(_as_text, line) for line in lines)
     return file.getvalue().encode("utf-8-sig", "replace")

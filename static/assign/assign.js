@@ -16,8 +16,9 @@ function choice(label, hint, attributes) {
 }
 
 export default class Assign {
-  constructor(root) {
-    Object.assign(this, { root, channel: new Channel() });
+  /** @param {{advice?: string}} options for the handout */
+  constructor(root, options) {
+    Object.assign(this, { root, options, channel: new Channel() });
     for (const sheet of ["homework/tasks", "handout/handout"]) loadSheet(`../${sheet}.css`);
     root.append(el("progress", { "aria-label": "Loading" }));
     this.unfollow = onAddress(() => this.boxes && this.show());
@@ -86,7 +87,7 @@ export default class Assign {
     if (this.ready.hidden) return;
     const link = changed("", { homework: title.trim() || UNTITLED, ...this.ticked });
     this.trial.href = new URL(`Homework?${link}`, document.baseURI);
-    this.handout ??= new Handout(this.host, { link, page: "Homework" });
+    this.handout ??= new Handout(this.host, { ...this.options, link, page: "Homework" });
     this.handout.update({ link, page: "Homework" });
   }
 

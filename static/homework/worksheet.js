@@ -72,7 +72,10 @@ export class Worksheet {
     const attributes = { "aria-label": name, maxlength: this.header.limits.answer };
     const input = el("input", { ...attributes, value: work().answers[key], oninput, onkeydown });
     const mark = el("span");
-    return { key, mark, element: el("span", { class: "gn-answer" }, input, mark) };
+    // The update needs the gradients, which its diagram has no room for.
+    const gradient = this.header.labels[key.replace("after ", "")]?.gradient;
+    const reminder = gradient ? el("small", {}, `∂L/∂w = ${gradient}`) : null;
+    return { key, mark, element: el("span", { class: "gn-answer" }, input, reminder, mark) };
   }
 
   showMarks() {

@@ -6,7 +6,8 @@ import { mount, unmount } from "../lib/mount.js";
 import { needsTheApp } from "./the-app.js";
 
 const PARTS = { set: "Set homework", grade: "Mark hand-ins", board: "Live board" };
-const VIEWS = { set: ["assign"], grade: ["gradebook", { picker: true }] };
+const advice = "For a class, put the site on a web host and set the homework there.";
+const VIEWS = { set: ["assign", { advice }], grade: ["gradebook", { picker: true }] };
 
 export default class Teach {
   constructor(main) {

@@ -30,6 +30,7 @@ def drop_box() -> int:
     st.file_uploader(
         "Drop the hand-ins here, or the zip that your course site exports",
         accept_multiple_files=True,
+        max_upload_size=marking.MOST_BYTES // 10**6,
         key=key,
         on_change=receive,
         disabled=browser.token() is None,
