@@ -39,8 +39,9 @@ def test_maps_and_multiplications_are_the_engines(ask, step, layer, number, cell
 
     assert look["step"] == snapshot.step == step
     for at, maps in enumerate(values[1:3]):
-        assert np.abs(arrays[f"maps{at}"] - 127 * maps[0] / maps.max()).max() < 1
-        assert np.abs(arrays[f"pooled{at}"] - 127 * max_pool(maps)[0] / maps.max()).max() < 1
+        peaks = maps[0].max(axis=(1, 2), keepdims=True)
+        for name, wanted in ((f"maps{at}", maps), (f"pooled{at}", max_pool(maps))):
+            assert np.all(np.abs(arrays[name] / 127 * peaks - wanted[0]) < peaks / 127 + 1e-3)
     (row, column), maps = cell, values[layer][:, [number - 1]]
     seen = max_pool(values[1])[0] if layer == 2 else values[0].reshape(1, 28, 28)
     window = seen[look["channel"], row : row + 5, column : column + 5]

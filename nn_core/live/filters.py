@@ -78,7 +78,7 @@ def _look(
     header["layers"] = [{"count": len(each), "side": each.shape[1]} for each, _ in layers]
     arrays: Record = {"pixels": pixels}
     for at, (maps, _) in enumerate(layers):
-        arrays[f"maps{at}"] = quantise(maps, saturate=False)[0]
+        arrays[f"maps{at}"] = np.stack([quantise(each, saturate=False)[0] for each in maps])
         arrays[f"pooled{at}"] = max_pool(arrays[f"maps{at}"][None])[0]  # so on the same scale
     return Answer(header, arrays)
 

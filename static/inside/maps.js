@@ -31,8 +31,10 @@ function join(context, from, to, colour) {
 
 function drawAll(context, { width, em }, height, look) {
   const room = (width + em) / look.layers.length;
+  const [click, scale] = [". Click one", ", each on its own scale"];
+  const hints = look.layers.length > 1 ? [click, scale] : [scale + click];
   return look.layers.flatMap(({ count: maps, side }, layer) => {
-    const title = `Layer ${layer + 1}: ${maps} map${maps > 1 ? "s" : ""}${layer ? "" : ". Click one"}`;
+    const title = `Layer ${layer + 1}: ${maps} map${maps > 1 ? "s" : ""}${hints[layer]}`;
     context.fillText(title, layer * room + (room - em) / 2, 0.6 * em, room - em);
     const columns = [4, 6, 8, 11, 16].map((most) => Math.min(most, maps));
     return tileGrid(maps, room - em, height - 1.3 * em, 0, 3, columns).map((tile, filter) => {
@@ -58,7 +60,7 @@ function drawOne(context, { width, height, em }, top, look) {
       "Pooled",
     ];
     const title = `${name[at]}, ${each}×${each}${at === 1 ? ". Point at it" : ""}`;
-    context.fillText(title, middle, top + 0.7 * em, 0.33 * width);
+    context.fillText(title, middle, top + 0.7 * em, 0.31 * width);
     return { x: middle - size / 2, y: top + 1.4 * em, size };
   });
   if (layer) drawMap(context, seen, look.pooled0, channel, sides[0]);

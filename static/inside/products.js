@@ -42,7 +42,7 @@ export function drawProducts(surface, look) {
     const left = 2 + at * (5 * unit + gap);
     const box = { left, top, width: side * unit, height: (side * tall) / 5 };
     Object.assign(context, { font: surface.font(0.875), fillStyle: theme.muted });
-    context.fillText(title, left + box.width / 2, 0.7 * em);
+    context.fillText(title, left + box.width / 2, 0.7 * em, box.width);
     context.fillStyle = theme.text;
     if (values === look.square) {
       context.fillText("keeps", left + unit, top + 0.58 * tall);
