@@ -1,4 +1,4 @@
-"""`glassnet export`: write a saved model's run as a stand-alone script, or a page that plays it."""
+"""`glassnet export`: write a saved model as a script, a notebook, an ONNX model or a page."""
 
 import argparse
 import dataclasses
@@ -7,14 +7,19 @@ from pathlib import Path, PureWindowsPath
 from threadpoolctl import threadpool_limits
 
 from ..datasets import load_dataset
-from ..export import SCRIPT_NAME, export_files
+from ..export import data_files, script
+from ..export.notebook import notebook
+from ..export.onnx_graph import onnx_bytes
+from ..export.pytorch import torch_script
 from ..model import Model, load_model
 from ..publishing.run_page import SUFFIXES, check_page, write_page
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL.npz", help="from `train --save`")
-    parser.add_argument("script", type=Path, metavar="OUT", help="a .py script or an .html page")
+    kinds = "a .py script, an .ipynb exercise with its solution, an .onnx model or an .html page"
+    parser.add_argument("out", type=Path, metavar="OUT", help=kinds)
+    parser.add_argument("--torch", action="store_true", help="write the .py script for PyTorch")
 
 
 def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
@@ -41,26 +46,42 @@ def _page(model: Model, path: Path) -> None:
     print(f"Wrote {path}")
 
 
-def run(arguments: argparse.Namespace) -> None:
-    script: Path = arguments.script
-    try:
-        if script.suffix.lower() in SUFFIXES:
-            return _page(load_model(arguments.model), script)
-        model, missing = _with_table(
-            load_model(arguments.model), arguments.model.parent, script.parent
-        )
-        files = export_files(model)
-    except ValueError as error:
-        raise ValueError(f"{arguments.model}: {error}") from None
-    if script.suffix.lower() != ".py":  # so that a slip cannot write over a model or a table
-        raise ValueError(f"the name must end in .py or .html, and {script} does not")
-    source = files.pop(SCRIPT_NAME)
-    companions = {script.with_name(name): content for name, content in files.items()}
-    for path, content in companions.items():
-        if path.exists() and path.read_bytes() != content:
-            raise ValueError(f"the script needs the name {path} for its data: move that file")
-    for path, content in ({script: source} | companions).items():
+def _sources(model: Model, out: Path, for_torch: bool) -> dict[Path, bytes]:
+    if out.suffix.lower() == ".py":
+        return {out: (torch_script if for_torch else script)(model).encode()}
+    return {out: notebook(model), out.with_stem(f"{out.stem}-solution"): notebook(model, True)}
+
+
+def _write(files: dict[Path, bytes]) -> None:
+    for path, content in files.items():
         path.write_bytes(content)
         print(f"Wrote {path}")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    out: Path = arguments.out
+    suffix = out.suffix.lower()
+    if suffix not in (".py", ".ipynb", ".onnx", *SUFFIXES):  # lest a slip write over a model
+        raise ValueError(f"the name must end in .py, .ipynb, .onnx or .html, and {out} does not")
+    if arguments.torch and suffix != ".py":
+        raise ValueError(f"--torch writes a script, so the name must end in .py: {out} does not")
+    if arguments.torch and out.stem == "torch":
+        raise ValueError("a script named torch.py would import itself: choose another name")
+    try:
+        model = load_model(arguments.model)
+        if suffix in SUFFIXES:
+            return _page(model, out)
+        if suffix == ".onnx":
+            return _write({out: onnx_bytes(model)})
+        model, missing = _with_table(model, arguments.model.parent, out.parent)
+        sources = _sources(model, out, arguments.torch)
+    except ValueError as error:
+        raise ValueError(f"{arguments.model}: {error}") from None
+    companions = {out.with_name(name): content for name, content in data_files(model).items()}
+    for path, content in companions.items():
+        if path.exists() and path.read_bytes() != content:
+            raise ValueError(f"{out} needs the name {path} for its data: move that file")
+    _write(sources | companions)
     if missing:
-        print(f"It needs your table, {missing!r}: put that beside it, or give it the path.")
+        other = ", or give it the path" * (suffix == ".py")
+        print(f"It needs your table, {missing!r}: put that beside it{other}.")

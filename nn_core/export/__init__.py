@@ -19,15 +19,15 @@ SCRIPT_NAME = "network.py"
 _THREADED = 8000  # multiplications in one product, past which BLAS may split it among threads
 
 
-def script(model: Model) -> str:
-    """Python source that imports nothing from this project and ends at the model's weights."""
+def settings_and_data(model: Model) -> Code:
+    """How every script begins."""
     is_table = model.config.source.kind == "table"
     if model.own_data or (is_table and model.preparation is None):
         raise ValueError(
             "this model was trained on arrays of your own, which a script cannot make again: "
             "only a model of a built-in data set or of a table file can be exported"
         )
-    config, sizes, code = model.config, model.network.sizes, Code()
+    config, code = model.config, Code()
     write_settings(code, model)
     code.section("The data")
     if is_table:
@@ -40,20 +40,32 @@ def script(model: Model) -> str:
         write_curve(code, config)
     else:
         write_points(code, config)
+    return code
+
+
+def title(model: Model) -> str:
+    config = model.config
+    subject = "a table" if config.source.kind == "table" else f"the {config.source.label} data set"
+    kind = "convolutional network" if config.conv else "network"
+    return f"A {'-'.join(map(str, model.network.sizes))} {kind} learns {subject}"
+
+
+def script(model: Model) -> str:
+    """Python source that imports nothing from this project and ends at the model's weights."""
+    config, sizes, code = model.config, model.network.sizes, settings_and_data(model)
     write_network(code, model)
     write_training(code, model)
     write_results(code, model)
-
-    subject = "a table" if is_table else f"the {config.source.label} data set"
     is_large = any(config.batch_size * left * right > _THREADED for left, right in pairwise(sizes))
-    kind = "convolutional network" if config.conv else "network"
-    title = f"A {'-'.join(map(str, sizes))} {kind} learns {subject}, from scratch."
-    return code.source(title, one_thread=is_large or bool(config.conv))
+    return code.source(f"{title(model)}, from scratch.", one_thread=is_large or bool(config.conv))
+
+
+def data_files(model: Model) -> dict[str, bytes]:
+    """What a script needs beside it, by file name. A user's table is not among them."""
+    path = model.config.source.file
+    return {images_name(model.config): path.read_bytes()} if path else {}
 
 
 def export_files(model: Model) -> dict[str, bytes]:
-    """The script and what it needs beside it, by file name. A user's table is not among them."""
-    files = {SCRIPT_NAME: script(model).encode()}
-    if path := model.config.source.file:
-        files[images_name(model.config)] = path.read_bytes()
-    return files
+    """The script and its data files."""
+    return {SCRIPT_NAME: script(model).encode()} | data_files(model)

@@ -49,6 +49,9 @@ class Code:
             rows[-1] += f" {item},"
         self.add("\n".join([f"{before}[", *rows, f"]{after}"]))
 
+    def body(self) -> str:
+        return "\n".join(self._lines)
+
     def source(self, title: str, one_thread: bool) -> str:
         if one_thread:
             self.needs("import os")
@@ -63,7 +66,7 @@ class Code:
             "\n".join(standard),
             threads if one_thread else "",
             "\n".join(others),
-            "\n".join(self._lines),
+            self.body(),
         ]
         return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -76,7 +76,7 @@ _OPTIMIZERS = {
     ),
 }
 
-_DECAYS = {
+DECAYS = {
     "linear": "1 - (step - 1) / STEPS",
     "cosine": "(1 + math.cos(math.pi * (step - 1) / STEPS)) / 2",
 }
@@ -86,18 +86,18 @@ def _stream(name: str, turn: str = "0") -> str:
     return f"np.random.default_rng([SEED, {STREAMS.index(name)}, {turn}])"
 
 
-def _has_l2(config: Config) -> bool:
+def has_l2(config: Config) -> bool:
     return bool(config.l2) or any(l2 for _, _, l2 in config.changes)
 
 
-def _drops(config: Config) -> bool:
+def drops(config: Config) -> bool:
     return bool(config.dropout and config.widths)
 
 
 def _pull(config: Config, layer: str) -> str:
     """What the penalties add to a layer's gradient."""
     l2, l1 = f" + L2 * weights[{layer}]", f" + L1 * np.sign(weights[{layer}])"
-    return l2 * _has_l2(config) + l1 * bool(config.l1)
+    return l2 * has_l2(config) + l1 * bool(config.l1)
 
 
 def write_settings(code: Code, model: Model) -> None:
@@ -108,13 +108,13 @@ def write_settings(code: Code, model: Model) -> None:
     if config.widths:
         code.listing("HIDDEN = ", config.hidden, "  # nodes in each hidden layer")
     code.add(f"LEARNING_RATE = {config.learning_rate}")
-    if _has_l2(config):
+    if has_l2(config):
         code.add(f"L2 = {config.l2}  # lambda: pulls every weight towards zero")
     if config.l1:
         code.add(f"L1 = {config.l1}  # pushes little-used weights all the way to zero")
     if config.optimizer == "momentum":
         code.add(f"MOMENTUM = {config.momentum}")
-    if _drops(config):
+    if drops(config):
         code.add(f"DROPOUT = {config.dropout}  # the share of hidden nodes silenced in each step")
     if config.styles:
         code.add(f"STYLES = {config.styles}")
@@ -128,15 +128,14 @@ def write_settings(code: Code, model: Model) -> None:
         code.listing("HAND = ", config.hand, "  # step, layer, from (0: bias), to, value")
     if config.changes:
         changes = {
-            step: (rate, l2) if _has_l2(config) else rate for step, rate, l2 in config.changes
+            step: (rate, l2) if has_l2(config) else rate for step, rate, l2 in config.changes
         }
-        what = "(learning rate, lambda)" if _has_l2(config) else "learning rate"
+        what = "(learning rate, lambda)" if has_l2(config) else "learning rate"
         code.listing("CHANGES = dict(", changes.items(), f")  # after this step: {what}")
 
 
-def write_network(code: Code, model: Model) -> None:
+def write_targets(code: Code, model: Model) -> None:
     config, outputs = model.config, model.network.sizes[-1]
-    code.section("The network")
     if not model.classes:
         code.add("targets = y_train[:, None]")
     elif outputs == 1:
@@ -147,6 +146,12 @@ def write_network(code: Code, model: Model) -> None:
         )
     else:
         code.add("targets = 2 * np.eye(len(CLASSES), dtype=np.float32)[y_train] - 1  # +1 or -1")
+
+
+def write_network(code: Code, model: Model) -> None:
+    config = model.config
+    code.section("The network")
+    write_targets(code, model)
     widths = "*FILTERS, " * bool(config.conv) + "*HIDDEN, " * bool(config.widths)
     code.add(f"sizes = [x_train.shape[1], {widths}targets.shape[1]]")
     if config.conv:
@@ -154,20 +159,20 @@ def write_network(code: Code, model: Model) -> None:
         copy_module(code, pooling)
         code.needs("from collections.abc import Sequence", "from itertools import pairwise")
         code.define(inspect.getsource(weight_shapes).strip())
-    if _drops(config):
+    if drops(config):
         copy_module(code, dropout)
-    _write_start(code, config)
-    (_write_layered_passes if config.conv or _drops(config) else _write_passes)(code, config)
+    shapes = "weight_shapes(sizes, len(FILTERS))" if config.conv else "zip(sizes, sizes[1:])"
+    write_start(code, config, shapes)
+    (_write_layered_passes if config.conv or drops(config) else _write_passes)(code, config)
     code.define(_LOSSES[config.loss if model.classes else "squared"])
 
 
-def _write_start(code: Code, config: Config) -> None:
+def write_start(code: Code, config: Config, shapes: str) -> None:
     init = "zeros" if config.init == "auto" and not config.widths else config.init
     weights, biases = "np.zeros((inputs, outputs))", "np.zeros((1, outputs))"
     if init != "zeros":
         code.add(f"random = {_stream('weights')}")
     code.add("weights, biases = [], []" if config.bias else "weights = []")
-    shapes = "weight_shapes(sizes, len(FILTERS))" if config.conv else "zip(sizes, sizes[1:])"
     is_hidden = "layer < len(FILTERS + HIDDEN)" if config.conv else "layer < len(HIDDEN)"
     code.add(f"for layer, (inputs, outputs) in enumerate({shapes}):")
     if init == "auto":
@@ -237,10 +242,10 @@ def _write_passes(code: Code, config: Config) -> None:
 
 def _write_layers(code: Code, config: Config) -> None:
     code.gap(2)
-    code.add(f"def make_layers({'masks=()' * _drops(config)}):")
+    code.add(f"def make_layers({'masks=()' * drops(config)}):")
     convolutions = "[CONVOLUTION] * len(FILTERS) + " * bool(config.conv)
     code.add(f"layers = {convolutions}[DENSE] * (len(HIDDEN) + 1)", 1)
-    if _drops(config):
+    if drops(config):
         code.add("for layer, mask in enumerate(masks, len(layers) - len(masks)):", 1)
         code.add("layers[layer] = after_dropout(layers[layer], mask)", 2)
     if config.conv:
@@ -253,7 +258,7 @@ def _write_layered_passes(code: Code, config: Config) -> None:
     """As `_write_passes`, through the layers that were copied from the engine."""
     _write_layers(code, config)
     formula, carried = _ACTIVATIONS[config.activation]
-    takes, masks = (", masks=()", "masks") if _drops(config) else ("", "")
+    takes, masks = (", masks=()", "masks") if drops(config) else ("", "")
     biases = "biases[layer]" if config.bias else "np.zeros(1)"
     code.define(f'''
         def forward(x{takes}):
@@ -279,14 +284,18 @@ def _write_layered_passes(code: Code, config: Config) -> None:
         ''')
 
 
-def write_training(code: Code, model: Model) -> None:
-    config = model.config
-    memories, update = _OPTIMIZERS[config.optimizer]
-    code.section("Training")
+def write_augmentation(code: Code, config: Config) -> None:
     if config.distortion:
         copy_module(code, distortion)
     if config.styles:
         copy_module(code, styles)
+
+
+def write_training(code: Code, model: Model) -> None:
+    config = model.config
+    memories, update = _OPTIMIZERS[config.optimizer]
+    code.section("Training")
+    write_augmentation(code, config)
     if config.hand:
         _write_hand(code, config)
     code.add("parameters = weights" + " + biases" * config.bias)
@@ -295,27 +304,27 @@ def write_training(code: Code, model: Model) -> None:
     code.add("count, size, losses = len(x_train), min(BATCH_SIZE, len(x_train)), []")
     last = "STEPS" if model.step is None else "STOP"
     code.add(f"for step in range(1, {last} + 1):")
-    _write_batch(code, config)
+    _write_forward(code, config, write_batch(code, config))
     code.add(
         f"""
         loss, slope = measure(values[-1], targets[rows])
         if not loss < {HOPELESS_LOSS:g}:
             print(f"Diverged at step {{step}}: try a smaller learning rate.")
             break
-        gradients = backward(values, slope{", masks" * _drops(config)})
+        gradients = backward(values, slope{", masks" * drops(config)})
         """,
         1,
     )
     if config.decay == "cosine":
         code.needs("import math")
     if config.decay != "none":
-        code.add(f"rate = LEARNING_RATE * ({_DECAYS[config.decay]})  # {config.decay} decay", 1)
+        code.add(f"rate = LEARNING_RATE * ({DECAYS[config.decay]})  # {config.decay} decay", 1)
     code.add(update.format(rate="LEARNING_RATE" if config.decay == "none" else "rate"), 1)
     if config.hand:
         code.add("set_by_hand(step)", 1)
     if config.changes:
         code.add(
-            f"if step in CHANGES:\n    LEARNING_RATE{', L2' * _has_l2(config)} = CHANGES[step]", 1
+            f"if step in CHANGES:\n    LEARNING_RATE{', L2' * has_l2(config)} = CHANGES[step]", 1
         )
     code.add(
         f"""
@@ -344,7 +353,8 @@ def _write_hand(code: Code, config: Config) -> None:
     code.add("set_by_hand(0)")
 
 
-def _write_batch(code: Code, config: Config) -> None:
+def write_batch(code: Code, config: Config) -> str:
+    """Set `rows`, and give the expression for their inputs as the step meets them."""
     if config.batch_order == "ordered":
         code.add("rows = (np.arange(size) + (step - 1) * size) % count  # in file order", 1)
     elif config.batch_order == "random":
@@ -369,9 +379,13 @@ def _write_batch(code: Code, config: Config) -> None:
         distort = config.source.augmentation.__name__
         code.add(f"images = {distort}({inputs}, DISTORTION, random, {labels})", 1)
         inputs = "images"
-    if _drops(config):
+    return inputs
+
+
+def _write_forward(code: Code, config: Config, inputs: str) -> None:
+    if drops(config):
         listeners = f"weights[{'len(FILTERS)' if config.conv else 1}:]"
         code.add(f"random = {_stream('dropout', 'step')}", 1)
         code.add(f"shapes = [(size, len(layer)) for layer in {listeners}]", 1)
         code.add("masks = [dropout_mask(shape, DROPOUT, random) for shape in shapes]", 1)
-    code.add(f"values = forward({inputs}{', masks' * _drops(config)})", 1)
+    code.add(f"values = forward({inputs}{', masks' * drops(config)})", 1)

@@ -4,6 +4,7 @@ import io
 import math
 import zipfile
 from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,13 @@ def _code(run: Run) -> bytes:
     return _zipped(export_files(Model.from_run(run)))
 
 
+def _frameworks(run: Run) -> bytes:
+    from ..export.frameworks import framework_files
+    from ..model import Model
+
+    return _zipped(framework_files(Model.from_run(run)))
+
+
 class _Reel(list[dict[str, Array]]):
     """A run's frames. They follow from its recipe, so in a cache's key they need say no more."""
 
@@ -94,12 +102,14 @@ def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
     return film(run.config, run.data, history, pictures, run.diverged_at, label)
 
 
+_ONNX = ", ONNX" if find_spec("onnx") else " (ONNX not installed)"
 FILES: dict[str, tuple[str, str, Callable[..., Any]]] = {
     "figures": ("Figures (PNG and SVG)", "figures.zip", _figures),
     "animation": ("Animation (GIF)", "run.gif", _animation),
     "page": ("Interactive page (HTML)", "run.html", interactive_page),
     "model": ("Model (.npz)", "model.npz", _model),
     "code": ("Get the code", "code.zip", _code),
+    "frameworks": (f"PyTorch, notebook{_ONNX}", "frameworks.zip", _frameworks),
 }
 
 

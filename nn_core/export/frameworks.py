@@ -1,0 +1,23 @@
+"""All that a run can be for other tools, as the files of one folder."""
+
+from importlib.util import find_spec
+
+from ..model import Model
+from . import data_files
+from .notebook import notebook
+from .onnx_graph import NO_ONNX, onnx_bytes
+from .pytorch import torch_script
+
+
+def framework_files(model: Model) -> dict[str, bytes]:
+    """By file name. Without the optional package, a note stands in for the ONNX model."""
+    files = {
+        "network_torch.py": torch_script(model).encode(),
+        "exercise.ipynb": notebook(model),
+        "exercise-solution.ipynb": notebook(model, solved=True),
+    }
+    if find_spec("onnx"):
+        files["network.onnx"] = onnx_bytes(model)
+    else:
+        files["ONNX-is-missing.txt"] = f"Where the app runs, {NO_ONNX}\n".encode()
+    return files | data_files(model)

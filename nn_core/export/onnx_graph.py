@@ -1,0 +1,135 @@
+"""A trained network as an ONNX model, which takes and gives numbers in the data's own units."""
+
+import json
+import math
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from ..activations import LEAK
+from ..convolution import WINDOW
+from ..datasets import one_input
+from ..model import Model
+
+NO_ONNX = "ONNX needs Glassnet's optional extra, onnx, which is not installed: pip install onnx"
+OPSET, IR_VERSION = 17, 8  # old enough for any runtime since 2022
+
+_ACTIVATIONS: dict[str, tuple[str, dict[str, float]]] = {
+    "relu": ("Relu", {}),
+    "leaky_relu": ("LeakyRelu", {"alpha": float(LEAK)}),
+    "tanh": ("Tanh", {}),
+    "sigmoid": ("Sigmoid", {}),
+    "linear": ("Identity", {}),
+}
+# For each feature: its operator, and the columns that it is given.
+_FEATURES = {
+    "x1": ("Identity", [0]),
+    "x2": ("Identity", [1]),
+    "x1_squared": ("Mul", [0, 0]),
+    "x2_squared": ("Mul", [1, 1]),
+    "x1_x2": ("Mul", [0, 1]),
+    "sin_x1": ("Sin", [0]),
+    "sin_x2": ("Sin", [1]),
+}
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[tuple[str, list[str], str, dict[str, Any]]] = []
+        self.constants: dict[str, Any] = {}
+
+    def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        """Add a node and give its output's name. An input is such a name, or else numbers."""
+        output = f"{operator.lower()}_{len(self.nodes)}"
+        names = [
+            each if isinstance(each, str) else f"{output}_{at}" for at, each in enumerate(inputs)
+        ]
+        for name, each in zip(names, inputs, strict=True):
+            if not isinstance(each, str):
+                array = np.asarray(each)
+                self.constants[name] = array.astype("i8" if array.dtype.kind == "i" else "f4")
+        self.nodes.append((operator, names, output, attributes))
+        return output
+
+
+def onnx_bytes(model: Model) -> bytes:
+    """The contents of an .onnx file. docs/frameworks.md says what it takes and gives."""
+    if find_spec("onnx") is None:
+        raise ValueError(NO_ONNX)
+    from onnx import TensorProto, helper, numpy_helper
+
+    graph, given = _Graph(), "pixels" if model.is_images else "inputs"
+    value, names = _prepared(graph, model, given)
+    value = _layers(graph, model, value)
+    if not model.classes:
+        value = graph.add("Mul", value, float(model.target_spread))
+        value = graph.add("Add", value, float(model.target_centre))
+    elif model.network.sizes[-1] == 1:  # a lone score is for the second class, against the first
+        value = graph.add("Concat", graph.add("Neg", value), value, axis=1)
+    graph.nodes.append(("Identity", [value], "scores", {}))
+
+    def rows(name: str, width: int) -> Any:
+        return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["examples", width])
+
+    made = helper.make_model(
+        helper.make_graph(
+            [helper.make_node(kind, ins, [out], **more) for kind, ins, out, more in graph.nodes],
+            "network",
+            [rows(given, len(names) or model.network.sizes[0])],
+            [rows("scores", len(model.classes) or 1)],
+            [numpy_helper.from_array(array, name) for name, array in graph.constants.items()],
+        ),
+        producer_name="Glassnet",
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
+        doc_string="A trained network. The settings that trained it are not carried over.",
+    )
+    outputs = model.classes or [model.target_name]
+    helper.set_model_props(made, {"inputs": json.dumps(names), "outputs": json.dumps(outputs)})
+    return made.SerializeToString()
+
+
+def _prepared(graph: _Graph, model: Model, value: str) -> tuple[str, tuple[str, ...]]:
+    """What the first layer hears, and the names of the columns that it is made from."""
+    config, names = model.config, model.input_names
+    kind = "arrays" if model.own_data else config.source.kind
+    if kind == "points":
+        columns = [graph.add("Gather", value, [at], axis=1) for at in range(2)]
+        recipes = [_FEATURES[name] for name in config.features]
+        features = [graph.add(name, *(columns[at] for at in used)) for name, used in recipes]
+        value, names = graph.add("Concat", *features, axis=1), ("x1", "x2")
+    elif kind == "curve":
+        centre, spread = one_input.scaling(config)
+        value = graph.add("Div", graph.add("Sub", value, centre), spread)
+    elif model.preparation is not None:
+        from ..tables.preparation import FARTHEST, Preparation  # imports pandas
+
+        features_of = Preparation.from_json(model.preparation, model.network.sizes[0]).features
+        each = [column for column in features_of for _ in column.input_names]
+        fills, centres, spreads = np.array([(c.fill, c.centre, c.spread) for c in each], float).T
+        value = graph.add("Where", graph.add("IsNaN", value), fills, value)
+        value = graph.add("Div", graph.add("Sub", value, centres), spreads)
+        value = graph.add("Clip", value, -FARTHEST, FARTHEST)
+    return (value if model.scale == 1 else graph.add("Mul", value, float(model.scale))), names
+
+
+def _layers(graph: _Graph, model: Model, value: str) -> str:
+    network = model.network
+    activation, attributes = _ACTIVATIONS[network.activation]
+    if network.convolutions:
+        side = math.isqrt(network.sizes[0])
+        value = graph.add("Reshape", value, [-1, 1, side, side])
+    for at, (weights, biases) in enumerate(zip(network.weights, network.biases, strict=True)):
+        if at < network.convolutions:  # ONNX has (filters, channels, height, width)
+            filters = weights.reshape(WINDOW, WINDOW, -1, weights.shape[1]).transpose(3, 2, 0, 1)
+            value = graph.add("Conv", value, filters, biases[0], kernel_shape=[WINDOW, WINDOW])
+        else:
+            value = graph.add("Gemm", value, weights, biases[0])
+        if at < len(network.weights) - 1:
+            value = graph.add(activation, value, **attributes)
+        if at < network.convolutions:
+            value = graph.add("MaxPool", value, kernel_shape=[2, 2], strides=[2, 2])
+        if at == network.convolutions - 1:
+            value = graph.add("Flatten", value)
+    return value
