@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import io
+import os
 import time
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -73,11 +74,12 @@ def main() -> None:
     with TemporaryDirectory() as folder, threadpool_limits(1):
         for student in map(str, range(arguments.students)):
             Path(folder, f"{student}.json").write_bytes(undealt(host, assignment, student))
-        began = time.process_time()
+        before = os.times()
         with redirect_stdout(io.StringIO()) as report:
             glassnet(["grade", folder])
-        seconds = time.process_time() - began
-        print(f"Marking {report.getvalue().splitlines()[0]}: {seconds:.1f} CPU seconds", flush=True)
+        *cpu, wall = (now - then for now, then in zip(os.times(), before, strict=True))
+        marked = report.getvalue().splitlines()[0]
+        print(f"{marked}: {wall:.1f} s, and {sum(cpu):.1f} CPU seconds over all cores", flush=True)
         for student in map(str, range(arguments.dealt)):
             began = time.process_time()
             asyncio.run(handed_in(host, solved(host, assignment, student)))

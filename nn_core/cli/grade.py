@@ -2,20 +2,23 @@
 
 import argparse
 import math
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from threadpoolctl import threadpool_limits
-
-from ..homework.collecting import File, collect, is_clutter
+from ..homework.collecting import File, Pile, collect, is_clutter
 from ..homework.gradebook import Gradebook, as_csv
+from ..lessons.content import Lesson
 from ..lessons.reading import all_lessons
+from ..live import Host
 from ..live.marking import mark_all
 from ..live.replaying import Replayer
+from ..live.workers import server_scheduler
 from ..publishing.blocking import wait_for
-from ..publishing.in_browser import lone_host
+
+MOST_CORES = 4
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +61,19 @@ def _report(book: Gradebook) -> None:
         _say(f"  {line}")
 
 
+async def _marked(pile: Pile, lessons: Mapping[str, Lesson]) -> Gradebook:
+    """By the app's own workers, so that both give the same weights."""
+    cores = min(os.cpu_count() or 1, MOST_CORES, 1 + len(pile.entries) // 10)
+    scheduler, processes = server_scheduler(cores)
+    try:
+        book = await mark_all(Replayer(Host(scheduler, lambda: lessons), math.inf), pile)
+    finally:
+        for process in processes:
+            process.stop()
+    assert isinstance(book, Gradebook)
+    return book
+
+
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.csv
     if arguments.lessons and not any(arguments.lessons.glob("*.toml")):
@@ -73,9 +89,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not pile.entries:
         named = [f"{file}: {problem}" for file, problem in pile.problems]
         raise ValueError("; ".join(["there is no hand-in to mark", *named[:10]]))
-    with threadpool_limits(1):  # as in the app, so that both give the same weights
-        book = wait_for(mark_all(Replayer(lone_host(lambda: lessons), math.inf), pile))
-    assert isinstance(book, Gradebook)
+    book = wait_for(_marked(pile, lessons))
     _report(book)
     if output:
         output.write_bytes(as_csv(book))

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..by_hand.board import board
+from ..by_hand.annotating import board
 from ..by_hand.problem import Problem, pencil_problem, value_of
 from ..by_hand.stages import stages
 from .assignment import Assignment, drawn

@@ -1,18 +1,22 @@
 """The teacher's answers: hand-ins go into the store of uploads as one zip, and are marked."""
 
+import asyncio
 import base64
 import io
 import warnings
 import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from ..homework.collecting import Pile, collect, members
 from ..homework.gradebook import Gradebook, Mark, as_csv, gradebook
+from ..homework.hand_in import HandIn, Task
 from .host import Host
 from .replaying import NotYet, Replayer
 from .request import Answer, Request, Text
 from .saving import file_answer
+from .scheduler import SLICES
 from .uploads import Gone
 
 KIND = "hand-ins"
@@ -59,21 +63,28 @@ def _pile(bundle: bytes) -> Pile:
     return collect(members(zipfile.ZipFile(io.BytesIO(bundle))))
 
 
+async def _mark(replayer: Replayer, hand_in: HandIn, task: Task) -> Mark:
+    if not (hand_in.is_intact and task.settings):
+        return Mark(False, "")
+    return await replayer.mark(hand_in.run_of(task), dict(task.terms.goal), task.claims_met)
+
+
 async def mark_all(replayer: Replayer, pile: Pile) -> Gradebook | Answer:
-    """The marks; or, if the replayer's time is up, how far it has got."""
-    marks: list[list[Mark]] = []
-    for _, hand_in, _ in pile.entries:
-        marks.append([])
-        for task in hand_in.tasks:
-            mark = Mark(False, "")
-            try:
-                if hand_in.is_intact and task.settings:
-                    run, goal = hand_in.run_of(task), dict(task.terms.goal)
-                    mark = await replayer.mark(run, goal, task.claims_met)
-            except NotYet:
-                runs = len(pile.entries) * len(hand_in.tasks)
-                return replayer.progress(sum(map(len, marks)), runs)
-            marks[-1].append(mark)
+    """The marks, with a run for each worker at a time; or how far it got in the replayer's time."""
+    hand_ins = [entry.hand_in for entry in pile.entries]
+    waiting = enumerate(hand_ins)
+    marks: list[list[Mark]] = [[] for _ in hand_ins]
+
+    async def take_turns() -> None:
+        with suppress(NotYet):
+            for at, hand_in in waiting:
+                for task in hand_in.tasks:
+                    marks[at].append(await _mark(replayer, hand_in, task))
+
+    await asyncio.gather(*(take_turns() for _ in range(replayer.host.scheduler.lanes[SLICES].size)))
+    done, runs = sum(map(len, marks)), sum(len(hand_in.tasks) for hand_in in hand_ins)
+    if done < runs:
+        return replayer.progress(done, runs)
     return gradebook(pile, marks, replayer.host.lessons())
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..by_hand.board import board
+from ..by_hand.annotating import board
 from ..by_hand.problem import FIRST_SHEET, Problem, Weight, pencil_problem, run_problem
 from ..config import links
 from ..config.kinds import Kind, Number, Record, Setting, SettingError, Several, Switch
