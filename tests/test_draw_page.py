@@ -226,7 +226,10 @@ def test_drawing_undoing_and_uploading(visit):
     page.wait_for_selector(ANSWERED)
     write(page, SEVEN)
     best_reads(page, "7")
-    evidence, turn = page.get_by_role("img", name="Evidence, gradient").first, page.get_by_label("Rotate")
+    evidence, turn = (
+        page.get_by_role("img", name="Evidence, gradient").first,
+        page.get_by_label("Rotate"),
+    )
     upright = evidence.get_attribute("aria-label")
     turn.hover(position={"x": 10, "y": 10})
     page.mouse.down()
