@@ -60,7 +60,8 @@ def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Pic
     changed = config.differences(lesson.config)
     drawn = [name for name in changed if name in _IN_SCENE]
     backdrop = {f"my_{name}": [config.text(name)] for name in drawn}
-    settings = [(SETTINGS[n].label, value_text(n, getattr(config, n))) for n in lesson.controls]
+    told = [name for name in lesson.controls if name != "hand"]  # which reads only as a link
+    settings = [(SETTINGS[name].label, value_text(name, getattr(config, name))) for name in told]
     facts = {
         "backdrop": query({"lesson": [lesson.name]} | backdrop),
         "hidden": config.hidden,
