@@ -15,10 +15,10 @@ IN_BROWSER = sys.platform == "emscripten"  # as on a published site
 
 
 def keep_memory_at_hand() -> None:
-    """Spare convolutions the cost of asking the system anew for their memory at every step.
+    """Spare training the cost of asking the system anew for its memory at every step.
 
     Linux's allocator keeps up to twice the largest block that it has had back (see `man mallopt`).
-    Without this, half of a step goes on page faults.
+    Without this, half of a convolution's step goes on page faults.
     """
     np.empty(16_000_000, np.uint8)
 

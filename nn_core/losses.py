@@ -64,7 +64,7 @@ def penalised(
     gradients: list[Array], weights: Sequence[Array], l2: Amount, l1: float
 ) -> list[Array]:
     """Each layer's gradient with the penalty's slope added: a pull on every weight towards zero."""
-    if np.count_nonzero(l2):
+    if isinstance(l2, np.ndarray) or l2:
         gradients = [each + l2 * layer for each, layer in zip(gradients, weights, strict=True)]
     if l1:
         gradients = [

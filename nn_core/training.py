@@ -127,8 +127,7 @@ def train(
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
     rates = rates or partial(rates_after, config)
     rule = Rule.of(config)
-    if config.conv:
-        keep_memory_at_hand()
+    keep_memory_at_hand()
     yield snapshot
     for stop, is_wanted in _pauses(config, range(config.steps + 1) if stops is None else stops):
         if snapshot.diverged:
