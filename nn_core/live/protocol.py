@@ -45,7 +45,7 @@ VIEWS = {
     "landscape": "landscape:landscape",
     "layers": "inside:layers",
     "drawing": "inside:drawing",
-    "filters": "filters:filters",
+    "filters": "feature_maps:filters",
     "board": "board:board",
     "board-code": "board:code",
     "backdrop": "board:backdrop",

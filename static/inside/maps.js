@@ -86,7 +86,7 @@ function drawOne(context, { width, height, em }, top, look) {
 }
 
 /**
- * @param look the answer of nn_core/live/filters.py
+ * @param look the answer of nn_core/live/feature_maps.py
  * @returns {{x, y, size, map?, cellAt?}[]} each picture's place. A small one has its `map`; in a
  *   large one, `cellAt(down, across)` gives the cell that belongs to shares of its side.
  */

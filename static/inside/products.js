@@ -23,7 +23,7 @@ function drawGrid(context, box, values, side, border) {
   context.strokeRect(box.left - 1, box.top - 1, box.width + 1, box.height + 1);
 }
 
-/** @param look the answer of nn_core/live/filters.py */
+/** @param look the answer of nn_core/live/feature_maps.py */
 export function drawProducts(surface, look) {
   const context = surface.begin();
   if (!context) return;
