@@ -18,7 +18,7 @@ COMMANDS = {
     "publish": "write Glassnet as a static site, which trains in the visitor's browser",
     "grade": "mark homework, by training each student's runs again",
     "predict": "read pictures or table rows with a saved model",
-    "export": "write a script that trains a saved model again, or a page that plays its run",
+    "export": "write a saved model as a NumPy or PyTorch script, a notebook, ONNX or a page",
 }
 
 

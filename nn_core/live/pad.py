@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Array
-from ..config.kinds import Number, Record, Several, Switch
+from ..config.kinds import Number, Record, Switch
 from ..handwriting.sketch import STROKE
 from .own_picture import WHOLE, Picture, described, picture_of, small_copy
 from .protocol import sentence
 from .readers import OWN, TEST_DIGITS, Opinion, Reader, mnist, opinion, readers
 from .request import Answer, Request
+from .strokes import PAD, PEN, SIDE, Strokes
 from .uploads import Gone
 
 if TYPE_CHECKING:
     from ..handwriting.normalising import Prepared
 
-SIDE, PEN, MOST_STROKES, MOST_POINTS = 400, 22, 40, 3000
 MOST_SHIFT, MOST_TURN = 8, 180
 # The options of static/draw/draw.js.
 LIMITS: dict[str, Any] = {
-    "pad": {"side": SIDE, "pen": PEN, "mostStrokes": MOST_STROKES, "mostPoints": MOST_POINTS},
+    "pad": PAD,
     "mostShift": MOST_SHIFT,
     "mostTurn": MOST_TURN,
     "wholeCrop": WHOLE,
@@ -56,16 +56,6 @@ _CHOICES = {
 }
 
 Source = Picture | int | list[Any]  # or a test digit's row, or strokes
-
-
-class Strokes:
-    _PLACE = Number(0, SIDE, whole=True)
-    _STROKE = Several(Record({"x": _PLACE, "y": _PLACE}), MOST_POINTS, least=1)
-
-    def check(self, strokes: Any) -> list[Any]:
-        if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
-            raise ValueError
-        return [self._STROKE.check(stroke) for stroke in strokes]
 
 
 def _thumbnail(stage: Array) -> Array:
