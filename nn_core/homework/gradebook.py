@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..lessons.content import Lesson
-from ..runs.sweeps import _as_text
+from ..runs.sweeps import as_text_cell
 from .collecting import EDITED, Entry, Pile
 from .hand_in import Task, Terms
 from .pencil import COUNT, UNKNOWN_SLIP
@@ -152,5 +152,5 @@ def as_csv(book: Gradebook) -> bytes:
         *(row.keys() for row in book.rows[:1]),
         *(row.values() for row in book.rows),
     ]
-    csv.writer(file).writerows(map(_as_text, line) for line in lines)
+    csv.writer(file).writerows(map(as_text_cell, line) for line in lines)
     return file.getvalue().encode("utf-8-sig", "replace")

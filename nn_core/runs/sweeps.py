@@ -174,7 +174,7 @@ def sweep(
     return [runs[place] for place in sorted(runs)]
 
 
-def _as_text(value: object) -> str:
+def as_text_cell(value: object) -> str:
     """Spreadsheets take a cell that opens with one of these marks for a formula."""
     text = str(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
@@ -197,7 +197,7 @@ def results_csv(
     writer = csv.writer(file)
     parts = ["train", *sorted({run.data.judged_on for run in runs} or {"test"})]
     figures = [f"{part}_{name}" for name in ("loss", measure) for part in parts]
-    writer.writerow([*settings, *figures, "diverged", *map(_as_text, headings)])
+    writer.writerow([*settings, *figures, "diverged", *map(as_text_cell, headings)])
     for run, notes in zip(runs, about, strict=True):
         final = run.final if run.data.judged_on == "test" else run.final.sealed()
         diverged = run.diverged_at is not None
@@ -206,7 +206,7 @@ def results_csv(
         ]
         cells = ["" if diverged or math.isnan(value) else f"{value:.6g}" for value in values]
         # A spreadsheet would read "16,160" as one number.
-        texts = [_as_text(axis_text(run.config, name).replace(",", " ")) for name in settings]
-        extras = [_as_text(notes.get(heading, "")) for heading in headings]
+        texts = [as_text_cell(axis_text(run.config, name).replace(",", " ")) for name in settings]
+        extras = [as_text_cell(notes.get(heading, "")) for heading in headings]
         writer.writerow([*texts, *cells, str(diverged).lower(), *extras])
     return file.getvalue()
