@@ -121,3 +121,9 @@ def test_the_command_reports_validation(capsys):
     assert plain["validation_accuracy"] is plain["validation_loss"] is None
     assert held["validation_accuracy"] == final.validation_accuracy
     assert (held["validation_loss"], held["rows"]) == (final.validation_loss, 400)
+
+
+def test_an_edit_by_hand_ends_early_stopping_which_could_hide_it():
+    config = read_place(f"{LINK}&keep=best&set_hand=4:1:1:1:-30").config
+    assert (config.keep, config.hand) == ("last", ((4, 1, 1, 1, -30),))
+    assert read_place(f"{LINK}&keep=best&hand=4:1:1:1:-30&set_hand=").config.keep == "best"

@@ -215,6 +215,8 @@ def _set(place: Place, name: str, value: Any) -> Place:
     if name in RATES and "from" in marks:
         return _branch(place, name, value)
     if name in ("off", "hand"):  # the run so far stays, and so does the visitor's place in it
+        if name == "hand" and value:  # or an earlier step might be kept, without the edit
+            config = config.replace(keep="last")
         recipe = place.recipe.with_config(config.replace(**{name: value}))
         return replace(
             place, recipe=recipe, marks={k: v for k, v in marks.items() if k != "reveal"}

@@ -7,7 +7,7 @@ import { number, ticks } from "../lib/format.js";
 
 /** The step whose network is drawn. At the end of a run that stops early, it is the one kept. */
 export function stepShown({ atEnd, end, frames, index }) {
-  return atEnd ? end.final.step : frames[index].scores.step;
+  return atEnd && end.best?.isKept ? end.best.step : frames[index].scores.step;
 }
 
 /** A layer of weights by its number from 0, among so many. */
