@@ -11,9 +11,7 @@ from .recipe import Parameters
 
 CONTROLS = {name: SETTINGS[name].label for name in ("dataset", *SLIDERS)} | {"more": "All the rest"}
 PANELS = {"network": "Network", "result": "Boundary or images", "curves": "Loss and accuracy"}
-ON_PROJECTOR = {
-    name: CONTROLS[name] for name in SLIDERS
-}  # a link's `sliders` names some
+ON_PROJECTOR = {name: CONTROLS[name] for name in SLIDERS}  # a link's `sliders` names some
 # What a teacher chooses from when sharing: the link's parameter, a label and the choices.
 CHOICES = (
     ("controls", "Controls that students get", CONTROLS),
@@ -47,6 +45,11 @@ def is_projecting(place: Place) -> bool:
     return place.get("projector") in ("1", "true")
 
 
+def is_editable(place: Place) -> bool:
+    """Whether the link lets the pictures be edited. A projector hides only the controls."""
+    return "more" in chosen(place, "controls", CONTROLS)[0]
+
+
 def offer(place: Place) -> Offer:
     projecting, is_handout = is_projecting(place), "controls" in place.own
     allowed, control_notes = chosen(place, "controls", CONTROLS)
@@ -61,7 +64,7 @@ def offer(place: Place) -> Offer:
     player = {
         "tools": "more" in shown,
         "fix": "more" in shown,
-        "paint": "more" in allowed or is_canvas,
+        "paint": is_editable(place) or is_canvas,
         "mistakes": not projecting and not is_handout,
         "panels": panels,
     }

@@ -16,7 +16,7 @@ from ..datasets.splitting import TEST
 from ..runs import Run
 from ..runs.diagnosis import Finding
 from ..runs.scoring import Scores, best_step, starts_at_chance
-from .offer import offer
+from .offer import is_editable
 from .place import Place
 from .request import STEP, Answer, Request, Text
 from .scenery import PACE, looking
@@ -99,7 +99,7 @@ def _options(place: Place) -> dict[str, Any]:
     return {
         "off": config.off,
         "looks": place.lesson.looks if place.lesson else {},
-        "hand": "hand" in place.lesson.controls if place.lesson else offer(place).player["tools"],
+        "hand": "hand" in place.lesson.controls if place.lesson else is_editable(place),
         "at": place.marks.get("at"),
         "from": place.marks.get("from"),
         "longer": longer if longer > config.steps else None,
