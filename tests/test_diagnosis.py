@@ -148,3 +148,18 @@ def test_nodes_switched_off_are_not_the_training_s_fault():
 def test_a_run_that_cannot_be_judged_is_not_called_healthy(title, points):
     run = fit(preset("painted", added=points, steps=300))
     assert (diagnose(run), clean_bill(run)[0]) == (None, title)
+
+
+def test_vanishing_gradients_are_given_the_figure_that_their_picture_shows(ask):
+    run = fit(preset("moons", hidden=(8,) * 6, activation="sigmoid", steps=300))
+    link, steps = "hidden=8,8,8,8,8,8&activation=sigmoid&steps=300", []
+    header = {"run": ""}
+    while 300 not in steps:
+        header, arrays = ask(view="layers", link=link, run=header["run"], have=len(steps))
+        steps += header["steps"]
+    first, *_, last = arrays["gradients"].ravel()[-7:]
+    assert f" {float(f'{last / first:.2g}'):,.0f} times smaller" in diagnose(run).evidence
+
+
+def test_a_line_with_no_bias_is_said_to_cross_zero_where_it_does():
+    assert "cross zero at x = 3.5" in diagnose(fit(preset("line", bias=False))).evidence

@@ -141,3 +141,26 @@ def test_watching_a_run_with_a_tab_in_its_link_does_none_of_the_tabs_work(ask, h
 
 def test_no_points_is_said(ask):
     assert "no training points" in ask(view="landscape", link="dataset=painted")[0]["problem"]
+
+
+@pytest.mark.parametrize(("scaled", "name"), [("true", "(x − 3.5) ÷ 2"), ("false", "x")])
+def test_a_lines_input_is_named_as_the_network_gets_it(ask, landscape, scaled, name):
+    link = f"dataset=line&steps=2&scaled={scaled}"
+    assert ask(view="run", link=link)[0]["scene"]["inputs"] == [name]
+    assert landscape(link)[0]["input"] == name
+
+
+@pytest.mark.parametrize("penalty", ["", "&l2=0.3&l1=0.05"])
+def test_a_line_with_no_bias_can_reach_the_lowest_place_marked(landscape, penalty):
+    header, arrays = landscape(f"dataset=line&bias=false&steps=200&batch_size=1000{penalty}")
+    assert arrays["path.sgd"].reshape(-1, 2)[-1] == pytest.approx(header["best"], abs=1e-3)
+    slopes = arrays["slope.sgd"].reshape(-1, 2)
+    assert slopes[0, 0] and not slopes[:, 1].any()
+
+
+@pytest.mark.parametrize(
+    ("own", "is_offered"),
+    [("projector=1", True), ("controls=l2", False), ("projector=1&controls=l2", False)],
+)
+def test_a_projector_keeps_weights_by_hand_unless_the_link_does_not(ask, own, is_offered):
+    assert ask(view="run", link=f"dataset=line&steps=2&{own}")[0]["options"]["hand"] == is_offered

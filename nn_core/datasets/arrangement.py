@@ -81,6 +81,13 @@ class Curve:
     spread: float = 1.0
     axes: tuple[str, str] = ("x", "y")
 
+    @property
+    def input_name(self) -> str:
+        """What the network is given, and so what its weights multiply."""
+        if (self.centre, self.spread) == (0, 1):
+            return self.axes[0]
+        return f"({self.axes[0]} − {self.centre:g}) ÷ {self.spread:g}"
+
     def inputs(self, x: Array) -> Array:
         """The network's inputs, (examples, 1), for any values of x."""
         return ((x - self.centre) / self.spread).astype(np.float32)[:, None]

@@ -91,7 +91,8 @@ def answer_names(data: Dataset, most: int) -> list[str]:
 
 
 def input_names(data: Dataset, inputs: Sequence[int], most: int) -> list[str]:
-    names = [str(data.input_names[n]) if data.input_names else f"input {n + 1}" for n in inputs]
+    known = (data.curve.input_name,) if data.curve else data.input_names
+    names = [str(known[n]) if known else f"input {n + 1}" for n in inputs]
     return short_names(names, most)
 
 

@@ -62,11 +62,11 @@ def _weights(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
 
 @np.errstate(all="ignore")
 def _footing(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
-    """A line's weight and bias, then the landscape's slope along each."""
+    """A line's weight and bias, then the landscape's slope along each that can move."""
     network, (inputs, targets) = snapshot.network, training_sample(config, data, sample_size(data))
     values = forward(network, inputs)
     weights, biases, _ = backward(network, values, LOSSES[config.loss](values[-1], targets)[1])
-    slopes = penalised(weights, network.weights, _l2(config), config.l1) + biases
+    slopes = (*penalised(weights, network.weights, _l2(config), config.l1), biases[0] * config.bias)
     return {"place": np.concatenate([flat_weights(network), *map(np.ravel, slopes)])}
 
 
@@ -74,10 +74,12 @@ def _whole(config: Config, own: Scenery | None) -> _Map:
     """A square round the best line. It holds still while the start is moved about inside it."""
     data = scenery_for(config, own).data
     inputs, targets = training_sample(config, data, sample_size(data))
-    start, best = begin(config, data).network, best_line(inputs, targets, _l2(config), config.l1)
+    start = begin(config, data).network
+    best = best_line(inputs, targets, _l2(config), config.l1, config.bias)
     reach = math.ceil(max(np.abs(best).max() + 1.5, np.abs(flat_weights(start) - best).max()))
     bounds = (best[:, None] + [-reach, reach]).ravel()
     header = {"bounds": bounds, "best": best, "side": 121, "rows": len(inputs)}
+    header |= {"bias": config.bias, "input": data.curve and data.curve.input_name}
     return _Map(Sheet.through(np.eye(3, 2, -1), start, inputs, targets), header)
 
 

@@ -126,6 +126,7 @@ class Scenery:
         if curve := data.curve:  # drawn as a plane whose x2 is the answer, which no node is told
             scene["plane"] = {"bounds": curve.bounds, "axes": curve.axes, "features": ["x1"]}
             scene["plane"] |= {"centre": [curve.centre, 0], "spread": [curve.spread, 1]}
+            scene["inputs"] = (curve.input_name,)
             return scene, {"points": self._points(config)}
         if not data.plane:
             scene["matrixRows"] = len(sample(data.y_test))

@@ -13,6 +13,7 @@ from ..config import Config
 from ..datasets import FEATURES
 from ..losses import LOSSES
 from ..network import backward, forward
+from .anatomy import gradient_sizes
 from .explanations import by_node
 from .fitting import Run
 from .remedies import (
@@ -215,6 +216,19 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
     return Finding("underfitting", "Underfitting", why, advice, fix)
 
 
+@np.errstate(all="ignore")
+def _fading(run: Run) -> str:
+    """With the figure that the Gradients picture ends on, if that shows it."""
+    data, network, loss = run.data, run.kept.network, run.config.loss
+    values = forward(network, data.inputs(sample(data.x_train)))
+    sizes = gradient_sizes(network, values, data.targets(sample(data.y_train), loss), loss)
+    ratio = sizes[-1] / sizes[0]
+    if not ratio >= 2:  # tiny weights shrink the later layers' inputs, and so their gradients too
+        return "Little of the gradient at the output gets back through the layers."
+    times = f"{float(f'{ratio:.2g}'):,.7g}" if ratio < 1e6 else "over a million"
+    return f"The gradient is {times} times smaller at the first layer than at the last."
+
+
 def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
     if len(run.config.widths) < 2 or (config.activation != "sigmoid" and config.init != "small"):
         return None
@@ -225,12 +239,10 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
     first, *_, last = map(np.linalg.norm, backward(run.snapshot.network, values, slope).sums)
     if not first < last / 20:
         return None
-    times = f"{rounded(float(last / first)):,.0f}" if first > last / 1e6 else "over a million"
-    why = f"The gradient is {times} times weaker at the first layer than at the last."
     advice, fix = "Use tanh", {"activation": "tanh"}
     if config.activation != "sigmoid":
         advice, fix = "Start with bigger weights", {"init": "auto"}
-    return Finding("vanishing", "Vanishing gradients", why, advice, fix)
+    return Finding("vanishing", "Vanishing gradients", _fading(run), advice, fix)
 
 
 def deep_sigmoids(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -256,6 +268,9 @@ def no_biases(run: Run, config: Config, standard: Standard) -> Finding | None:
     if config.bias or run.data.is_images:
         return None
     why = "Without biases, every node's line must pass through the origin."
+    if (curve := run.data.curve) and curve.centre:
+        why = f"Without biases, every node's line must cross zero at x = {curve.centre:g}, "
+        why += f"where the input, {curve.input_name}, is 0."
     return found("underfitting", why, "Turn biases on", bias=True)
 
 

@@ -42,12 +42,13 @@ def main_directions(path: Array) -> tuple[Array, Array, float]:
     return directions, moves @ directions.T, min(float(share), 1.0)
 
 
-def best_line(inputs: Array, targets: Array, l2: float, l1: float) -> Array:
+def best_line(inputs: Array, targets: Array, l2: float, l1: float, bias: bool = True) -> Array:
     """The weight and the bias at the very bottom of a line's squared loss with its penalty."""
     x, y = inputs[:, 0].astype(np.float64), targets[:, 0].astype(np.float64)
-    pull = ((x - x.mean()) * y).mean()
-    weight = np.sign(pull) * max(abs(pull) - l1, 0) / ((x.var() + l2) or 1)
-    return np.array([weight, y.mean() - weight * x.mean()])
+    x0, y0 = (x.mean(), y.mean()) if bias else (0.0, 0.0)  # a point that it must pass through
+    pull = ((x - x0) * y).mean()
+    weight = np.sign(pull) * max(abs(pull) - l1, 0) / ((np.square(x - x0).mean() + l2) or 1)
+    return np.array([weight, y0 - weight * x0])
 
 
 @dataclass(frozen=True, eq=False)

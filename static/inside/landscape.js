@@ -102,7 +102,8 @@ export default class Landscape {
     }
     const height = map.penalised ? "loss + penalty" : "loss";
     const rows = `${count(map.rows)} training examples`;
-    const whole = `The true ${height} of every line, on ${rows}.`;
+    const line = map.input ? ` y = weight × ${map.input} + bias` : "";
+    const whole = `The true ${height} of every line${line}, on ${rows}.`;
     const slice =
       `A slice through ${count(map.parameters)} dimensions, which explains ` +
       `${percent(map.explained)} of the path. Contours: the ${height} in it, on ${rows}.`;
@@ -113,7 +114,8 @@ export default class Landscape {
       return lineKey(colour, path.label, style);
     });
     const style = `background: linear-gradient(to right, var(--neutral), ${highGround()})`;
-    const marks = map.best ? ["○ start", "➝ downhill", "+ lowest"] : ["○ start"];
+    const lowest = map.bias ? "+ lowest" : "+ lowest at bias 0";
+    const marks = map.best ? ["○ start", "➝ downhill", lowest] : ["○ start"];
     this.legend.replaceChildren(
       el(
         "span",
