@@ -173,3 +173,24 @@ def test_a_cell_shows_the_mean_of_its_link_over_seeds(ask, own, part, repeats):
     assert last["score"] == pytest.approx(np.mean(scores))
     assert last["range"] == spread(runs)[2]
     assert last["range"].endswith(f"{100 * max(scores):.1f}") == (repeats > 1)
+
+
+def test_a_sweep_of_a_setting_with_no_effect_is_refused(ask):
+    link = "dataset=xor&steps=2&sweep=momentum=0,0.9"
+    assert "unless the optimizer is Momentum" in ask(view="sweep", link=link)[0]["problem"]
+    for more in ("optimizer=momentum", "sweep=optimizer=sgd,momentum"):
+        assert "problem" not in ask(view="sweep", link=f"{link}&{more}")[0]
+
+
+def test_a_test_score_among_validation_scores_is_marked(ask):
+    link = "dataset=xor&steps=2&sweep=validation_share=0,0.2&validate=1"
+    header, _ = ask(view="sweep", link=link)
+    while not header["done"]:
+        header, _ = ask(view="sweep", link=link, sheet=header["sheet"])
+    assert [cell["outcome"].startswith("test ") for cell in header["cells"]] == [True, False]
+
+
+def test_no_cell_of_a_sweep_has_weights_set_by_hand(ask):
+    link = "dataset=xor&steps=2&hidden=2&sweep=hidden=2,4"
+    plain, edited = (ask(view="sweep", link=link + hand)[0] for hand in ("", "&hand=0:1:1:1:3"))
+    assert (edited["title"], edited["grid"]) == (plain["title"], plain["grid"])

@@ -154,7 +154,10 @@ def sweep_figure(
         if data.plane and not data.classes:
             draw_value_scale(list(grid.flat), data)
         score = _part([run for run in runs if run]).capitalize()
-        score += " accuracy" if data.classes else f" R² for {target_name(data)}"
+        if len({bool(run.data.classes) for run in runs if run}) > 1:
+            score += " accuracy or R²"
+        else:
+            score += " accuracy" if data.classes else f" R² for {target_name(data)}"
         score += f" (mean and range of {repeats} seeds)" * (repeats > 1)
         shown = "the network's answers" if is_plane else "what each score looks for"
         if not is_plane and not data.image_shape:

@@ -31,6 +31,7 @@ from ..runs.sweeps import (
     stacks,
 )
 from ..training import begin
+from .offer import has_control
 from .own_table import scenery_of
 from .place import Place, query
 from .player import is_raw
@@ -141,6 +142,10 @@ def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Pla
         cells = [ceilings.check(cell) for cell in grid(recipe.config, axes, repeats)]
     except ValueError as error:
         raise _refusal(error) from None
+    for name in axes:
+        if name != "depth" and not any(has_control(cell, name) for cell in cells):
+            unless = " unless the optimizer is Momentum" * (name == "momentum")
+            raise _refusal(SettingError(name, f"has no effect on these runs{unless}"))
     is_table = own or any(cell.source.kind == "table" for cell in cells)
     if is_table and any(cell.data_key != recipe.config.data_key for cell in cells):
         problem = "the app cannot vary a table's data settings (glassnet train --sweep can)"
@@ -217,7 +222,7 @@ class _Grid:
             raise _refusal(error) from None
         validates, repeats = method(place)
         share = place.config.validation_share or USUAL_VALIDATION * validates
-        config = place.config.replace(changes=(), off=(), validation_share=share)
+        config = place.config.replace(changes=(), off=(), hand=(), validation_share=share)
         recipe = place.recipe.with_config(config)
         try:
             own, lane = await scenery_of(host, request.token, recipe)
@@ -337,9 +342,12 @@ async def sweep(request: Request) -> Answer:
     elif is_known:
         await here.work()
     results, news = here.results, []
+    parts = [scene["judgedOn"] for scene in here.plan.scenes]
     for cell in [cell for cell in cells if results.keys() >= set(here.runs_of(cell))]:
         first = results[cell * repeats]
         score, outcome, extent = spread([results[at].run for at in here.runs_of(cell)])
+        if parts[cell] == "test" and "validation" in parts and not np.isnan(score):
+            outcome = f"test {outcome}"
         told = {"index": cell, "sizes": first.sizes, "outcome": outcome, "range": extent}
         news.append(told | {"score": score, "diverged": first.run.diverged_at is not None})
         reply.arrays.update(picture(first.arrays, raw, cell))

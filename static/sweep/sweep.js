@@ -96,7 +96,9 @@ export default class Sweep extends Comparing {
     // Where only some cells have validation, the rest are not in the running.
     const validates = this.scenes.some((scene) => scene.judgedOn === "validation");
     const part = validates ? "validation" : "test";
-    const judged = results.filter((result) => result.scene.judgedOn === part);
+    const scores = new Set(this.scenes.map(({ classes }) => (classes.length ? "accuracy" : "R²")));
+    const isRanked = scores.size === 1; // an accuracy cannot be compared with an R²
+    const judged = results.filter((result) => isRanked && result.scene.judgedOn === part);
     const best = Math.max(...judged.flatMap((result) => result.score ?? []));
     for (const { element, result } of this.cells) {
       element.classList.toggle("gn-best", judged.includes(result) && result.score === best);
@@ -107,12 +109,13 @@ export default class Sweep extends Comparing {
     setText(this.status, `${trained} trained. ${this.estimate(header)}`);
     this.cancel.hidden = Boolean(header.done || header.consent);
     this.resume.hidden = !isStopped || !header.done;
-    const score = this.scenes[0].classes.length ? "accuracy" : "R²";
+    const score = `${part} ${[...scores].join(" or ")}`;
+    const lead = isRanked ? `★\u00a0marks the best ${score}` : `No ★, as a score may be ${score}`;
     const mean =
       this.repeats > 1
         ? `: the mean of ${this.repeats} seeds, over their range. Pictures are of the first`
         : "";
-    const reading = `★\u00a0marks the best ${part} ${score}${mean}. Click a picture to watch it learn.`;
+    const reading = `${lead}${mean}. Click a picture to watch it learn.`;
     const meaning = meaningOf([{ scene: this.scenes[0], arrays: {} }, ...results], header.raw);
     setText(this.meaning, `${meaning} ${reading}`);
     this.rawSwitch.hidden = !results.some((result) => result.arrays.left);
