@@ -72,7 +72,8 @@ def summary(config: Config) -> str:
     nodes = ", ".join(map(str, config.hidden)) or "0"
     if config.conv:
         nodes = f"{', '.join(map(str, config.conv))} filters, {nodes}"
-    return f"{nodes} nodes, rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"
+    nodes += " node" if config.hidden == (1,) else " nodes"
+    return f"{nodes}, rate {number_text(config.learning_rate)}, λ {number_text(config.l2)}"
 
 
 def label_of(config: Config, name: str) -> str:

@@ -12,6 +12,20 @@ export const LAYER_TABS = {
   example: "One example",
 };
 
+/** Stands in for a tab whose code did not come. A browser tries again only after a reload. */
+class Missing {
+  constructor() {
+    const reload = el("button", { onclick: () => location.reload() }, "Reload");
+    const text =
+      "This tab could not be loaded. Glassnet may have been updated, or be out of reach. ";
+    this.element = el("p", { role: "alert" }, text, reload);
+  }
+
+  supply() {}
+  show() {}
+  stop() {}
+}
+
 /**
  * A tab is a class with `new Tab(player)`, an `element`, `stop()`, and two methods that are called
  * before a paint: `supply(playback)` if the playback is the address's, and `show(playback,
@@ -55,7 +69,7 @@ export class Closer {
   async open(name) {
     const loading = [import(`../inside/${name}.js`), loadSheet("../inside/inside.css")];
     this.loading = loading;
-    const [{ default: Tab }] = await Promise.all(loading);
+    const [{ default: Tab }] = await Promise.all(loading).catch(() => [{ default: Missing }]);
     if (this.loading !== loading) return;
     this.tab = new Tab(this.player);
     (this.element.hidden ? this.view.diagram : this).element.append(this.tab.element);

@@ -134,6 +134,7 @@ export default class Player {
     const seconds = Math.min(now - (this.before ?? now), 250) / 1000;
     this.before = now;
     const { playback, feed } = this;
+    this.root.classList.toggle("gn-behind", Boolean(playback && feed.isBehind));
     if (!playback || feed.problem) return;
     if (hold.now && !feed.isChanging) return this.preview(hold.now);
     if (this.previewing) this.previews.stop();
