@@ -153,7 +153,7 @@ export default class Draw {
 
     let about = this.pad.room ? "mouse, finger or pen" : "the pad is full";
     if (source === "picture") about = original ? "drag to crop; Clear to draw" : "Clear to draw";
-    if (truth !== undefined) about = `test digit ${count(choices.digit)}, labelled ${truth}`;
+    if (truth !== undefined) about = `test image ${count(choices.digit)}, labelled ${truth}`;
     setText(this.source, about);
     if (this.pad.stroke) return;
     this.found.show(this.reply ?? {});

@@ -32,7 +32,7 @@ export class Toolbar {
     this.step = el("b");
     this.epoch = el("span");
     const help = "Change the learning rate or lambda from this step on";
-    this.branch = el("button", { title: help, onclick: () => commands.branch() });
+    this.branch = el("button", { title: help, hidden: true, onclick: () => commands.branch() });
     this.longer = el("button", { onclick: () => commands.longer() }, "Train longer");
     this.element = el(
       "div",

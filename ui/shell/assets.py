@@ -62,7 +62,7 @@ def _opening() -> bytes:
 
 
 class QuickStart:
-    """Streamlit's page is blank until megabytes of uncompressed script have come, one after another.
+    """Streamlit's page is blank until megabytes of uncompressed script have come, one by one.
 
     This puts a picture in that page, names the scripts that it will need, and compresses each once.
     """

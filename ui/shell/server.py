@@ -1,4 +1,4 @@
-"""The one `Host` of this server. It has a thread of its own, where routes and pages both reach it."""
+"""This server's one `Host`. It has a thread of its own, where routes and pages both reach it."""
 
 import asyncio
 import os
