@@ -47,6 +47,23 @@ def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visi
     expect(page.get_by_role("heading", name="2. How many hidden nodes?")).to_be_visible()
 
 
+def test_xor_is_wired_by_typing_and_undo_leaves_the_lessons_own_wiring(visit):
+    page = visit("/Lessons?lesson=xor-by-hand&guess=2&part=Challenge", 1280, 720)
+    verdict, value = page.locator(".gn-verdict"), page.get_by_label("Value", exact=True)
+    expect(verdict).to_contain_text("Not yet")
+    expect(value).to_have_value("1")
+    first = [("1:3", "1", "1"), ("1:3", "2", "-1"), ("1:4", "1", "-1"), ("1:4", "2", "1")]
+    for node, source, typed in [*first, ("2:1", "3", "1"), ("2:1", "4", "1"), ("2:1", "0", "0")]:
+        page.get_by_label("To", exact=True).select_option(node)
+        page.get_by_label("From", exact=True).select_option(source)
+        value.fill(typed)  # some are what the box held for the weight before
+        value.press("Enter")
+    expect(verdict).to_contain_text("Challenge met")
+    press(page, "Undo all")
+    expect(page.get_by_text("7 set by hand")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo all")).to_be_hidden()
+
+
 def test_a_clicker_takes_a_class_through_lessons_on_the_projector(visit):
     page = visit("/Lessons?lesson=learning-rate", 1280, 720, reduced_motion="reduce")
     press(page, "Projector")

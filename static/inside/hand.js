@@ -1,7 +1,7 @@
 /** The By hand tab: drag or type any weight or bias of the diagram. The address keeps the edits. */
 
 import { edgeAt, ends } from "../charts/layout.js";
-import { edit } from "../lib/address.js";
+import { edit, parameters } from "../lib/address.js";
 import { theme } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
@@ -11,6 +11,9 @@ import { outlined, stepShown } from "./common.js";
 const PIXELS_A_UNIT = 40;
 const MOST_LABELS = 12; // with more edges than this, only the chosen one has its value written
 const LARGEST = 1e6;
+
+/** A lesson may come with edits of its own, which are not the visitor's to undo. */
+const isLesson = () => parameters().has("lesson");
 
 export default class Hand {
   constructor(player) {
@@ -35,7 +38,7 @@ export default class Hand {
       onchange: () => this.value.reportValidity() && this.commit(this.value.valueAsNumber),
     });
     this.note = el("span", { class: "gn-hint", role: "status" });
-    const onclick = () => edit({ set_hand: "" });
+    const onclick = () => edit(isLesson() ? { my_hand: null } : { set_hand: "" });
     this.undo = el("button", { class: "gn-quiet gn-hint", onclick }, "Undo all");
     this.element = el(
       "div",
@@ -65,8 +68,14 @@ export default class Hand {
     return this.diagram.exact[this.place(this.chosen)];
   }
 
+  showValue() {
+    this.value.value = +Number(this.current.toFixed(5)).toPrecision(4);
+  }
+
   choose(chosen) {
+    this.value.blur(); // what was typed belongs to the weight that was chosen before
     this.chosen = chosen;
+    this.showValue();
     const { sizes, bias } = this.scene;
     const option = (value, text) => el("option", { value }, text);
     const names = (layer) =>
@@ -89,7 +98,6 @@ export default class Hand {
     const edge = !node && edgeAt(drawn, surface.locate(event));
     if (!edge && !(node && this.scene.bias)) return;
     const to = node ?? edge.to;
-    this.value.blur();
     this.player.pause();
     this.choose({ layer: to.layer, from: node ? 0 : edge.from.node + 1, to: to.node + 1 });
     surface.element.setPointerCapture(event.pointerId);
@@ -133,8 +141,8 @@ export default class Hand {
     Object.assign(this, { scene, step: stepShown(playback) });
     if (shape !== this.shape) this.choose({ layer: 1, from: 1, to: 1 });
     this.shape = shape;
-    if (document.activeElement !== this.value) this.value.value = +this.current.toPrecision(4);
-    this.undo.hidden = !scene.hand.length;
+    if (document.activeElement !== this.value) this.showValue();
+    this.undo.hidden = isLesson() ? !parameters().has("my_hand") : !scene.hand.length;
     const edits = scene.hand.length ? `${count(scene.hand.length)} set by hand. ` : "";
     setText(this.note, `${edits}An edit acts from step ${count(this.step)} on.`);
   }
