@@ -5,7 +5,7 @@ import { isProjecting, screenLink } from "./common.js";
 const PAGES = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }; // some send these
 const TYPING = "input:not([type=range], [type=radio], [type=checkbox]), textarea, select";
-const CONTROLS = "input, [role=slider], .gn-start";
+const CONTROLS = "input, [role=slider], .gn-start, .gn-maps, .gn-pad";
 const sideBySide = matchMedia("(min-width: 901px)"); // a narrower page scrolls with these keys
 
 /** 1 or -1, or nothing if the key is not the lesson's to take. */
