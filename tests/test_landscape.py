@@ -164,3 +164,7 @@ def test_a_line_with_no_bias_can_reach_the_lowest_place_marked(landscape, penalt
 )
 def test_a_projector_keeps_weights_by_hand_unless_the_link_does_not(ask, own, is_offered):
     assert ask(view="run", link=f"dataset=line&steps=2&{own}")[0]["options"]["hand"] == is_offered
+
+
+def test_one_node_is_singular_in_the_legend(ask):
+    assert ask(view="run", link="hidden=1&steps=2")[0]["scene"]["label"].startswith("1 node, ")
