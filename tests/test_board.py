@@ -60,7 +60,8 @@ def counts(header):
 
 def test_a_secret_keeps_its_code(ask):
     assert ask(view="board-code", secret=SECRET)[0]["code"] == "yjx5t9dqbs78"
-    assert "whole teacher's link" in ask(view="board-code", secret=SECRET[:20])[0]["problem"]
+    for mangled in (SECRET[:20], f"{SECRET}.", f"{SECRET[:-1]})", SECRET * 3):
+        assert "whole teacher's link" in ask(view="board-code", secret=mangled)[0]["problem"]
 
 
 def test_guesses_reach_nobody_until_they_are_revealed(lead, report, host):
@@ -182,6 +183,7 @@ def test_rooms_are_bounded_in_number_size_and_rate(lead, report, clock, monkeypa
     lead("1" * 32), lead("2" * 32)  # an empty room gives way
     report("a", room=code_of("2" * 32))
     assert "rooms in use" in lead("3" * 32)["problem"]
+    assert lead("3" * 32, closed=True)["plan"]["closed"]  # its teacher can give up
     assert "Too many" in [report("a") for _ in range(25)][-1]["problem"]
     assert "problem" not in report("b") and lead()["joined"] == 2
     clock.now += 1

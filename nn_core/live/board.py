@@ -1,5 +1,6 @@
 """What a teacher's browser asks of a room. Only the room's secret gets an answer."""
 
+import re
 from dataclasses import asdict
 from typing import Any
 
@@ -13,13 +14,14 @@ from .request import Answer, Request, Text
 from .rooms import LIFE_SECONDS, Plan, Room, code_of
 from .scenery import scenery_for
 
-SHORTEST_SECRET = 32
+SECRET = re.compile("[0-9a-f]{32}")
 COUNT = Number(0, 2**53, whole=True)
 
 
 def _secret(request: Request) -> str:
-    secret = request.get("secret", Text(64), "")
-    if len(secret) < SHORTEST_SECRET:
+    """Any other text, such as a link with a full stop after it, would lead a room of its own."""
+    secret = request.get("secret", Text(), "")
+    if not SECRET.fullmatch(secret):
         raise ValueError("this is not a whole teacher's link: copy it again from the board")
     return secret
 

@@ -118,7 +118,8 @@ class Rooms:
         """The room of a secret, opened if need be, after its teacher's report."""
         code, now = code_of(secret), self.clock()
         room = self.find(code)
-        if room is None and now > plan.until:
+        is_full = len(self._rooms) >= MOST_ROOMS
+        if room is None and (now > plan.until or (plan.closed and is_full)):
             return Room(replace(plan, closed=True), now)
         if room is None:
             self._door.spend(now)

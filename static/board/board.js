@@ -39,6 +39,9 @@ export default class Board {
       else this.leader.open(null, secret);
     };
     addEventListener("hashchange", this.begin);
+    // Another tab has opened a room, which a second would strand.
+    this.join = () => !this.start.hidden && this.leader.room && this.leader.report();
+    addEventListener("storage", this.join);
     this.begin();
     this.unfollow = onAddress(() => {
       this.showTab();
@@ -108,8 +111,8 @@ export default class Board {
   }
 
   hear(answer) {
-    const [{ room }, { problem, plan, votes, seats }] = [this.leader, answer.header];
-    const note = problem ?? (plan?.closed ? "The room has closed." : "");
+    const [{ room, refusal }, { problem, plan, votes, seats }] = [this.leader, answer.header];
+    const note = problem ?? (plan?.closed ? "The room has closed." : refusal) ?? "";
     setText(this.note, note);
     this.note.hidden = !note;
     [this.start.hidden, this.live.hidden] = [Boolean(room), !room];
@@ -141,6 +144,7 @@ export default class Board {
 
   destroy() {
     removeEventListener("hashchange", this.begin);
+    removeEventListener("storage", this.join);
     this.unfollow();
     this.leader.stop();
     this.handout?.destroy();

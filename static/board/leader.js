@@ -49,7 +49,8 @@ export class Leader {
     const answer = await this.channel.ask({ view: "board-code", secret });
     if (!answer) return;
     const { code, problem } = answer.header;
-    if (problem) return this.hear(answer);
+    this.refusal = problem; // the room that this browser already leads goes on
+    if (problem) return this.report();
     if (code !== this.room?.code) remember({ board: { secret, code, plan: { revision: 0 } } });
     if (choices) this.decide(choices);
     else this.report();
@@ -59,6 +60,7 @@ export class Leader {
   decide(changes) {
     const { room } = this;
     if (!room) return;
+    this.refusal = null;
     // By the clock, so that a decision also outranks any that this browser has not heard of.
     const revision = Math.max(room.plan.revision + 1, Date.now());
     const move = changes.lesson && { moved: revision, revealed: false };

@@ -30,7 +30,7 @@ export default class Seat {
   show() {
     const [mine, { ended, problem, waiting, names, lesson }] = [seat(), this.heard];
     let text = names ? "In the room as" : "In the room, with no name";
-    if (lesson === undefined) text = waiting ? "Waiting for the teacher's board…" : "Joining…";
+    if (lesson === undefined) text = waiting ? `Waiting for room ${mine?.code}…` : "Joining…";
     setText(this.status, mine ? (problem ?? text) : (ended ?? ""));
     this.status.title = mine ? SHARED : "";
     this.name.hidden = !mine || !names;
