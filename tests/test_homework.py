@@ -82,6 +82,8 @@ def test_the_worksheet_shows_no_number_until_it_is_answered(ask, host):
     }
     assert {node[part] for node in blank["nodes"][1] for part in ("sum", "slope")} == {"?"}
     assert {label["after"] for label in blank["labels"].values()} == {"?"}
+    typed = {"sum 1:0": "2*0.5", "sum 1:1": "99"}
+    assert ask(view="own-sheet", **work | {"answers": typed})[0]["unread"] == ["sum 1:0"]
     done = ask(view="own-sheet", **work)[0]
     for question in questions(own_sheet(WEEK, "a1")):  # each key names that number of the diagram
         part, _, place = question.key.partition(" ")
@@ -108,7 +110,7 @@ def test_bad_files_are_named_and_do_not_stop_the_rest(grade, host, complete, tmp
 
     easy = replace(task.terms, goal=(("train_loss", Bounds(at_most=99)),))
     files = {
-        "a.json": (json.dumps(json.loads(good), sort_keys=True).encode("utf-16"), None),
+        "a.txt": (json.dumps(json.loads(good), sort_keys=True).encode("utf-16"), None),
         "twice.json": (written(replace(mine, student="A1", saved="2000")), "duplicate"),
         "copied.json": (good.replace(b'"a1"', b'"b2"'), "edited"),
         "cut.json": (good[:500], "damaged"),
@@ -130,6 +132,7 @@ def test_bad_files_are_named_and_do_not_stop_the_rest(grade, host, complete, tmp
         assert f"/{name}: {problem}" in report if problem else f"/{name}: " not in report
     assert "MACOSX" not in report
     assert (rows["a1"]["name"], rows["a1"]["score"]) == ("'=1+1, Zoë", "2.0")
+    assert rows["a1"]["notes"].endswith("/twice.json (=1+1, Zoë)")
     assert (rows["b2"]["score"], rows["d4"]["learning-rate: met"]) == ("", "0")
 
 

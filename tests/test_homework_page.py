@@ -91,6 +91,10 @@ def test_homework_is_set_done_and_marked(visit, server, tmp_path):
     page = visit("/Lessons", reduced_motion="reduce")
     mine = set_and_do(page, tmp_path)
     assert json.loads(mine.read_bytes())["lessons"][0]["guessed_right"] is False
+    theirs = page.locator(".gn-task a").first.get_attribute("href")
+    page.get_by_role("button", name="Change").click()
+    page.goto(theirs)
+    expect(page.get_by_label("Student ID")).to_be_visible(**PATIENT)
     page.goto(f"{server.url}/Teach")
     page.get_by_text("Mark hand-ins").click()
     mark(page, mine)

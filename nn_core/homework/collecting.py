@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     file: str
     hand_in: HandIn
     questions: tuple[Question, ...] = ()  # of the student's own worksheet
+    duplicates: tuple[str, ...] = ()  # the other files with this ID, each with the name in it
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def _read(files: Iterable[File], depth: int = 0) -> Iterator[tuple[str, HandIn |
                     yield from _read(members(archive, f"{name}/"), depth + 1)
                     continue
                 content = file.read(MOST_BYTES + 1)
-            if ending != ".json" and not content.lstrip().startswith(b"{"):
+            if ending != ".json" and b"{" not in content[:16]:
                 raise ValueError("not a Glassnet hand-in")
             yield name, read_hand_in(content)
         except ValueError as error:
@@ -95,7 +96,7 @@ def collect(files: Iterable[File]) -> Pile:
     assignment = max(counts, key=counts.__getitem__, default=None)
 
     kept: dict[str, Entry] = {}
-    for file, hand_in, _ in entries:
+    for file, hand_in, *_ in entries:
         student, own = standard_id(hand_in.student), hand_in.assignment
         if not hand_in.is_intact:
             problems.append((file, EDITED))
@@ -103,7 +104,10 @@ def collect(files: Iterable[File]) -> Pile:
             tasks = ", ".join([*own.lessons, *["worksheet"] * own.has_worksheet])
             problems.append((file, f"for other homework: {quoted(own.title)} ({tasks})"))
         elif student in kept:
-            problems.append((file, f"duplicate: this ID is marked from {kept[student].file}"))
+            latest = kept[student]
+            problems.append((file, f"duplicate: {hand_in.student} is marked from {latest.file}"))
+            duplicates = (*latest.duplicates, f"{file} ({hand_in.name})")
+            kept[student] = latest._replace(duplicates=duplicates)
         if own == assignment and student not in kept:
             sheet = questions(own_sheet(own, student)) if own.has_worksheet else ()
             kept[student] = Entry(file, hand_in, sheet)

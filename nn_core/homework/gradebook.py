@@ -139,6 +139,7 @@ def gradebook(
             if entry.hand_in.is_intact and task.terms not in accepted[task.lesson]:
                 notes.append(f"{task.lesson}: its challenge is not the one that the class had")
         problems += [(entry.file, note) for note in notes]
+        notes += [f"same ID, not marked: {duplicate}" for duplicate in entry.duplicates]
         rows.append(_row(entry, own, notes if entry.hand_in.is_intact else [EDITED]))
     summaries = [*_lesson_summaries(marked), *_worksheet_summaries(marked)]
     title = pile.assignment.title if pile.assignment else ""

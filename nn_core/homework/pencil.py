@@ -126,4 +126,5 @@ def as_far_as(sheet: int, answers: Mapping[str, str]) -> dict[str, Any]:
         "losses": [whole["losses"][0] if "loss" in right else "?", "?"],
         "chosen": {"weight": ()},
         "right": sorted(right),
+        "unread": sorted(key for key, text in answers.items() if number_in(text) is None),
     }

@@ -4,6 +4,7 @@ import { Glimpse } from "../lessons/glimpse.js";
 import { changed, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { loadSheet } from "../lib/mount.js";
+import { onRemember } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 import { download } from "../shell/downloads.js";
 import { addressOf, asRequest, changeWork, note, SET, setWho, who, work } from "./work.js";
@@ -42,7 +43,7 @@ export default class Homework {
   constructor(root) {
     Object.assign(this, { root, page: location.pathname, channel: new Channel(), parts: [] });
     for (const sheet of ["walkthrough/walkthrough", "homework/tasks"]) loadSheet(`../${sheet}.css`);
-    this.unfollow = onAddress(() => this.follow());
+    this.stops = [onAddress, onRemember].map((on) => on(() => this.follow()));
     this.follow();
   }
 
@@ -74,7 +75,6 @@ export default class Homework {
   become(person) {
     this.before = who();
     setWho(person);
-    this.follow();
   }
 
   askWho({ title, limits }) {
@@ -144,7 +144,8 @@ export default class Homework {
     const done = lessons.map(({ met }) => met);
     if (worksheet) {
       const { right, of } = worksheet;
-      const state = right === of ? "✓ All right" : right ? "Continue →" : "Start →";
+      const isBegun = Object.values(work().answers).some(Boolean);
+      const state = right === of ? "✓ All right" : isBegun ? "Continue →" : "Start →";
       const detail = `One step of learning, by hand: ${right} of ${of} numbers right`;
       this.sheet.show(addressOf("Homework", "stage=1"), state, detail, right === of);
       done.push(right === of);
@@ -163,7 +164,7 @@ export default class Homework {
   }
 
   destroy() {
-    this.unfollow();
+    for (const stop of this.stops) stop();
     this.clear();
   }
 }

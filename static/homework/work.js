@@ -1,7 +1,7 @@
 /** A student's homework, which their browser alone keeps: by its title, then by their ID. */
 
-import { link, parameters } from "../lib/address.js";
-import { remember, remembered } from "../lib/storage.js";
+import { link, onAddress, parameters } from "../lib/address.js";
+import { onRemember, remember, remembered } from "../lib/storage.js";
 
 /** The parameters that say what is set. */
 export const SET = ["homework", "tasks", "worksheet"];
@@ -68,6 +68,15 @@ export function keepLesson(lesson, text) {
   note("links", lesson, text);
 }
 
+/** Someone else's version would say "Challenge met" and count for nothing, so go to the list. */
+function leaveIfNotOwn() {
+  const lesson = parameters().get("lesson");
+  if (lesson && isHomework() && !isOwn(lesson)) location.replace(addressOf("Homework"));
+}
+
+onAddress(leaveIfNotOwn);
+onRemember(leaveIfNotOwn);
+if (globalThis.location) leaveIfNotOwn();
 globalThis.addEventListener?.("challengemet", ({ detail: lesson }) => {
   if (isOwn(lesson)) note("met", lesson, link());
 });

@@ -86,7 +86,8 @@ export class Worksheet {
     };
     for (const { key, mark } of this.boxes ?? []) {
       mark.dataset.state = stateOf(key);
-      setText(mark, { open: "", right: "✓", wrong: "✗ not yet" }[stateOf(key)]);
+      const wrong = this.header.unread.includes(key) ? "✗ type one number" : "✗ not yet";
+      setText(mark, { open: "", right: "✓", wrong }[stateOf(key)]);
     }
     const isRight = this.header.stages.map(({ keys }) =>
       keys?.every((key) => stateOf(key) === "right"),
