@@ -71,10 +71,7 @@ export default class Filters {
   /** One question is out at a time, so a busy server is asked less often. */
   async supply(playback) {
     const [{ isDrawn, strokes, row }, { run }] = [this.chooser, playback];
-    const map = /^([12]),([1-9]|[1-5]\d|6[0-4])$/
-      .exec(this.player.look("map"))
-      ?.slice(1)
-      .map(Number);
+    const map = /^([12]),([1-9]|[1-5]\d)$/.exec(this.player.look("map"))?.slice(1).map(Number);
     const source = isDrawn ? { strokes } : { example: row + 1 };
     const question = { step: stepShown(playback), map, cell: this.cell, ...source };
     const key = run + JSON.stringify(question);
