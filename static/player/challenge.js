@@ -3,8 +3,11 @@
 import { count } from "../lib/format.js";
 import { remember, remembered } from "../lib/storage.js";
 
-/** The tone, title and text of the line under the pictures. A challenge met is remembered. */
-export function challengeLine({ check, divergedAt }, parameters) {
+/**
+ * The tone, title and text of the line under the pictures. A challenge met is remembered, unless
+ * the run `isBehind` the address, which would then get the credit.
+ */
+export function challengeLine({ check, divergedAt }, parameters, isBehind) {
   if (divergedAt) return ["warns", `Diverged at step ${count(divergedAt)}`, ""];
   const isChallenge = parameters.get("part") === "Challenge";
   const parts = check.lines.map(({ label, value, met, needs }) => {
@@ -12,7 +15,9 @@ export function challengeLine({ check, divergedAt }, parameters) {
   });
   if (!isChallenge) return ["", "", parts.join(" · ")];
   const [{ lesson }, { solved }] = [check, remembered()];
-  if (check.met && !solved.includes(lesson)) remember({ solved: [...solved, lesson] });
-  if (check.met) dispatchEvent(new CustomEvent("challengemet", { detail: lesson }));
+  if (check.met && !isBehind) {
+    if (!solved.includes(lesson)) remember({ solved: [...solved, lesson] });
+    dispatchEvent(new CustomEvent("challengemet", { detail: lesson }));
+  }
   return [check.met ? "good" : "", check.met ? "Challenge met" : "Not yet", parts.join(" · ")];
 }

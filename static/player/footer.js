@@ -48,7 +48,7 @@ export class Footer {
   }
 
   /** @param {string | null} previewing while a slider is held, how its preview stands */
-  show(playback, options, allowed, previewing) {
+  show(playback, options, allowed, previewing, isBehind) {
     const { scene, end, atEnd, target } = playback;
     setText(this.recipe, scene.line + (scene.preset ? ` · preset ${scene.preset}` : ""));
     this.defaults.hidden = !(allowed.tools && options.defaults);
@@ -74,7 +74,7 @@ export class Footer {
     else if (options.from && options.from === options.at) {
       const how = "Move Learning rate or Lambda, and the run goes on from here with the new value.";
       this.say("", `Paused at step ${count(options.from)}`, how);
-    } else if (atEnd && end.check) this.say(...challengeLine(end, parameters()));
+    } else if (atEnd && end.check) this.say(...challengeLine(end, parameters(), isBehind));
     else if (verdict) this.say(verdict.tone, verdict.title, verdict.text);
     else if (target !== null && playback.trained < playback.step) this.showTraining(playback);
     else if (scene.seconds) {

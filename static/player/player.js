@@ -196,7 +196,7 @@ export default class Player {
     this.toolbar.show(shown, options, this.allowed);
     this.readout.show(shown, this.view.without?.(frames[index]) ?? null, options, this.allowed);
     this.curves.show(shown, shown === this.playback ? null : this.playback);
-    this.footer.show(shown, options, this.allowed, this.previewing);
+    this.footer.show(shown, options, this.allowed, this.previewing, this.feed.isBehind);
     const step = frames[index].scores.step;
     if (shown === this.playback) Object.assign(lastShown, { run: shown.run, step });
     if (shown === this.playback && !this.feed.isBehind) {
