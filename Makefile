@@ -8,7 +8,7 @@ run: .venv/run.ready
 
 test: .venv/dev.ready
 	node --test tests/js/*.test.js
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev.ready node_modules
 	$(BIN)/ruff check .

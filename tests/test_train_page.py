@@ -84,7 +84,7 @@ def test_a_held_slider_previews_and_a_released_one_plays_from_the_start(visit):
 
     # Streamlit's own widgets join in on the address that the sliders have made.
     nudge(page, "Learning rate")
-    press(page, "Network")
+    page.get_by_test_id("stPopoverButton").filter(has_text="Network").click()
     page.get_by_text("Biases", exact=True).click()
     page.get_by_label("Seed", exact=True).fill("5")
     page.keyboard.press("Enter")
@@ -239,7 +239,7 @@ def test_a_bad_link_is_named_and_a_bad_run_has_its_fix_in_sight(visit):
     wait_for_step(page, 300)
     assert state(page, "player.paints") < 30
     expect(page.get_by_label("Log scale")).to_be_checked()
-    fix = page.locator(".gn-verdict button")
+    fix = page.locator(".gn-verdict button:visible")
     expect(fix).to_be_in_viewport(ratio=1)
     new_run(page, fix.click)
     assert float(link(page)["learning_rate"]) < 10
