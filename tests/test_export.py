@@ -227,3 +227,8 @@ def test_a_damaged_preparation_cannot_put_code_in_a_script():
     forged = dataclasses.replace(model, preparation=model.preparation | {"first_line": "1/0"})
     with pytest.raises(ValueError, match="damaged"):
         script(forged)
+
+
+def test_a_scripts_title_tells_filters_from_nodes():
+    run = fit(preset("mnist", conv=(2,), hidden=(3,), steps=1, train_size=100))
+    assert "A 784-2 filters-3-10 network learns" in script(Model.from_run(run))

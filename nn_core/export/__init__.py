@@ -7,6 +7,7 @@ A user's text enters a script only as a Python literal, never in a comment or a 
 
 from itertools import pairwise
 
+from ..config.controls import layers_text
 from ..model import Model
 from .code import Code
 from .examples import images_name, write_curve, write_images, write_points
@@ -46,8 +47,8 @@ def settings_and_data(model: Model) -> Code:
 def title(model: Model) -> str:
     config = model.config
     subject = "a table" if config.source.kind == "table" else f"the {config.source.label} data set"
-    kind = "convolutional network" if config.conv else "network"
-    return f"A {'-'.join(map(str, model.network.sizes))} {kind} learns {subject}"
+    layers = layers_text(model.network.sizes, len(config.conv)).replace("–", "-")
+    return f"A {layers} network learns {subject}"
 
 
 def script(model: Model) -> str:
