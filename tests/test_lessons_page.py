@@ -113,3 +113,11 @@ def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit):
     expect(seed.first).to_have_value("0")  # Streamlit adds a new widget, then takes the old away
     expect(seed).to_have_count(1)
     expect(verdict).to_contain_text("Not yet")
+
+
+def test_the_feature_maps_keep_their_keys_in_a_lesson(visit):
+    page = visit("/Lessons?lesson=convolutions&guess=3&tab=filters&at=0", 1280, 720)
+    expect(page.get_by_text("These products add up to")).to_be_visible()
+    page.locator(".gn-maps canvas").press("PageDown")
+    page.wait_for_url("**map=1*2*")
+    expect(page.get_by_role("button", name="Explain what happened")).to_be_visible()
