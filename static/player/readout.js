@@ -11,7 +11,7 @@ function figure(className) {
   const element = el("div", { class: `gn-figure ${className}` }, ...parts);
   const set = (...texts) => {
     for (const [index, part] of parts.entries()) setText(part, texts[index]);
-    element.classList.toggle("gn-long", texts[1].length > "−0.123".length);
+    element.classList.toggle("gn-long", texts[1].replace("%", "").length > "0.123".length);
   };
   return { element, set };
 }
