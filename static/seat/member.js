@@ -105,6 +105,7 @@ async function report() {
 }
 
 addEventListener("challengemet", ({ detail }) => noteWork(detail, { met: true }));
+addEventListener("pagehide", () => seat() && picture(seat().code)); // for the next page to report
 onAddress(readAddress);
 onRemember(report);
 setInterval(report, LOOK_MS);
