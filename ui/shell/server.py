@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 import streamlit as st
+from cachetools.func import ttl_cache
 from threadpoolctl import threadpool_limits
 
 from nn_core.lessons.content import Lesson
@@ -23,7 +24,9 @@ CORES = 2  # each further one takes a process, and about 110 MB
 _FREEING_SECONDS = 30
 
 
+@ttl_cache(ttl=1)
 def _lessons() -> Mapping[str, Lesson]:
+    """A class asks many times a second, and looking for edited files would hold everyone up."""
     return all_lessons()[0]
 
 
