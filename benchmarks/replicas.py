@@ -60,7 +60,7 @@ def upload_table(page: Page) -> None:
     page.get_by_text("Your table", exact=True).click()
     file = {"name": "table.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
     page.locator("input[type=file]:enabled").set_input_files(file)
-    page.get_by_text("Test accuracy").wait_for()
+    page.get_by_text("Test accuracy", exact=True).wait_for()
     page.wait_for_function(
         f"document.querySelector('{PLAYER}')?.player.playback?.scene.dataset == 'table'"
     )
