@@ -16,6 +16,7 @@ from nn_core.config.controls import GROUPS
 from nn_core.lessons.reading import FOLDER, all_lessons
 from nn_core.live.offer import has_control
 from nn_core.live.place import read_place
+from tests.tour import PAGES, tour
 
 PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
 PLAYBACK = f"document.querySelector('{PLAYER}').player.playback"
@@ -144,6 +145,12 @@ def finishes_a_teachers_lesson(page):
     page.get_by_text("Challenge met").wait_for()
 
 
+def leaves_each_page_behind(page):
+    page.get_by_role("link", name="Train").click()
+    page.locator(PLAYER).wait_for()
+    tour(page, [path for path in PAGES if path not in ("Compare", "Draw")])
+
+
 def returns_offline(page, host, url):
     page.evaluate("navigator.serviceWorker.ready.then(() => null)")
     host.refused = "/"
@@ -183,6 +190,7 @@ def test_a_student_uses_the_site(published, browser):
         has_every_setting(page)
         trains_as_the_native_engine_does(page, host)
         finishes_a_teachers_lesson(page)
+        leaves_each_page_behind(page)
         assert all(path.startswith("/course/net/") for path in host.asked)
         returns_offline(page, host, url)
         assert faults == []

@@ -15,6 +15,7 @@ from nn_core.config.controls import number_text
 from nn_core.live.place import read_place
 from nn_core.model import load_model
 from tests.pages import link, press, save, state
+from tests.tour import PAGES, tour
 
 MOVES, SEED = map(int, os.environ.get("GLASSNET_WANDER", "8:0").split(":"))
 SLIDERS = ["Hidden nodes", "Learning rate", "Lambda"]
@@ -161,3 +162,9 @@ def test_the_screen_the_address_a_fresh_tab_and_a_saved_file_agree(visit):
         other.goto(page.evaluate("location.href"))
         wanderer.agree(other)
         wanderer.agree_with_a_file()
+
+
+def test_a_page_that_was_left_does_nothing_more(visit):
+    page = visit("/?steps=10", reduced_motion="reduce")
+    page.locator(PLAYER).wait_for()
+    tour(page, list(PAGES))

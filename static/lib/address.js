@@ -64,12 +64,17 @@ export function edit(changes, options) {
   go(changed(link(), changes), options);
 }
 
+/** One follower may stop another, as when it takes a page away. That one then hears nothing more. */
+function tell(listening, ...news) {
+  for (const follower of [...listening]) if (listening.has(follower)) follower(...news);
+}
+
 /** Tell every follower if the address has changed, then put it in its standard form. */
 export async function follow() {
   if (followed === `${location.pathname}?${link()}`) return;
   followed = `${location.pathname}?${link()}`;
   const asking = channel.ask({ view: "place", link: link() });
-  for (const follower of [...followers]) follower();
+  tell(followers);
   const answer = await asking;
   if (!answer) return;
   const { header } = answer;
@@ -81,7 +86,7 @@ export async function follow() {
   if (stepFrom === followed && unwritten === null) history.back();
   stepFrom = null;
   current = { ...current, ...header, notes: header.notes ?? [header.problem] };
-  for (const follower of [...placeFollowers]) follower(current);
+  tell(placeFollowers, current);
 }
 
 /** Whether Python has described the address as it now stands. */

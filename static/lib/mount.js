@@ -20,34 +20,32 @@ export function loadSheet(path) {
   return sheets.get(path);
 }
 
-async function create(host, name, options) {
+async function load(name) {
   const path = `../${name}/${name}`;
   const loading = [import(`${path}.js`), loadSheet("base.css"), loadSheet(`${path}.css`)];
-  const [module] = await Promise.all(loading);
-  const root = el("div", { class: "gn" });
-  host.append(root);
-  readTheme(root);
-  follow();
-  return { root, view: new module.default(root, options), theme: theme.version };
+  return (await Promise.all(loading))[0].default;
 }
 
 /** Show a view in an element; or, if it is there already, give it new options. */
 export async function mount(host, name, options = {}) {
-  const isNew = !host.glassnet;
-  host.glassnet ??= create(host, name, options);
-  const mounted = await host.glassnet;
+  host.glassnet ??= { loading: load(name) };
+  const mounted = host.glassnet;
+  const View = await mounted.loading;
+  follow();
+  if (host.glassnet !== mounted) return; // it was taken off the page while its code loaded
+  mounted.root ??= host.appendChild(el("div", { class: "gn", "data-view": name }));
   readTheme(mounted.root);
-  if (!isNew) mounted.view.update?.(options);
-  if (mounted.theme !== theme.version) mounted.view.retheme?.();
+  if (mounted.view) {
+    mounted.view.update?.(options);
+    if (mounted.theme !== theme.version) mounted.view.retheme?.();
+  } else mounted.view = new View(mounted.root, options);
   mounted.theme = theme.version;
 }
 
-/** Take a view off the page. */
-export async function unmount(host) {
-  const mounting = host.glassnet;
+/** Take a view off the page at once, so that it never hears of the next page's address. */
+export function unmount(host) {
+  const { root, view } = host.glassnet ?? {};
   host.glassnet = undefined;
-  if (!mounting) return;
-  const { root, view } = await mounting;
-  view.destroy?.();
-  root.remove();
+  view?.destroy?.();
+  root?.remove();
 }

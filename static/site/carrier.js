@@ -60,6 +60,7 @@ export class Carrier {
   async carry(request, signal) {
     const recorded = await this.#recorded(request);
     if (recorded) return recorded;
+    signal?.throwIfAborted();
     if (request.view !== "run" || !/(^|&)set_/.test(request.link)) {
       return this.python.carry(request, signal);
     }

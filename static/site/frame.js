@@ -61,6 +61,7 @@ export class Frame {
     this.wanted = wanted;
     this.page?.destroy?.();
     this.page = null;
+    this.show({});
     const { default: Page } = await import(`./${wanted.module}.js`);
     if (wanted !== this.wanted || this.page) return;
     this.title = wanted.title;
@@ -69,7 +70,6 @@ export class Frame {
       each.setAttribute("aria-current", each.text === wanted.title && "page");
     }
     this.main.replaceChildren();
-    this.show({});
     this.page = new Page(this.main, this);
   }
 

@@ -20,6 +20,7 @@ export default class Train {
     Object.assign(this, { main, frame, channel: new Channel(), menus: new Map() });
     const part = (name, more) => el("div", { class: `site-${name}`, ...more });
     this.datasets = part("datasets", { role: "group", "aria-label": "Data set" });
+    this.handout = el("div");
     [this.sliders, this.more, this.player] = ["sliders", "more", "player"].map((n) => part(n));
     this.controls = el("div", { class: "site-controls" }, this.sliders, this.more);
     const stage = el("div", { class: "site-stage" }, this.controls, this.player);
@@ -100,7 +101,8 @@ export default class Train {
   }
 
   async share() {
-    const [{ link, looks, choices }, handout] = [this.described.share, el("div")];
+    const { link, looks, choices } = this.described.share;
+    const { handout } = this;
     // A recorded description was made without them.
     const picked = Object.fromEntries(looks.map((name) => [name, parameters().get(name)]));
     const advice = "Put the published folder on a web host, and share from there.";
@@ -127,6 +129,6 @@ export default class Train {
   destroy() {
     this.channel.cancel();
     this.unfollow();
-    for (const host of [this.sliders, this.player]) unmount(host);
+    for (const host of [this.sliders, this.player, this.handout]) unmount(host);
   }
 }
