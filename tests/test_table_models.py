@@ -121,6 +121,7 @@ WEKA += b"1.5,'x, y'\r\n% 9,z\r\n?,z\r\n2.5, z\r\n" * 4
         ("no-header-text.csv", "column 1", {"header": "no"}),
         ("spaces.data", "last", {}),
         ("prices.csv", "price", {}),
+        ("none-category.csv", "late", {}),
         ("three-decimals.csv", "U", {"decimal": "comma"}),
         ("source-line.csv", "Art", {}),
         ("side-notes.xlsx", "kind", {}),
@@ -148,6 +149,12 @@ def test_a_saved_model_of_a_file_with_no_header_predicts_from_one():
         assert model.scores(model_inputs(model, content, "new")).argmax(axis=1).tolist() == [0, 1]
     with pytest.raises(ValueError, match="needs 3 cells"):
         model_inputs(model, b"1,3.6,1.6,fern\n", "new")
+
+
+def test_a_model_that_learnt_none_as_an_empty_cell_still_reads_it_so():
+    model = load_model(FILES / "none-as-empty.npz")
+    content = b"other_credit,amount\nnone,500\n,500\nUnknown,500\nbank,500\n"
+    assert model_inputs(model, content, "new")[:, 1:].tolist() == [[0, 0, 1]] * 3 + [[1, 0, 0]]
 
 
 def test_columns_with_no_header_are_found_by_place_with_or_without_the_target(glassnet, tmp_path):

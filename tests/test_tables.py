@@ -123,8 +123,9 @@ SAME = {
     "workbook of text, behind a cover": workbook([["About", "us"]], [HEADER, *fruit()]),
 } | {
     f"gaps as {gap}": text(cell=lambda cell, gap=gap: cell or gap)
-    for gap in ("NA", "n/a", "NaN", "NULL", "None", "?", "-", "#N/A", "#DIV/0!")
+    for gap in ("NA", "n/a", "NaN", "NULL", "?", "#N/A", "#DIV/0!")
 }
+SAME |= {f"{gap} among numbers": CLEAN.replace(",,", f",{gap},") for gap in ("None", "-")}
 
 
 @pytest.mark.parametrize("variant", SAME)
@@ -146,6 +147,19 @@ def test_text_is_one_hot_and_numbers_are_scaled_on_the_training_rows_only():
     assert "'mass' has 1 empty cell (on line 9): filled with the training median" in notes
     assert fit(CONFIG.replace(steps=500), data).final.test_accuracy == 1
     assert json.loads(json.dumps(data.preparation, allow_nan=False)) == data.preparation
+
+
+def test_none_is_a_category_among_text():
+    data, notes = load((FILES / "none-category.csv").read_bytes(), "late")
+    assert data.input_names[1:] == tuple(f"other_credit = {v}" for v in ("bank", "none", "store"))
+    assert "empty" not in notes
+
+
+@pytest.mark.parametrize("values", [("+", "-"), ("none", "unknown"), ("missing", "present")])
+def test_text_that_would_be_a_gap_among_numbers_gets_its_own_input(values):
+    data, notes = load(with_column("sort", values * 30), columns=["sort"])
+    assert set(data.input_names) == {f"sort = {value}" for value in values}
+    assert "empty" not in notes
 
 
 def test_two_numeric_features_lie_on_a_plane_in_their_own_units():

@@ -21,10 +21,10 @@ EMPTY = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "(null)", "<na>", "?", "\\n"}
     | {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
-# In a text target these may be real classes, as in +/- or None/Mild/Severe.
-EMPTY_IN_FEATURES = EMPTY | {"none", "nil", "missing", "unknown", "-", "--", "–", "—", ".", ".."}
+# Among text these may be real values, as in +/- or None/Mild/Severe.
+EMPTY_IN_NUMBERS = EMPTY | {"none", "nil", "missing", "unknown", "-", "--", "–", "—", ".", ".."}
 
-_EMPTY = pa.array(sorted(EMPTY_IN_FEATURES))
+_EMPTY = pa.array(sorted(EMPTY_IN_NUMBERS))
 _SIGN = "[-+−–]?"
 _EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _INFINITY = "(?i:inf|infinity|∞)"
@@ -65,7 +65,7 @@ def is_number_like(text: str) -> bool:
 
 
 def is_word(text: str) -> bool:
-    return text.lower() not in EMPTY_IN_FEATURES and not is_number_like(text)
+    return text.lower() not in EMPTY_IN_NUMBERS and not is_number_like(text)
 
 
 def value_key(text: str) -> str:
@@ -92,7 +92,7 @@ def in_order(texts: Iterable[str]) -> list[str]:
     return sorted(texts, key=rank)
 
 
-def is_empty(cells: pd.Series, spellings: frozenset[str] = EMPTY_IN_FEATURES) -> pd.Series:
+def is_empty(cells: pd.Series, spellings: frozenset[str] = EMPTY_IN_NUMBERS) -> pd.Series:
     return cells.str.lower().isin(spellings)
 
 

@@ -5,6 +5,7 @@ Medians, scales and values come from the training rows, so the test rows stay un
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ import pandas as pd
 from ..arrays import Array
 from ..config.kinds import quoted
 from . import limits
-from .cells import Survey, common_spellings, in_order, is_empty, respell, to_numbers
+from .cells import EMPTY, Survey, common_spellings, in_order, is_empty, respell, to_numbers
 from .layout import Table
 from .preparation import Column, number_column
 from .target import note_spellings
@@ -57,10 +58,12 @@ def _only_counts(survey: Survey, target: Survey) -> bool:
     return not (answers.nunique() > max(10, len(answers) / 3) and answers.dropna().autocorr() > 0.5)
 
 
-def suggest_features(table: Table, target: str) -> list[str]:
+def suggest_features(
+    table: Table, target: str, kinds: Mapping[str, str] | None = None
+) -> list[str]:
     """The columns that are tried when none are chosen."""
-    goal, others = table.surveys[target], in_order(set(table.columns) - {target})
-    return [name for name in others if not objection(table.surveys[name], goal, len(table.places))]
+    surveys, others = table.settled(kinds), in_order(set(table.columns) - {target})
+    return [name for name in others if not objection(surveys[name], surveys[target], len(surveys))]
 
 
 def fit_feature(
@@ -76,13 +79,13 @@ def fit_feature(
         empty = np.isnan(read)
         seen = read[:training][~empty[:training]]
     else:
-        cells, empty = survey.cells.iloc[rows], ~survey.is_filled[rows]
+        cells, empty = survey.cells.iloc[rows], is_empty(survey.cells, EMPTY).to_numpy()[rows]
         spellings = common_spellings(survey.cells.iloc[np.sort(rows[~empty])])
         texts = respell(cells, spellings)
         seen = texts.to_numpy()[:training]
     if (seen == seen[:1]).all():
         why = "without a usable number" if empty.all() else "the same on every training row"
-        why = why if survey.distinct else "empty"
+        why = "empty" if empty.all() and not survey.distinct else why
         notes.append(f"Left out {quoted(survey.name)}: it is {why}.")
         return None
 
@@ -129,4 +132,4 @@ def _fit_text(
         )
     values += [""] if "" in sizes else []
     respelt = {old: new for old, new in spellings.items() if old != new and new in values}
-    return Column(name, survey.place, values=tuple(values), respelt=respelt)
+    return Column(name, survey.place, values=tuple(values), respelt=respelt, keeps_none=True)

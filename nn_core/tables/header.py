@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from .cells import EMPTY_IN_FEATURES, is_number_like, is_word
+from .cells import EMPTY_IN_NUMBERS, is_number_like, is_word
 from .files import Record
 from .wording import lines
 
@@ -22,7 +22,7 @@ def commonest(counts: list[int]) -> int:
 
 def _filled(cells: list[str], places: list[int]) -> list[str]:
     picked = (cells[place] for place in places if place < len(cells))
-    return [cell for cell in picked if cell.lower() not in EMPTY_IN_FEATURES]
+    return [cell for cell in picked if cell.lower() not in EMPTY_IN_NUMBERS]
 
 
 def holds_numbers(rows: list[list[str]], place: int) -> bool:

@@ -15,7 +15,7 @@ from pydantic import Field, FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..arrays import Array
 from . import limits
-from .cells import Survey, Swaps, is_empty, to_numbers, value_key
+from .cells import EMPTY, EMPTY_IN_NUMBERS, Survey, Swaps, is_empty, to_numbers, value_key
 from .files import Format
 
 FARTHEST = 1e6  # standard deviations; only a row outside the training set can lie further out
@@ -37,6 +37,7 @@ class Column:
     values: tuple[str, ...] = ()  # an input for each; "" is the one for an empty cell
     respelt: dict[str, str] = field(default_factory=dict)  # other spellings in the training file
     is_lenient: bool = False  # the user said that it holds numbers, so any other cell is empty
+    keeps_none: bool = False  # "none" and the like are values; an older model took them for empty
 
     @property
     def input_names(self) -> list[str]:
@@ -59,7 +60,8 @@ class Column:
     def codes(self, cells: pd.Series) -> Array:
         """Each cell's position in `values`, or -1."""
         known = {value_key(value): code for code, value in enumerate(self.values)}
-        which, texts = pd.factorize(cells.mask(is_empty(cells), ""))
+        empty = is_empty(cells, EMPTY if self.keeps_none else EMPTY_IN_NUMBERS)
+        which, texts = pd.factorize(cells.mask(empty, ""))
         return np.array([known.get(value_key(text), -1) for text in texts.tolist()])[which]
 
     def one_hot(self, codes: Array) -> Array:
