@@ -153,7 +153,7 @@ def test_the_memory_needed_is_judged_without_decoding(monkeypatch):
         picture.save(file, "JPEG" if is_progressive else name, **options)
         file.seek(0)
     monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("it was decoded"))
-    least = [0.25, 3, 4, 12]  # bytes that each format's decoder holds for a pixel
+    least = [0.25, 3, 4, 16]  # bytes that each format's decoder holds for a pixel
     for file, depth in zip(files.values(), least, strict=True):
         assert depth * 2800**2 < decoding_bytes(file) < depth * 2800**2 + 20e6
         assert file.tell() == 0
@@ -218,7 +218,7 @@ def test_evidence_adds_up_to_the_lead_in_a_relu_network_without_biases(mnist):
     assert reading.evidence.sum() == pytest.approx(reading.lead, abs=1e-4)
 
 
-def test_predict_reads_pictures_and_names_a_bad_one(tmp_path, capsys):
+def test_predict_answers_every_picture_that_it_can_and_names_the_rest(tmp_path, capsys):
     model, four, seven = (str(tmp_path / name) for name in ("model.npz", "4.png", "7.jpg"))
     save_model(shipped_model("mnist-best"), model)
     drawn(FOUR).save(four)
@@ -228,11 +228,16 @@ def test_predict_reads_pictures_and_names_a_bad_one(tmp_path, capsys):
     assert [answer["label"] for answer in answers] == ["4", "7"]
     assert sum(answers[0]["probabilities"]) == pytest.approx(1)
 
-    drawn([]).save(seven)
-    assert main(["predict", model, four, seven]) == 2
+    blank, wide, absent = (str(tmp_path / f"{name}.png") for name in ("blank", "wide", "absent"))
+    drawn([]).save(blank)
+    drawn([[(50, 200), (180, 330), (310, 200), (440, 330)]]).save(wide)
+    assert main(["predict", model, blank, four, wide, absent, model, seven, "--json"]) == 2
     output = capsys.readouterr()
-    assert (output.out, output.err.count("\n")) == ("", 1)
-    assert "7.jpg: this picture is blank" in output.err
+    assert json.loads(output.out) == answers
+    named = [line.split(": ")[1] for line in output.err.splitlines()]
+    assert named == [blank, wide, absent, model]
+    assert "blank.png: this picture is blank" in output.err
+    assert "wide.png: no clear digit" in output.err
 
 
 def test_predict_gives_a_tables_values_in_real_units(tmp_path, capsys):

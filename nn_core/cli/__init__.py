@@ -1,4 +1,7 @@
-"""The `glassnet` command. Each subcommand is a module with `add_arguments` and `run`."""
+"""The `glassnet` command. Each subcommand is a module with `add_arguments` and `run`.
+
+A `run` that goes on past bad input returns the exit status.
+"""
 
 import argparse
 import importlib
@@ -56,6 +59,12 @@ def _unwinding_on_sigterm() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before)
 
 
+def complain(problem: str) -> int:
+    """Name bad input in one line on standard error. Returns the exit status for that."""
+    print("glassnet:", " ".join(problem.split()), file=sys.stderr)
+    return 2
+
+
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command. Bad input gives one line on standard error, and status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack the letters of a name
@@ -65,7 +74,7 @@ def main(words: Sequence[str] | None = None) -> int:
         # The server has a handler of its own, and only the main thread may set one.
         is_ours = arguments.command != "serve" and current_thread() is main_thread()
         with _unwinding_on_sigterm() if is_ours else nullcontext():
-            arguments.run(arguments)
+            return arguments.run(arguments) or 0
     except SettingError as error:
         problem = f"{flag(error.setting)} {error.args[1]}"
     except OSError as error:
@@ -76,7 +85,4 @@ def main(words: Sequence[str] | None = None) -> int:
         problem = "out of memory: use a smaller network or less data, or close other programs"
     except KeyboardInterrupt:
         return 130
-    else:
-        return 0
-    print("glassnet:", " ".join(problem.split()), file=sys.stderr)
-    return 2
+    return complain(problem)

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..model import Model, load_model
 from ..runs.scoring import probabilities
+from . import complain
 from .reading import add_reading_flags, corrections, table_content
 
 
@@ -27,8 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _digits(model: Model, path: Path) -> list[dict[str, Any]]:
-    if not model.reads_digits:
-        raise ValueError("this model was trained on images of its own: call its `scores` in Python")
     from ..handwriting.doubt import sightings
     from ..handwriting.finding import find_digits
     from ..handwriting.pictures import read_picture
@@ -83,16 +82,31 @@ def _line(answer: dict[str, Any]) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in line)
 
 
-def run(arguments: argparse.Namespace) -> None:
-    answers = []
-    path = arguments.model
+def _model(path: Path) -> Model:
     try:
         model = load_model(path)
-        for path in arguments.files:
-            reading = corrections(arguments)
-            look = _digits if model.reads_digits or model.own_data else _photo
-            found = look(model, path) if model.is_images else _rows(model, path, reading)
-            answers += [answer | {"file": str(path)} for answer in found]
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    print(json.dumps(answers) if arguments.json else "\n".join(map(_line, answers)))
+    if model.is_images and model.own_data and not model.reads_digits:
+        problem = "this model was trained on images of its own: call its `scores` in Python"
+        raise ValueError(f"{path}: {problem}")
+    return model
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """A file that cannot be read is named on standard error, and the rest are still answered."""
+    model, reading = _model(arguments.model), corrections(arguments)
+    look = _digits if model.reads_digits else _photo
+    answers, status = [], 0
+    for path in arguments.files:
+        try:
+            found = look(model, path) if model.is_images else _rows(model, path, reading)
+        except OSError as error:
+            status = complain(f"{path}: {error.strerror}")
+        except ValueError as error:
+            status = complain(f"{path}: {error}")
+        else:
+            answers += [answer | {"file": str(path)} for answer in found]
+    if answers:
+        print(json.dumps(answers) if arguments.json else "\n".join(map(_line, answers)))
+    return status
