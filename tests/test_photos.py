@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -108,3 +110,15 @@ def test_predict_boxes_each_digit_in_the_pixels_of_a_large_photograph(tmp_path, 
 def test_a_heic_that_is_cut_short_says_so():
     with pytest.raises(ValueError, match=r"damaged|not a picture"):
         read_picture(io.BytesIO((PICTURES / "sideways-7.heic").read_bytes()[:-100]))
+
+
+def test_without_the_heic_extra_a_heic_names_it_and_other_pictures_are_read(tmp_path):
+    save_model(shipped_model("mnist"), tmp_path / "model.npz")
+    program = "import sys; sys.modules['pillow_heif'] = None; import nn_core.cli as c; c.main()"
+    files = [tmp_path / "model.npz", PICTURES / "sideways-7.heic", PICTURES / "margin-0.jpg"]
+    command = [sys.executable, "-c", program, "predict", *files]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=PICTURES.parents[2])
+    [complaint] = result.stderr.splitlines()
+    assert "sideways-7.heic" in complaint
+    assert complaint.endswith("pip install pillow-heif")
+    assert "margin-0.jpg: 0" in result.stdout

@@ -6,13 +6,15 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import Any, BinaryIO
 
 import numpy as np
-import pi_heif
 from PIL import ExifTags, Image, ImageDraw, ImageOps, UnidentifiedImageError
 
-FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
+READS_HEIC = find_spec("pillow_heif") is not None  # it is an optional extra
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", *(["HEIF"] if READS_HEIC else []))
+FORMAT_NAMES = f"JPEG, {'HEIC, ' if READS_HEIC else ''}PNG, WebP or BMP"
 MAX_PIXELS = 30_000_000
 MAX_PHOTO_PIXELS = 65_000_000  # for a JPEG or a HEIC, which take less memory to decode
 LONGEST_SIDE = 1400  # a larger picture is shrunk to this
@@ -25,9 +27,13 @@ _TOO_LARGE = (
     f"this picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels, "
     f"or {MAX_PHOTO_PIXELS // 10**6} for JPEG and HEIC"
 )
+_NO_HEIC = ". HEIC needs Glassnet's optional extra, which is not installed: pip install pillow-heif"
 _one_at_a_time = threading.Lock()  # a decoded photograph can take hundreds of megabytes
 
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+if READS_HEIC:
+    import pillow_heif
+
+    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def read_picture(file: BinaryIO) -> Image.Image:
@@ -64,8 +70,8 @@ def decoding_bytes(file: BinaryIO) -> int:
     width, height = image.size
     depth = {"1": 1, "L": 1, "P": 1, "I;16": 2}.get(image.mode, 4)  # as Pillow keeps a pixel
     needed = (depth * width + 8) * height
-    if image.format == "WEBP":  # its decoder has two canvases, and copies of the file
-        needed += 8 * area + 2 * length
+    if image.format == "WEBP":  # its decoder has two canvases, and copies one and the file
+        needed += 12 * area + 2 * length
     elif image.format == "HEIF":  # measured: the decoder's planes, and then their colours
         needed = (16 if image.info["bit_depth"] > 8 or image.has_transparency_data else 5) * area
     elif image.info.get("progressive"):  # such a JPEG is kept whole, at 16 bits a sample
@@ -91,9 +97,8 @@ def _opened(file: BinaryIO) -> Iterator[Image.Image]:
         except Image.DecompressionBombError:
             raise ValueError(_TOO_LARGE) from None
         except UnidentifiedImageError:
-            raise ValueError(
-                "this file is not a picture: use PNG, JPEG, HEIC, WebP or BMP"
-            ) from None
+            problem = f"this file is not a picture that can be read: use {FORMAT_NAMES}"
+            raise ValueError(problem if READS_HEIC else problem + _NO_HEIC) from None
         except MemoryError:
             raise
         except Exception:  # each of Pillow's decoders has errors of its own
@@ -103,13 +108,10 @@ def _opened(file: BinaryIO) -> Iterator[Image.Image]:
 def _load(image: Any, file: BinaryIO) -> Image.Image:
     if image.format == "HEIF" and image.mode == "RGB":  # `load` would copy it, at 4 bytes a pixel
         file.seek(0)
-        photo = pi_heif.open_heif(file, remove_stride=False)
+        photo = pillow_heif.open_heif(file, remove_stride=False)
         data, (width, height) = photo.data, photo.size
         colours = Image.frombuffer("L", (3 * width, height), data, "raw", "L", photo.stride, 1)
         return colours.reduce((3, 1))
-    if image.format == "WEBP":  # `load` would copy the decoder's answer: 120 MB more at the limit
-        mode = image.rawmode
-        return Image.frombuffer(mode, image.size, image._get_next()[0], "raw", mode, 0, 1)
     image.draft("L", (LONGEST_SIDE, LONGEST_SIDE))  # a JPEG can skip its colour and finest detail
     image.load()
     return image

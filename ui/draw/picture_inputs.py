@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from nn_core.handwriting.pictures import MAX_PHOTO_PIXELS
+from nn_core.handwriting.pictures import FORMAT_NAMES
 
 from ..shell import assets, browser
 from ..shell.widgets import menu, upload_problem, uploader
@@ -54,8 +54,5 @@ def picture_inputs() -> str:
     if camera.open:  # or the browser would ask for the camera on arrival
         with camera, st.container(width=320):
             _camera()
-    most = MAX_PHOTO_PIXELS // 10**6
-    st.caption(
-        f"One digit or a sheet of them: JPEG (up to {most} megapixels), HEIC, PNG, WebP or BMP."
-    )
+    st.caption(f"Give one digit or a sheet of them, as {FORMAT_NAMES}.")
     return next(filter(None, map(upload_problem, _INPUTS)), "")
