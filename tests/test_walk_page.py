@@ -11,7 +11,7 @@ def test_the_stage_and_edits_survive_and_a_typed_sheet_is_the_one_downloaded(vis
     gradient, check = page.locator(".gn-result b"), page.locator(".gn-check b")
     expect(walk).to_have_attribute("data-stage", "1")
     expect(page.locator(".gn-chain b")).to_have_count(0)  # no answer is given away
-    for key in ["ArrowRight"] * 11 + ["ArrowLeft", "ArrowRight"]:
+    for key in ["ArrowRight", "PageDown"] * 6 + ["ArrowLeft", "PageUp", "PageDown", "ArrowRight"]:
         page.keyboard.press(key)
     expect(walk).to_contain_text("The loss fell")
     expect(gradient).to_have_text("1.5")
@@ -38,9 +38,15 @@ def test_the_stage_and_edits_survive_and_a_typed_sheet_is_the_one_downloaded(vis
     assert download.value.suggested_filename == "glassnet-worksheet-7.pdf"
     assert download.value.path().read_bytes().startswith(b"%PDF")
     expect(page.get_by_role("button", name="Undo edits")).to_be_hidden()
+    expect(walk).to_have_attribute("data-stage", "1")
     page.go_back()
     expect(page.get_by_label("Sheet number")).to_have_value("44")
     expect(value).to_have_value("3")
+
+    page.set_viewport_size({"width": 390, "height": 720})
+    press(page, "Stage 9")
+    page.get_by_role("group", name="The numbers").scroll_into_view_if_needed()
+    expect(page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
 
 
 def test_my_run_opens_at_the_step_last_shown_and_a_long_sum_opens(visit):

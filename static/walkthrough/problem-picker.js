@@ -6,6 +6,7 @@ import { download } from "../shell/downloads.js";
 
 const SOURCES = { small: "A 2-2-1 network", run: "My run" };
 const NO_EDITS = { edits: null, of: null };
+const AFRESH = { ...NO_EDITS, stage: null }; // a later stage would give the new problem's answers
 
 /** A labelled number. An answer that repeats the last value leaves what is being typed alone. */
 export class NumberField {
@@ -39,9 +40,9 @@ export class ProblemPicker {
   /** @param {boolean} pdfs whether to offer the worksheet and its key */
   constructor(pdfs) {
     this.source = new Tabs("Network", (network) => {
-      if (network !== this.network) edit({ network, ...NO_EDITS, weight: null });
+      if (network !== this.network) edit({ network, ...AFRESH, weight: null });
     });
-    this.sheet = new NumberField("Sheet number", (sheet) => edit({ sheet, ...NO_EDITS }));
+    this.sheet = new NumberField("Sheet number", (sheet) => edit({ sheet, ...AFRESH }));
     this.step = new NumberField("At step", (at) => edit({ at, ...NO_EDITS }));
     this.example = new NumberField("Training example", (example) => edit({ example }));
     const print = (label, answers) => {

@@ -9,7 +9,8 @@ export class StageBar {
     this.back = el("button", { onclick: step(-1) }, "← Back");
     this.next = el("button", { class: "gn-next", onclick: step(1) }, "Next →");
     this.track = el("div", { class: "gn-track" });
-    this.element = el("div", { class: "gn-walk-bar" }, this.back, this.next, this.track);
+    const turn = el("div", { class: "gn-turn" }, this.back, this.next);
+    this.element = el("div", { class: "gn-walk-bar" }, turn, this.track);
     this.stops = [];
   }
 

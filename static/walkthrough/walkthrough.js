@@ -12,6 +12,13 @@ import { StageText } from "./stage-text.js";
 import { WeightPanel } from "./weight-panel.js";
 import { WorkedDiagram } from "./worked-diagram.js";
 
+/** 1 or -1, if the key turns the stage. A clicker's keys do so even from the sheet's number box. */
+function moveOf({ key, target, altKey, ctrlKey, metaKey }) {
+  if (altKey || ctrlKey || metaKey) return 0;
+  if (key.startsWith("Page")) return !target.closest("select") && { PageDown: 1, PageUp: -1 }[key];
+  return !usesKey(target, key) && { ArrowRight: 1, ArrowLeft: -1 }[key];
+}
+
 export default class Walkthrough {
   /** @param {{pdfs?: boolean}} options */
   constructor(root, { pdfs = false }) {
@@ -31,8 +38,9 @@ export default class Walkthrough {
     root.append(this.picker.element, this.notes, this.board);
 
     this.onKey = (event) => {
-      const move = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-      if (!move || !this.stages || event.altKey || usesKey(event.target, event.key)) return;
+      const move = moveOf(event);
+      if (!move || !this.stages) return;
+      event.preventDefault();
       this.bar.go(this.bar.stage + move);
     };
     document.addEventListener("keydown", this.onKey);
