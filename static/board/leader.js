@@ -3,16 +3,11 @@
  * reports the plan each time, so a server that has lost the room opens it again as it was.
  */
 
-import { remember, remembered } from "../lib/storage.js";
+import { randomHex, remember, remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 
 const POLL_MS = 400;
 const FRAGMENT = "#teacher=";
-
-function newSecret() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
 
 /** The secret of a teacher's link, which at once leaves the address, as that may be projected. */
 export function takeSecret() {
@@ -44,7 +39,7 @@ export class Leader {
   }
 
   /** Open a room with these choices; or, given its secret, lead one that is open. */
-  async open(choices, secret = newSecret()) {
+  async open(choices, secret = randomHex(32)) {
     clearTimeout(this.timer);
     const answer = await this.channel.ask({ view: "board-code", secret });
     if (!answer) return;

@@ -48,7 +48,13 @@ const lasting = new Store("localStorage", () => ({
   solved: [],
   lessons: {},
 }));
-const perTab = new Store("sessionStorage", () => ({ run: "", pages: {}, left: {}, sketch: [] }));
+const perTab = new Store("sessionStorage", () => ({
+  run: "",
+  pages: {},
+  left: {},
+  sketch: [],
+  erased: [],
+}));
 const listeners = new Set();
 
 function announce() {
@@ -58,10 +64,7 @@ globalThis.addEventListener?.("storage", announce); // from another tab
 
 /** All that outlasts the tab. The `token` names this visitor's uploads, and is in no link. */
 export function remembered() {
-  if (!lasting.read().token) {
-    const bytes = crypto.getRandomValues(new Uint8Array(16));
-    lasting.write({ token: [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("") });
-  }
+  if (!lasting.read().token) lasting.write({ token: randomHex(32) });
   return lasting.read();
 }
 
@@ -79,3 +82,9 @@ export function onRemember(listener) {
 
 /** What this tab alone keeps: `read()` and `write(changes)`. */
 export const tab = perTab;
+
+/** A random text of so many hexadecimal digits, which must be an even number. */
+export function randomHex(digits) {
+  const bytes = crypto.getRandomValues(new Uint8Array(digits / 2));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}

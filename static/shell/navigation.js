@@ -4,6 +4,21 @@ import { changed, link, onAddress, onPlace, parameters } from "../lib/address.js
 import { remember, remembered, tab } from "../lib/storage.js";
 
 const LESSONS = "Lessons"; // a lesson has a run of its own, which stays there
+const MOST_ERASED = 20;
+
+// Whether Back or Forward is changing the address. lib/address.js listens between these two.
+let isReturning = false;
+globalThis.addEventListener?.("popstate", (event) => (isReturning = event.isTrusted), true);
+globalThis.addEventListener?.("popstate", () => (isReturning = false));
+
+/**
+ * Hear of each edit as the visitor makes it, before Python has answered. Only an edit replaces
+ * work that is kept: going Back, or opening a link, does not. Returns a function that stops that.
+ */
+export function onEdit(follower) {
+  const isEdited = () => [...parameters().keys()].some((name) => name.startsWith("set_"));
+  return onAddress(() => !isReturning && isEdited() && follower());
+}
 
 function pageOf({ pathname }) {
   return pathname.split("/").at(-1);
@@ -33,6 +48,34 @@ function leave(dataset, text) {
   tab.write({ left: { ...tab.read().left, [dataset]: text } });
 }
 
+/** The numbers of a painting's points, however its link spells them. */
+function pointsOf(text) {
+  const all = new URLSearchParams(text);
+  return (all.get("set_added") ?? all.get("added") ?? "").split(/[,:]/).filter(Boolean).map(Number);
+}
+
+function keepPainting() {
+  remember({ painting: link() });
+  leave("painted", link());
+}
+
+/** An edit replaces the painting that is kept. The tab notes any that lost points in that way. */
+function notePainted() {
+  const [here, kept] = [parameters(), pointsOf(remembered().painting)];
+  if (here.get("dataset") !== "painted" || !(here.has("set_added") || here.has("set_classes")))
+    return;
+  if (pointsOf(link()).length < kept.length) {
+    tab.write({ erased: [...tab.read().erased, String(kept)].slice(-MOST_ERASED) });
+  }
+  keepPainting();
+}
+
+/** Going Back to such a painting undoes the loss. */
+function noteRestored() {
+  const [shown, kept] = [link(), remembered().painting].map(pointsOf);
+  if (shown.length > kept.length && tab.read().erased.includes(String(shown))) keepPainting();
+}
+
 /** From now on, note where the visitor is. */
 export function keepPlace() {
   onPlace(({ run, own }) => {
@@ -43,12 +86,6 @@ export function keepPlace() {
     if ([LESSONS, "Homework"].includes(page)) return;
     tab.write({ run, pages: { ...tab.read().pages, [page]: own } });
   });
-  // Only an edit replaces the painting that is kept: opening someone else's link does not.
-  onAddress(() => {
-    const here = parameters();
-    const isEdited = here.has("set_added") || here.has("set_classes");
-    if (!isEdited || here.get("dataset") !== "painted") return;
-    remember({ painting: link() });
-    leave("painted", link());
-  });
+  onEdit(notePainted);
+  onAddress(noteRestored);
 }

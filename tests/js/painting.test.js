@@ -1,0 +1,45 @@
+import "./browser.js";
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { edit, go } from "../../static/lib/address.js";
+import { remembered } from "../../static/lib/storage.js";
+import { connection } from "../../static/lib/transport.js";
+import { keepPlace, onEdit } from "../../static/shell/navigation.js";
+
+connection.carry = () => new Promise(() => {}); // so the edits stay in every step of the history
+keepPlace();
+
+const kept = () => remembered().painting;
+const paint = (...points) => edit({ set_added: points.join() });
+
+test("Back brings back a painting that was cleared, and takes no points away", () => {
+  go("dataset=painted");
+  paint("1:1:1");
+  paint("1:1:1", "0.5:0:0");
+  const painting = kept();
+  paint();
+  assert.equal(kept(), "dataset=painted&set_added=");
+  paint("2:2:0");
+  history.back();
+  for (let step = 0; step < 3; step++) {
+    history.back();
+    assert.equal(kept(), painting);
+  }
+});
+
+test("someone else's painting is not kept, though it has more points", () => {
+  const mine = kept();
+  go("dataset=painted&added=1:1:1,2:2:0,1:2:0");
+  go("dataset=moons");
+  history.back();
+  assert.equal(kept(), mine);
+});
+
+test("an edit is heard as it is made, and not again on the way Back", () => {
+  let heard = 0;
+  onEdit(() => heard++);
+  edit({ set_seed: 1 });
+  go("seed=2");
+  history.back();
+  assert.equal(heard, 1);
+});
