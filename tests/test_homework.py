@@ -18,7 +18,7 @@ from nn_core.homework.pencil import number_in, own_sheet, questions
 from nn_core.lessons import reading
 from nn_core.lessons.measures import Bounds, check
 from nn_core.live.place import read_place
-from nn_core.live.replaying import Replayer
+from nn_core.live.replaying import FEW_TRIES, Replayer
 
 FIXTURES = Path(__file__).parent / "fixtures/hand-ins"
 MARKS = {"s001": "3.0", "s002": "1.96", "s003": "1.33"}
@@ -33,10 +33,6 @@ def grade(tmp_path, capsys):
             return {row["student"]: row for row in csv.DictReader(file)}, capsys.readouterr().out
 
     return grade
-
-
-def fixture(name):
-    return read_hand_in((FIXTURES / f"{name}.json").read_bytes())
 
 
 def test_version_1_is_marked_the_same_whatever_becomes_of_its_lessons(grade, tmp_path, monkeypatch):
@@ -74,6 +70,60 @@ def test_a_lesson_that_cannot_be_set_says_why(ask):
     assert "no such lesson" in ask(view="homework", link="homework=a&tasks=x")[0]["problem"]
 
 
+def finished(ask, **request):
+    while (header := ask(**request)[0]).get("isWorking"):
+        pass
+    return header
+
+
+@pytest.mark.parametrize(("loss", "fault"), [(0, "solution does not"), (1e99, "starting settings")])
+def test_an_unfair_lesson_cannot_be_set_and_stops_no_hand_in(ask, host, complete, loss, fault):
+    fair = host.lessons()["learning-rate"]
+    unfair = replace(fair, name="unfair", goal={"train_loss": Bounds(at_most=loss)})
+    host.lessons = lambda: {fair.name: fair, unfair.name: unfair}
+    assert finished(ask, view="homework-choices", link=f"tasks={fair.name}")["faults"] == []
+    assert fault in finished(ask, view="homework-choices", link="tasks=unfair")["faults"][0]
+    work = solved(host, WEEK._replace(lessons=("unfair", fair.name)), "a1")
+    assert fault in finished(ask, view="homework", **work)["lessons"][0]["leftOut"]
+    assert sum(key[0] == "verdict" for key in host.cache) < 4 * FEW_TRIES
+    assert read_hand_in(complete(handed_in(host, work))).assignment == WEEK
+
+
+def test_a_run_that_met_the_challenge_counts_whether_it_came_first_or_last(ask, host):
+    work = solved(host, WEEK, "a1")
+    good, bad = work["runs"], {"learning-rate": "lesson=learning-rate&my_learning_rate=1e-6"}
+    for met, runs in ((good, bad), (bad, good), ({}, good)):
+        (card,) = finished(ask, view="homework", **work | {"met": met, "runs": runs})["lessons"]
+        assert (card["met"], card["run"]) == (True, good["learning-rate"])
+
+
+def test_each_edition_has_its_own_numbers_and_a_link_with_none_keeps_its_own(ask, host):
+    work = solved(host, WEEK, "a1")
+    assert own_sheet(WEEK, "a1") == 845_665_471
+
+    def sheet(more):
+        return ask(view="own-sheet", **work | {"link": work["link"] + more})[0]
+
+    assert len(sheet("")["right"]) == 27
+    assert len(sheet("&edition=0123abcd")["right"]) < 14
+    assert sheet("&edition=0123abcd")["labels"] != sheet("&edition=0123abce")["labels"]
+    assert "damaged" in sheet("&edition=0123abcd.")["problem"]
+
+
+def test_other_tasks_under_the_same_title_are_marked_and_named(grade, host, complete, tmp_path):
+    name, later = "علی\u200cرضا", Assignment("Week 1", (), True)
+    for student in ("a1", "s001"):
+        work = solved(host, later, student) | {"name": name}
+        work["link"] += "&edition=0123abcd"
+        (tmp_path / f"{student}.json").write_bytes(complete(handed_in(host, work)))
+    rows, report = grade(tmp_path, FIXTURES)
+    assert {student: rows[student]["score"] for student in MARKS} == MARKS
+    assert [rows["a1"][column] for column in ("out of", "line: met")] == ["1", ""]
+    assert "(worksheet), and marked on those tasks" in rows["a1"]["notes"]
+    assert "s001.json: for other homework: “Week 1 #0123abcd”" in report
+    assert name in report
+
+
 def test_the_worksheet_shows_no_number_until_it_is_answered(ask, host):
     work = solved(host, WEEK, "a1")
     blank = ask(view="own-sheet", **work | {"answers": {}})[0]
@@ -109,6 +159,7 @@ def test_bad_files_are_named_and_do_not_stop_the_rest(grade, host, complete, tmp
         return written(replace(mine, student=student, tasks=(replace(task, **changes),)))
 
     easy = replace(task.terms, goal=(("train_loss", Bounds(at_most=99)),))
+    other = WEEK._replace(title="Week 2")
     files = {
         "a.txt": (json.dumps(json.loads(good), sort_keys=True).encode("utf-16"), None),
         "twice.json": (written(replace(mine, student="A1", saved="2000")), "duplicate"),
@@ -118,7 +169,7 @@ def test_bad_files_are_named_and_do_not_stop_the_rest(grade, host, complete, tmp
         "huge.json": (b" " * 10**6, "too large"),
         "inner.zip": (b"PK", "damaged"),
         "later.json": (good.replace(b'"version": 1', b'"version": 2'), "its version is '2'"),
-        "other.json": (written(fixture("s001")), "for other homework"),
+        "other.json": (written(replace(mine, assignment=other)), "for other homework"),
         "steps.json": (forged("c3", settings={"steps": "9"}), "damaged or edited: it changes"),
         "claim.json": (forged("d4", settings={"learning_rate": "1e-4"}), "learning-rate: it says"),
         "easy.json": (forged("e5", terms=easy), "learning-rate: its challenge is not"),

@@ -11,6 +11,7 @@ from nn_core.homework.assignment import Assignment
 from nn_core.homework.pencil import own_sheet, questions
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures/hand-ins").glob("*.json"))
+STORED = Path(__file__).parent / "fixtures/storage-homework-v1.json"
 PATIENT = {"timeout": 60_000}
 
 
@@ -29,7 +30,8 @@ def set_and_do(page, folder, look=lambda page: None):
         page.locator(box).check()
     page.get_by_label("Worksheet").check()
     link = page.get_by_label("Link", exact=True).input_value()
-    assert urlsplit(link).query == "homework=Week+1&tasks=line,learning-rate&worksheet=1"
+    tasks, edition = urlsplit(link).query.split("&edition=")
+    assert tasks == "homework=Week+1&tasks=line,learning-rate&worksheet=1"
     expect(page.get_by_alt_text("A QR code")).to_be_visible(**PATIENT)
     look(page)
 
@@ -47,12 +49,16 @@ def set_and_do(page, folder, look=lambda page: None):
     expect(page.get_by_text("Challenge met")).to_be_visible(**PATIENT)
     look(page)
     page.get_by_role("link", name="Reset the settings").click()  # what was met still stands
+    expect(page.get_by_role("note")).to_contain_text("You are doing “Week 1”")
+    page.get_by_role("link", name="Lessons").click()
+    expect(page.get_by_role("note")).to_contain_text("You have left “Week 1”")
+    look(page)
     page.get_by_role("link", name="Back to the homework").click()
     assert "S004" not in page.url
 
     page.get_by_role("link", name="Worksheet").click(**PATIENT)
     page.get_by_role("button", name="Next").click()
-    first, second = questions(own_sheet(Assignment("Week 1", (), True), "s004"))[:2]
+    first, second = questions(own_sheet(Assignment(f"Week 1 #{edition}", (), True), "s004"))[:2]
     page.get_by_label("z₁", exact=True).fill(str(first.answer))
     page.get_by_label("z₂", exact=True).fill(str(-second.answer))
     page.get_by_role("button", name="Check").click()
@@ -98,3 +104,18 @@ def test_homework_is_set_done_and_marked(visit, server, tmp_path):
     page.goto(f"{server.url}/Teach")
     page.get_by_text("Mark hand-ins").click()
     mark(page, mine)
+
+
+def test_stored_work_opens_and_a_point_stands_though_its_playback_never_ended(visit, server):
+    page = visit("/Teach")
+    page.evaluate("text => localStorage.setItem('glassnet', text)", STORED.read_text("utf-8"))
+    homework = f"{server.url}/Homework?homework=Week+1&tasks=line&worksheet=1"
+    for _ in range(2):
+        page.goto(homework)
+        states = page.locator(".gn-task-state")
+        expect(states).to_have_text(["✓ Challenge met", "Continue →"], **PATIENT)
+        page.locator(".gn-task a").first.click()
+        page.get_by_role("slider", name="Hidden nodes").press("ArrowLeft")
+        page.wait_for_url("**my_hidden=*")
+    page.goto(f"{homework}&edition=0123abcd")
+    expect(page.get_by_label("Student ID")).to_be_visible(**PATIENT)

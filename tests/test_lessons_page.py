@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages import press
+from tests.pages import link, press
 
 
 def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit):
@@ -47,7 +47,7 @@ def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visi
     expect(page.get_by_role("heading", name="2. How many hidden nodes?")).to_be_visible()
 
 
-def test_xor_is_wired_by_typing_and_undo_leaves_the_lessons_own_wiring(visit):
+def test_xor_wiring_outlasts_back_and_a_new_guess_and_undo_leaves_the_lessons_own(visit):
     page = visit("/Lessons?lesson=xor-by-hand&guess=2&part=Challenge", 1280, 720)
     verdict, value = page.locator(".gn-verdict"), page.get_by_label("Value", exact=True)
     expect(verdict).to_contain_text("Not yet")
@@ -59,6 +59,19 @@ def test_xor_is_wired_by_typing_and_undo_leaves_the_lessons_own_wiring(visit):
         value.fill(typed)  # some are what the box held for the weight before
         value.press("Enter")
     expect(verdict).to_contain_text("Challenge met")
+    wiring = link(page)["my_hand"]
+    while "my_hand" in page.url:
+        page.go_back()
+    expect(verdict).to_contain_text("Not yet")
+    page.reload()
+    expect(verdict).to_contain_text("Not yet")
+    page.keyboard.press("PageUp")
+    expect(page.get_by_text("You were right")).to_be_visible()
+    page.keyboard.press("PageUp")
+    expect(page.get_by_text("You guessed")).to_be_visible()
+    page.keyboard.press("PageUp")
+    page.get_by_role("link", name="Lock in").click()
+    assert link(page)["my_hand"] == wiring
     press(page, "Undo all")
     expect(page.get_by_text("7 set by hand")).to_be_visible()
     expect(page.get_by_role("button", name="Undo all")).to_be_hidden()

@@ -17,6 +17,7 @@ from ..live.marking import mark_all
 from ..live.replaying import Replayer
 from ..live.workers import server_scheduler
 from ..publishing.blocking import wait_for
+from ..text import one_line
 
 MOST_CORES = 4
 
@@ -42,7 +43,7 @@ def _files(paths: list[Path], output: Path | None) -> Iterator[File]:
 
 def _say(line: str) -> None:
     """A student's text cannot steer the terminal."""
-    print("".join(letter if letter.isprintable() else " " for letter in line))
+    print(one_line(line))
 
 
 def _report(book: Gradebook) -> None:

@@ -2,17 +2,24 @@
 
 import hashlib
 import json
+import re
 import unicodedata
 from typing import NamedTuple
 
 LONGEST_NAME = 80  # of a homework, a student or an ID
 MOST_LESSONS = 30
+EDITION = re.compile("[0-9a-f]{8}")  # random, and new each time that a teacher chooses tasks
 
 
 class Assignment(NamedTuple):
-    title: str
+    title: str  # its identity: the heading, then " #" and the edition if its link has one
     lessons: tuple[str, ...]
     has_worksheet: bool
+
+    @property
+    def heading(self) -> str:
+        """The title that the teacher typed, which all its editions share."""
+        return re.sub(f" #{EDITION.pattern}$", "", self.title)
 
 
 def standard_id(text: str) -> str:

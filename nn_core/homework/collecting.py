@@ -10,7 +10,6 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
-from ..config.kinds import quoted
 from .assignment import Assignment, standard_id
 from .hand_in import MOST_BYTES, HandIn, read_hand_in
 from .pencil import Question, own_sheet, questions
@@ -27,6 +26,7 @@ class Entry(NamedTuple):
     hand_in: HandIn
     questions: tuple[Question, ...] = ()  # of the student's own worksheet
     duplicates: tuple[str, ...] = ()  # the other files with this ID, each with the name in it
+    note: str = ""  # says so if its homework is not quite the class's
 
 
 @dataclass(frozen=True)
@@ -84,31 +84,42 @@ def _inner_zip(file: IO[bytes]) -> IO[bytes]:
     return io.BytesIO(content)
 
 
+def _described(assignment: Assignment) -> str:
+    tasks = ", ".join([*assignment.lessons, *["worksheet"] * assignment.has_worksheet])
+    return f"for other homework: “{assignment.title}” ({tasks})"
+
+
 def collect(files: Iterable[File]) -> Pile:
-    """A student's latest hand-in counts, and an intact one before any that is edited."""
+    """One hand-in counts for each student: if possible an intact one, for the class's homework.
+
+    Of those it is the latest. Failing that, one for other tasks under the same heading will do.
+    """
     read = list(islice(_read(files), MOST_FILES + 1))
     if len(read) > MOST_FILES:
         raise ValueError(f"at most {MOST_FILES:,} files can be marked at once")
     problems = [(name, found) for name, found in read if isinstance(found, str)]
     entries = [Entry(name, found) for name, found in read if isinstance(found, HandIn)]
+    if not entries:
+        return Pile(None, [], sorted(problems))
     entries.sort(key=lambda entry: (entry.hand_in.is_intact, entry.hand_in.saved), reverse=True)
-    counts = Counter(entry.hand_in.assignment for entry in entries)
-    assignment = max(counts, key=counts.__getitem__, default=None)
+    ((assignment, _),) = Counter(entry.hand_in.assignment for entry in entries).most_common(1)
+    entries.sort(key=lambda one: (not one.hand_in.is_intact, one.hand_in.assignment != assignment))
 
     kept: dict[str, Entry] = {}
     for file, hand_in, *_ in entries:
         student, own = standard_id(hand_in.student), hand_in.assignment
+        counts = own.heading == assignment.heading and student not in kept
+        if counts:
+            sheet = questions(own_sheet(own, student)) if own.has_worksheet else ()
+            note = "" if own == assignment else f"{_described(own)}, and marked on those tasks"
+            kept[student] = Entry(file, hand_in, sheet, note=note)
         if not hand_in.is_intact:
             problems.append((file, EDITED))
-        elif own != assignment:
-            tasks = ", ".join([*own.lessons, *["worksheet"] * own.has_worksheet])
-            problems.append((file, f"for other homework: {quoted(own.title)} ({tasks})"))
-        elif student in kept:
+        elif not counts and own != assignment:
+            problems.append((file, _described(own)))
+        elif not counts:
             latest = kept[student]
             problems.append((file, f"duplicate: {hand_in.student} is marked from {latest.file}"))
             duplicates = (*latest.duplicates, f"{file} ({hand_in.name})")
             kept[student] = latest._replace(duplicates=duplicates)
-        if own == assignment and student not in kept:
-            sheet = questions(own_sheet(own, student)) if own.has_worksheet else ()
-            kept[student] = Entry(file, hand_in, sheet)
     return Pile(assignment, [kept[student] for student in sorted(kept)], sorted(problems))

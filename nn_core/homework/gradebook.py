@@ -41,13 +41,14 @@ class Gradebook:
 
 
 Marked = tuple[Entry, Sequence[Mark]]
+Row = list[dict[str, Any]]  # its cells by column, in groups
 
 
 def _settings(task: Task) -> str:
     return ", ".join(f"{name} {text}" for name, text in task.settings.items())
 
 
-def _row(entry: Entry, marks: Sequence[Mark], notes: list[str]) -> dict[str, Any]:
+def _row(entry: Entry, marks: Sequence[Mark], notes: list[str]) -> Row:
     """A point for each challenge, and one for the whole worksheet."""
     hand_in = entry.hand_in
     right = sum(one.is_right(hand_in.answers.get(one.key, "")) for one in entry.questions)
@@ -60,13 +61,27 @@ def _row(entry: Entry, marks: Sequence[Mark], notes: list[str]) -> dict[str, Any
         details |= {f"{task.lesson}: {name}": text for name, text in texts.items()}
     if entry.questions:
         scores[f"worksheet: right of {COUNT}"] = right
-    return (
-        {"student": hand_in.student, "name": hand_in.name}
-        | (scores if hand_in.is_intact else dict.fromkeys(scores, ""))
-        | {"explanation": hand_in.explanation, "notes": "; ".join(notes)}
-        | details
-        | {"saved": hand_in.saved, "file": entry.file}
-    )
+    return [
+        {"student": hand_in.student, "name": hand_in.name},
+        scores if hand_in.is_intact else dict.fromkeys(scores, ""),
+        {"explanation": hand_in.explanation, "notes": "; ".join(notes)},
+        details,
+        {"saved": hand_in.saved, "file": entry.file},
+    ]
+
+
+def _aligned(rows: Sequence[Row]) -> list[dict[str, Any]]:
+    """With the same columns in every row. A task that a student was not set has empty cells."""
+    blank = {name: "" for group in zip(*rows, strict=True) for cells in group for name in cells}
+    return [blank | {name: cell for cells in row for name, cell in cells.items()} for row in rows]
+
+
+def _by_lesson(marked: Sequence[Marked]) -> dict[str, list[tuple[Task, Mark]]]:
+    done = defaultdict(list)
+    for entry, marks in marked:
+        for task, mark in zip(entry.hand_in.tasks, marks, strict=True):
+            done[task.lesson].append((task, mark))
+    return done
 
 
 def _summary(question: str, results: Iterable[tuple[bool, Iterable[str]]]) -> Summary:
@@ -78,8 +93,7 @@ def _summary(question: str, results: Iterable[tuple[bool, Iterable[str]]]) -> Su
 
 
 def _lesson_summaries(marked: Sequence[Marked]) -> Iterator[Summary]:
-    by_student = [zip(entry.hand_in.tasks, marks, strict=True) for entry, marks in marked]
-    for done in zip(*by_student, strict=True):
+    for done in _by_lesson(marked).values():
         title = done[0][0].title
         guesses = [(t.guessed_right, t.guess or "no answer") for t, _ in done]
         tries = [(mark.met, _settings(t) or "nothing changed") for t, mark in done]
@@ -102,7 +116,7 @@ def _stage_results(entry: Entry) -> dict[str, tuple[bool, list[str]]]:
 
 
 def _worksheet_summaries(marked: Sequence[Marked]) -> Iterator[Summary]:
-    results = [_stage_results(entry) for entry, _ in marked]
+    results = [_stage_results(entry) for entry, _ in marked if entry.questions]
     for stage in results[0] if results else ():
         yield _summary(f"Worksheet, stage {stage}", [each[stage] for each in results])
 
@@ -112,8 +126,8 @@ def _accepted(
 ) -> tuple[dict[str, set[Terms]], list[str]]:
     """Each lesson's terms as they are here and as most of the class had them; and any notes."""
     accepted, notes = {}, []
-    for tasks in zip(*(entry.hand_in.tasks for entry, _ in marked), strict=True):
-        name, counts = tasks[0].lesson, Counter(task.terms for task in tasks)
+    for name, done in _by_lesson(marked).items():
+        counts = Counter(task.terms for task, _ in done)
         here = Terms.of(lessons[name]) if name in lessons else None
         usual = max(counts, key=lambda terms: (counts[terms], terms == here))
         accepted[name] = {usual, here or usual}
@@ -133,7 +147,7 @@ def gradebook(
     accepted, general = _accepted(marked, lessons)
     rows, problems = [], list(pile.problems)
     for entry, own in everyone:
-        notes = []
+        notes = [entry.note] if entry.note and entry.hand_in.is_intact else []
         for task, mark in zip(entry.hand_in.tasks, own, strict=True):
             notes += [f"{task.lesson}: {mark.note}"] * bool(mark.note)
             if entry.hand_in.is_intact and task.terms not in accepted[task.lesson]:
@@ -142,8 +156,8 @@ def gradebook(
         notes += [f"same ID, not marked: {duplicate}" for duplicate in entry.duplicates]
         rows.append(_row(entry, own, notes if entry.hand_in.is_intact else [EDITED]))
     summaries = [*_lesson_summaries(marked), *_worksheet_summaries(marked)]
-    title = pile.assignment.title if pile.assignment else ""
-    return Gradebook(title, rows, summaries, problems, general)
+    title = pile.assignment.heading if pile.assignment else ""
+    return Gradebook(title, _aligned(rows), summaries, problems, general)
 
 
 def as_csv(book: Gradebook) -> bytes:

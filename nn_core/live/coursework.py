@@ -4,18 +4,27 @@ import hashlib
 import html
 import re
 import time
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..by_hand.problem import pencil_problem
+from ..config import Config
 from ..config.kinds import quoted
 from ..homework import pencil
-from ..homework.assignment import LONGEST_NAME, MOST_LESSONS, Assignment, drawn, standard_id
+from ..homework.assignment import (
+    EDITION,
+    LONGEST_NAME,
+    MOST_LESSONS,
+    Assignment,
+    drawn,
+    standard_id,
+)
 from ..homework.hand_in import LONGEST_TEXT, HandIn, Task, Terms, written
 from ..homework.variants import MOST_TRIES, unsuitable, variant
 from ..lessons.content import Lesson
 from .place import read_place
 from .protocol import sentence
-from .replaying import NotYet, Replayer
+from .replaying import NotYet, Replayer, Unusable
 from .request import Answer, Request, Text
 from .saving import file_answer
 from .scenery import flat_weights
@@ -38,19 +47,36 @@ class _Texts(NamedTuple):
 _ANSWERS = _Texts(pencil.LONGEST_ANSWER)
 
 
+def _names(request: Request) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, request.place.get("tasks").split(","))))
+
+
+async def _faults(request: Request) -> dict[str, Any]:
+    """What is wrong with the lessons that the link has ticked, which only training can show."""
+    replayer, lessons, faults = Replayer(request.host), request.host.lessons(), []
+    for name in _names(request):
+        try:
+            if name in lessons and not unsuitable(lessons[name]):
+                await replayer.vet(lessons[name])
+        except NotYet:
+            return {"isWorking": True}
+        except Unusable as error:
+            faults.append(f"“{lessons[name].title}” cannot be set: {error}. Untick it.")
+    return {"faults": faults}
+
+
 async def choices(request: Request) -> Answer:
-    """The lessons that a teacher can set, and why any other cannot be."""
+    """The lessons that a teacher can set, and why any other cannot be. Ask while it `isWorking`."""
     lessons = [
         {"name": one.name, "title": one.title, "leftOff": unsuitable(one)}
         | {"isImages": one.config.source.kind == "images"}
         for one in request.host.lessons().values()
     ]
-    return Answer({"lessons": lessons, "limits": _LIMITS})
+    return Answer({"lessons": lessons, "limits": _LIMITS} | await _faults(request))
 
 
 def _assignment(request: Request) -> Assignment:
-    place, lessons = request.place, request.host.lessons()
-    names = tuple(dict.fromkeys(filter(None, place.get("tasks").split(","))))
+    place, lessons, names = request.place, request.host.lessons(), _names(request)
     title, has_worksheet = place.get("homework").strip(), place.get("worksheet") == "1"
     if not title or not (names or has_worksheet):
         raise ValueError("this address names no homework. Open the link that your teacher gave you")
@@ -59,7 +85,9 @@ def _assignment(request: Request) -> Assignment:
     for name in names:
         if reason := unsuitable(lessons[name]) if name in lessons else "there is no such lesson":
             raise ValueError(f"{quoted(name)} cannot be homework here: {reason}. Tell your teacher")
-    return Assignment(title, names, has_worksheet)
+    if (edition := place.get("edition")) and not EDITION.fullmatch(edition):
+        raise ValueError("the end of this link is damaged. Copy your teacher's link again")
+    return Assignment(f"{title} #{edition}" if edition else title, names, has_worksheet)
 
 
 def _student(request: Request) -> str:
@@ -78,30 +106,39 @@ def _plain(markup: str) -> str:
     return html.unescape(re.sub("<[^>]*>", "", markup))[:LONGEST_TEXT]
 
 
+def _settings(own: Lesson, link: str) -> tuple[Config, dict[str, str]]:
+    """A link's run, and what differs in it. The student's controls are all that is taken."""
+    config = read_place(f"{link}&deal=", lambda: {own.name: own}).config if link else own.config
+    changed = [each for each in config.differences(own.config) if each in (*own.controls, "off")]
+    run = own.config.replace(**{each: getattr(config, each) for each in changed})
+    return run, {each: config.text(each) for each in changed}
+
+
 async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, dict[str, Any]]:
     """One lesson as the student has left it, and what their page says of it."""
     assignment, student = _assignment(request), _student(request)
     lesson = request.host.lessons()[name]
-    stamp, guess, link = (
-        request.get(part, _Texts(), {}).get(name, "") for part in ("deals", "guesses", "runs")
+    stamp, guess, earlier, latest = (
+        request.get(part, _Texts(), {}).get(name, "")
+        for part in ("deals", "guesses", "met", "runs")
     )
     deal = {str(at): at for at in range(MOST_TRIES)}.get(stamp.partition(":")[0])
     if deal is None or stamp != _stamp(lesson, deal):
         deal = await replayer.deal(assignment, student, lesson)
     seed = drawn(assignment, student, name, deal)
     own = variant(lesson, seed)
-    # The student's controls are all that is taken from the link.
-    config = read_place(f"{link}&deal=", lambda: {name: own}).config if link else own.config
-    changed = [each for each in config.differences(own.config) if each in (*own.controls, "off")]
-    settings = {each: config.text(each) for each in changed}
-    config = own.config.replace(**{each: getattr(config, each) for each in changed})
-    mark = await replayer.mark(config, own.goal, False) if settings else None
+    for link in (earlier, latest):  # a run that met the challenge stands before any later one
+        config, settings = _settings(own, link)
+        mark = await replayer.mark(config, own.goal, False) if settings else None
+        if mark and mark.met:
+            break
     chosen, is_met = lesson.guess(guess), bool(mark and mark.met)
     words = _plain(lesson.options[chosen - 1]) if chosen else ""
     terms, is_right = Terms.of(lesson), chosen == lesson.answer
     task = Task(name, lesson.title, terms, deal, words, is_right, settings, is_met)
     figures = mark and (mark.figures or sentence(mark.note))
-    return task, {"deal": _stamp(lesson, deal), "seed": seed, "met": is_met, "figures": figures}
+    card = {"deal": _stamp(lesson, deal), "seed": seed, "figures": figures}
+    return task, card | {"met": is_met, "run": link}
 
 
 async def homework(request: Request) -> Answer:
@@ -110,7 +147,7 @@ async def homework(request: Request) -> Answer:
     cards: list[dict[str, Any]] = [
         {"name": name, "title": lessons[name].title} for name in assignment.lessons
     ]
-    header: dict[str, Any] = {"title": assignment.title, "lessons": cards, "limits": _LIMITS}
+    header: dict[str, Any] = {"title": assignment.heading, "lessons": cards, "limits": _LIMITS}
     if request.get("student", Text(LONGEST_NAME)) is None:
         return Answer(header)
     if assignment.has_worksheet:
@@ -123,6 +160,8 @@ async def homework(request: Request) -> Answer:
         except NotYet:
             header["isWorking"] = True
             break
+        except Unusable as error:
+            card["leftOut"] = f"This lesson cannot be homework: {error}. Hand in without it."
         except ValueError as error:
             card["problem"] = sentence(error)
     return Answer(header)
@@ -149,7 +188,8 @@ async def hand_in(request: Request) -> Answer:
     replayer, tasks = Replayer(request.host), []
     try:
         for name in assignment.lessons:
-            tasks.append((await _task(request, replayer, name))[0])
+            with suppress(Unusable):
+                tasks.append((await _task(request, replayer, name))[0])
     except NotYet:
         return replayer.progress(len(tasks), len(assignment.lessons))
     work = HandIn(
@@ -163,5 +203,5 @@ async def hand_in(request: Request) -> Answer:
         request.get("explanation", Text(LONGEST_TEXT), "").strip(),
     )
     return file_answer(
-        re.sub(r"\W+", "-", f"{assignment.title} {student}") + ".json", written(work)
+        re.sub(r"\W+", "-", f"{assignment.heading} {student}") + ".json", written(work)
     )

@@ -25,6 +25,7 @@ from .watching import LiveRun
 Goal = Mapping[str, Bounds]
 
 MOST_SECONDS = 330 if IN_BROWSER else 30  # for one run, as estimated
+FEW_TRIES = 10  # seeds that fail before the lesson itself is suspected
 # Another processor adds in another order. In a steady run that moves a figure a little, and in an
 # unsteady one as much as a change in the learning rate's sixth digit does.
 SHARE_SLACK, RELATIVE_SLACK = 0.005, 0.01
@@ -33,6 +34,10 @@ NUDGES = (1e-6, -1e-6, 2e-6, -2e-6, 3e-6, -3e-6)
 
 class NotYet(Exception):
     """The time for this answer is up. What was done is kept."""
+
+
+class Unusable(ValueError):
+    """A run or a lesson cannot be used for homework, however often it is tried."""
 
 
 def _widened(name: str, bounds: Bounds) -> Bounds:
@@ -73,21 +78,30 @@ class Replayer:
             live = await LiveRun.open(self.host, "", Recipe(config), BULK)
             self._latest_seconds = live.seconds_for(config.steps)
             if live.is_empty or self._latest_seconds > MOST_SECONDS:
-                raise ValueError("this run has no points, or is too long to train again")
+                raise Unusable("this run has no points, or is too long to train again")
             while not live.is_trained:
                 self._take_time()
                 await live.reach(len(live.stops), BULK)
             self.host.cache[key] = await live.inspect(_judged, goal)
         return self.host.cache[key]
 
+    async def vet(self, lesson: Lesson) -> None:
+        """Raise `Unusable` unless the lesson's challenge is a fair one on its own seed."""
+        if not (await self.verdict(lesson.solution, lesson.goal))["met"]:
+            raise Unusable("its solution does not meet its challenge")
+        if (await self.verdict(lesson.config, lesson.goal))["met"]:
+            raise Unusable("its starting settings already meet its challenge")
+
     async def deal(self, assignment: Assignment, student: str, lesson: Lesson) -> int:
         """The first of a student's seeds on which the solution works and the start fails."""
         for deal in range(MOST_TRIES):
+            if deal == FEW_TRIES:
+                await self.vet(lesson)
             own = variant(lesson, drawn(assignment, student, lesson.name, deal))
             is_solvable = (await self.verdict(own.solution, own.goal))["met"]
             if is_solvable and not (await self.verdict(own.config, own.goal))["near"]:
                 return deal
-        raise ValueError(f"none of {MOST_TRIES} seeds gave a fair challenge")
+        raise Unusable(f"none of {MOST_TRIES} seeds gave a fair challenge")
 
     async def mark(self, config: Config, goal: Goal, claims_met: bool) -> Mark:
         """The replay decides. A claim counts only where rounding can explain the difference."""

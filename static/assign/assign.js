@@ -3,11 +3,19 @@
 import Handout from "../handout/handout.js";
 import { SET } from "../homework/work.js";
 import { changed, edit, onAddress, parameters } from "../lib/address.js";
-import { el } from "../lib/dom.js";
+import { el, setText } from "../lib/dom.js";
 import { loadSheet } from "../lib/mount.js";
+import { randomHex } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 
 const UNTITLED = "Homework";
+const HOW =
+  "Tick some tasks, and one link for the whole class appears here. Each student gets their " +
+  "own data and numbers, and hands in a small file, which you mark on this page.";
+const CHECKING = "Checking that each lesson's solution meets its challenge…";
+const EDITIONS =
+  "Changing the title or the tasks makes a new homework, with a new link and new numbers. " +
+  "Students who have an earlier link keep its tasks, and their work on it does not carry over.";
 
 function choice(label, hint, attributes) {
   const input = el("input", { type: "checkbox", ...attributes });
@@ -52,14 +60,12 @@ export default class Assign {
     );
     this.trial = el("a", { target: "_blank" }, "Try it as a student");
     this.host = el("div");
-    this.ready = el("div", { class: "gn-tasks" }, this.host, el("p", {}, this.trial));
-    this.empty = el(
-      "p",
-      { class: "gn-panel gn-assign-empty" },
-      "Tick some tasks, and one link for the whole class appears here. Each student gets their " +
-        "own data and numbers, and hands in a small file, which you mark on this page.",
-    );
-    this.root.replaceChildren(el("div", { class: "gn-assign" }, choices, this.ready, this.empty));
+    const again = el("button", { onclick: onchange }, "Set the same tasks as a new homework");
+    const editions = el("p", { class: "gn-hint" }, EDITIONS);
+    const footer = el("footer", {}, this.trial, again);
+    this.ready = el("div", { class: "gn-tasks" }, this.host, editions, footer);
+    this.status = el("p", { class: "gn-panel gn-assign-empty", role: "status" });
+    this.root.replaceChildren(el("div", { class: "gn-assign" }, choices, this.ready, this.status));
     this.show();
   }
 
@@ -74,21 +80,41 @@ export default class Assign {
   }
 
   change() {
-    edit(this.ticked);
+    edit({ ...this.ticked, edition: randomHex(8) });
   }
 
   show() {
-    const [title, tasks, worksheet] = SET.map((name) => parameters().get(name) ?? "");
+    const [title, tasks, worksheet, edition] = SET.map((name) => parameters().get(name) ?? "");
     if (this.title.value !== title) this.title.value = title;
     for (const { input } of this.boxes) input.checked = tasks.split(",").includes(input.name);
     this.sheet.input.checked = worksheet === "1";
-    this.empty.hidden = this.all.some(({ input }) => input.checked);
-    this.ready.hidden = !this.empty.hidden;
-    if (this.ready.hidden) return;
-    const link = changed("", { homework: title.trim() || UNTITLED, ...this.ticked });
+    this.vet();
+    const homework = title.trim() || UNTITLED;
+    const link = changed("", { homework, ...this.ticked, edition: edition || null });
     this.trial.href = new URL(`Homework?${link}`, document.baseURI);
     this.handout ??= new Handout(this.host, { ...this.options, link, page: "Homework" });
     this.handout.update({ link, page: "Homework" });
+  }
+
+  /** Show the link, or else the reason that there is none yet. */
+  withhold(reason) {
+    setText(this.status, reason);
+    [this.status.hidden, this.ready.hidden] = [!reason, Boolean(reason)];
+  }
+
+  /** No link is given until each lesson that is ticked has been trained, and found to be fair. */
+  async vet() {
+    const link = changed("", this.ticked);
+    if (link === this.vetted) return;
+    this.vetted = link;
+    this.channel.cancel();
+    this.withhold(link ? CHECKING : HOW);
+    if (!link) return;
+    let answer;
+    do {
+      answer = await this.channel.ask({ view: "homework-choices", link });
+    } while (answer?.header.isWorking);
+    if (answer) this.withhold(answer.header.problem ?? answer.header.faults.join(" "));
   }
 
   destroy() {

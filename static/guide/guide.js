@@ -1,18 +1,21 @@
 /** A lesson's words beside the live view, a part at a time: run, explain, challenge. */
 
+import { Banner } from "../homework/banner.js";
 import { isHomework } from "../homework/work.js";
 import { onClicker, visit } from "../lessons/clicker.js";
 import {
   isProjecting,
   keepProgress,
+  keepVisit,
   onLesson,
   opening,
   prose,
   screenLink,
 } from "../lessons/common.js";
 import { Glimpse } from "../lessons/glimpse.js";
-import { changed, edit, onAddress, parameters } from "../lib/address.js";
+import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
+import { onEdit } from "../shell/navigation.js";
 
 const button = (label, part) =>
   el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
@@ -40,7 +43,7 @@ const PARTS = {
     ],
     following && !isHomework()
       ? screenLink(opening(following), "gn-primary", "Next lesson")
-      : screenLink("", "gn-primary", isHomework() ? "Back to the homework" : "All lessons"),
+      : screenLink("", "gn-primary", isHomework() ? "Finish this lesson" : "All lessons"),
   ],
 };
 
@@ -52,10 +55,18 @@ export default class Guide {
     this.glimpse = new Glimpse(true);
     [this.next, this.reset] = [el("span"), el("span")];
     root.classList.add("gn-guide");
-    root.append(this.title, this.tabs.element, this.words, el("footer", {}, this.next, this.reset));
+    this.banner = new Banner();
+    const footer = el("footer", {}, this.next, this.reset);
+    root.append(this.banner.element, this.title, this.tabs.element, this.words, footer);
     // Another part needs no answer from Python, so it shows even while offline.
-    this.stops = [onLesson((lesson) => this.hear(lesson)), onAddress(() => this.show())];
+    this.stops = [onLesson((...news) => this.hear(...news)), onAddress(() => this.show())];
     this.stops.push(onClicker((way) => this.move(root, way)));
+    this.stops.push(onEdit(() => this.keepEdit()));
+  }
+
+  keepEdit() {
+    const here = parameters();
+    if (here.has("lesson") && Number(here.get("guess"))) keepProgress(here.get("lesson"), link());
   }
 
   /** To the words that are out of sight, or else to the next part or the one before. */
@@ -71,13 +82,13 @@ export default class Guide {
     else visit(root, opening(lesson.name));
   }
 
-  hear(lesson) {
+  hear(lesson, asked) {
     if (lesson.problem) {
       this.lesson = this.content = null;
       this.words.replaceChildren(lesson.problem);
     } else if (lesson.guess !== null) {
       this.lesson = lesson;
-      if (lesson.guess) keepProgress(lesson);
+      if (lesson.guess) keepVisit(lesson, asked);
       this.show();
     }
   }
@@ -87,7 +98,7 @@ export default class Guide {
     if (lesson?.name !== here.get("lesson")) return;
     const names = Object.keys(PARTS);
     const part = names.find((name) => name === here.get("part")) ?? names[0];
-    const start = changed(opening(lesson.name), { guess: lesson.guess, part });
+    const start = changed(opening(lesson.name), { guess: lesson.guess, part, set_defaults: 1 });
     const reset = screenLink(start, "gn-quiet", "Reset the settings");
     this.reset.replaceChildren(lesson.isChanged ? reset : "");
 
@@ -117,5 +128,6 @@ export default class Guide {
   destroy() {
     for (const stop of this.stops) stop();
     this.glimpse.stop();
+    this.banner.stop();
   }
 }

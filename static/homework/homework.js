@@ -7,7 +7,17 @@ import { loadSheet } from "../lib/mount.js";
 import { onRemember } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 import { download } from "../shell/downloads.js";
-import { addressOf, asRequest, changeWork, note, SET, setWho, who, work } from "./work.js";
+import {
+  addressOf,
+  asRequest,
+  changeWork,
+  note,
+  noteDoing,
+  SET,
+  setWho,
+  who,
+  work,
+} from "./work.js";
 import { Worksheet } from "./worksheet.js";
 
 class Card {
@@ -26,11 +36,12 @@ class Card {
     this.state.dataset.done = isDone;
   }
 
-  showLesson({ name, deal, seed, met, figures, problem }) {
-    if (problem) return this.show(null, "Tell your teacher", problem, false);
+  showLesson({ name, deal, seed, met, run, figures, problem, leftOut }) {
+    if (problem || leftOut) return this.show(null, "Tell your teacher", problem ?? leftOut, false);
     if (!deal) return;
     note("deals", name, deal);
     note("seeds", name, String(seed));
+    if (met) note("met", name, run); // the student may have left before its playback ended
     const left = work().links[name];
     const dropped = Object.fromEntries(SET.map((each) => [each, null]));
     const more = changed(left ?? "", { ...dropped, lesson: name, deal: seed });
@@ -66,6 +77,7 @@ export default class Homework {
     if (problem) return this.root.replaceChildren(el("p", { role: "alert" }, problem));
     if (!who()) return this.askWho(answer.header);
     this.lay(answer.header);
+    noteDoing();
     do {
       answer = await this.channel.ask({ view: "homework", ...asRequest() });
       if (answer) this.show(answer.header);
@@ -141,7 +153,7 @@ export default class Homework {
   show({ problem, lessons, worksheet }) {
     if (problem) return setText(this.status, problem);
     for (const [at, lesson] of lessons.entries()) this.cards[at].showLesson(lesson);
-    const done = lessons.map(({ met }) => met);
+    const done = lessons.filter(({ leftOut }) => !leftOut).map(({ met }) => met);
     if (worksheet) {
       const { right, of } = worksheet;
       const isBegun = Object.values(work().answers).some(Boolean);

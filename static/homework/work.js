@@ -1,14 +1,20 @@
-/** A student's homework, which their browser alone keeps: by its title, then by their ID. */
+/** A student's homework, which their browser alone keeps: by its identity, then by their ID. */
 
 import { link, onAddress, parameters } from "../lib/address.js";
 import { onRemember, remember, remembered } from "../lib/storage.js";
 
 /** The parameters that say what is set. */
-export const SET = ["homework", "tasks", "worksheet"];
+export const SET = ["homework", "tasks", "worksheet", "edition"];
 // Each holds texts by lesson, or by line of the worksheet.
 const PARTS = ["deals", "seeds", "guesses", "links", "met", "answers", "firstAnswers"];
 
-const keyFor = (...more) => JSON.stringify([parameters().get("homework")?.trim(), ...more]);
+/** As `Assignment.title` in nn_core/homework/assignment.py. */
+function identity() {
+  const [title, edition] = ["homework", "edition"].map((name) => parameters().get(name)?.trim());
+  return edition ? `${title} #${edition}` : title;
+}
+
+const keyFor = (...more) => JSON.stringify([identity(), ...more]);
 const kept = (key) => remembered().homework?.[key];
 const keep = (key, value) => remember({ homework: { ...remembered().homework, [key]: value } });
 const folded = (id) => id.normalize("NFKC").toLowerCase().replace(/\s/g, "");
@@ -39,11 +45,16 @@ export function note(part, name, text) {
   if (work()[part][name] !== text) changeWork({ [part]: { ...work()[part], [name]: text } });
 }
 
-/** What nn_core/live/coursework.py reads. A run that met its challenge stands before later ones. */
+/** What nn_core/live/coursework.py reads. */
 export function asRequest() {
-  const { deals, guesses, links, met, answers, firstAnswers, explanation } = work();
-  const runs = { ...links, ...met };
-  return { link: link(), ...who(), deals, guesses, runs, answers, firstAnswers, explanation };
+  const { deals, guesses, links: runs, met, answers, firstAnswers, explanation } = work();
+  return { link: link(), ...who(), deals, guesses, runs, met, answers, firstAnswers, explanation };
+}
+
+/** Note the address's homework as the one in hand, to which other pages can lead back. */
+export function noteDoing() {
+  const set = [...parameters()].filter(([name]) => SET.includes(name));
+  if (who()) remember({ doing: String(new URLSearchParams(set)) });
 }
 
 /** Whether the lesson on screen is being done as homework. */
@@ -52,8 +63,9 @@ export function isHomework() {
 }
 
 /** The address of a page, with what is set and some more parameters. */
-export function addressOf(page, more = "") {
-  const along = [...parameters()].filter(([key]) => SET.includes(key) || key.startsWith("embed"));
+export function addressOf(page, more = "", set = parameters()) {
+  const embedding = [...parameters()].filter(([key]) => key.startsWith("embed"));
+  const along = [...[...set].filter(([key]) => SET.includes(key)), ...embedding];
   const query = new URLSearchParams([...new URLSearchParams(more), ...along]);
   return new URL(`${page}?${query}`, document.baseURI).href;
 }

@@ -6,7 +6,8 @@ import { Channel } from "../lib/transport.js";
 import { StageBar } from "../walkthrough/stage-bar.js";
 import { StageText } from "../walkthrough/stage-text.js";
 import { WorkedDiagram } from "../walkthrough/worked-diagram.js";
-import { addressOf, asRequest, note, work } from "./work.js";
+import { Banner } from "./banner.js";
+import { asRequest, note, work } from "./work.js";
 
 export class Worksheet {
   constructor() {
@@ -19,12 +20,8 @@ export class Worksheet {
     this.text.element.append(this.footer);
     const parts = [this.bar, this.diagram, this.text].map((part) => part.element);
     this.board = el("div", { class: "gn-board", hidden: "" }, ...parts);
-    const back = el(
-      "a",
-      { href: addressOf("Homework"), "data-page": "" },
-      "← Back to the homework",
-    );
-    const top = el("div", { class: "gn-walk-picker" }, back, this.given);
+    this.banner = new Banner();
+    const top = el("div", { class: "gn-walk-picker" }, this.banner.element, this.given);
     this.element = el("div", { class: "gn-walk gn-worksheet" }, top, this.board);
     this.unfollow = onAddress(() => this.header && this.turn());
     this.check();
@@ -105,6 +102,7 @@ export class Worksheet {
 
   stop() {
     this.unfollow();
+    this.banner.stop();
     this.channel.cancel();
   }
 }

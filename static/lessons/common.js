@@ -41,18 +41,30 @@ export function opening(lesson) {
 }
 
 /** The parameters with which the visitor left a lesson, if they have made their guess. */
-export function progress(lesson) {
-  const kept = (isHomework() ? work().links : remembered().lessons)[lesson];
+export function progress(lesson, asHomework = isHomework()) {
+  const kept = (asHomework ? work().links : remembered().lessons)[lesson];
   return typeof kept === "string" ? kept : null;
 }
 
-/** Note the visitor's guess, part and settings, from a lesson as Python describes it. */
-export function keepProgress({ name, link }) {
-  const all = [...new URLSearchParams(link)];
+/** The part of a lesson's link that holds the visitor's own settings, and any edits to them. */
+export function settingsOf(text) {
+  const all = [...new URLSearchParams(text ?? "")];
+  return String(new URLSearchParams(all.filter(([name]) => /^(my|set)_/.test(name))));
+}
+
+/** Note the visitor's guess, part and settings. */
+export function keepProgress(lesson, text) {
+  const all = [...new URLSearchParams(text)];
   const kept = String(new URLSearchParams(all.filter(([key]) => !isVenue(key))));
-  if (isHomework()) keepLesson(name, kept);
-  else if (kept !== progress(name))
-    remember({ lessons: { ...remembered().lessons, [name]: kept } });
+  if (isHomework()) keepLesson(lesson, kept);
+  else if (kept !== progress(lesson))
+    remember({ lessons: { ...remembered().lessons, [lesson]: kept } });
+}
+
+/** The same, from Python's description of a link that was `asked`, unless that would lose settings. */
+export function keepVisit({ name, link }, asked) {
+  const kept = settingsOf(progress(name));
+  if (!kept || [link, asked].map(settingsOf).includes(kept)) keepProgress(name, link);
 }
 
 /** Hear of the address's lesson, now and at each change. Returns a function that stops that. */
@@ -60,8 +72,9 @@ export function onLesson(follower) {
   const channel = new Channel();
   const follow = async () => {
     if (!parameters().has("lesson")) return channel.cancel(); // the view is about to go
-    const answer = await channel.ask({ view: "lesson", link: link() });
-    if (answer) follower(answer.header);
+    const asked = link();
+    const answer = await channel.ask({ view: "lesson", link: asked });
+    if (answer) follower(answer.header, asked);
   };
   const unfollow = onAddress(follow);
   follow();

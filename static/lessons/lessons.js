@@ -1,5 +1,6 @@
 /** The list of lessons, unit by unit: a card for each, which takes it up where the visitor left it. */
 
+import { Banner } from "../homework/banner.js";
 import { onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { onRemember, remembered } from "../lib/storage.js";
@@ -37,7 +38,9 @@ export default class Lessons {
     root.classList.add("gn-lessons");
     const teach = el("a", { class: "gn-for-teachers", "data-page": "" }, "For teachers");
     teach.href = new URL(`Teach?${linkFor({ pathname: "Teach" })}`, document.baseURI);
-    root.append(el("header", {}, el("h2", {}, "Lessons"), el("p", {}, how), teach), this.list);
+    this.banner = new Banner();
+    const header = el("header", {}, el("h2", {}, "Lessons"), el("p", {}, how), teach);
+    root.append(this.banner.element, header, this.list);
     this.channel = new Channel();
     const renew = () => {
       for (const card of this.cards) card.showProgress();
@@ -66,6 +69,7 @@ export default class Lessons {
   destroy() {
     for (const stop of this.stops) stop();
     this.channel.cancel();
+    this.banner.stop();
     for (const card of this.cards) card.glimpse.stop();
   }
 }

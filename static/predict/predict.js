@@ -1,7 +1,16 @@
 /** A lesson's first screen: its data beside its question. Nothing runs until there is a guess. */
 
+import { Banner } from "../homework/banner.js";
 import { onClicker, visit } from "../lessons/clicker.js";
-import { isProjecting, onLesson, opening, progress, prose, screenLink } from "../lessons/common.js";
+import {
+  isProjecting,
+  onLesson,
+  opening,
+  progress,
+  prose,
+  screenLink,
+  settingsOf,
+} from "../lessons/common.js";
 import { Glimpse } from "../lessons/glimpse.js";
 import { el } from "../lib/dom.js";
 
@@ -12,7 +21,8 @@ export default class Predict {
     this.glimpse = new Glimpse();
     this.words = el("div", { class: "gn-predict-words" });
     root.classList.add("gn-predict");
-    root.append(this.words, this.glimpse.element);
+    this.banner = new Banner();
+    root.append(this.banner.element, this.words, this.glimpse.element);
     this.stops = [
       onLesson((lesson) => this.show(lesson)),
       onClicker((way) => this.move(root, way)),
@@ -38,12 +48,15 @@ export default class Predict {
       ? screenLink(`${opening(name)}&guess=0`, "gn-primary", "Run it")
       : el("button", { disabled: "" }, LOCK);
     const next = el("div", {}, unguessed);
-    const choose = (guess) =>
-      next.replaceChildren(screenLink(`${opening(name)}&guess=${guess}`, "gn-primary", LOCK));
-    const earlier = Number(new URLSearchParams(progress(name) ?? "").get("guess"));
+    const left = isProjecting() ? null : progress(name); // a class starts afresh
+    const choose = (guess) => {
+      const run = `${opening(name)}&guess=${guess}&${settingsOf(left)}`;
+      next.replaceChildren(screenLink(run, "gn-primary", LOCK));
+    };
+    const earlier = Number(new URLSearchParams(left ?? "").get("guess"));
     const choices = options.map((option, at) => {
       const input = el("input", { type: "radio", name: "guess", onchange: () => choose(at + 1) });
-      input.checked = earlier === at + 1 && !isProjecting();
+      input.checked = earlier === at + 1;
       if (input.checked) choose(earlier);
       return el("label", {}, input, prose("span", option));
     });
@@ -62,5 +75,6 @@ export default class Predict {
   destroy() {
     for (const stop of this.stops) stop();
     this.glimpse.stop();
+    this.banner.stop();
   }
 }
