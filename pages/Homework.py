@@ -2,5 +2,6 @@
 
 from ui.shell import browser, frame
 
-frame.bar("Homework")
+with frame.bar("Homework"):
+    browser.view("seat")
 browser.view("homework")

@@ -119,6 +119,13 @@ def test_each_lesson_has_its_own_counts_and_pictures(lead, report):
     assert counts(lead(revision=3)) == (1, 1, 0)
 
 
+@pytest.mark.parametrize("rest", ["", "&guess=0&projector=1", "&guess=2&deal=7"])
+def test_the_wall_shows_no_run_before_a_guess_and_no_homework(lead, report, rest):
+    lead()
+    report("a", **PICTURE | {"link": f"lesson=line{rest}"})
+    assert lead(wall=True)["seats"][0]["picture"] is None
+
+
 def test_a_picture_goes_to_the_board_once_and_needs_no_training(ask, lead, report, host):
     lead()
     report("a", **PICTURE)
@@ -151,6 +158,9 @@ def test_names_are_kept_only_while_the_teacher_asks(lead, report):
     assert names(revision=2, names=True) == [""]
     report("a", name="\u202e<b>A</b>\n" + "x" * 50)
     assert names() == ["<b>A</b> " + "x" * 21]
+    for name in ("علی\u200cرضا", "ශ්\u200dරී"):
+        report("a", name=name)
+        assert names() == [name]
     assert names(revision=3) == [""]
 
 
@@ -162,6 +172,18 @@ def test_leaving_and_closing(lead, report):
     assert lead(revision=9)["plan"]["closed"]
     assert report("b")["ended"] == "The room has closed."
     assert "not a room's code" in report("b", room="abc")["ended"]
+
+
+def test_a_first_guess_stands_after_leaving(lead, report):
+    lead(revealed=True)
+    report("a", 1), report("a", leaving=True), report("a", 3)
+    assert lead()["votes"] == [1, 0, 0]
+
+
+def test_a_code_that_no_room_has_is_given_up_unless_its_room_once_answered(report):
+    assert report("a", isNew=True, age=1)["waiting"]
+    assert f"No room has the code {CODE}" in report("a", isNew=True, age=60)["ended"]
+    assert report("a", age=60)["waiting"]
 
 
 def test_rooms_expire(lead, report, clock):

@@ -60,8 +60,13 @@ def test_a_class_from_opening_through_a_restart_to_closing(visit):
         other = visit(own_link, url="")
         expect_counts(other, 1, 1, 1)
         assert secret not in other.url
+        other.get_by_label("Move the room").press("ArrowDown")  # which moves nobody
+        expect(other.get_by_role("button", name="Move the class")).to_be_enabled()
+        assert other.evaluate("JSON.parse(localStorage.glassnet).board.plan.lesson") == "line"
         other.get_by_label("Move the room").select_option("overfitting")
+        click(other, "Move the class")
         student.wait_for_url("**lesson=overfitting")
+        expect(teacher.locator(".gn-wall")).to_be_hidden()
         expect_counts(teacher, 1, 0, 0)
         other.on("dialog", lambda dialog: dialog.accept())
         click(other, "Close the room")

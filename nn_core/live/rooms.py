@@ -11,6 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cachetools import LRUCache
+
 MOST_ROOMS = 20
 MOST_SEATS = 200
 LIFE_SECONDS = 8 * 3600
@@ -73,6 +75,7 @@ class Room:
     def __init__(self, plan: Plan, now: float) -> None:
         self.plan, self.heard = plan, now
         self.seats: dict[str, Seat] = {}
+        self._left: LRUCache[str, Seat] = LRUCache(MOST_SEATS)
         self.edition, self.changes = secrets.token_hex(8), 0
         self.allowance, self.door = Allowance(10, 40), Allowance(5, MOST_SEATS)
 
@@ -84,6 +87,7 @@ class Room:
             self.plan = replace(plan, until=self.plan.until)
         if self.plan.closed:
             self.seats.clear()
+            self._left.clear()
         if not self.plan.names:
             for seat in self.seats.values():
                 seat.name = ""
@@ -93,9 +97,14 @@ class Room:
             if len(self.seats) >= MOST_SEATS:
                 raise ValueError(f"this room is full: it holds {MOST_SEATS} students")
             self.door.spend(now)
-            self.seats[key] = Seat()
+            self.seats[key] = self._left.pop(key, Seat())
         self.seats[key].allowance.spend(now)
         return self.seats[key]
+
+    def leave(self, key: str) -> None:
+        """The student is no longer counted. If they come back, their first guesses still stand."""
+        if seat := self.seats.pop(key, None):
+            self._left[key] = Seat(guesses=seat.guesses, met=seat.met)
 
 
 class Rooms:

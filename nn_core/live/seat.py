@@ -1,7 +1,6 @@
 """What a student's browser reports to a room. It hears nothing of any other student."""
 
 import base64
-import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,13 +8,16 @@ from ..config import DATA_SETTINGS, SETTINGS
 from ..config.controls import value_text
 from ..config.kinds import Number, Switch
 from ..lessons.content import Lesson
+from ..text import one_line
 from .place import query, read_place
 from .request import STEP, Answer, Request, Text
 from .rooms import CODE_LENGTH, LETTERS, LIFE_SECONDS, Picture, Room, Seat, code_of
 
 LONGEST_NAME = 30
+SEARCH_SECONDS = 10  # for a room that has never answered: enough for its teacher to report again
 MOST_PICTURE_BYTES = 12_000  # 3,000 weights, or ten images
 _IN_SCENE = ("dataset", "features", "activation", "loss", "validation_share", *DATA_SETTINGS)
+_CHECK, _CLOSED = "Check the link, or scan it again.", "The room has closed."
 
 
 class _Record:
@@ -30,12 +32,6 @@ class _Record:
 class _Bytes:
     def check(self, value: Any) -> bytes:
         return base64.b64decode(Text(4 * MOST_PICTURE_BYTES // 3).check(value), validate=True)
-
-
-def _name(text: str) -> str:
-    """On one line, and without the characters that would turn its neighbours around."""
-    kept = [letter for letter in " ".join(text.split()) if unicodedata.category(letter)[0] != "C"]
-    return "".join(kept)[:LONGEST_NAME]
 
 
 def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> None:
@@ -57,6 +53,9 @@ def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Pic
     lesson, config, usual = place.lesson, place.config, lessons.get(room.plan.lesson)
     if not lesson or not usual or (lesson.name, lesson.config) != (usual.name, usual.config):
         return None
+    # Before a guess, the run would give the answer away. Homework is no part of the class's work.
+    if not lesson.guess(place.get("guess")) or "deal" in place.own:
+        return None
     changed = config.differences(lesson.config)
     drawn = [name for name in changed if name in _IN_SCENE]
     backdrop = {f"my_{name}": [config.text(name)] for name in drawn}
@@ -74,6 +73,14 @@ def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Pic
     return Picture(stamp, lesson.name, facts, values, room.changes)
 
 
+def _missing(request: Request, code: str) -> Answer:
+    """Only its teacher can open a room again, and a mistyped code has no teacher."""
+    age = request.get("age", Number(-(2**53), 2**53), 0)
+    if request.get("isNew", Switch(), False) and age > SEARCH_SECONDS:
+        return Answer({"ended": f"No room has the code {code}. {_CHECK}"})
+    return Answer({"waiting": True} if age < LIFE_SECONDS else {"ended": _CLOSED})
+
+
 async def report(request: Request) -> Answer:
     """Take all that a student has done, and say where the teacher wants them.
 
@@ -81,20 +88,23 @@ async def report(request: Request) -> Answer:
     """
     code, rooms = request.get("room", Text(), ""), request.host.rooms
     if len(code) != CODE_LENGTH or not set(code) <= set(LETTERS) or not request.token:
-        return Answer({"ended": "That is not a room's code. Check the link, or scan it again."})
+        return Answer({"ended": f"That is not a room's code. {_CHECK}"})
     room = rooms.find(code)
-    if room is None and request.get("age", Number(-(2**53), 2**53), 0) < LIFE_SECONDS:
-        return Answer({"waiting": True})  # for its teacher, who alone can open it
-    if room is None or room.plan.closed:
-        return Answer({"ended": "The room has closed."})
+    if room is None:
+        return _missing(request, code)
+    if room.plan.closed:
+        return Answer({"ended": _CLOSED})
     plan, key = room.plan, code_of(f"{code} {request.token}")
     if request.get("leaving", Switch(), False):
-        room.seats.pop(key, None)
+        room.leave(key)
         return Answer({"ended": "You have left the room."})
     seat = room.seat(key, rooms.clock())
-    seat.name = _name(request.get("name", Text(200), "")) if plan.names else ""
+    name = one_line(request.get("name", Text(200), "")) if plan.names else ""
+    seat.name = " ".join(name.split())[:LONGEST_NAME]
     lessons = request.host.lessons()
     _note_work(request, seat, lessons)
     seat.picture = _picture(request, room, lessons) or seat.picture
     has = seat.picture.stamp if seat.picture and seat.picture.lesson == plan.lesson else None
-    return Answer({"lesson": plan.lesson, "moved": plan.moved, "names": plan.names, "has": has})
+    title = lessons[plan.lesson].title if plan.lesson in lessons else ""
+    where = {"lesson": plan.lesson, "title": title, "moved": plan.moved}
+    return Answer(where | {"names": plan.names, "has": has})

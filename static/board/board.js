@@ -66,10 +66,12 @@ export default class Board {
 
   makeLive() {
     const { leader } = this;
-    const move = () => leader.decide({ lesson: this.lesson.value });
     const close = () => confirm(CLOSING) && leader.decide({ closed: true });
     const askNames = () => leader.decide({ names: this.names.checked });
-    this.lesson = el("select", { "aria-label": "Move the room to a lesson", onchange: move });
+    const move = () => leader.decide({ lesson: this.lesson.value });
+    const onchange = () => this.offerMove();
+    this.lesson = el("select", { "aria-label": "Move the room to a lesson", onchange });
+    this.mover = button("Move the class", move, { disabled: "" });
     this.names = el("input", { type: "checkbox", onchange: askNames });
     this.copier = button("Copy teacher's link", () => this.copyLink(), {
       title: "It leads this room from another device. Keep it from students.",
@@ -86,8 +88,14 @@ export default class Board {
       { class: "gn-board-live", hidden: "" },
       el("header", {}, this.tabs.element, el("p", {}, ...Object.entries(COUNTS).map(count))),
       el("div", { class: "gn-board-main" }, this.joining, this.votes.element, this.wall.element),
-      el("footer", {}, this.lesson, ...tools, button("Close the room", close)),
+      el("footer", {}, this.lesson, this.mover, ...tools, button("Close the room", close)),
     );
+  }
+
+  /** The menu only chooses, because an arrow key on it changes its value. */
+  offerMove() {
+    this.mover.disabled = !this.lesson.value || this.lesson.value === this.plan?.lesson;
+    this.mover.classList.toggle("gn-primary", !this.mover.disabled);
   }
 
   async listLessons() {
@@ -123,8 +131,13 @@ export default class Board {
     this.handout.snippet.element.hidden = true;
     this.handout.update(link);
     if (!plan) return;
-    if (plan.lesson !== this.plan?.lesson) this.lesson.value = plan.lesson;
+    const before = this.plan;
     this.plan = plan;
+    if (plan.lesson !== before?.lesson) this.lesson.value = plan.lesson;
+    this.offerMove();
+    // The first student's run would show the new answer to all who have yet to guess.
+    if (before && plan.moved !== before.moved)
+      edit({ show: null, student: null }, { replace: true });
     this.names.checked = plan.names;
     for (const name in COUNTS) setText(this.counts[name], String(answer.header[name]));
     this.votes.show(plan.lesson, votes);

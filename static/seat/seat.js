@@ -1,8 +1,9 @@
 /** Tells a student that they are in a room, takes their name if it is wanted, and lets them go. */
 
+import { onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { onRemember } from "../lib/storage.js";
-import { changeSeat, onRoom, seat } from "./member.js";
+import { changeSeat, classAddress, isAtHomework, onRoom, seat } from "./member.js";
 
 const SHARED = "The board shows your lesson's picture, and counts your guess and your challenge.";
 
@@ -19,21 +20,28 @@ export default class Seat {
     const leave = () => changeSeat({ leaving: true });
     this.leave = el("button", { class: "gn-quiet", onclick: leave }, "Leave");
     root.classList.add("gn-seat");
-    root.append(this.status, this.name, this.leave);
+    this.toClass = el("a", { "data-page": "", "aria-live": "polite" });
+    root.append(this.status, this.toClass, this.leave);
     const hear = (heard) => {
       this.heard = heard;
       this.show();
     };
-    this.stops = [onRoom(hear), onRemember(() => this.show())];
+    this.stops = [onRoom(hear), ...[onRemember, onAddress].map((on) => on(() => this.show()))];
   }
 
   show() {
-    const [mine, { ended, problem, waiting, names, lesson }] = [seat(), this.heard];
+    const [mine, { ended, problem, waiting, names, lesson, title }] = [seat(), this.heard];
     let text = names ? "In the room as" : "In the room, with no name";
-    if (lesson === undefined) text = waiting ? `Waiting for room ${mine?.code}…` : "Joining…";
+    const wait = `${mine?.isNew ? "Looking" : "Waiting"} for room ${mine?.code}…`;
+    if (lesson === undefined) text = waiting ? wait : "Joining…";
     setText(this.status, mine ? (problem ?? text) : (ended ?? ""));
     this.status.title = mine ? SHARED : "";
-    this.name.hidden = !mine || !names;
+    this.toClass.hidden =
+      !mine || !title || (parameters().get("lesson") === lesson && !isAtHomework());
+    if (!this.toClass.hidden) this.toClass.href = classAddress(lesson);
+    setText(this.toClass, `Your class is on “${title}”`);
+    if (!mine || !names) this.name.remove();
+    else if (!this.name.isConnected) this.status.after(this.name);
     this.leave.hidden = !mine;
     if (document.activeElement !== this.name) this.name.value = mine?.name ?? "";
   }
