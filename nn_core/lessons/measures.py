@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..network import Network, forward
 from ..runs import Run
 from ..runs.anatomy import gradient_sizes
-from ..runs.explanations import by_node
+from ..runs.explanations import silent_nodes
 from ..runs.scoring import class_scores, sample, scores_for
 from ..training import begin
 
@@ -36,8 +36,8 @@ def _border_noise(network: Network) -> float:
 
 
 def _dead_nodes(run: Run) -> float:
-    hidden = forward(run.network, run.data.inputs(sample(run.data.x_train)))[1:-1]
-    return sum(int((~by_node(outputs).any(axis=0)).sum()) for outputs in hidden)
+    silent = silent_nodes(run.network, run.data.inputs(sample(run.data.x_train)))
+    return sum(int(layer.sum()) for layer in silent)
 
 
 def _gradient_ratio(run: Run) -> float:

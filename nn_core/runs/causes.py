@@ -14,7 +14,7 @@ from ..datasets import FEATURES
 from ..losses import LOSSES
 from ..network import backward, forward
 from .anatomy import gradient_sizes
-from .explanations import by_node
+from .explanations import silent_nodes
 from .fitting import Run
 from .remedies import (
     ENOUGH_STEPS,
@@ -61,11 +61,9 @@ def blew_up(run: Run) -> bool:
     return run.diverged_at is not None or last > 10 * max(first, middle, 0.1)
 
 
-def _values(run: Run) -> tuple[list[Array], Array]:
-    """Every layer's outputs for some training rows, and those rows' targets."""
-    rows = sample(np.arange(len(run.data.y_train)), 300)
-    inputs, targets = run.data.batch(rows, run.config.loss)
-    return forward(run.snapshot.network, inputs), targets
+def _examples(run: Run) -> tuple[Array, Array]:
+    """The inputs and targets of some training rows."""
+    return run.data.batch(sample(np.arange(len(run.data.y_train)), 300), run.config.loss)
 
 
 def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -133,8 +131,8 @@ def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if config.pixels != run.config.pixels or penalised(run, config, standard) or blew_up(run):
         return None
-    for layer, outputs in enumerate(map(by_node, _values(run)[0][1:-1]), 1):
-        silent, width = int((outputs.max(axis=0) == 0).sum()), outputs.shape[1]
+    for layer, nodes in enumerate(silent_nodes(run.snapshot.network, _examples(run)[0]), 1):
+        silent, width = int(nodes.sum()), len(nodes)
         if silent >= width / 2:
             kind = "filters" if layer <= len(config.conv) else "nodes"
             why = f"In layer {layer}, {silent} of {width} {kind} give 0 for every example checked, "
@@ -234,7 +232,8 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if max(rates_used(config)) >= 8 * usual_rate(config) or penalised(run, config, standard):
         return None  # those flatten gradients too
-    values, targets = _values(run)
+    inputs, targets = _examples(run)
+    values = forward(run.snapshot.network, inputs)
     slope = LOSSES[config.loss](values[-1], targets)[1]
     first, *_, last = map(np.linalg.norm, backward(run.snapshot.network, values, slope).sums)
     if not first < last / 20:

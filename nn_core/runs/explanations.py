@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Array
 from ..datasets import Dataset
 from ..network import Network, backward, forward, layers_of
-from .scoring import sample
+from .pausing import piece
+from .scoring import chunks_of, sample
 
 EXAMPLES_PER_CLASS = 20
 
@@ -30,6 +31,16 @@ def _first_slopes(network: Network, inputs: Array, mix: Array) -> Array:
 def by_node(outputs: Array) -> Array:
     """A layer's outputs with a column for each node, or for each filter: a row for each place."""
     return np.moveaxis(outputs, 1, -1).reshape(-1, outputs.shape[1])
+
+
+def silent_nodes(network: Network, inputs: Array) -> list[Array]:
+    """For each hidden layer, whether each of its nodes or filters gives 0 for all the inputs."""
+
+    def heard(chunk: Array) -> list[Array]:
+        return [by_node(outputs).any(axis=0) for outputs in forward(network, chunk)[1:-1]]
+
+    pieces = [piece(heard, chunk) for chunk in chunks_of(network, inputs)]
+    return [np.asarray(~np.any(layer, axis=0)) for layer in zip(*pieces, strict=True)]
 
 
 def hides_in_start(start: Network) -> bool:
@@ -69,13 +80,24 @@ def class_images(network: Network, examples: list[Array], first: Array | None = 
     `first` stands in for the first layer's weights on the way back: see `learned_weights`.
     """
     first = network.weights[0] if first is None else first
-    counts = [len(group) for group in examples]
     mixes = np.eye(len(examples), dtype=np.float32)
     if network.sizes[-1] < len(examples):
         mixes = np.array([[-1], [1]], dtype=np.float32)  # two classes share one score
     if len(network.weights) == 1:
         return mixes @ first.T
-    inputs = np.concatenate(examples)
+    if network.convolutions:  # a class at a time, since their maps are large and slow
+        return np.concatenate(
+            [
+                piece(_mean_gradients, network, [group], mix[None], first)
+                for group, mix in zip(examples, mixes, strict=True)
+            ]
+        )
+    return _mean_gradients(network, examples, mixes, first)
+
+
+def _mean_gradients(network: Network, groups: list[Array], mixes: Array, first: Array) -> Array:
+    """For each group of examples, the mean gradient of its own mix of the scores."""
+    inputs, counts = np.concatenate(groups), [len(group) for group in groups]
     slopes = _first_slopes(network, inputs, mixes.repeat(counts, axis=0))
     means = [part.mean(axis=0) for part in np.split(slopes, np.cumsum(counts)[:-1])]
     return layers_of(network)[0].backward(inputs[: len(means)], first, np.stack(means))

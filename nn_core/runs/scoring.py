@@ -1,9 +1,9 @@
 """What a network predicts, and how good those predictions are."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from ..datasets import Dataset
 from ..losses import LOSSES, log_softmax, penalty
 from ..network import Network, forward
 from ..schedules import rates_after
+from .pausing import piece
 
 SAMPLE = 500  # rows enough for a picture. As a limit of `score`, it asks for a live figure
 _CHUNK = 250  # rows turned into floats at a time
 _CONV_CHUNK = 64  # rows whose maps are held at a time
+_SLOW_WEIGHTS = 20_000  # with more, or with filters, scoring is worth pausing
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,21 @@ def scores_for(network: Network, data: Dataset, x: Array) -> Array:
     return in_chunks(network, x, data.inputs)
 
 
+def chunks_of(network: Network, x: Array) -> Iterator[Array]:
+    """Rows, as many at a time as the network takes in little time and memory."""
+    size = _CONV_CHUNK if network.convolutions else _CHUNK
+    return (x[first : first + size] for first in range(0, max(len(x), 1), size))
+
+
 def in_chunks(network: Network, x: Array, inputs: Callable[[Array], Array]) -> Array:
     """The scores of any number of rows, in little memory. `inputs` readies a few of them."""
-    size = _CONV_CHUNK if network.convolutions else _CHUNK
-    chunks = (x[first : first + size] for first in range(0, max(len(x), 1), size))
-    return np.concatenate([forward(network, inputs(chunk))[-1] for chunk in chunks])
+
+    def scores(chunk: Array) -> Array:
+        return forward(network, inputs(chunk))[-1]
+
+    is_slow = network.convolutions or sum(layer.size for layer in network.weights) > _SLOW_WEIGHTS
+    score_one = partial(piece, scores) if is_slow else scores
+    return np.concatenate([score_one(chunk) for chunk in chunks_of(network, x)])
 
 
 def class_scores(scores: Array) -> Array:

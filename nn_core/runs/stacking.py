@@ -19,6 +19,7 @@ from ..network import Network
 from ..schedules import decay_after, draw_batches, rates_after
 from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, step, train
 from .fitting import Run, checkpoints
+from .pausing import Paused, Pieces, attempt
 from .scoring import Scores, score, switch_off
 
 _SAFE = 1e15  # scores below this give a finite loss, even squared and summed
@@ -36,6 +37,7 @@ class Stack:
     best: tuple[float, Snapshot] | None = (
         None  # a lone run's lowest validation loss, if it keeps that
     )
+    pieces: Pieces = ()  # of the scoring that comes next
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,13 @@ def advance(
     if not data.classes:
         configs = [c if c.loss == "squared" else c.replace(loss="squared") for c in configs]
     state = state or _begin(configs, data)
-    for later in _work(configs, data, state, train_limit):
-        state = later
+    pieces, state = state.pieces, replace(state, pieces=())
+    work = _work(configs, data, state, train_limit)
+    while later := attempt(pieces, deadline, next, work, None):
+        if isinstance(later, Paused):
+            state = replace(state, pieces=later.pieces)
+            break
+        pieces, state = (), later
         if time.perf_counter() >= deadline:
             break
     if len(state.finals) < len(configs):
@@ -101,7 +108,7 @@ def _begin(configs: Sequence[Config], data: Dataset) -> Stack:
         start = Snapshot(0, start.network.with_parameters(stacked))
     ends = np.array([data.x_train.min(), data.x_train.max()])
     sizes = np.abs([*data.inputs(ends), data.y_train.min(), data.y_train.max()])
-    return Stack(start, start, float(sizes.max()), best=_better(configs[0], data, start, None))
+    return Stack(start, start, float(sizes.max()))
 
 
 def _better(
@@ -145,6 +152,8 @@ def _work(
     rule, rates = Rule.of(first), _rates(configs)
     batches = _batches(configs, len(data.x_train), state.now.step)
     checked = set(checkpoints(first, data))
+    if state.now.step == 0:
+        state = replace(state, best=_better(first, data, state.now, None))
     while state.now.step < first.steps and len(state.diverged) < count:
         now, number = state.now, state.now.step + 1
         inputs, targets = data.training_batch(next(batches), first, number)
