@@ -9,6 +9,7 @@ import argparse
 import asyncio
 import itertools
 import json
+import math
 import random
 import sys
 import time
@@ -29,12 +30,18 @@ from benchmarks.harness import (
     cpu_seconds,
     memory_mb,
     move_slider,
+    peak_memory,
     serve,
     wait_for_step,
 )
-from benchmarks.student import Student, Tally
+from benchmarks.student import Browser, Student, Tally
 
 HEAVIEST = "dataset=mnist&hidden=256,256,256,256,256,256&batch_size=1024&steps=100000"
+WATCHED = {"mnist-128": "dataset=mnist&hidden=128", "mnist-conv": "preset=mnist-conv"}
+LARGEST_SWEEP = (
+    "dataset=fashion&hidden=256,256,256,256,256,256&optimizer=adam&batch_size=1024&steps=2"
+    "&sweep=hidden=200,210,220,230,240,256&sweep=learning_rate=0.001,0.002,0.003,0.004,0.005,0.006"
+)
 
 
 def link_for(number: int) -> str:
@@ -99,6 +106,31 @@ async def same_link(server: Server, students: int) -> dict[str, float]:
     return costs
 
 
+async def all_watch(server: Server, students: int, link: str) -> dict[str, Any]:
+    """Each watches a run with their own seed to its end, while one more moves sliders on moons."""
+    tally, beside, started = Tally(), Tally(), time.monotonic()
+    mover = asyncio.create_task(Student(server.url, link_for(0), beside, 0).attend(math.inf))
+    watchers = [Student(server.url, f"{link}&seed={n}", tally, n, False) for n in range(students)]
+    await asyncio.gather(*(watcher.attend(600) for watcher in watchers))
+    mover.cancel()
+    return {
+        "finished": sum(watcher.steps[-1:] == [watcher.last_step] for watcher in watchers),
+        "seconds_until_the_last": round(time.monotonic() - started),
+        "restarts": tally.restarts,
+        "queued_requests": tally.queued,
+        "stalled": round(tally.stalled / max(tally.playing, 1e-9), 2),
+        "errors": tally.errors + beside.errors,
+        **percentiles(beside.latencies, "moons_"),
+    }
+
+
+async def largest_sweep(server: Server) -> dict[str, Any]:
+    """One student's largest Fashion sweep, as short as it can be, and then its figure."""
+    request = {"view": "sweep-file", "kind": "png", "link": LARGEST_SWEEP, "agreed": True}
+    await Browser(server.url).download(**request)
+    return {}
+
+
 def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
     process = psutil.Process(server.process.pid)
     alone = asyncio.run(lone(server))
@@ -151,9 +183,10 @@ def main() -> None:
     parser.add_argument("--same-link", action="store_true", help="instead, all watch one run")
     parser.add_argument(
         "--scenario",
-        choices=("sweep", "gif", "drawing", "downloads", "board"),
+        choices=("sweep", "gif", "drawing", "downloads", "board", *WATCHED, "largest-sweep"),
         help="all run the default MNIST sweep, or ask for one GIF; or as many again draw digits, "
-        "or 20 download files, beside the class; or the class also reports to a live board",
+        "or 20 download files, beside the class; or the class also reports to a live board; "
+        "or each watches a run of their own on images; or one runs the largest sweep",
     )
     arguments = parser.parse_args()
     with serve() as server:
@@ -161,6 +194,12 @@ def main() -> None:
             asyncio.run(Student(server.url, link_for(number), Tally(), 0, False).attend(3))
         if arguments.same_link:
             results = asyncio.run(same_link(server, arguments.students))
+        elif arguments.scenario in (*WATCHED, "largest-sweep"):
+            link, count = WATCHED.get(arguments.scenario), arguments.students
+            with peak_memory(server) as peak:
+                work = all_watch(server, count, link) if link else largest_sweep(server)
+                results = asyncio.run(work)
+            results |= dict(zip(("memory_mb", "rss_mb"), peak, strict=True))
         elif arguments.scenario in ("sweep", "gif"):
             tally = asyncio.run(getattr(crowds, arguments.scenario)(server.url, arguments.students))
             seconds = round(max(tally.latencies, default=0) / 1000, 1)

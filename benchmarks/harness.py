@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
@@ -158,3 +159,21 @@ def memory_mb(process: psutil.Process) -> tuple[int, int]:
             sizes = member.memory_full_info()
             once, each_time = once + getattr(sizes, "pss", sizes.rss), each_time + sizes.rss
     return round(once / 1e6), round(each_time / 1e6)
+
+
+@contextmanager
+def peak_memory(server: Server) -> Iterator[list[int]]:
+    """The most that each figure of `memory_mb` has been so far."""
+    peak, ended, process = [0, 0], threading.Event(), psutil.Process(server.process.pid)
+
+    def watch() -> None:
+        while not ended.wait(0.1):
+            peak[:] = map(max, peak, memory_mb(process))
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield peak
+    finally:
+        ended.set()
+        watcher.join()

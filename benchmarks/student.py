@@ -7,6 +7,7 @@ import asyncio
 import json
 import math
 import random
+import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -36,6 +37,8 @@ class Tally:
     playing: float = 0.0  # seconds, stalls included
     stalled: float = 0.0
     errors: int = 0
+    restarts: int = 0  # times that the server's training of a watched run went backwards
+    queued: int = 0  # requests that were told to wait for room
     previews: list[bool] = field(default_factory=list)  # whether each came before the release
 
 
@@ -79,7 +82,7 @@ class Browser:
         http.start_next_cycle()
         self._idle.append(line)
         header, arrays = unpack(b"".join(parts))
-        if header.get("problem"):
+        if header.get("problem") and "queued" not in header:
             raise ValueError(header["problem"])
         return header, arrays
 
@@ -113,10 +116,11 @@ class Browser:
 
 class Student:
     def __init__(self, url: str, link: str, tally: Tally, seed: int, moves: bool = True) -> None:
-        self.browser, self.link, self.tally, self.moves = Browser(url), link, tally, moves
+        self.browser = Browser(url, secrets.token_hex())
+        self.link, self.tally, self.moves = link, tally, moves
         self.random = random.Random(seed)
         self.sliders: dict[str, Any] = {}
-        self.film = ""
+        self.film, self.trained = "", 0
         self.steps: list[int] = []
         self.cursor, self.pace, self.last_step = 0.0, 1.0, math.inf
 
@@ -141,10 +145,14 @@ class Student:
 
     async def _ask(self, link: str, want: int) -> None:
         have = self.steps[-1] if self.steps else -1
-        header = await self.browser.ask(view="run", link=link, film=self.film, have=have, want=want)
+        request = {"link": link, "film": self.film, "have": have, "want": want}
+        while "queued" in (header := await self.browser.ask(view="run", **request)):
+            self.tally.queued += 1
         if "scene" in header:
             self.film, self.pace = header["film"], header["scene"]["pace"]
-            self.steps, self.cursor, self.last_step = [], 0.0, math.inf
+            self.steps, self.cursor, self.last_step, self.trained = [], 0.0, math.inf, 0
+        self.tally.restarts += header["trained"] < self.trained
+        self.trained = header["trained"]
         self.steps += [frame["step"] for frame in header["frames"]]
         if "end" in header:
             self.last_step = header["end"]["final"]["step"]

@@ -4,20 +4,17 @@ Thirty visitors upload different files through the real pages, on a server that 
 """
 
 import io
-import threading
-import time
 from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
-import psutil
 from PIL import Image, ImageDraw
 
-from .harness import chromium, memory_mb, serve, skip_to_end
+from .harness import chromium, peak_memory, serve, skip_to_end
 from .tables import made_up
 
 _OUTCOME = """() => {
-  const refusal = document.body.innerText.match(/is busy|needs about/);
+  const refusal = document.body.innerText.match(/is busy|needs about|must be [\\d.]+MB or smaller/);
   const done = document.querySelector("[data-testid=player][data-step], [data-answer='1']");
   return refusal?.[0] ?? (done && "opened");
 }"""
@@ -34,6 +31,7 @@ def photograph(size: tuple[int, int], kind: str) -> bytes:
 
 SCENES: dict[str, tuple[str, int, Callable[[], bytes]]] = {
     "30 tables of 5 MB": ("/?dataset=table&at=0", 30, lambda: made_up("csv", 83_000, 10)),
+    "a table of 20 MB": ("/?dataset=table&at=0", 1, lambda: made_up("csv", 330_000, 10)),
     "a table of 24 MB": ("/?dataset=table&at=0", 1, lambda: made_up("csv", 400_000, 10)),
     "30 photos of 12 megapixels": ("/Draw", 30, lambda: photograph((4000, 3000), "JPEG")),
     "a WebP of 30 megapixels": ("/Draw", 1, lambda: photograph((6300, 4725), "WEBP")),
@@ -41,27 +39,20 @@ SCENES: dict[str, tuple[str, int, Callable[[], bytes]]] = {
 
 
 def measure(path: str, visitors: int, content: bytes) -> str:
-    outcomes, sizes = Counter[str](), []
-    with serve() as server, chromium() as browser:
-        page, process = browser.new_page(), psutil.Process(server.process.pid)
+    outcomes = Counter[str]()
+    with serve() as server, chromium() as browser, peak_memory(server) as peak:
+        page = browser.new_page()
         page.goto(f"{server.url}/Compare?dataset=mnist&steps=20&sweep=hidden=8,16,32,64")
         page.get_by_text("4 of 4").wait_for()
         page.goto(f"{server.url}/?dataset=mnist&hidden=128")
         skip_to_end(page)
-
-        def watch() -> None:
-            while server.process.poll() is None:
-                sizes.append(memory_mb(process))
-                time.sleep(0.05)
-
-        threading.Thread(target=watch, daemon=True).start()
         for number in range(visitors):
             page.evaluate("localStorage.clear(), sessionStorage.clear()")  # another visitor
             page.goto(server.url + path)
             file = {"name": "file", "mimeType": "", "buffer": content + b"\n" * number}
             page.locator("input[type=file]:enabled").first.set_input_files(file)
             outcomes[page.wait_for_function(_OUTCOME, timeout=120_000).json_value()] += 1
-    once, each = np.max(sizes, axis=0)
+    once, each = peak
     return f"{dict(outcomes)}; peak {once} MB ({each} MB with shared pages counted in each process)"
 
 

@@ -21,7 +21,8 @@ async def shoot(config: Config, path: Path) -> None:
     live = await LiveRun.open(lone_host(), "", Recipe(config), BULK)
     while not live.done:
         await live.reach(math.inf, BULK)
-    save_film(Film(live.run, [frame.arrays for frame in live.frames], live.verdict), path)
+    frames = await live.pictured(0, live.count, BULK, math.inf)
+    save_film(Film(live.run, [frame.arrays for frame in frames], live.verdict), path)
 
 
 if __name__ == "__main__":

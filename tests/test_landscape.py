@@ -136,7 +136,7 @@ def test_a_large_networks_weights_are_few_and_soon_let_go(landscape, host, monke
 
 def test_watching_a_run_with_a_tab_in_its_link_does_none_of_the_tabs_work(ask, host):
     ask(view="run", link="steps=50&tab=landscape")
-    assert len(host.cache) == 1
+    assert not any(module.landscape in key or module._weights in key for key in host._jobs)
 
 
 def test_no_points_is_said(ask):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from nn_core import diagnose, fit, preset
-from nn_core.live import answer, watching
+from nn_core.live import answer, filming
 from nn_core.live.host import CACHE_BYTES
 from nn_core.live.protocol import VIEWS
 from nn_core.live.scenery import flat_weights
@@ -75,8 +75,8 @@ def test_a_preview_is_that_values_run_at_the_step_shown(ask):
 
 
 def test_sixty_visitors_on_one_link_cost_one_training(host, complete, monkeypatch):
-    steps, record = [], watching.record
-    monkeypatch.setattr(watching, "record", lambda *a: steps.append(a[1].step) or record(*a))
+    steps, record = [], filming.record
+    monkeypatch.setattr(filming, "record", lambda *a: steps.append(a[1].step) or record(*a))
 
     async def together():
         return await asyncio.gather(*(answer({"view": "run"}, host) for _ in range(60)))
@@ -87,8 +87,8 @@ def test_sixty_visitors_on_one_link_cost_one_training(host, complete, monkeypatc
 
 def test_the_cache_is_bounded(ask, host):
     for seed in range(45):
-        ask(view="run", link=f"dataset=mnist&hidden=256&steps=1&train_size=10&seed={seed}")
-    assert 10 < len(host.cache) < 45
+        ask(view="preview", link=f"dataset=mnist&hidden=256&steps=1&train_size=10&seed={seed}")
+    assert 10 < sum(len(key) == 2 for key in host.cache) < 45  # runs, and not their pictures
     assert sum(job.size for job in host.cache.values()) <= CACHE_BYTES
 
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+import itertools
 import os
+import random
 import threading
 import time
 import weakref
@@ -10,14 +12,23 @@ import weakref
 import psutil
 import pytest
 
+from benchmarks.tables import made_up
 from nn_core.live import Host, answer, own_table
 from nn_core.live.place import read_place
 from nn_core.live.scheduler import BULK, ERRANDS, NOW, PLAYBACK, SLICES, Scheduler
-from nn_core.live.uploads import Gone, Uploads
+from nn_core.live.uploads import IN_USE_SECONDS, Gone, Uploads
 from nn_core.live.wire import unpack
 from nn_core.live.workers import Thread, server_scheduler
 
 TABLE = ("a,b,kind\n" + "".join(f"{n % 7},{n % 5},{'xy'[n % 2]}\n" for n in range(40))).encode()
+
+
+def noise(size):
+    return random.Random(size).randbytes(size)
+
+
+def given(uploads, token, content):
+    return uploads.get(token, uploads.add(token, "table", "t.csv", content), "table")[0]
 
 
 async def queued(*works):
@@ -55,13 +66,16 @@ def test_a_preview_is_dropped_while_other_work_waits(complete):
     assert complete(scene())["dropped"]
 
 
-def test_processes_share_the_work_survive_a_death_and_stop_with_the_last_waiter(complete):
+def test_processes_share_the_work_survive_a_death_and_stop_with_the_last_waiter(complete, tmp_path):
     async def scene():
         scheduler, processes = server_scheduler(2)
-        host = Host(scheduler)
+        host, mark = Host(scheduler), str(tmp_path / "died")
         try:
             ids = await asyncio.gather(scheduler.run(os.getpid), scheduler.run(os.getpid))
             assert len({*ids, os.getpid()}) == 3
+            once = f"import os\nif not os.path.exists({mark!r}): os.mkdir({mark!r}); os._exit(9)"
+            await scheduler.run(exec, once, {})
+            assert os.path.exists(mark)
             with pytest.raises(MemoryError):
                 await scheduler.run(os._exit, 1)
             with pytest.raises(ValueError, match="invalid literal"):
@@ -90,9 +104,9 @@ def test_an_upload_outlasts_ten_minutes_offline_and_is_then_freed_with_its_runs(
     link = f"dataset=table&table={digest}&steps=5"
     assert ask(view="run", link=link, token="mine")[0]["scene"]["classes"] == ["x", "y"]
     assert ask(view="run", link=link, token="another")[0]["gone"]
-    ((reading, _),) = host.uploads.get("mine", digest, "table")[0].made.values()
-    data = weakref.ref(reading.scenery.data)
-    del reading
+    (made,) = host.uploads.get("mine", digest, "table")[0].made.values()
+    data = weakref.ref(made.result.scenery.data)
+    del made
 
     now[0] += 11 * 60  # the last heartbeat may have been a minute before the connection dropped
     host.uploads.free()
@@ -100,24 +114,73 @@ def test_an_upload_outlasts_ten_minutes_offline_and_is_then_freed_with_its_runs(
     now[0] += 13 * 60
     host.uploads.free()
     gc.collect()
-    assert (data(), len(host.cache), host.uploads.held) == (None, 0, 0)
+    assert (data(), len(host.cache), host.underway.size, host.uploads.held) == (None, 0, 0, 0)
     assert ask(view="run", link=link, token="mine")[0]["gone"]
 
 
 def test_uploads_share_one_budget_and_one_copy_of_a_file():
-    uploads = Uploads(budget_mb=1)
-    digests = {uploads.add(f"student {n}", "table", "t.csv", bytes(600_000)) for n in range(30)}
-    assert (len(digests), uploads.held) == (1, 600_000)
+    uploads, file = Uploads(budget_mb=1), noise(600_000)
+    digests = {uploads.add(f"student {n}", "table", "t.csv", file) for n in range(30)}
+    assert (len(digests), uploads.held) == (1, pytest.approx(600_000, rel=0.01))
     with pytest.raises(ValueError, match=r"busy.*--upload-memory"):
-        uploads.add("late", "table", "t.csv", bytes(500_000))
-    with pytest.raises(ValueError, match="needs about 2 MB"), uploads.working(2_000_000):
-        pass
+        uploads.add("late", "table", "t.csv", noise(500_000))
+
+
+def test_a_refused_file_is_freed_at_once_and_its_visitor_goes_on_being_told_why():
+    uploads = Uploads(budget_mb=1)
+    upload = given(uploads, "mine", noise(400_000))
+    for _ in range(2):
+        with pytest.raises(ValueError, match="needs about 2 MB"):
+            uploads.make_room(upload, 1_600_000)
+        assert uploads.held == 0
+    assert uploads.make_room(given(uploads, "mine", noise(400_000)), 500_000)
+
+
+def test_a_table_that_has_opened_keeps_the_room_to_open_again():
+    uploads = Uploads(budget_mb=1)
+    mine = given(uploads, "mine", noise(100_000))
+    assert uploads.make_room(mine, 700_000)
+    given(uploads, "another", noise(150_000))
+    with pytest.raises(ValueError, match="busy"):
+        given(uploads, "late", noise(90_000))
+    assert uploads.make_room(mine, 700_000)
+
+
+def test_a_table_waits_for_those_in_use_and_not_for_idle_ones_or_its_own():
+    now = [0]
+    uploads = Uploads(budget_mb=1, clock=lambda: now[0])
+    first, second = (given(uploads, name, TABLE + name.encode()) for name in "ab")
+    uploads.remember(first, "reading", noise(600_000))
+    assert not uploads.make_room(second, 500_000) and first.made
+    now[0] += IN_USE_SECONDS + 1
+    assert uploads.make_room(second, 500_000) and not first.made
+    uploads.remember(second, "reading", noise(600_000))
+    assert uploads.make_room(second, 500_000) and not second.made
+
+
+def test_thirty_tables_all_open_and_change_their_target(host, complete, monkeypatch):
+    """At a thousandth of the size: tables of 5 kB in 300 kB, with 130 kB for the reading."""
+    monkeypatch.setattr(own_table, "_LIBRARY_BYTES", 130_000)
+    monkeypatch.setattr("nn_core.live.host.REPLY_SECONDS", 0)
+    host.uploads = Uploads(0.3, clock=itertools.count(step=0.5).__next__)
+
+    async def student(token):
+        digest = host.uploads.add(token, "table", "t.csv", made_up("csv", 83, 10) + b"\n" * token)
+        for target in ("label", "town", "label"):
+            recipe = read_place(f"dataset=table&table={digest}&target={target}").recipe
+            assert (await own_table.read(host, token, recipe)).scenery.data.target_name == target
+            assert host.uploads.held < host.uploads.budget
+
+    async def everyone():
+        await asyncio.gather(*map(student, range(30)))
+
+    complete(everyone())
 
 
 def test_a_visitors_oldest_file_makes_way():
     uploads = Uploads()
-    first, *_ = [uploads.add("mine", "picture", "p.png", bytes(size)) for size in range(1, 8)]
-    assert uploads.held == sum(range(2, 8))
+    first, *rest = [uploads.add("mine", "picture", "p.png", bytes(size)) for size in range(1, 8)]
+    assert [uploads.get("mine", each, "picture")[0].length for each in rest] == [*range(2, 8)]
     with pytest.raises(Gone):
         uploads.get("mine", first, "picture")
 
@@ -127,14 +190,6 @@ def test_a_table_given_as_a_model_is_still_a_table():
     digest = uploads.add("mine", "table", "t.csv", TABLE)
     uploads.drop("mine", uploads.add("mine", "model", "t.csv", TABLE), "model")
     assert uploads.get("mine", digest, "table")[0].content == TABLE
-
-
-def test_earlier_readings_of_a_file_make_way_for_the_next():
-    uploads = Uploads(budget_mb=1)
-    upload, _ = uploads.get("mine", uploads.add("mine", "table", "t.csv", TABLE), "table")
-    upload.made.update(first=(None, 400_000), second=(None, 400_000))
-    uploads.check(500_000, upload)
-    assert list(upload.made) == ["second"]
 
 
 def test_choices_made_for_another_file_are_named_and_left_out(host, complete):

@@ -1,17 +1,27 @@
 """The server as a host runs it: its routes' limits, a restart, and stopping it."""
 
+import asyncio
 import http.client
 import json
+import os
 import re
 import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
 from playwright.sync_api import expect
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
-from benchmarks.harness import PLAYER, serve, skip_to_end, wait_for_step
+from benchmarks.harness import PLAYER, ROOT, free_port, serve, skip_to_end, wait_for_step
+from nn_core.datasets.mnist import SHARED_FOLDER
 from nn_core.live.wire import unpack
 from tests.pages import TABLE, link, nudge, press, shown, upload
+from ui.shell import arrivals
 
 
 def fetch(server, path, body=None, **headers):
@@ -79,8 +89,15 @@ def test_a_server_stops_at_once_under_a_long_save_and_nobody_loses_their_place(v
         press(saver, "Make it")
         expect(saver.get_by_text("to go")).to_be_visible()
         workers = psutil.Process(server.process.pid).children()
-        server.process.send_signal(signal.SIGTERM)
-        server.process.wait(30)
+        with socket.create_connection(("127.0.0.1", server.port)) as asleep:
+            head = "POST /class/api/view HTTP/1.1\nHost: here\nContent-Type: application/json\n"
+            asleep.sendall(f"{head}Content-Length: 9\n\n{{".replace("\n", "\r\n").encode())
+            assert fetch(server, "/class/_stcore/health")[0].status == 200
+            shared = Path(workers[0].environ()[SHARED_FOLDER])
+            assert (shared / "mnist").exists()
+            server.process.send_signal(signal.SIGTERM)
+            server.process.wait(30)
+        assert not shared.exists()
         assert len(workers) > 1 and psutil.wait_procs(workers, 30)[1] == []
         saver.close()
 
@@ -95,3 +112,55 @@ def test_a_server_stops_at_once_under_a_long_save_and_nobody_loses_their_place(v
         assert link(page)["hidden"] == "9"
         page.reload()
         expect(page.get_by_text("Pin to compare (1)")).to_be_visible()
+
+
+def test_a_stalled_upload_holds_up_nobody_and_is_dropped(complete, monkeypatch):
+    monkeypatch.setattr(arrivals, "ARRIVING_BYTES", 100)
+    monkeypatch.setattr(arrivals, "TURN_SECONDS", 0.3)
+    arrived, most = {}, []
+
+    async def app(scope, receive, send):
+        async for chunk in Request(scope, receive).stream():
+            arrived[scope["path"]] = arrived.get(scope["path"], 0) + len(chunk)
+            most.append(sum(arrived.values()))
+        del arrived[scope["path"]]
+
+    async def put(queue, name, chunks, sent):
+        numbers = iter(range(1, chunks + 1))
+
+        async def receive():
+            number = next(numbers)
+            await asyncio.sleep(0 if number <= sent else 3600)
+            return {"type": "http.request", "body": bytes(10), "more_body": number < chunks}
+
+        scope = {"type": "http", "method": "PUT", "path": f"/_stcore/upload_file/{name}"}
+        await queue(scope, receive, None)
+
+    async def scene():
+        queue = arrivals.UploadQueue(app)
+        asleep = asyncio.ensure_future(put(queue, "asleep", 50, 5))
+        await asyncio.gather(*(put(queue, number, 40, 40) for number in range(8)))
+        assert not asleep.done()
+        assert max(most) < 8 * 400 / 2
+        asleep.cancel()
+        monkeypatch.setattr(arrivals, "SILENT_SECONDS", 0.01)
+        with pytest.raises(HTTPException, match="408"):
+            await put(queue, "dropped", 50, 20)
+
+    complete(scene())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it stands in for xdg-open")
+def test_the_app_opens_a_browser_where_there_is_a_display(tmp_path):
+    opener, port = tmp_path / "xdg-open", free_port()
+    os.mkfifo(tmp_path / "opened")
+    opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    opener.chmod(0o755)
+    command = [sys.executable, "-m", "nn_core", "serve", "--address=127.0.0.1", f"--port={port}"]
+    desktop = os.environ | {"DISPLAY": ":0", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    with subprocess.Popen(command, cwd=ROOT, env=desktop, stdout=subprocess.DEVNULL) as process:
+        try:
+            opened = subprocess.check_output(["cat", tmp_path / "opened"], text=True, timeout=60)
+        finally:
+            process.kill()
+    assert opened.strip() == f"http://127.0.0.1:{port}"

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
 MNIST_FILE = Path(__file__).parents[1] / "data" / "mnist.npz"
 PANELS_FILE = MNIST_FILE.with_name("mnist-panels.npz")  # made by scripts/mnist_panels.py
 MNIST_CREDIT = "MNIST © Yann LeCun and Corinna Cortes, from NIST data, CC BY-SA 3.0"
+SHARED_FOLDER = "GLASSNET_SHARED_FOLDER"  # the variable that a server sets for its workers
 
 # Training digits, then the test accuracy with no hidden layer and with 128 nodes.
 # `python -m benchmarks.diagnosis --levels` prints them.
@@ -36,8 +41,21 @@ MEASURED = [
 ]
 
 
+def _mapped(path: Path, folder: Path) -> dict[str, Array]:
+    """The arrays as views of files in a folder. Processes that map one file share its memory."""
+    unpacked = folder / path.stem
+    if not unpacked.exists():
+        with TemporaryDirectory(dir=folder) as scratch, ZipFile(path) as archive:
+            archive.extractall(fresh := Path(scratch, path.stem))
+            with suppress(OSError):  # another process was quicker
+                fresh.rename(unpacked)
+    return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in unpacked.iterdir()}
+
+
 @cache
 def _arrays(path: Path) -> dict[str, Array]:
+    if folder := os.environ.get(SHARED_FOLDER):
+        return _mapped(path, Path(folder))
     with np.load(path) as file:
         arrays = {name: file[name] for name in file.files}
     for array in arrays.values():

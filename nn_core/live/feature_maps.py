@@ -99,9 +99,11 @@ async def filters(request: Request) -> Answer:
         raise ValueError("this network has no filters: add some in the Network menu")
     count = live.frames_to(request.get("step", STEP, live.stops[-1]))
     await live.reach(count, NOW)
-    if len(live.frames) < count and not live.is_trained:
+    if live.count < count and not live.is_trained:
         return Answer({"share": live.step / live.stops[count - 1]})
-    frame = live.frames[:count][-1]
+    if not (frames := await live.pictured(min(count, live.count) - 1, count, NOW)):
+        return Answer({"share": live.share_pictured(count)})
+    (frame,) = frames
     example = request.get("example", Number(1, EXAMPLES, whole=True), 1) - 1
     source = request.get("strokes", Strokes(), []) or example
     chosen, cell = request.get("map", _MAP, (1, 1)), request.get("cell", _CELL, None)

@@ -15,7 +15,8 @@ from cachetools import LRUCache
 
 from .rooms import Rooms
 from .scheduler import BULK, ERRANDS, SLICES, SPARE, Job, Scheduler
-from .uploads import BUDGET_MB, Upload, Uploads
+from .underway import Underway
+from .uploads import BUDGET_MB, Upload, Uploads, unpacked
 
 if TYPE_CHECKING:
     from ..lessons.content import Lesson
@@ -37,6 +38,10 @@ def _size(value: Any) -> int:
     return min(size + 1000, CACHE_BYTES)
 
 
+def _with_content(function: Callable[..., Result], packed: bytes, *arguments: Any) -> Result:
+    return function(unpacked(packed), *arguments)
+
+
 class Host:
     """A key is a tuple. One that names an upload's digest is forgotten with that upload."""
 
@@ -52,16 +57,36 @@ class Host:
         self.uploads = Uploads(upload_mb, self._forget)
         self.rooms = Rooms()
         self.cache: LRUCache[tuple[Hashable, ...], Any] = LRUCache(CACHE_BYTES, _size)
+        self.underway = Underway(self.keep)
         self._jobs: WeakValueDictionary[tuple[Hashable, ...], Any] = WeakValueDictionary()
         self._tasks: dict[tuple[Hashable, ...], asyncio.Future[Any]] = {}
         self._waiting: Counter[asyncio.Future[Any]] = Counter()
 
     def _forget(self, digest: str) -> None:
+        self.underway.forget(lambda key: digest in key)
         for key in [key for key in self.cache if digest in key]:
             del self.cache[key]
 
+    def tidy(self) -> None:
+        """Let go of what visitors have left behind."""
+        self.uploads.free()
+        self.underway.tidy()
+        self.rooms.sweep()
+
+    def keep(self, job: Job) -> None:
+        """Put a job in the cache, at its present size, unless it is held as under way."""
+        if job.key in self.underway:
+            self.cache.pop(job.key, None)
+        else:
+            self.cache[job.key] = job
+
+    def drop(self, job: Job) -> None:
+        """Free a job that has served its purpose."""
+        self.underway.leave(job.key)
+        self.cache.pop(job.key, None)
+
     def job(self, key: tuple[Hashable, ...], make: Callable[[], SomeJob]) -> SomeJob:
-        """The one job with that key, for as long as the cache or any request holds it."""
+        """The one job with that key, for as long as it is under way, cached or in a request."""
         job = self.cache.get(key) or self._jobs.get(key)
         if job is None:
             job = self._jobs[key] = make()
@@ -86,7 +111,11 @@ class Host:
                 # One place in the queue for all who wait alike, or a crowd would push others out.
                 await self.shared((*job.key, patience), advance)
             finally:
-                self.cache[job.key] = job  # again, as it has grown
+                if job.done:
+                    self.underway.leave(job.key)
+                elif patience < SPARE:
+                    self.underway.hold(job)
+                self.keep(job)
             if time.monotonic() >= until:
                 return
 
@@ -130,19 +159,18 @@ class Host:
     ) -> Result:
         """`function(content, *arguments)` as an errand that needs so many bytes of `memory`.
 
-        The result stays with the upload, and counts towards the budget.
+        It waits for that much to be free. The result stays with the upload, within the budget.
         """
         key = (function, *arguments)
 
         async def make() -> Result:
-            async with self.scheduler.turn(BULK + memory / 1e7, ERRANDS) as start:
-                with self.uploads.working(memory, upload):
-                    result = await asyncio.shield(start(function, upload.content, *arguments))
-            sizes: list[int] = []
-            rest = pickle.dumps(result, 5, buffer_callback=lambda b: sizes.append(b.raw().nbytes))
-            upload.made[key] = result, len(rest) + sum(sizes)
-            return result
+            while True:
+                async with self.scheduler.turn(BULK + memory / 1e7, ERRANDS) as start:
+                    if self.uploads.make_room(upload, memory):
+                        call = start(_with_content, function, upload.packed, *arguments)
+                        return self.uploads.remember(upload, key, await asyncio.shield(call))
+                await asyncio.sleep(REPLY_SECONDS)  # until someone's table falls out of use
 
         if key in upload.made:
-            return upload.made[key][0]
+            return self.uploads.recall(upload, key)
         return await self.shared((upload.digest, *key), make)

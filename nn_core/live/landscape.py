@@ -160,7 +160,7 @@ async def _of_a_slice(live: LiveRun, job: _Mapping) -> Answer:
         return Answer({"share": trace.last.step / stops[-1], "training": True})
     path = {step: record["place"] for step, record in trace.records.items()}
     reply = await _mapped(live, job, _slice, live.run.config, live.own, path)
-    live.host.cache.pop(trace.key, None)  # the weights are large, and have done their work
+    live.host.drop(trace)  # the weights are large, and have done their work
     return reply
 
 

@@ -79,7 +79,7 @@ def looks(live: LiveRun, place: Place) -> dict[str, Place]:
 
 
 async def _finish(live: LiveRun) -> None:
-    while not (live.frames and live.done):
+    while not (live.count and live.done):
         await live.reach(math.inf, BULK)
 
 

@@ -51,8 +51,8 @@ def _load(content: bytes) -> tuple[Model, TableChoice]:
 
 async def _opened(host: Host, token: str, digest: str) -> tuple[Model, TableChoice, str]:
     upload, name = host.uploads.get(token, digest, "model")
-    model, choice = await host.opened(upload, min(_MEMORY, 200 * len(upload.content)), _load)
-    upload.content = b""  # the model is all that is needed of it
+    model, choice = await host.opened(upload, min(_MEMORY, 200 * upload.length), _load)
+    upload.let_go()  # the model is all that is needed of it
     return model, choice, name
 
 

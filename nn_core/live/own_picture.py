@@ -107,11 +107,11 @@ def _part(kept: bytes, crop: Crop) -> Picture:
 
 async def picture_of(host: Host, token: str, digest: str, crop: Crop | None = None) -> Picture:
     upload, _ = host.uploads.get(token, digest, "picture")
-    memory = await host.opened(upload, len(upload.content), _memory)
+    memory = await host.opened(upload, upload.length, _memory) if upload.packed else 0
     picture, kept = await host.opened(upload, memory, _read)
     if not kept:  # it may be a table or a model, which someone still needs
         return picture
-    upload.content = b""
+    upload.let_go()
     return (
         await host.once(("crop", digest, crop), _part, kept, crop, lane=ERRANDS)
         if crop

@@ -10,6 +10,7 @@ from .host import Host
 from .recipe import Recipe, TableChoice
 from .scenery import Scenery
 from .scheduler import HERE, SLICES
+from .uploads import Upload
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
 BY_NAME = ("target", "column", "task", "as_numbers", "as_text")  # choices that need column names
@@ -90,9 +91,9 @@ def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Rea
     return Reading(name, **found, notes=notes, scenery=Scenery(data))
 
 
-def _memory(content: bytes) -> int:
+def _memory(upload: Upload) -> int:
     """The most that reading takes. A workbook is a zip file, and unpacks to more."""
-    return _LIBRARY_BYTES + len(content) * _TIMES * (3 if content.startswith(b"PK") else 1)
+    return _LIBRARY_BYTES + upload.length * _TIMES * (3 if upload.is_zip else 1)
 
 
 def largest_file(budget: int) -> int:
@@ -108,7 +109,7 @@ async def read(host: Host, token: str, recipe: Recipe) -> Reading:
         data_seed=config.data_seed,
         validation_share=config.validation_share,
     )
-    return await host.opened(upload, _memory(upload.content), _read, name, recipe.table, split)
+    return await host.opened(upload, _memory(upload), _read, name, recipe.table, split)
 
 
 async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | None, str]:

@@ -20,7 +20,7 @@ from .offer import is_editable
 from .place import Place
 from .request import STEP, Answer, Request, Text
 from .scenery import PACE, looking
-from .scheduler import NOW, PLAYBACK, SPARE
+from .scheduler import BULK, NOW, PLAYBACK, SPARE
 from .watching import Frame, LiveRun
 
 MOST_FRAMES = 48  # in one answer
@@ -81,7 +81,7 @@ def _scene(live: LiveRun, place: Place) -> Answer:
     elif (seconds := live.seconds_for(config.steps)) > LONG_SECONDS:
         scene["seconds"] = seconds
     if config.loss == "softmax" and not live.is_empty:
-        first = live.frames[0].scores.train_loss
+        first = live.run.history[0].train_loss
         scene["atChance"] = starts_at_chance(first, len(scene["classes"]))
     return Answer({"scene": scene}, {f"scene.{name}": array for name, array in arrays.items()})
 
@@ -156,32 +156,36 @@ async def run(request: Request) -> Answer:
     """`want` frames after step `have` of the `film` that the browser holds; else an opening."""
     place, host = request.place, request.host
     opening = OPENING_SECONDS * PACE["images" if place.config.source.kind == "images" else "plane"]
-    live = await LiveRun.open(host, request.token, place.recipe, NOW, opening)
-    have, first = request.get("have", STEP, -1), 0
-    if request.get("film", Text(40)) == _film(live, place):
-        first = bisect_right(live.stops, have)
-        last = first + request.get("want", Number(0, MOST_FRAMES, whole=True), 0)
-        if last > first or first >= len(live.stops):  # whoever gets the last frame gets the end
-            await live.reach(last if last < len(live.stops) else math.inf, PLAYBACK)
-        if live.is_trained and last > first and last >= len(live.frames):
-            await live.reach(math.inf, PLAYBACK)
-        reply = Answer({})
-    else:
-        reply, last = _scene(live, place), opening
-    return await _with_frames(reply, live, place, first, last)
+    film, have = request.get("film", Text(40), ""), request.get("have", STEP, -1)
+    live = await LiveRun.watch(host, request.token, place.recipe, opening, film.partition(" ")[0])
+    if film != _film(live, place):
+        while not (frames := await live.pictured(0, opening, NOW, 0)):
+            pass
+        return await _with_frames(_scene(live, place), live, place, 0, frames)
+    first = bisect_right(live.stops, have)
+    last = first + request.get("want", Number(0, MOST_FRAMES, whole=True), 0)
+    if last > first or first >= len(live.stops):  # whoever gets the last frame gets the end
+        await live.reach(last if last < len(live.stops) else math.inf, PLAYBACK)
+    if live.is_trained and last > first and last >= live.count:
+        await live.reach(math.inf, PLAYBACK)
+    frames = await live.pictured(first, last, PLAYBACK)
+    return await _with_frames(Answer({}), live, place, first, frames)
 
 
 async def whole_film(live: LiveRun, place: Place) -> Answer:
     """An opening with every frame so far."""
-    return await _with_frames(_scene(live, place), live, place, 0, len(live.frames))
+    frames = await live.pictured(0, live.count, BULK, math.inf)
+    return await _with_frames(_scene(live, place), live, place, 0, frames)
 
 
 def _film(live: LiveRun, place: Place) -> str:
     return f"{live.key} {is_raw(place)} {place.is_sealed}"
 
 
-async def _with_frames(reply: Answer, live: LiveRun, place: Place, first: int, last: int) -> Answer:
-    frames, film = live.frames[first:last], _film(live, place)
+async def _with_frames(
+    reply: Answer, live: LiveRun, place: Place, first: int, frames: list[Frame]
+) -> Answer:
+    film = _film(live, place)
     reply.header.update(run=live.key, film=film, first=first, options=_options(place))
     reply.header.update(
         frames=[_figures(frame.scores, place) for frame in frames], trained=live.step
@@ -198,11 +202,13 @@ async def preview(request: Request) -> Answer:
     live = await LiveRun.open(request.host, request.token, place.recipe, SPARE)
     count = live.frames_to(request.get("step", STEP, place.config.steps))
     await live.reach(count, SPARE)
-    if len(live.frames) < count and not live.is_trained:
+    if live.count < count and not live.is_trained:
         return Answer({"share": live.step / max(live.stops[count - 1], 1)})
-    frames, reply = live.frames[:count], _scene(live, place)
-    reply.header.update(run=live.key, frames=[_figures(frame.scores, place) for frame in frames])
+    history, reply = live.run.history[:count], _scene(live, place)
+    if not (frames := await live.pictured(len(history) - 1, count, SPARE)):
+        return Answer({"share": live.share_pictured(count)})
+    reply.header.update(run=live.key, frames=[_figures(scores, place) for scores in history])
     reply.header["off"] = place.config.off
-    reply.header["divergedAt"] = live.run.diverged_at if len(frames) < count else None
-    reply.arrays.update(_pictures(frames[-1:], is_raw(place)))
+    reply.header["divergedAt"] = live.run.diverged_at if len(history) < count else None
+    reply.arrays.update(_pictures(frames, is_raw(place)))
     return reply

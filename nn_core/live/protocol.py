@@ -10,6 +10,7 @@ from typing import Any
 from ..config.kinds import Choice, Number
 from .host import Dropped, Host
 from .request import Answer, Request
+from .underway import Queued
 from .uploads import Gone
 from .wire import pack
 
@@ -68,6 +69,10 @@ async def answer(parts: Any, host: Host) -> bytes:
         reply = await view(request)
     except Dropped:
         reply = Answer({"dropped": True})
+    except Queued as queued:
+        (position,) = queued.args
+        problem = f"The server is full. Your run is number {position:,} in the queue"
+        reply = Answer({"problem": f"{problem}, and starts by itself.", "queued": position})
     except MemoryError:
         reply = Answer({"problem": "The server ran out of memory for this. Try something smaller."})
     except ValueError as error:

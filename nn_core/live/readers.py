@@ -112,11 +112,11 @@ async def train(request: Request) -> Answer:
     live = await LiveRun.open(request.host, request.token, place.recipe, BULK)
     count = live.frames_to(place.marks.get("at", config.steps))
     step = live.stops[count - 1]
-    if len(live.frames) < count and not live.is_trained:
+    if live.count < count and not live.is_trained:
         if asked := needs_consent(request, live.seconds_for(step - live.step)):
             return asked
         await live.reach(count, BULK)
-        if len(live.frames) < count and not live.is_trained:
+        if live.count < count and not live.is_trained:
             return unfinished(live.step / step, live.seconds_for(step - live.step))
     snapshot = live.run.snapshot
     if snapshot.step > step:  # someone has watched it further

@@ -12,10 +12,11 @@ from ..datasets import Dataset
 from ..layers import DENSE
 from ..runs.scoring import sample
 from ..training import Snapshot, begin
+from .filming import for_a_slice
 from .request import Request
 from .scenery import Scenery, scenery_for
 from .scheduler import NOW, PLAYBACK, SLICE_SECONDS, Job
-from .watching import LiveRun, for_a_slice
+from .watching import LiveRun
 
 Record = dict[str, Array]
 Measure = Callable[[Config, Dataset, Snapshot], Record]

@@ -129,10 +129,10 @@ async def save(request: Request) -> Answer:
     if asked := needs_consent(request, live.seconds_for(left if is_end else left + step)):
         return asked
     await live.reach(math.inf if is_end else count, BULK)
-    if len(live.frames) < count and not live.is_trained:
+    if live.count < count and not live.is_trained:
         return unfinished(live.step / step, live.seconds_for(step - live.step))
     snapshot = None
-    if not is_end and count <= len(live.frames):
+    if not is_end and count <= live.count:
         snapshot = await live.snapshot_at(step)
         if snapshot.step < step:
             return unfinished(snapshot.step / step, live.seconds_for(step - snapshot.step))
@@ -140,10 +140,12 @@ async def save(request: Request) -> Answer:
     (_, name, make), raw = FILES[kind], is_raw(place)
     if kind == "page":
         return file_answer(name, await make(live, place))
-    reel = _Reel(looking(frame.arrays, raw) for frame in live.frames[:count])
-    extras: dict[str, tuple[Any, ...]] = {
-        "figures": (raw, not place.is_sealed),
-        "animation": (raw, reel),
-    }
-    content = await live.inspect(make, *extras.get(kind, ()), snapshot=snapshot, lane=ERRANDS)
+    extras: tuple[Any, ...] = (raw, not place.is_sealed) if kind == "figures" else ()
+    if kind == "animation":
+        frames = await live.pictured(0, count, BULK)
+        if len(frames) < min(count, live.count):
+            share = live.share_pictured(count)
+            return unfinished(share, live.seconds_for(round((1 - share) * step)))
+        extras = raw, _Reel(looking(frame.arrays, raw) for frame in frames)
+    content = await live.inspect(make, *extras, snapshot=snapshot, lane=ERRANDS)
     return file_answer(name, content)

@@ -12,6 +12,8 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from ..runs.pausing import Paused, Pieces, attempt
+
 Result = TypeVar("Result")
 
 SLICE_SECONDS = 0.04
@@ -75,6 +77,16 @@ class Lane:
         self._idle.append(worker)
 
 
+def slice_end() -> float:
+    """In a worker: the time, on `time.perf_counter`, at which a slice that begins now is up."""
+    return time.perf_counter() + SLICE_SECONDS
+
+
+def sliced(pieces: Pieces, function: Callable[..., Result], *arguments: Any) -> Result | Paused:
+    """In a worker: one slice of a call that can pause."""
+    return attempt(pieces, slice_end(), function, *arguments)
+
+
 class Scheduler:
     def __init__(self, workers: Mapping[str, Sequence[Worker]]) -> None:
         """A lane that is given no workers shares those of SLICES."""
@@ -111,9 +123,14 @@ class Scheduler:
         patience: float = NOW,
         lane: str = SLICES,
     ) -> Result:
-        """One call, in its turn. Outside ERRANDS it must take no more than a slice or two."""
-        async with self.turn(patience, lane) as start:
-            return await asyncio.shield(start(function, *arguments))
+        """One call, in its turn. Outside ERRANDS it must be quick, or be made of `piece`s."""
+        call: tuple[Any, ...] = (function, *arguments)
+        result: Result | Paused = Paused(())
+        while isinstance(result, Paused):
+            async with self.turn(patience, lane) as start:
+                begun = start(*call) if lane == ERRANDS else start(sliced, result.pieces, *call)
+                result = await asyncio.shield(begun)
+        return result
 
 
 class Job:

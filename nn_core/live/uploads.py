@@ -5,34 +5,70 @@ its content, which opens nothing without the token of someone who gave that file
 """
 
 import hashlib
+import pickle
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from cachetools import LRUCache
+Result = TypeVar("Result")
 
-BUDGET_MB = 300  # with all else that a class needs, the server then stays under 690 MB
+BUDGET_MB = 300
 KEPT_SECONDS = 12 * 60  # an open page is heard from every minute, so this outlasts 10 offline
+IN_USE_SECONDS = 5  # a player asks for its table more often than this
 MOST_FILES = 6  # of one kind for one visitor: five pinned, and one in use. The oldest makes way
-_MOST_MADE = 6
+_REMEDY = "Whoever runs it can raise the limit, with --upload-memory"
 
 
 class Gone(ValueError):
     """The visitor has not given this file, or it has been freed."""
 
 
+def unpacked(packed: bytes) -> bytes:
+    return zlib.decompressobj().decompress(packed)
+
+
+@dataclass
+class _Made:
+    result: Any
+    size: int
+    used: float
+
+
 @dataclass(eq=False)
 class Upload:
+    """A file, kept compressed, and what has been made of it, such as a prepared table."""
+
     digest: str
-    content: bytes
-    made: LRUCache[Hashable, tuple[Any, int]] = field(default_factory=lambda: LRUCache(_MOST_MADE))
+    packed: bytes  # empty once nothing more will be made of it
+    length: int
+    is_zip: bool
+    opening: int = 0  # the most memory that has been set aside to open it
+    refusal: str = ""  # why there was no memory to open it
+    made: dict[Hashable, _Made] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, content: bytes) -> "Upload":
+        digest, packed = hashlib.sha256(content).hexdigest()[:20], zlib.compress(content, 1)
+        return cls(digest, packed, len(content), content.startswith(b"PK"))
+
+    @property
+    def content(self) -> bytes:
+        return unpacked(self.packed)
 
     @property
     def size(self) -> int:
-        """With what has been made of it, such as a prepared table."""
-        return len(self.content) + sum(size for _, size in self.made.values())
+        return len(self.packed) + sum(made.size for made in self.made.values())
+
+    @property
+    def least_size(self) -> int:
+        """Without whatever can be made again."""
+        return len(self.packed) or self.size
+
+    def let_go(self) -> None:
+        """Keep only what has been made of it."""
+        self.packed, self.opening = b"", 0
 
 
 @dataclass
@@ -42,6 +78,8 @@ class _Visitor:
 
 
 class Uploads:
+    """A file is taken only if every file held can still be opened, so none that works is lost."""
+
     def __init__(
         self,
         budget_mb: float = BUDGET_MB,
@@ -51,50 +89,71 @@ class Uploads:
         self.budget, self._on_free, self._clock = int(budget_mb * 1e6), on_free, clock
         self._files: dict[str, Upload] = {}  # a class that gives one file holds one copy
         self._visitors: dict[str, _Visitor] = {}
-        self._working = 0
 
     @property
     def held(self) -> int:
         return sum(upload.size for upload in self._files.values())
 
-    def check(self, needed: int, upload: Upload | None = None) -> None:
-        """Refuse whatever needs more bytes than are left, to keep a file or to open an `upload`."""
-        alone = needed + (len(upload.content) if upload else 0)
-        remedy = "Whoever runs it can raise the limit, with --upload-memory"
+    @property
+    def _least_held(self) -> int:
+        return sum(upload.least_size for upload in self._files.values())
+
+    def _refusal(self, alone: int) -> str:
+        """For a file that does not fit, and would need so many bytes if it were the only one."""
         if alone > self.budget:
-            raise ValueError(
+            return (
                 f"this file needs about {alone / 1e6:,.0f} MB of memory to open, and this server "
-                f"has {self.budget / 1e6:,.0f} MB for uploads. {remedy}"
+                f"has {self.budget / 1e6:,.0f} MB for uploads. {_REMEDY}"
             )
-        # What was made of a file can be made again. Only the latest is likely to be in use.
-        for each in self._files.values():
-            while self._lacks(needed) and len(each.made) > (each is not upload):
-                each.made.popitem()
-        if self._lacks(needed):
-            raise ValueError(
-                "the server is busy: its memory for uploads is full. Try a smaller file, or "
-                f"again in a few minutes. {remedy}"
-            )
+        return (
+            "the server is busy: its memory for uploads is full. Try a smaller file, or give this "
+            f"one again in a few minutes. {_REMEDY}"
+        )
 
-    def _lacks(self, needed: int) -> bool:
-        return self.held + self._working + needed > self.budget
+    def make_room(self, upload: Upload, needed: int) -> bool:
+        """Free the bytes needed to open a file, or return False while others are using them.
 
-    @contextmanager
-    def working(self, needed: int, upload: Upload | None = None) -> Iterator[None]:
-        """Set bytes aside while a file is being opened."""
-        self.check(needed, upload)
-        self._working += needed
-        try:
-            yield
-        finally:
-            self._working -= needed
+        A file for which waiting would not help is refused, and freed at once.
+        """
+        if needed > upload.opening and self._least_held + needed > self.budget:
+            upload.refusal = upload.refusal or self._refusal(len(upload.packed) + needed)
+            upload.let_go()
+        if upload.refusal:
+            raise ValueError(upload.refusal)
+        upload.opening = max(upload.opening, needed)
+        lacking, since = self.held + needed - self.budget, self._clock() - IN_USE_SECONDS
+        spare = [(each, key) for each in self._files.values() if each.packed for key in each.made]
+        is_anyone_busy = False
+        for each, key in sorted(spare, key=lambda pair: pair[0].made[pair[1]].used):
+            if lacking <= 0:
+                break
+            if each is upload or each.made[key].used < since:
+                lacking -= each.made.pop(key).size
+            else:
+                is_anyone_busy = True
+        return lacking <= 0 or not is_anyone_busy
 
-    def add(self, token: str, kind: str, name: str, content: bytes) -> str:
-        """Keep a file for a visitor, and return its digest."""
-        digest = hashlib.sha256(content).hexdigest()[:20]
-        if digest not in self._files:
-            self.check(len(content))
-            self._files[digest] = Upload(digest, content)
+    def remember(self, upload: Upload, key: Hashable, result: Result) -> Result:
+        sizes: list[int] = []
+        rest = pickle.dumps(result, 5, buffer_callback=lambda part: sizes.append(part.raw().nbytes))
+        upload.made[key] = _Made(result, len(rest) + sum(sizes), self._clock())
+        return result
+
+    def recall(self, upload: Upload, key: Hashable) -> Any:
+        upload.made[key].used = self._clock()
+        return upload.made[key].result
+
+    def add(self, token: str, kind: str, name: str, content: bytes | Upload) -> str:
+        """Keep a file for a visitor, and return its digest. `Upload.of` can be done beforehand."""
+        upload = content if isinstance(content, Upload) else Upload.of(content)
+        digest = upload.digest
+        kept = self._files.get(digest)
+        if not (kept and kept.packed):
+            reserve = max((each.opening for each in self._files.values()), default=0)
+            if self._least_held + upload.size + reserve > self.budget:
+                raise ValueError(self._refusal(upload.size))
+            kept = self._files.setdefault(digest, upload)
+            kept.packed, kept.refusal = upload.packed, ""
         files = self._visitors.setdefault(token, _Visitor(self._clock())).files
         files.pop((kind, digest), None)
         files[kind, digest] = name

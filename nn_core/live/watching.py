@@ -1,30 +1,40 @@
-"""A run that is trained only as far as someone is watching it, a slice at a time.
+"""A run that is trained only as far as someone is watching it. filming.py does its slices."""
 
-The functions at the top are what a worker does. A `Run` travels to and fro without its data.
-"""
-
+import asyncio
 import math
-import time
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from ..arrays import Array
-from ..config import Config
-from ..datasets import Dataset
-from ..network import Network
-from ..runs import Run, checkpoints, conclude, record, step_seconds, steps_per_pause, untrained
-from ..runs.diagnosis import Finding, clean_bill, diagnose
-from ..runs.scoring import SAMPLE, Scores
-from ..training import Snapshot, begin, train
-from .films import FILMED, load_film
+from ..runs import Run, step_seconds
+from ..runs.diagnosis import Finding
+from ..runs.scoring import Scores
+from ..training import Snapshot
+from .filming import (
+    Filming,
+    Reel,
+    Training,
+    film,
+    for_a_slice,
+    judge,
+    replay,
+    train_to,
+    whole,
+    with_data,
+)
+from .films import FILMED
 from .host import REPLY_SECONDS, Host
 from .own_table import scenery_of
 from .recipe import Recipe
 from .scenery import Scenery, scenery_for
-from .scheduler import BULK, SLICE_SECONDS, Job
+from .scheduler import BULK, NOW
+from .underway import Queued
+
+__all__ = ["Frame", "LiveRun", "for_a_slice", "whole", "with_data"]
 
 Result = TypeVar("Result")
 
@@ -34,134 +44,11 @@ class Frame(NamedTuple):
     arrays: dict[str, Array]
 
 
-@dataclass(frozen=True)
-class _Slice:
-    run: Run
-    ahead: Snapshot  # between checkpoints, this is further on than the run's own
-    frames: list[Frame] = field(default_factory=list)
-    scene: tuple[dict[str, Any], dict[str, Array]] | None = None  # from the first slice
-    verdict: Finding | tuple[str, str] | None = None  # from the last
-
-
-def with_data(run: Run, data: Dataset | None) -> Run:
-    return replace(run, data=data)  # type: ignore[arg-type]
-
-
-@lru_cache(maxsize=4)
-def _start(config: Config, scenery: Scenery) -> Network:
-    return begin(config, scenery.data).network
-
-
-def for_a_slice(
-    config: Config, data: Dataset, start: Snapshot, stops: list[int]
-) -> Iterator[Snapshot]:
-    """Snapshots at the stops, and often enough between them to end when the slice is up."""
-    pause, until = steps_per_pause(config, start.network), time.perf_counter() + SLICE_SECONDS
-    last = min(stops[-1], start.step + 50 * pause)
-    steps = sorted({*range(start.step + pause, last, pause), last, *(s for s in stops if s < last)})
-    snapshots = train(config, data, start=start, stops=steps)
-    next(snapshots)  # the start
-    for snapshot in snapshots:
-        yield snapshot
-        if time.perf_counter() > until:
-            return
-
-
-def _film(config: Config, own: Scenery | None, last: _Slice | None, frames: int) -> _Slice:
-    """Train on until the run has so many frames, or for one slice."""
-    scenery, scene = scenery_for(config, own), None
-    data = scenery.data
-    run = with_data(last.run, data) if last else untrained(config, data)
-    config, ahead = run.config, last.ahead if last else run.snapshot
-    start = _start(config, scenery) if last and data.is_images else run.snapshot.network
-    stops, made = checkpoints(config, data) if len(data.x_train) else [0], []
-    if not last:
-        scene = scenery.scene(config)
-        scene[0].update(stops=stops, sizes=start.sizes)
-        made.append(Frame(run.final, scenery.frame(config, start, start)))
-    if wanted := stops[len(run.history) : frames]:
-        for ahead in for_a_slice(config, data, ahead, wanted):  # noqa: B020
-            if ahead.step in wanted or ahead.diverged:
-                run = record(run, ahead)
-                if run.diverged_at is not None:
-                    break
-                made.append(Frame(run.final, scenery.frame(config, run.kept.network, start)))
-    return _Slice(with_data(run, None), ahead, made, scene)
-
-
-def _replay(config: Config) -> _Slice:
-    """A whole run at once, from its film."""
-    opening = _film(config, None, None, 1)
-    run, pictures, verdict = load_film(opening.run, FILMED[config])
-    frames = [Frame(*each) for each in zip(run.history, pictures, strict=True)]
-    return _Slice(run, run.snapshot, frames, opening.scene, verdict)
-
-
-def _judge(own: Scenery | None, last: _Slice) -> _Slice:
-    run = whole(last.run, own)
-    return _Slice(with_data(run, None), last.ahead, verdict=diagnose(run) or clean_bill(run))
-
-
-def whole(run: Run, own: Scenery | None) -> Run:
-    """In a worker: a run with its data, and its figures on every test example."""
-    data = scenery_for(run.config, own).data
-    return conclude(with_data(run, data), SAMPLE)
-
-
-def _with_whole(function: Callable[..., Result], run: Run, own: Any, *arguments: Any) -> Result:
-    return function(whole(run, own), *arguments)
-
-
-def _train_to(config: Config, own: Scenery | None, start: Snapshot | None, step: int) -> Snapshot:
-    data = scenery_for(config, own).data
-    start = start or begin(config, data)
-    return [start, *for_a_slice(config, data, start, [step])][-1]
-
-
-def _bytes(snapshot: Snapshot) -> int:
-    return (1 + sum(map(len, snapshot.memory[:1]))) * sum(
-        layer.nbytes for layer in snapshot.network.weights
-    )
-
-
-class _Filming(Job):
-    last: _Slice | None = None
-
-    def __init__(self) -> None:
-        self.frames: list[Frame] = []
-
-    @property
-    def size(self) -> int:
-        if self.last is None:
-            return 0
-        frame = 1000 + sum(array.nbytes for array in self.frames[0].arrays.values())
-        scene = sum(array.nbytes for array in self.scene[1].values())
-        return (
-            len(self.frames) * frame
-            + scene
-            + (3 if self.last.run.best else 2) * _bytes(self.last.ahead)
-        )
-
-    def take(self, result: _Slice) -> None:
-        self.frames += result.frames
-        self.last = _Slice(result.run, result.ahead)
-        if result.scene:
-            self.scene = result.scene
-        if result.verdict:
-            self.verdict, self.done = result.verdict, True
-
-
-class _Training(Job):
-    """Frames hold pictures, not networks, so one step's network is trained anew."""
-
-    snapshot: Snapshot | None = None
-
-    @property
-    def size(self) -> int:
-        return _bytes(self.snapshot) if self.snapshot else 0
-
-    def take(self, result: Snapshot) -> None:
-        self.snapshot = result
+def _inspect(
+    function: Callable[..., Result], run: Run, own: Any, is_scored: bool, *arguments: Any
+) -> Result:
+    run = with_data(run, scenery_for(run.config, own).data) if is_scored else whole(run, own)
+    return function(run, *arguments)
 
 
 class LiveRun:
@@ -169,11 +56,12 @@ class LiveRun:
 
     def __init__(self, host: Host, recipe: Recipe, own: Scenery | None, lane: str) -> None:
         self.host, self.recipe, self.own, self.lane = host, recipe, own, lane
-        self._trained = recipe.trained
-        self.key = self._trained.key
-        self._job = host.job((recipe.table.table, self.key), _Filming)
-        self.frames = self._job.frames
-        self.is_replayed = host.plays_films and self._trained.config in FILMED
+        self._config, self.key = recipe.trained.config, recipe.trained.key
+        key = (recipe.table.table, self.key)
+        self._job = host.job(key, partial(Filming, self._config, own))
+        self._reel = host.job((*key, "reel"), partial(Reel, self._config, own))
+        self._reel.collect(self._job)
+        self.is_replayed = host.plays_films and self._config in FILMED
 
     @classmethod
     async def open(
@@ -181,9 +69,41 @@ class LiveRun:
     ) -> "LiveRun":
         """With its first frame, and up to so many as one slice gives."""
         live = cls(host, recipe, *await scenery_of(host, token, recipe))
-        while not live.frames:
-            await live.reach(frames, patience, 0)
+        await live._begin(frames, patience)
         return live
+
+    @classmethod
+    async def watch(
+        cls, host: Host, token: str, recipe: Recipe, frames: int, earlier: str
+    ) -> "LiveRun":
+        """The same for a player, in place of the run with an `earlier` key. It may be `Queued`.
+
+        The run is then held while the player goes on asking, so it never has to start again.
+        """
+        live = cls(host, recipe, *await scenery_of(host, token, recipe))
+        if earlier != live.key:
+            host.underway.leave((recipe.table.table, earlier), token)
+        if position := host.underway.watch(live._job, token):
+            await asyncio.sleep(REPLY_SECONDS)  # the player asks again at once
+            raise Queued(position)
+        await live._begin(frames, NOW)
+        return live
+
+    async def _begin(self, frames: int, patience: float) -> None:
+        while not self.count:
+            await self.reach(frames, patience, 0)
+
+    @property
+    def count(self) -> int:
+        """How many frames it has got to."""
+        return len(self._job.run.history) if self._job.run else 0
+
+    @property
+    def frames(self) -> list[Frame]:
+        """Those frames. Only the last is sure to have its arrays: `pictured` brings others back."""
+        self._reel.collect(self._job)
+        history = self.run.history if self.count else ()
+        return [Frame(each, self._reel.pictures.get(at, {})) for at, each in enumerate(history)]
 
     @property
     def scene(self) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -197,8 +117,8 @@ class LiveRun:
     @property
     def run(self) -> Run:
         """As far as it has got, with no node off, and without its data."""
-        assert self._job.last
-        return self._job.last.run
+        assert self._job.run
+        return self._job.run
 
     @property
     def is_empty(self) -> bool:
@@ -207,9 +127,9 @@ class LiveRun:
     @property
     def is_trained(self) -> bool:
         """Whether it has all its frames."""
-        if not self.frames:
+        if not self.count:
             return False
-        return self.run.diverged_at is not None or len(self.frames) == len(self.stops)
+        return self.run.diverged_at is not None or self.count == len(self.stops)
 
     @property
     def done(self) -> bool:
@@ -234,32 +154,54 @@ class LiveRun:
         """How many frames it takes to get to a step."""
         return min(bisect_left(self.stops, step) + 1, len(self.stops))
 
+    def _filming(self, job: Filming, frames: float) -> tuple[Any, ...]:
+        if self.is_replayed:
+            return replay, self._config
+        return film, self._config, self.own, job.last, int(min(frames, 10**6))
+
     async def reach(self, frames: float, patience: float, seconds: float = REPLY_SECONDS) -> None:
         """Train until it has so many frames or the time is up. `math.inf` asks for `done`."""
-        job, config = self._job, self._trained.config
 
         def call() -> tuple[Any, ...] | None:
             if self.is_trained:
                 is_due = frames == math.inf and not self.done
-                return (_judge, self.own, job.last) if is_due else None
-            if len(self.frames) >= frames:
-                return None
-            if self.is_replayed:
-                return _replay, config
-            return _film, config, self.own, job.last, int(min(frames, 10**6))
+                return (judge, self.own, self._job.last) if is_due else None
+            return self._filming(self._job, frames) if self.count < frames else None
 
-        await self.host.work(job, call, patience, self.lane, seconds)
+        await self.host.work(self._job, call, patience, self.lane, seconds)
+        self._reel.collect(self._job)
+        self.host.keep(self._reel)
+
+    async def pictured(
+        self, first: int, last: int, patience: float, seconds: float = REPLY_SECONDS
+    ) -> list[Frame]:
+        """`frames[first:last]`, as far as they have their arrays when the time is up."""
+        reel, wanted = self._reel, range(first, min(last, self.count))
+
+        def call() -> tuple[Any, ...] | None:
+            reel.collect(self._job)
+            is_due = any(at not in reel.pictures for at in wanted)
+            return self._filming(reel, wanted.stop) if is_due else None
+
+        await self.host.work(reel, call, patience, self.lane, seconds)
+        at_hand = takewhile(reel.pictures.__contains__, wanted)
+        return [Frame(self.run.history[at], reel.pictures[at]) for at in at_hand]
+
+    def share_pictured(self, count: int) -> float:
+        """How far `pictured` has got towards so many frames."""
+        again = self._reel.last
+        return again.ahead.step / max(self.stops[count - 1], 1) if again else 0.0
 
     async def snapshot_at(self, step: int, patience: float = BULK) -> Snapshot:
         """The network at a step, or as near as one reply's time allows. It may have diverged."""
         if self.run.snapshot.step == step:
             return self.run.snapshot
-        job = self.host.job((self.recipe.table.table, self.key, step), _Training)
+        job = self.host.job((self.recipe.table.table, self.key, step), Training)
 
         def call() -> tuple[Any, ...] | None:
             if job.snapshot and (job.snapshot.step == step or job.snapshot.diverged):
                 return None
-            return _train_to, self.run.config, self.own, job.snapshot, step
+            return train_to, self.run.config, self.own, job.snapshot, step
 
         await self.host.work(job, call, patience, self.lane)
         assert job.snapshot
@@ -286,10 +228,11 @@ class LiveRun:
         key = (self.recipe.table.table, self.recipe.key, run.snapshot.step, own_name, function)
         return await self.host.once(
             (*key, run.diverged_at, repr(arguments)),
-            _with_whole,
+            _inspect,
             function,
             run,
             self.own,
+            self._job.done and not run.config.off and run.snapshot is self.run.snapshot,
             *arguments,
             lane=lane or self.lane,
         )

@@ -6,20 +6,32 @@ A worker keeps no run between calls, so any can take any slice and losing one lo
 import asyncio
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from ..datasets.mnist import SHARED_FOLDER
 from .scheduler import ERRANDS, HERE, SLICES, Scheduler
 
+TRIES = 3  # a call that kills so many workers in turn needs more memory than there is
 ERRAND_IDLE_SECONDS = 30  # then its process ends, and gives back all that it read and imported
 
 _SERVE = f"import sys; sys.path[0] = {str(Path(__file__).parents[2])!r}; import {__name__} as me"
 _ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@cache
+def shared_folder() -> TemporaryDirectory[str]:
+    """Where workers unpack the image sets, so that all of them share one copy."""
+    return TemporaryDirectory(prefix="glassnet-", ignore_cleanup_errors=True)
 
 
 class Thread:
@@ -40,15 +52,28 @@ class Process(Thread):
 
     _child: subprocess.Popen[bytes] | None = None
 
-    def start(self, function: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
+    def _living(self) -> subprocess.Popen[bytes]:
         if self._child is None or self._child.poll() is not None:
             self._child = subprocess.Popen(
                 [sys.executable, "-c", f"{_SERVE}; me.serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | _ENVIRONMENT,
+                env=os.environ | _ENVIRONMENT | {SHARED_FOLDER: shared_folder().name},
             )
-        return super().start(_call, self._child, function, arguments)
+        return self._child
+
+    def start(self, function: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
+        return asyncio.ensure_future(self._see_through(self._living(), function, arguments))
+
+    async def _see_through(self, child: subprocess.Popen[bytes], *call: Any) -> Any:
+        """If the child is killed, a new one does the call, unless it was stopped on purpose."""
+        for tries in range(1, TRIES + 1):
+            with suppress(ChildProcessError):
+                return await Thread.start(self, _call, child, *call)
+            if child is not self._child or tries == TRIES:
+                break
+            child = self._living()
+        raise MemoryError
 
     def stop(self) -> None:
         if self._child:
@@ -86,7 +111,7 @@ def _call(child: subprocess.Popen[bytes], function: Callable[..., Any], argument
     except (OSError, EOFError, pickle.UnpicklingError):
         child.kill()
         child.wait()
-        raise MemoryError from None  # what a system ends a process for
+        raise ChildProcessError from None
     if error:
         raise error
     return result
@@ -106,8 +131,10 @@ def serve() -> None:
             pickle.dump(outcome, results, pickle.HIGHEST_PROTOCOL)
             results.flush()
         except BrokenPipeError:
-            os._exit(0)
+            break
         function = arguments = outcome = None  # type: ignore[assignment] # keep no visitor's data
+    shutil.rmtree(os.environ[SHARED_FOLDER], ignore_errors=True)  # the parent may have been killed
+    os._exit(0)
 
 
 def server_scheduler(cores: int) -> tuple[Scheduler, list[Process]]:

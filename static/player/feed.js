@@ -34,8 +34,12 @@ export class Feed {
     const held = { film: before?.film, have: before?.have, want };
     const answer = await this.channel.ask({ view: "run", link: link(), ...held });
     if (!answer) return;
-    const { problem, scene, options } = answer.header;
-    this.problem = problem ?? null;
+    const { problem, queued, scene, options } = answer.header;
+    this.problem = problem ? { title: queued ? "Waiting" : "No run", text: problem } : null;
+    if (queued) {
+      this.ask(want);
+      return this.onNews(before);
+    }
     if (!problem) {
       if (scene) this.playback = new Playback(answer);
       this.playback.receive(answer);

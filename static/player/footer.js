@@ -37,9 +37,9 @@ export class Footer {
     this.verdict.replaceChildren(title ? el("b", {}, `${title}. `) : "", text);
   }
 
-  showProblem(problem) {
+  showProblem({ title, text }) {
     this.fix.hidden = this.keep.hidden = this.next.hidden = true;
-    this.say("warns", "No run", problem);
+    this.say("warns", title, text);
   }
 
   showTraining({ trained, step }) {

@@ -3,23 +3,24 @@
 static/shell/streamlit.js and page.css are the same for the browser.
 """
 
-import asyncio
 import re
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from starlette.datastructures import Headers
+import uvicorn
 from starlette.formparsers import MultiPartParser
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Scope
+from streamlit import cli_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.web.server import server_util
 
 # Streamlit's server would put an upload of over 1 MB in a temporary file. 0 means never.
 MultiPartParser.spool_max_size = 0
 
-ARRIVING_BYTES = 20_000_000  # of uploads on their way in; one file alone may be larger
+_GRACE_SECONDS = 2  # for requests to end, once the server is told to stop
 
 # The parts of Streamlit's script that the first screen loads on demand.
 _NEEDED = re.compile(r"(BidiComponent|ButtonGroup|Html|PageLink|Button|purify\.es)\.[\w-]+\.js")
@@ -44,6 +45,29 @@ def _call_callbacks_whole(state: SafeSessionState, *values: Any, **options: Any)
 SafeSessionState.on_script_will_rerun = _call_callbacks_whole  # type: ignore[method-assign,assignment]
 
 
+_shut_down = uvicorn.Server.shutdown
+
+
+async def _shut_down_in_time(server: uvicorn.Server, sockets: Any = None) -> None:
+    """As Streamlit sets it up, the server would wait for ever for a visitor who has gone quiet."""
+    server.config.timeout_graceful_shutdown = _GRACE_SECONDS
+    await _shut_down(server, sockets)
+
+
+uvicorn.Server.shutdown = _shut_down_in_time  # type: ignore[method-assign,assignment]
+
+
+def open_browser() -> None:
+    """Streamlit does this for a plain script, but not for an `st.App`. It needs a display."""
+    if not st.get_option("server.headless"):
+        address = server_util.get_display_address(st.get_option("server.address") or "localhost")
+        cli_util.open_browser(server_util.get_url(address))
+
+
+def is_upload(scope: Scope) -> bool:
+    return scope.get("method") == "PUT" and "/_stcore/upload_file/" in scope["path"]
+
+
 def is_bundle(path: str) -> bool:
     """Whether a path is one of Streamlit's own scripts or styles, whose names hold a hash."""
     return re.search(r"/static/(js|css)/[^/]+\.(js|css)$", path) is not None
@@ -58,25 +82,3 @@ def release(file: UploadedFile) -> None:
     """Have Streamlit let go of an upload, which it would hold for as long as the session."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
-
-
-class UploadQueue:
-    """Streamlit holds all of an upload before any page can refuse it, so uploads come in turn."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app, self._arriving, self._room = app, 0, asyncio.Condition()
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "PUT" or "/_stcore/upload_file/" not in scope["path"]:
-            return await self.app(scope, receive, send)
-        length = Headers(scope=scope).get("content-length", "")
-        size = min(int(length), ARRIVING_BYTES) if length.isdigit() else ARRIVING_BYTES
-        async with self._room:
-            await self._room.wait_for(lambda: self._arriving + size <= ARRIVING_BYTES)
-            self._arriving += size
-        try:
-            await self.app(scope, receive, send)
-        finally:
-            async with self._room:
-                self._arriving -= size
-                self._room.notify_all()

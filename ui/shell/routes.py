@@ -17,8 +17,8 @@ from starlette.routing import Route
 from nn_core.live import answer
 from nn_core.live.wire import pack
 
-from . import assets, server
-from .private import UploadQueue
+from . import assets, private, server
+from .arrivals import UploadQueue
 
 MOST_REQUEST_BYTES = 400_000
 MOST_REQUESTS = 2000  # being answered at once
@@ -69,6 +69,7 @@ async def view(request: Request) -> Response:
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
     tending = server.start()
+    private.open_browser()
     yield
     tending.cancel()
     server.stop()

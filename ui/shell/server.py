@@ -16,11 +16,11 @@ from nn_core.lessons.content import Lesson
 from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
 from nn_core.live.uploads import BUDGET_MB
-from nn_core.live.workers import server_scheduler
+from nn_core.live.workers import server_scheduler, shared_folder
 
 Result = TypeVar("Result")
 
-CORES = 2  # each further one takes a process, and about 110 MB
+CORES = 2  # each further one takes a process, and about 60 MB
 _FREEING_SECONDS = 30
 
 
@@ -71,13 +71,12 @@ def wait_for(work: Coroutine[Any, Any, Result], doing: str) -> Result:
 
 
 async def _tend() -> None:
-    """Start the workers on the first screen's run, then free the uploads of those who leave."""
+    """Start the workers on the first screen's run, then free what those who leave held."""
     links = ["", *(f"seed={seed}&steps=1" for seed in range(len(_processes) - 2))]
     await asyncio.gather(*(answer({"view": "run", "link": link}, host) for link in links))
     while True:
         await asyncio.sleep(_FREEING_SECONDS)
-        host.uploads.free()
-        host.rooms.sweep()
+        host.tidy()
 
 
 def start() -> Future[None]:
@@ -87,3 +86,4 @@ def start() -> Future[None]:
 def stop() -> None:
     for process in _processes:
         call(process.stop)
+    shared_folder().cleanup()

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from nn_core.live.protocol import sentence
+from nn_core.live.uploads import Upload
 
 from . import browser, private, server
 
@@ -78,7 +79,7 @@ def uploader(name: str, kind: str, taken: Callable[[str], None]) -> dict[str, An
         state[f"{name}-problem"] = ""
         try:
             add, visitor = server.host.uploads.add, browser.token() or ""
-            digest = server.call(add, visitor, kind, file.name[-200:], file.getvalue())
+            digest = server.call(add, visitor, kind, file.name[-200:], Upload.of(file.getvalue()))
         except ValueError as error:
             state[f"{name}-problem"] = sentence(error)
         else:
