@@ -11,11 +11,14 @@ from PIL import Image
 from benchmarks.handwriting import drawn, encoded
 from benchmarks.photos import transcript
 from benchmarks.staging import SCENES
+from nn_core import load_dataset, preset
 from nn_core.cli import main
 from nn_core.handwriting.finding import find_digits
 from nn_core.handwriting.pictures import decoding_bytes, read_picture
 from nn_core.handwriting.shipped import shipped_model
 from nn_core.model import save_model
+from scripts.touching import enlarged, random_pair
+from scripts.touching_rates import share_called_two
 
 PICTURES = Path(__file__).parent / "fixtures" / "pictures"
 FOUR = [[(220, 130), (160, 280), (330, 280)], [(285, 150), (280, 380)]]
@@ -71,11 +74,25 @@ def test_the_pad_explains_the_digit_that_is_picked(ask):
         ([[[200, 200]]], "blot"),
         ([[[50, 200], [350, 210]]], "too wide"),
         ([[[50 + 300 * (n % 2), 50 + 25 * n] for n in range(13)]], "too many strokes"),
+        ([[[60, 100], [190, 100], [110, 320]], [[190, 100], [320, 100], [240, 320]]], "two digits"),
     ],
 )
 def test_what_is_no_digit_is_called_unclear(ask, strokes, doubt):
     [found] = ask(view="pad", strokes=strokes)[0]["found"]
     assert doubt in found["doubt"]
+
+
+def test_a_ten_whose_digits_touch_is_not_read_as_zero(tmp_path, capsys):
+    model = str(tmp_path / "model.npz")
+    save_model(shipped_model("mnist-best"), model)
+    assert main(["predict", model, str(PICTURES.parent / "touching-10.png")]) == 0
+    assert "unclear: it looks like two digits" in capsys.readouterr().out
+
+
+def test_touching_digits_are_told_from_single_ones():
+    digits, random = load_dataset(preset("mnist")).x_train[-100:], np.random.default_rng(0)
+    assert share_called_two(random_pair(digits, random) for _ in range(100)) > 0.9
+    assert share_called_two(map(enlarged, digits)) < 0.03
 
 
 def test_a_crop_is_searched_by_itself(ask, host):

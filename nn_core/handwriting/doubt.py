@@ -9,10 +9,11 @@ from ..model import Model
 from ..runs.scoring import probabilities
 from .normalising import Prepared, disturb, prepare_ink
 from .pieces import Piece
-from .shipped import FILES, shipped_model
+from .shipped import FILES, shipped_model, touching_model
 
 _NUDGES = ((0, 0, 0), (1, 0, 10), (-1, 1, -10))  # right, down, and degrees
 _AGREEMENT = 0.65
+_SURE_OF_TWO = 0.9
 _MOST_INK = 175  # pixels, once the strokes are evened
 
 
@@ -47,10 +48,18 @@ def sighting(piece: Piece, digit: Prepared, row: int = 0) -> Sighting:
     odds = np.stack([probabilities(model.scores(np.stack(views))) for model in _judges()])
     answer, shares = int(odds[-1, 0].argmax()), odds.mean(axis=(0, 1))
     doubt = fault = _fault(digit)
-    if not fault and shares[answer] < _AGREEMENT:
+    if not fault and looks_like_two(digit.pixels):
+        doubt = "it looks like two digits that touch, so write them apart"
+    elif not fault and shares[answer] < _AGREEMENT:
         first, second = np.argsort(-shares)[:2]
         doubt = f"it could be {first}, {second} or no digit"
     return Sighting(piece, row, digit.pixels, answer, doubt, bool(fault))
+
+
+def looks_like_two(pixels: Array) -> bool:
+    """The readers have only ever seen one digit at a time, so another network is asked this."""
+    _, two = probabilities(touching_model().scores(pixels.reshape(1, -1)))[0]
+    return bool(two > _SURE_OF_TWO)
 
 
 def _judges() -> list[Model]:
