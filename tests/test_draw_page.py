@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
@@ -277,8 +278,13 @@ def test_drawing_undoing_and_uploading(visit):
     press(page, "Whole picture")
     press(page, "Digit 2: 1")
     best_reads(page, "1")
+    for key in ["ArrowRight"] * 4 + ["Shift+ArrowLeft"] * 12 + ["Enter"]:
+        pad.press(key)
+    page.wait_for_url(re.compile("crop=125(:|%3A)0(:|%3A)625(:|%3A)1000"))
+    best_reads(page, "7")
+    expect(pad).to_be_focused()
     upload(page, "draw-file", ONE)
-    expect(page.get_by_role("button", name="Digit 2")).to_have_count(0)
+    best_reads(page, "1")
 
     stranger = visit(f"/Draw?{urlsplit(page.url).query}")
     stranger.get_by_text("does not have your picture").wait_for()
@@ -286,18 +292,37 @@ def test_drawing_undoing_and_uploading(visit):
     best_reads(stranger, "1")
 
 
-def test_a_phone_shows_the_answer_beside_the_pad(visit):
-    page = visit("/Draw", 390, 720, has_touch=True)
-    page.wait_for_selector(ANSWERED)
+def touch(page, points):
+    """Put a finger on the pad and move it through some points, as shares of the pad's side."""
     box, screen = page.locator(".gn-pad").bounding_box(), page.context.new_cdp_session(page)
-    for kind, (x, y) in zip(("touchStart", "touchMove", "touchMove"), SEVEN, strict=True):
+    for index, (x, y) in enumerate(points):
+        kind = "touchMove" if index else "touchStart"
         finger = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_phone_draws_picks_and_crops_with_the_answer_in_view(visit):
+    page = visit("/Draw", 390, 664, has_touch=True)
+    page.wait_for_selector(ANSWERED)
+    touch(page, SEVEN)
     answer = page.locator(".gn-glance b").last
     expect(answer).to_have_text("7", timeout=PATIENCE)
     expect(answer).to_be_in_viewport()
-    expect(page.locator(".gn-pad")).to_be_in_viewport(ratio=1)
+    for part in (".gn-pad", ".gn-paper .gn-buttons"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+    touch(page, [(0.9, 0.25), (0.9, 0.8)])
+    page.get_by_role("button", name="Digit 2: 1").wait_for()
+    touch(page, [(0.9, 0.5)])
+    expect(answer).to_have_text("1", timeout=PATIENCE)
+    expect(page.get_by_role("img", name="Your drawing: 2 strokes")).to_be_attached()
+
+    upload(page, "draw-file", ONE)
+    page.get_by_text("drag to crop").wait_for()
+    touch(page, [(0.2, 0.1), (0.5, 0.5), (0.8, 0.9)])
+    page.get_by_role("button", name="Whole picture").wait_for()
+    press(page, "Clear")
 
     # The stored format, as version 1 wrote it.
     stored = """{"version": 1, "desk": {"past": [], "now":
@@ -314,11 +339,13 @@ def test_a_phone_shows_the_answer_beside_the_pad(visit):
 
 def test_mistakes_of_an_opened_model_and_then_of_the_run_on_train(visit, run):
     other = replace(Model.from_run(run), network=fit(run.config.replace(seed=5)).network)
-    page = visit("/Draw?view=mistakes&reader=mnist")
+    page = visit("/Draw?view=mistakes&reader=mnist", 390, 664)
     press(page, "4 read as 9:")
     page.get_by_role("heading", name="4 read as 9").wait_for()
+    expect(page.locator(".gn-gallery")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Test digit").nth(1).click()
     best_reads(page, "9")
+    expect(page.locator(".gn-reading")).to_be_in_viewport(ratio=0.95)
 
     press(page, "Open a model")
     upload(page, "model-file", b"no model")

@@ -5,7 +5,7 @@ import { el, panel, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { Channel } from "../lib/transport.js";
 import { part } from "../lib/wire.js";
-import { Cropper } from "./cropper.js";
+import { CROP_KEYS, Cropper } from "./cropper.js";
 import { Desk } from "./desk.js";
 import { Found } from "./found.js";
 import { Notice } from "./notice.js";
@@ -64,16 +64,24 @@ export default class Draw {
         digit: Math.floor(Math.random() * testDigits),
       });
     const begin = () => {
-      this.prompt.hidden = this.original.hidden = this.found.boxes.hidden = true;
+      this.prompt.hidden = this.original.hidden = true;
     };
-    this.pad = new Pad(pad, { begin, add: doing("add") });
+    const add = (stroke) => {
+      const tapped = this.found.tappedBy(stroke, pad.pen);
+      if (tapped < 0) doing("add")(stroke);
+      else this.found.pick(tapped);
+    };
+    this.pad = new Pad(pad, { begin, add });
     this.original = el("img", { class: "gn-overlay", draggable: "false", hidden: "" });
     this.prompt = el("p", { class: "gn-overlay", role: "status" });
     this.found = new Found((index) => edit({ pick: index ? index + 1 : null }));
     const crop = (edges) => edit({ crop: edges?.join(":") ?? null, pick: null });
     this.cropper = new Cropper(wholeCrop, crop, (event) => this.found.pickAt(event));
     this.found.boxes.append(this.cropper.element);
-    this.pad.element.append(this.original, this.prompt, this.found.boxes);
+    const cropKeys = el("span", { class: "gn-crop-keys" }, CROP_KEYS);
+    this.pad.element.append(this.original, this.prompt, this.found.boxes, cropKeys);
+    this.pad.element.addEventListener("keydown", (event) => this.cropper.onKey(event));
+    this.pad.element.addEventListener("blur", () => this.cropper.start || this.cropper.release());
     this.borrow = el("button", { onclick: borrow }, "A test digit");
     this.uncrop = el("button", { onclick: () => crop(null) }, "Whole picture");
     this.source = el("span", { class: "gn-hint" });
@@ -146,7 +154,8 @@ export default class Draw {
   showPaper() {
     const { source, strokes, past } = this.desk;
     const { original, truth, choices, problem, notes } = this.reply ?? {};
-    this.pad.show(strokes, { locked: source === "picture" });
+    const asPicture = { locked: true, label: `Your picture. ${CROP_KEYS}` };
+    this.pad.show(strokes, source === "picture" ? asPicture : {});
     this.undo.disabled = !past.length;
     this.borrow.hidden = source === "picture" && Boolean(choices?.crop);
     this.uncrop.hidden = !this.borrow.hidden;

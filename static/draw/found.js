@@ -18,6 +18,7 @@ export class Found {
 
   /** Follow a reply: see nn_core/live/pad.py. Boxes are in the pixels of a picture of `size`. */
   show({ found = [], size, picked, original }) {
+    this.found = found;
     this.boxes.hidden = !size?.[0];
     if (JSON.stringify([found, size]) !== this.shown) {
       this.shown = JSON.stringify([found, size]); // or a button would lose the keyboard's focus
@@ -63,6 +64,18 @@ export class Found {
     };
     this.frames.replaceChildren(...(isBoxed ? found.map(frame) : []));
     this.buttons.replaceChildren(...(found.length > 1 ? found.map(button) : []));
+  }
+
+  /** Which of several drawn digits a stroke of the pen only tapped, or -1. */
+  tappedBy(stroke, pen) {
+    const [x, y] = stroke[0];
+    const isTap = stroke.every((point) => Math.hypot(point[0] - x, point[1] - y) < pen / 2);
+    if (!isTap || this.found.length < 2) return -1;
+    const gaps = this.found.map(({ box: [left, top, right, bottom] }) =>
+      Math.max(left - x, x - right, top - y, y - bottom),
+    );
+    const least = Math.min(...gaps);
+    return least < pen ? gaps.indexOf(least) : -1;
   }
 
   /** Pick the digit that is nearest to a click. */

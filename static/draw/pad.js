@@ -3,9 +3,15 @@
 import { classColour, theme } from "../lib/colours.js";
 import { Surface } from "../lib/dom.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 const KEY_STEP = 16;
 const LEAST_MOVE = 3;
+const LABEL = "Drawing pad. Arrow keys move the pen; Space lowers and lifts it.";
 
 export class Pad {
   /**
@@ -19,8 +25,7 @@ export class Pad {
     this.element = this.surface.element;
     this.element.tabIndex = 0;
     this.element.setAttribute("role", "application");
-    const label = "Drawing pad. Arrow keys move the pen; Space lowers and lifts it.";
-    this.element.setAttribute("aria-label", label);
+    this.element.setAttribute("aria-label", LABEL);
     const listen = (type, listener) => this.element.addEventListener(type, listener);
     listen("pointerdown", (event) => this.onDown(event));
     listen("pointermove", (event) => event.pointerId === this.pointer && this.onMove(event));
@@ -30,9 +35,10 @@ export class Pad {
     listen("blur", () => this.pointer === null && this.lift());
   }
 
-  /** Show some strokes. A `locked` pad takes no more. */
-  show(strokes, { locked = false } = {}) {
+  /** Show some strokes. A `locked` pad takes no more, and a `label` says what it is for then. */
+  show(strokes, { locked = false, label = LABEL } = {}) {
     Object.assign(this, { strokes, locked });
+    this.element.setAttribute("aria-label", label);
     this.element.classList.toggle("gn-locked", locked);
     this.surface.describe(
       `Your drawing: ${strokes.length} stroke${strokes.length === 1 ? "" : "s"}`,
@@ -69,6 +75,7 @@ export class Pad {
   }
 
   onKey(event) {
+    if (this.locked) return;
     const arrow = ARROWS[event.key];
     if (arrow) {
       this.cursor = this.inside(this.cursor.map((value, axis) => value + KEY_STEP * arrow[axis]));
@@ -114,7 +121,7 @@ export class Pad {
       for (const point of stroke) context.lineTo(...point);
       context.stroke();
     }
-    if (this.pointer === null && this.element.matches(":focus-visible")) {
+    if (this.pointer === null && !this.locked && this.element.matches(":focus-visible")) {
       context.beginPath();
       context.arc(...this.cursor, pen * 0.7, 0, 2 * Math.PI);
       context.lineWidth = 4;

@@ -9,6 +9,11 @@ import { count, percent } from "../lib/format.js";
 import { Channel } from "../lib/transport.js";
 import { Confusion } from "./confusion.js";
 
+/** On a narrow screen the panels are one under another, and a tap changes the next. */
+function bringIntoView(element) {
+  element.scrollIntoView({ block: "nearest" });
+}
+
 class Card {
   constructor(onclick) {
     this.surface = new Surface(() => this.draw());
@@ -45,7 +50,10 @@ export default class Mistakes {
 
   constructor(root) {
     this.root = root;
-    const open = (cell) => edit({ cell: cell?.join(), nth: null });
+    const open = (cell) => {
+      edit({ cell: cell?.join(), nth: null });
+      bringIntoView(this.gallery.parentElement);
+    };
     const turn = (pages) => this.explain(pages * this.header.page);
     this.confusion = new Confusion(open);
     this.networks = new Tabs("Network", (reader) => edit({ reader, nth: null }));
@@ -128,7 +136,10 @@ export default class Mistakes {
     const about = `${range}, surest first. Each says true → read.`;
     setText(this.range, total ? about : "There are none.");
     this.cards ??= Array.from({ length: page }, (_, index) => {
-      const card = new Card(() => this.explain(index));
+      const card = new Card(() => {
+        this.explain(index);
+        bringIntoView(this.reading.element);
+      });
       this.gallery.append(card.element);
       return card;
     });
