@@ -23,7 +23,7 @@ def test_a_visitor_trains_on_a_table_that_nobody_else_sees(visit):
     box = page.locator(PLAYER).bounding_box()
     assert box["y"] + box["height"] <= 768
 
-    page.get_by_role("button", name="Preview of 60 rows").click()
+    page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("columnheader", name=SECRET)).to_be_visible()
     page.get_by_role("button", name="What was done").click()
     expect(page.get_by_role("listitem").first).to_contain_text("'**a**', '<b>b</b>'")
@@ -59,10 +59,20 @@ def test_a_visitor_corrects_how_a_file_is_read(visit):
     upload(page, "x;ok\n" + "".join(f"1.{n:03};{'ab'[n > 19]}\n" for n in range(40)))
     page.get_by_text("Point: 1.5").click()
     wait_for_step(page, 0)
-    press(page, "Preview of 40 rows")
+    press(page, "Preview")
     page.get_by_role("radio", name="Data", exact=True).click()
     expect(page.get_by_text("has 'x' on line 1")).to_be_visible()
     assert (link(page)["header"], link(page)["decimal"]) == ("no", "point")
+
+
+def test_the_preview_stays_open_while_its_header_choice_changes(visit):
+    page = visit("/?dataset=table&steps=5")
+    upload(page, "size,leaf,plant\n" + "low,thin,fern\nhigh,thick,moss\n" * 10)
+    press(page, "Preview")
+    preview = page.get_by_test_id("stPopoverBody")
+    for choice, rows in (("Data", 21), ("Column names", 20)):
+        preview.get_by_role("radio", name=choice, exact=True).click()
+        expect(preview).to_contain_text(f"The table has {rows} rows")
 
 
 def test_a_large_upload_is_not_spooled_to_disk():

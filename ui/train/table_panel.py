@@ -131,8 +131,8 @@ def _row(place: Place, reading: Reading) -> None:
         if (opened := menu("features", "Features", icon=":material/view_column:")).open:
             with opened, st.container(width=320):
                 _features(place, reading)
-        label = f"Preview of {reading.rows:,} rows"
-        if reading.scenery and (opened := menu("preview", label, icon=":material/table:")).open:
+        # A menu whose label changed would be another menu, and so would close.
+        if reading.scenery and (opened := menu("preview", "Preview", icon=":material/table:")).open:
             with opened:
                 _reading(place, reading)
         if (
@@ -199,8 +199,9 @@ def _preview(reading: Reading) -> str:
     names = reading.columns[: own_table.PREVIEW_COLUMNS]
     body = "".join(row("td", cells) for cells in reading.corner)
     hidden = len(reading.columns) - len(names)
-    more = f"<p>And {hidden:,} more columns.</p>" if hidden else ""
-    return f"<table>{row('th', ['line', *names])}{body}</table>{more}"
+    more = f", and {hidden:,} more columns" if hidden else ""
+    size = f"<p>The table has {reading.rows:,} rows{more}.</p>"
+    return f"<table>{row('th', ['line', *names])}{body}</table>{size}"
 
 
 def _sheet(content: str) -> str:
