@@ -6,8 +6,17 @@ import { count } from "../lib/format.js";
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const KEYS = { " ": "toggle", ArrowRight: "step", ArrowLeft: "back", r: "restart", R: "restart" };
 Object.assign(KEYS, { ".": "toggle", b: "toggle" }); // a clicker's button that blanks a slide
+const GROUPS = "[role=radiogroup], [role=tablist], [role=toolbar]";
+
+let isByPointer = false; // whether a click put the focus where it is, and not Tab
+const noteDevice = ({ type, key }) => {
+  isByPointer = type === "pointerdown" || (isByPointer && key !== "Tab");
+};
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, noteDevice, true);
 
 export class Toolbar {
+  listening = new AbortController();
+
   /** @param commands functions named toggle, step, back, restart, scrub, settle, branch and longer */
   constructor(commands) {
     const icon = (name, label, key) =>
@@ -47,14 +56,19 @@ export class Toolbar {
       this.longer,
     );
 
-    this.onKey = (event) => {
+    const onKey = (event) => {
       const command = KEYS[event.key];
       const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
       if (!command || taken || usesKey(event.target, event.key)) return;
       event.preventDefault();
+      event.stopPropagation();
       commands[command]();
     };
-    document.addEventListener("keydown", this.onKey);
+    const { signal } = this.listening;
+    document.addEventListener("keydown", onKey, { signal });
+    // A clicked control would act on the key itself, before it came up to the document.
+    const getThereFirst = (event) => wasOnlyClicked(event.target, event.key) && onKey(event);
+    document.addEventListener("keydown", getThereFirst, { signal, capture: true });
   }
 
   get speed() {
@@ -97,15 +111,22 @@ export class Toolbar {
   }
 
   destroy() {
-    document.removeEventListener("keydown", this.onKey);
+    this.listening.abort();
   }
+}
+
+/** Whether a control has the focus only because it was clicked, and so has no claim to a key. */
+function wasOnlyClicked(target, key) {
+  const pressed = "button, summary, select, [type=checkbox], [type=radio]";
+  return isByPointer && Boolean(target.closest(key === " " ? pressed : GROUPS));
 }
 
 /** Whether the element that has the focus needs a key for itself. */
 export function usesKey(target, key) {
+  if (target.closest("[role=dialog], [role=listbox]")) return true;
+  if (wasOnlyClicked(target, key)) return false;
   const typing = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select";
-  if (target.closest(`${typing}, [role=dialog], [role=listbox]`)) return true;
+  if (target.closest(typing)) return true;
   if (key === " ") return Boolean(target.closest("button, summary, input:not([type=range])"));
-  const arrows = "input, [role=slider], [role=radiogroup], [role=tablist], [role=toolbar]";
-  return key.startsWith("Arrow") && Boolean(target.closest(arrows));
+  return key.startsWith("Arrow") && Boolean(target.closest(`input, [role=slider], ${GROUPS}`));
 }
