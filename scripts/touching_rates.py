@@ -2,7 +2,7 @@
 
     python -m scripts.touching_rates [PEN_DIGITS.json]
 
-Choose by the first line alone: the rest are test sets. benchmarks/handwriting.py describes the file.
+Choose by the first line alone: the rest are test sets. See benchmarks/handwriting.py for the file.
 """
 
 import json
@@ -36,7 +36,7 @@ def pen_digits(path: Path) -> Array:
 def main() -> None:
     mnist = load_dataset(preset("mnist"))
     sets = {"held-out training digits": mnist.x_train[LEARNT_FROM:], "test digits": mnist.x_test}
-    sets |= {"pen digits": pen_digits(Path(path)) for path in sys.argv[1:]}
+    sets |= {path.name: pen_digits(path) for path in map(Path, sys.argv[1:])}
     for name, digits in sets.items():
         random = np.random.default_rng(1)
         pairs = share_called_two(random_pair(digits, random) for _ in range(PAIRS))

@@ -97,10 +97,16 @@ def test_menus_open_under_their_buttons_and_a_phone_shows_the_whole_boundary(vis
 
 def test_a_lost_connection_puts_no_box_over_the_page(visit):
     page = visit("/Teach?part=board")
-    page.route("**/_stcore/health", lambda route: route.abort())
+    sockets = []
+    page.route_web_socket(
+        "**/stream", lambda each: (sockets.append(each), each.connect_to_server())
+    )
     page.add_init_script(
         "onmessage = ({ data }) => window.gaveUp ||= data.type === 'CLIENT_ERROR_DIALOG'"
     )
     page.reload()
+    page.get_by_role("button", name="Open a room").wait_for()
+    page.route("**/_stcore/health", lambda route: route.abort())
+    sockets[0].close()
     page.wait_for_function("window.gaveUp")  # Streamlit says so when it would open its box
     expect(page.get_by_role("dialog")).to_have_count(0)

@@ -19,7 +19,7 @@ from .private import is_bundle, needed_bundles
 STATIC = app_folder() / "static"
 _FOREVER = "public, max-age=31536000, immutable"
 _FIRST_SCREEN = re.compile(r"(lib|shell|charts|player|sliders|pin-button)/.*\.js")
-# Streamlit's own box about a lost connection would cover the page, which goes on working without it.
+# Streamlit's box about a lost connection would cover the page, which goes on working without it.
 _NO_ERROR_BOX = "<script>window.__streamlit = {HOST_CONFIG: {blockErrorDialogs: true}}</script>"
 
 
