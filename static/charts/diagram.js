@@ -270,15 +270,14 @@ export class Diagram {
   drawLabels(context) {
     const { em, width } = this.surface;
     const last = this.layers.length - 1;
+    const isBrief = last > 3 || width < 5 * em * last;
     context.fillStyle = theme.muted;
     this.layers.forEach((nodes, layer) => {
       const middle = (nodes[0].x + Math.max(...nodes.map((node) => node.x))) / 2;
-      let title =
-        last > 3
-          ? String(nodes.length)
-          : `${nodes.length} hidden${nodes[1]?.y === nodes[0].y && last < 3 ? ", in one layer" : ""}`;
-      if (layer === 0) title = last > 3 ? "in" : "inputs";
-      if (layer === last) title = last > 3 ? "out" : "output";
+      const isBlock = nodes[1]?.y === nodes[0].y && last < 3 && width > 16 * em;
+      let title = `${nodes.length}${isBrief ? "" : " hidden"}${isBlock ? ", in one layer" : ""}`;
+      if (layer === 0) title = isBrief ? "in" : "inputs";
+      if (layer === last) title = isBrief ? "out" : "output";
       context.textAlign = "center";
       context.fillText(title, middle, 0.6 * em);
     });
