@@ -5,11 +5,12 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
+import numpy as np
 import pytest
 
-from nn_core import fit, preset
+from nn_core import fit, preset, training
 from nn_core.datasets import load_dataset
 from nn_core.lessons import markup
 from nn_core.lessons.content import as_json, from_json
@@ -30,6 +31,7 @@ CLAIMS = [
 SHIPPED = [read_lesson(path) for path in sorted(FOLDER.glob("*.toml"))]
 RELEASED = FOLDER.parent / "tests/fixtures/release-1"
 LINE = (RELEASED / "1-line.toml").read_text("utf-8")
+SIGNS = np.array([-1, 1], np.float32)
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 each_shipped = pytest.mark.parametrize("lesson", SHIPPED, ids=lambda lesson: lesson.name)
 
@@ -65,21 +67,58 @@ def mine(tmp_path, monkeypatch):
     return save
 
 
+@pytest.fixture
+def roundings(monkeypatch):
+    """Stands in for other processors: the usual start, and then that nudged by a millionth."""
+
+    def each_way(config):
+        yield trained
+        for way in range(1 if config.source.kind == "images" else 5):
+            with monkeypatch.context() as patch:
+                patch.setattr(training, "new_network", partial(nudged, training.new_network, way))
+                yield trained.__wrapped__
+
+    return each_way
+
+
+def nudged(new_network, way, *arguments):
+    network, random = new_network(*arguments), np.random.default_rng(way)
+    factors = [1 + np.float32(1e-6) * random.choice(SIGNS, w.shape) for w in network.weights]
+    return network.with_parameters(list(map(np.multiply, network.weights, factors)))
+
+
 @pytest.mark.parametrize("claim", CLAIMS)
-def test_the_claim_is_true(claim):
-    if claim.seeds:
-        runs = from_seeds(claim.config, claim.seeds)
-        assert claim.count.hold(sum(meets(run, claim.expect) for run in runs))
-    else:
-        run = trained(claim.config)
-        assert meets(run, claim.expect), {name: MEASURES[name].take(run) for name in claim.expect}
+def test_the_claim_is_true_however_it_is_rounded(claim, roundings):
+    for train_it in roundings(claim.config):
+        if claim.seeds:
+            runs = from_seeds(claim.config, claim.seeds)
+            assert claim.count.hold(sum(meets(run, claim.expect) for run in runs))
+        else:
+            run = train_it(claim.config)
+            assert meets(run, claim.expect), {n: MEASURES[n].take(run) for n in claim.expect}
 
 
 @each_lesson
-def test_the_challenge_can_be_met_but_not_by_doing_nothing(lesson):
-    solved = trained(lesson.solution)
-    assert meets(solved, lesson.goal), {name: MEASURES[name].take(solved) for name in lesson.goal}
-    assert not meets(trained(lesson.config), lesson.goal)
+def test_the_challenge_can_be_met_but_not_by_doing_nothing(lesson, roundings):
+    for train_it in roundings(lesson.config):
+        solved = train_it(lesson.solution)
+        assert meets(solved, lesson.goal), {n: MEASURES[n].take(solved) for n in lesson.goal}
+        assert not meets(train_it(lesson.config), lesson.goal)
+
+
+def test_the_nudges_are_enough_to_show_up_a_chaotic_run(roundings):
+    config = LESSONS["vanishing-gradients"].config.replace(activation="tanh")
+    losses = [train_it(config).final.train_loss for train_it in roundings(config)]
+    assert max(losses) - min(losses) > 0.001
+
+
+def test_the_input_scale_challenge_asks_only_what_it_says():
+    lesson = LESSONS["input-scale"]
+    lines = check(trained(lesson.config.replace(pixels="unit")), lesson.goal)["lines"]
+    assert [(line["label"], line["met"]) for line in lines] == [
+        ("Validation loss", True),
+        ("Largest input", False),
+    ]
 
 
 @pytest.mark.parametrize("init", ["zeros", "small"])

@@ -40,9 +40,9 @@ def _dead_nodes(run: Run) -> float:
     return sum(int(layer.sum()) for layer in silent)
 
 
-def _gradient_ratio(run: Run) -> float:
-    """How many times larger the last layer's gradient is than the first's, before training."""
-    data, network = run.data, begin(run.config, run.data).network
+def _gradient_ratio(run: Run, network: Network) -> float:
+    """How many times larger the last layer's gradient is than the first's."""
+    data = run.data
     values = forward(network, data.inputs(sample(data.x_train)))
     targets = data.targets(sample(data.y_train), run.config.loss)
     sizes = gradient_sizes(network, values, targets, run.config.loss)
@@ -78,7 +78,16 @@ MEASURES = {
     "hidden_nodes": Measure("Hidden nodes", lambda run: sum(run.config.hidden), 4),
     "weights": Measure("Weights", lambda run: sum(w.size for w in run.network.weights), 9),
     "dead_nodes": Measure("Dead nodes", _dead_nodes, 4),
-    "gradient_ratio": Measure("Last layer's gradient ÷ first's", _gradient_ratio),
+    "gradient_ratio": Measure(
+        "Last layer's gradient ÷ first's, at the start",
+        lambda run: _gradient_ratio(run, begin(run.config, run.data).network),
+    ),
+    "last_gradient_ratio": Measure(
+        "Last layer's gradient ÷ first's, at the end", lambda run: _gradient_ratio(run, run.network)
+    ),
+    "largest_input": Measure(
+        "Largest input", lambda run: float(run.data.inputs(sample(run.data.x_train)).max())
+    ),
     "batch_size": Measure(
         "Batch size", lambda run: min(run.config.batch_size, len(run.data.x_train)), 4
     ),
