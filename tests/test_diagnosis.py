@@ -8,12 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
 
 from benchmarks.diagnosis import case, result, trained, yardstick
 from nn_core import Dataset, diagnose, fit, load_dataset, preset
 from nn_core.config import GENERATED, ceilings
 from nn_core.runs.diagnosis import clean_bill
 from nn_core.runs.standards import nearest_score
+from nn_core.tables import load_table
 
 CASES = [
     ("diverged", "slope", {"learning_rate": 5}),
@@ -163,3 +165,26 @@ def test_vanishing_gradients_are_given_the_figure_that_their_picture_shows(ask):
 
 def test_a_line_with_no_bias_is_said_to_cross_zero_where_it_does():
     assert "cross zero at x = 3.5" in diagnose(fit(preset("line", bias=False))).evidence
+
+
+@pytest.mark.parametrize(("value", "steps"), [(8, 3000), (500, 3000), (50, 3003)])
+def test_a_weight_set_by_hand_takes_the_blame_for_what_it_did(value, steps):
+    hand = [(3000, 2, node, 1, value) for node in range(1, 9)]
+    run = fit(preset(hand=[(5, 1, 1, 1, 0.5), *hand], steps=steps, learning_rate=0.05))
+    finding = diagnose(run)
+    assert finding.title == "Changed by hand" and "at step 3,000" in finding.evidence
+    assert finding.apply(run.config).hand == run.config.hand[:1]
+
+
+def test_two_mistakes_in_thirty_are_not_a_fault():
+    table = load_iris(as_frame=True).frame.to_csv(index=False).encode()
+    runs = []
+    for config in (preset("table", data_seed=seed) for seed in range(6)):
+        runs.append(fit(config, load_table(table, "iris.csv", "target", config)[0]))
+    two_wrong = [run for run in runs if round(30 * run.final.test_accuracy) == 28]
+    assert two_wrong and not any(map(diagnose, two_wrong))
+
+
+def test_a_penalty_that_keeps_a_network_from_its_level_is_named():
+    finding = diagnose(fit(preset("mnist", hidden=128, l2=0.01)))
+    assert "about 97%. The penalty" in finding.evidence and finding.fix == {"l2": 0}

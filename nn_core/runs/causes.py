@@ -5,6 +5,7 @@ A cause is given the run, and its config with the fixes of earlier causes alread
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -314,6 +315,22 @@ OBSTACLES = (
     small_steps,
     few_steps,
 )
+
+
+def harmed_by_hand(run: Run) -> Finding | None:
+    """A weight set by hand raised the loss, and training has not brought it back down."""
+    edited, last = {edit[0] for edit in run.config.hand}, run.history[-1]
+    if run.diverged_at is not None or run.kept is not run.snapshot:
+        return None
+    for before, after in pairwise(run.history):
+        stays_higher = min(after.train_loss, last.train_loss) > 1.1 * before.train_loss
+        if after.step in edited and stays_higher:
+            why = f"A weight set by hand at step {after.step:,} raised the training loss from "
+            why += f"{number(before.train_loss)} to {number(after.train_loss)}"
+            why += "." if after is last else f", and it ends at {number(last.train_loss)}."
+            earlier = tuple(edit for edit in run.config.hand if edit[0] < after.step)
+            return found("by_hand", why, "Undo the edit by hand", "Changed by hand", hand=earlier)
+    return None
 
 
 def setback(run: Run, standard: Standard) -> Finding | None:

@@ -101,6 +101,15 @@ def _falling_short(run: Run, held: Standard) -> Finding:
     return replace(finding, evidence=f"{_compared(run, held)} {finding.evidence}")
 
 
+def _held_back(run: Run, held: Standard) -> Finding | None:
+    """A network that could come near the best known score, but for its penalty."""
+    config, reached = run.config, max(held.score, held.scores.train_accuracy)
+    if not config.widths or reached >= held.level.best - held.slack:
+        return None
+    finding = causes.penalised(run, config, held)
+    return finding and replace(finding, evidence=f"{_compared(run, held)} {finding.evidence}")
+
+
 def _despite_score(run: Run, held: Standard) -> Finding | None:
     """Faults that show even in a run that scores well enough."""
     if causes.input_scale(run, run.config, held):  # smaller pixels need a rate that suits them
@@ -108,7 +117,7 @@ def _despite_score(run: Run, held: Standard) -> Finding | None:
     finding = causes.identical(run, run.config, held)
     if not finding and causes.jumpiness(run) >= 0.05:
         finding = causes.big_steps(run, run.config, held)
-    return finding or _overfitting(run, held)
+    return finding or _overfitting(run, held) or _held_back(run, held)
 
 
 @np.errstate(all="ignore")
@@ -116,6 +125,8 @@ def diagnose(run: Run) -> Finding | None:
     """The main thing wrong with a finished run, or None. Causes are tried before symptoms."""
     run = run.without_test()
     held = standard(run)
+    if (causes.blew_up(run) or held.falls_short) and (finding := causes.harmed_by_hand(run)):
+        return finding
     if causes.blew_up(run):
         return _obstacles(run, held)
     if math.isnan(held.score):

@@ -36,11 +36,11 @@ def by_node(outputs: Array) -> Array:
 def silent_nodes(network: Network, inputs: Array) -> list[Array]:
     """For each hidden layer, whether each of its nodes or filters gives 0 for all the inputs."""
 
-    def heard(chunk: Array) -> list[Array]:
-        return [by_node(outputs).any(axis=0) for outputs in forward(network, chunk)[1:-1]]
+    def loudest(chunk: Array) -> list[Array]:
+        return [np.abs(by_node(outputs)).max(axis=0) for outputs in forward(network, chunk)[1:-1]]
 
-    pieces = [piece(heard, chunk) for chunk in chunks_of(network, inputs)]
-    return [np.asarray(~np.any(layer, axis=0)) for layer in zip(*pieces, strict=True)]
+    pieces = [piece(loudest, chunk) for chunk in chunks_of(network, inputs)]
+    return [np.max(layer, axis=0) == 0 for layer in zip(*pieces, strict=True)]
 
 
 def hides_in_start(start: Network) -> bool:

@@ -153,4 +153,7 @@ def standard(run: Run) -> Standard:
         guess, usual, chance = 0.0, 0.08, missed * math.sqrt(2 / rows)
     # Where guessing comes close to par, as when one class is rare, small losses matter.
     slack = max(min(usual, (level.par - guess) / 2), min(chance, 0.1), 1.5 / rows, 0.01)
+    if data.classes and not data.level:
+        # The level is the best of several methods on these very rows, so it had some luck too.
+        slack = max(slack, min(2.5 / rows, 0.1))
     return Standard(scores, part, rows, score, guess, level, slack)
