@@ -2,6 +2,7 @@
 
 import io
 from contextlib import contextmanager
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -70,7 +71,21 @@ def test_the_last_frame_is_where_the_run_ends(settings):
     history, networks, diverged_at, _ = animation._replay(config, run.data, animation.nullcontext)
     assert (diverged_at, history[-1].step) == (run.diverged_at, run.final.step)
     assert len(networks) == len(history)
-    np.testing.assert_array_equal(networks[-1].weights[1], run.network.weights[1])
+    np.testing.assert_array_equal(networks[-1].weights[1], run.snapshot.network.weights[1])
+
+
+def test_a_node_that_is_off_is_off_in_every_frame_and_the_curves_stay_as_trained(ask, monkeypatch):
+    names = ("draw_answers", "draw_losses", "_caption")
+    spies = {name: Mock(wraps=vars(animation)[name]) for name in names}
+    for name, spy in spies.items():
+        monkeypatch.setattr(animation, name, spy)
+    while "share" in ask(view="save", kind="animation", link="steps=8&off=1:2")[0]:
+        pass
+    networks, curves, captions = ([c.args for c in spy.call_args_list] for spy in spies.values())
+    run = fit(preset(steps=8, off=[(1, 2)]))
+    assert len(networks) > 4 and not any(call[1].weights[1][1].any() for call in networks)
+    assert [each.test_loss for each in curves[0][1]] == [each.test_loss for each in run.history]
+    assert captions[-1][0].test_loss == run.final.test_loss
 
 
 def test_any_images_are_filmed_from_frames_in_hand(monkeypatch):

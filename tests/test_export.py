@@ -7,6 +7,7 @@ import io
 import runpy
 import subprocess
 import sys
+import zipfile
 from unittest import mock
 
 import matplotlib.pyplot as plt
@@ -52,9 +53,9 @@ CONFIGS = [
 ]
 
 
-def run_script(model, folder, *arguments):
+def run_script(model, folder, *arguments, reveal=True):
     """The script's variables and output. Saving the plot is slow, so it is tested apart."""
-    for name, content in export_files(model).items():
+    for name, content in export_files(model, reveal).items():
         (folder / name).write_bytes(content)
     path, output = str(folder / SCRIPT_NAME), io.StringIO()
     with (
@@ -232,3 +233,24 @@ def test_a_damaged_preparation_cannot_put_code_in_a_script():
 def test_a_scripts_title_tells_filters_from_nodes():
     run = fit(preset("mnist", conv=(2,), hidden=(3,), steps=1, train_size=100))
     assert "A 784-2 filters-3-10 network learns" in script(Model.from_run(run))
+
+
+@pytest.mark.parametrize("name", ["moons", "wave"])
+def test_a_script_neither_prints_nor_plots_a_test_that_is_still_unseen(name, tmp_path):
+    run = fit(preset(name, validation_share=0.2, steps=5))
+    variables, output = run_script(Model.from_run(run), tmp_path, reveal=False)
+    assert output[-1].startswith("Validation") and not any("Test" in line for line in output)
+    drawn = variables["left"].collections[-1].get_offsets()
+    assert len(drawn) == len(run.data.y_train) + len(run.data.y_validation)
+
+
+@pytest.mark.parametrize(
+    ("kind", "file"), [("code", SCRIPT_NAME), ("frameworks", "network_torch.py")]
+)
+def test_the_app_saves_scripts_with_the_test_hidden_until_it_is_revealed(ask, kind, file):
+    for reveal in (0, 1):
+        link = f"validation_share=0.2&steps=2&reveal={reveal}"
+        while "file" not in (arrays := ask(view="save", kind=kind, link=link)[1]):
+            pass
+        source = zipfile.ZipFile(io.BytesIO(arrays["file"])).read(file).decode()
+        assert ('if REVEAL:\n    print(f"Test' in source) == (not reveal)

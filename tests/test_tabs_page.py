@@ -1,3 +1,5 @@
+import re
+from itertools import pairwise
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -127,3 +129,37 @@ def test_a_lines_start_is_dragged_and_a_digit_is_drawn(visit):
             "aria-label", "One example’s way through the layers: 1 scores highest."
         )
         page.reload()
+
+
+def test_layers_say_which_step_they_show_while_they_catch_up(visit):
+    page, held = visit("/?steps=3000&at=2000"), []
+    wait_for_step(page, 2000)
+
+    def answer_only_the_first(route):
+        request = route.request.post_data_json
+        is_later = request["view"] == "layers" and request["have"]
+        held.append(route) if is_later else route.continue_()
+
+    page.route("**/api/view", answer_only_the_first)
+    open_tab(page, "Layers")
+    caption = page.locator(".gn-layers > .gn-caption")
+    expect(caption).to_contain_text(re.compile(r"from step \d+\. Measuring on to step 2,0"))
+    page.unroute("**/api/view")
+    expect(caption).to_contain_text("Root mean square")
+
+
+def test_the_probabilities_under_the_digits_keep_apart_and_never_claim_certainty(visit):
+    page = visit("/Lessons?lesson=input-scale&guess=3&at=21", 1024, 768)
+    page.add_init_script("""
+        const { fillText } = CanvasRenderingContext2D.prototype;
+        CanvasRenderingContext2D.prototype.fillText = function (text, x, y, ...more) {
+          if (this.canvas.closest(".gn-samples") && text.endsWith("%")) {
+            (window.odds ??= []).push([text, x, this.measureText(text).width]);
+          }
+          fillText.call(this, text, x, y, ...more);
+        };""")
+    page.reload()
+    wait_for_step(page, 21)
+    odds = page.wait_for_function("window.odds?.slice(-4)").json_value()
+    assert ">99%" in [text for text, *_ in odds] and "100%" not in str(odds)
+    assert all(right[1] - left[1] > left[2] for left, right in pairwise(odds))

@@ -51,12 +51,15 @@ def title(model: Model) -> str:
     return f"A {layers} network learns {subject}"
 
 
-def script(model: Model) -> str:
-    """Python source that imports nothing from this project and ends at the model's weights."""
+def script(model: Model, reveal: bool = True) -> str:
+    """Python source that imports nothing from this project and ends at the model's weights.
+
+    Without `reveal`, a run with validation keeps its test out of sight.
+    """
     config, sizes, code = model.config, model.network.sizes, settings_and_data(model)
     write_network(code, model)
     write_training(code, model)
-    write_results(code, model)
+    write_results(code, model, reveal)
     is_large = any(config.batch_size * left * right > _THREADED for left, right in pairwise(sizes))
     return code.source(f"{title(model)}, from scratch.", one_thread=is_large or bool(config.conv))
 
@@ -67,6 +70,6 @@ def data_files(model: Model) -> dict[str, bytes]:
     return {images_name(model.config): path.read_bytes()} if path else {}
 
 
-def export_files(model: Model) -> dict[str, bytes]:
+def export_files(model: Model, reveal: bool = True) -> dict[str, bytes]:
     """The script and its data files."""
-    return {SCRIPT_NAME: script(model).encode()} | data_files(model)
+    return {SCRIPT_NAME: script(model, reveal).encode()} | data_files(model)

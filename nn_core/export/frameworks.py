@@ -9,10 +9,10 @@ from .onnx_graph import NO_ONNX, onnx_bytes
 from .pytorch import torch_script
 
 
-def framework_files(model: Model) -> dict[str, bytes]:
+def framework_files(model: Model, reveal: bool = True) -> dict[str, bytes]:
     """By file name. Without the optional package, a note stands in for the ONNX model."""
     files = {
-        "network_torch.py": torch_script(model).encode(),
+        "network_torch.py": torch_script(model, reveal).encode(),
         "exercise.ipynb": notebook(model),
         "exercise-solution.ipynb": notebook(model, solved=True),
     }

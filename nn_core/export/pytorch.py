@@ -2,9 +2,8 @@
 
 from itertools import pairwise
 
-from ..config import PLANAR, Config
+from ..config import Config
 from ..convolution import WINDOW
-from ..datasets import load_dataset
 from ..model import Model
 from . import settings_and_data, title
 from .code import Code
@@ -17,6 +16,7 @@ from .learning import (
     write_start,
     write_targets,
 )
+from .results import write_test
 
 _ACTIVATIONS = {
     "relu": "nn.ReLU()",
@@ -37,7 +37,7 @@ _OPTIMIZERS = {
 }
 
 
-def torch_script(model: Model) -> str:
+def torch_script(model: Model, reveal: bool = True) -> str:
     """Python source that trains the same network, from the same start, on the same batches."""
     config, code = model.config, settings_and_data(model)
     code.needs("import torch", "from torch import nn")
@@ -46,7 +46,7 @@ def torch_script(model: Model) -> str:
     _write_layers(code, model)
     _write_start(code, config)
     _write_training(code, model)
-    _write_result(code, model)
+    _write_result(code, model, reveal)
     lines = [f"{title(model)}, in PyTorch.", "", "Not carried over from the run:"]
     lines.append("- the last digits: PyTorch rounds otherwise, and in a long run that adds up")
     if drops(config):
@@ -143,7 +143,7 @@ def _write_training(code: Code, model: Model) -> None:
         code.add(f"layers[{listener}].weight.detach()[:, node - 1] = 0", 1)
 
 
-def _write_result(code: Code, model: Model) -> None:
+def _write_result(code: Code, model: Model, reveal: bool) -> None:
     config = model.config
     code.section("The result")
     code.add("model.eval()")
@@ -162,7 +162,5 @@ def _write_result(code: Code, model: Model) -> None:
     name, form = ("accuracy", ".2%") if model.classes else ("accuracy (R squared)", ".4f")
     if config.validation_share:
         code.add(f'print(f"Validation {name}: {{accuracy(x_validation, y_validation):{form}}}")')
-    if config.dataset in PLANAR and not len(load_dataset(config).x_test):
-        code.add('print("Test accuracy: unknown, as there are no test points")')
-    else:
-        code.add(f'print(f"Test {name}: {{accuracy(x_test, y_test):{form}}}")')
+    line = f'print(f"Test {name}: {{accuracy(x_test, y_test):{form}}}")'
+    write_test(code, config, [line], reveal)

@@ -1,6 +1,6 @@
 """The end of a script: test the network, plot the result, and print the accuracy last."""
 
-from ..config import PLANAR
+from ..config import PLANAR, Config
 from ..convolution import WINDOW
 from ..datasets import load_dataset
 from ..figures import BLUE, ORANGE
@@ -8,8 +8,23 @@ from ..model import Model
 from .code import Code
 
 
-def write_results(code: Code, model: Model) -> None:
+def write_test(code: Code, config: Config, lines: list[str], reveal: bool) -> None:
+    """The lines that print the test score; behind a switch, if it is still unseen."""
+    is_sealed = bool(config.validation_share) and not reveal
+    if config.dataset in PLANAR and not len(load_dataset(config).x_test):
+        return code.add('print("Test accuracy: unknown, as there are no test points")')
+    if is_sealed:
+        code.add("REVEAL = False  # Tune on validation. Set this to True once, at the end.")
+        code.add("if REVEAL:")
+    for line in lines:
+        code.add(line, int(is_sealed))
+
+
+def write_results(code: Code, model: Model, reveal: bool = True) -> None:
     config = model.config
+    part, rows = "test", ""
+    if config.validation_share and not reveal:  # the plot leaves the test examples out
+        part, rows = "validation", "[training]"
     code.needs("import matplotlib.pyplot as plt", "from pathlib import Path")
     code.section("The result")
     answer = "[:, 0]" if model.network.sizes[-1] == 1 else ".argmax(axis=1)"
@@ -28,11 +43,11 @@ def write_results(code: Code, model: Model) -> None:
         right.set(xlabel="step", ylabel="loss on the batch")
         """)
     if config.dataset in PLANAR:
-        _write_boundary(code, model)
+        _write_boundary(code, model, rows)
     elif config.source.kind == "curve":
-        code.add("""
+        code.add(f"""
             order = places.argsort()
-            left.scatter(places, y, s=18, label="examples")
+            left.scatter(places{rows}, y{rows}, s=18, label="examples")
             left.plot(places[order], predict(x[order]), color="black", label="the network")
             left.set(xlabel="x", ylabel="y")
             left.legend()
@@ -41,15 +56,15 @@ def write_results(code: Code, model: Model) -> None:
         _write_weights(code, model)
     elif model.classes:
         code.needs("from sklearn.metrics import ConfusionMatrixDisplay, confusion_matrix")
-        code.add("""
-            counts = confusion_matrix(y_test, predict(x_test), labels=range(len(CLASSES)))
+        code.add(f"""
+            counts = confusion_matrix(y_{part}, predict(x_{part}), labels=range(len(CLASSES)))
             matrix = ConfusionMatrixDisplay(counts, display_labels=CLASSES)
             matrix.plot(ax=left, cmap="Blues", values_format="d")
             """)
     else:
         code.add(f"""
             centre, spread = {float(model.target_centre)}, {float(model.target_spread)}
-            left.scatter(predict(x_test) * spread + centre, y_test * spread + centre, s=12)
+            left.scatter(predict(x_{part}) * spread + centre, y_{part} * spread + centre, s=12)
             left.axline((centre, centre), slope=1, color="black", linestyle="--")
             left.set(title=TARGET, xlabel="predicted", ylabel="true")
             """)
@@ -65,16 +80,16 @@ def write_results(code: Code, model: Model) -> None:
     elif config.validation_share:
         code.add("missed = ((predict(x_validation) - y_validation) ** 2).mean()")
         code.add('print(f"Validation R squared: {1 - missed / y_validation.var():.4f}")')
-    if config.dataset in PLANAR and not len(load_dataset(config).x_test):
-        code.add('print("Test accuracy: unknown, as there are no test points")')
-    elif model.classes:
-        code.add('print(f"Test accuracy: {(predict(x_test) == y_test).mean():.2%}")')
-    else:
-        code.add("explained = 1 - ((predict(x_test) - y_test) ** 2).mean() / y_test.var()")
-        code.add('print(f"Test accuracy (R squared): {explained:.4f}")')
+    lines = ['print(f"Test accuracy: {(predict(x_test) == y_test).mean():.2%}")']
+    if not model.classes:
+        lines = [
+            "explained = 1 - ((predict(x_test) - y_test) ** 2).mean() / y_test.var()",
+            'print(f"Test accuracy (R squared): {explained:.4f}")',
+        ]
+    write_test(code, config, lines, reveal)
 
 
-def _write_boundary(code: Code, model: Model) -> None:
+def _write_boundary(code: Code, model: Model, rows: str = "") -> None:
     colours = 'cmap="viridis", vmin=y.min(), vmax=y.max()'
     if len(model.classes) == 2:
         code.needs("from matplotlib.colors import ListedColormap")
@@ -84,7 +99,7 @@ def _write_boundary(code: Code, model: Model) -> None:
         answers = predict(features(np.reshape(grid, (2, -1)).T)).reshape(200, 200)
         colours = dict({colours})
         left.pcolormesh(*grid, answers, alpha=0.35, **colours)
-        dots = left.scatter(*points.T, c=y, s=18, edgecolors="white", linewidths=0.5, **colours)
+        dots = left.scatter(*points{rows}.T, c=y{rows}, s=18, edgecolors="w", lw=0.5, **colours)
         left.set(xlabel="x1", ylabel="x2")
         """)
     if model.classes:

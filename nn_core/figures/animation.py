@@ -21,7 +21,7 @@ from ..config import Config
 from ..datasets import Dataset
 from ..network import Network
 from ..runs import steps_per_pause, unfold, untrained
-from ..runs.scoring import Scores, sample_size, score
+from ..runs.scoring import Scores, sample_size, score, switch_off
 from .boundary import draw_answers, draw_examples
 from .curves import draw_losses
 from .learned import ClassPicture, learned, title_for
@@ -53,12 +53,22 @@ def film(
 ) -> bytes:
     """A GIF of a run already trained, with a picture for each of its scores.
 
+    Give both as trained: 2-D pictures and their captions are shown with the config's nodes off.
     `label` says what was taken off the class images, such as "now minus start".
     """
     if not 0 < len(history) == len(pictures):
         raise ValueError("a film needs one picture for each of the history's scores")
     last = len(history) - 1
     shown = np.unique(np.linspace(0, last, FRAMES).round().astype(int)).tolist()
+
+    def caption(index: int) -> str:
+        scores, picture, note = history[index], pictures[index], ""
+        if config.off and isinstance(picture, Network):
+            scores = score(config, data, switch_off(picture, config.off), scores.step)
+            note = f", with {len(config.off):,} node{'s' * (len(config.off) > 1)} off"
+        elif config.off:
+            note = ", with all nodes on"
+        return _caption(scores, data, diverged_at if index == last else None) + note
 
     with _drawing(pause):
         figure = new_figure(11, 4.8)
@@ -74,9 +84,11 @@ def film(
         # With early stopping the last picture goes back to an earlier step, but the curves do not.
         drawn = history[:-1] if last and history[-1].step <= history[-2].step else history
         draw_losses(right, drawn)
+        if config.off:
+            right.set_title("Trained with all nodes on")
         right.set_xlim(0, max(drawn[-1].step, 1))
         curves = [(line, np.asarray(line.get_xydata())) for line in right.get_lines()]
-        title = figure.suptitle(_caption(history[-1], data, diverged_at), fontsize=17)
+        title = figure.suptitle(caption(last), fontsize=17)
     with _drawing(pause):
         ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.06).execute(figure)
         figure.set_layout_engine("none")  # hold still from here on
@@ -90,7 +102,7 @@ def film(
         with _drawing(pause):
             moving = show(pictures[index])
         with _drawing(pause):
-            title.set_text(_caption(history[index], data, diverged_at if index == last else None))
+            title.set_text(caption(index))
             for line, points in curves:
                 line.set_data(*points[: index + 1].T)
             canvas.restore_region(background)  # type: ignore[no-untyped-call]
@@ -153,9 +165,9 @@ def _replay(
             run = later
             if len(run.history) > len(pictures):
                 pictures.append(picture(run.snapshot.network)[0])
-    with pause():  # the last frame has any neurons switched off
-        pictures[-1], label = picture(run.network)
-        history = [*run.history[:-1], score(config, data, run.network, run.kept.step)]
+    with pause():  # the last frame is the step that is kept
+        pictures[-1], label = picture(run.kept.network)
+        history = [*run.history[:-1], score(config, data, run.kept.network, run.kept.step)]
     return history, pictures, run.diverged_at, label
 
 
@@ -178,6 +190,7 @@ def _boundary(figure: SubFigure, config: Config, data: Dataset) -> Show:
 
     def show(network: Picture) -> list[Artist]:
         assert isinstance(network, Network)
+        network = switch_off(network, config.off)
         for artist in answers:
             artist.remove()
         answers[:] = draw_answers(axes, network, data, 100, config.loss == "hinge")

@@ -60,18 +60,18 @@ def _model(run: Run) -> bytes:
     return model_bytes(Model.from_run(run))
 
 
-def _code(run: Run) -> bytes:
+def _code(run: Run, reveal: bool) -> bytes:
     from ..export import export_files
     from ..model import Model
 
-    return _zipped(export_files(Model.from_run(run)))
+    return _zipped(export_files(Model.from_run(run), reveal))
 
 
-def _frameworks(run: Run) -> bytes:
+def _frameworks(run: Run, reveal: bool) -> bytes:
     from ..export.frameworks import framework_files
     from ..model import Model
 
-    return _zipped(framework_files(Model.from_run(run)))
+    return _zipped(framework_files(Model.from_run(run), reveal))
 
 
 class _Reel(list[dict[str, Array]]):
@@ -91,11 +91,8 @@ def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
 
     pictures, label = [picture(arrays) for arrays in reel[: len(run.history)]], ""
     history = list(run.history)
-    if run.kept is not run.snapshot:
-        history[-1] = run.final
-    if run.data.is_drawn:  # with any nodes switched off
-        pictures[-1], history[-1] = run.network, run.final
-    elif "left" in reel[-1] and not raw:
+    history[-1] = next(scores for scores in history if scores.step == run.kept.step)
+    if "left" in reel[-1] and not raw:
         label = (
             "now minus start" if reel[-1]["left"] == 1 else "now minus what is left of the start"
         )
@@ -140,7 +137,8 @@ async def save(request: Request) -> Answer:
     (_, name, make), raw = FILES[kind], is_raw(place)
     if kind == "page":
         return file_answer(name, await make(live, place))
-    extras: tuple[Any, ...] = (raw, not place.is_sealed) if kind == "figures" else ()
+    reveal = not place.is_sealed
+    extras: tuple[Any, ...] = {"figures": (raw, reveal), "model": ()}.get(kind, (reveal,))
     if kind == "animation":
         frames = await live.pictured(0, count, BULK)
         if len(frames) < min(count, live.count):

@@ -2,6 +2,7 @@
 
 import { edit, link } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
+import { count } from "../lib/format.js";
 import { Channel } from "../lib/transport.js";
 import { group, part } from "../lib/wire.js";
 import { LAYER_TABS } from "../player/closer.js";
@@ -71,19 +72,18 @@ export default class Layers {
       Object.assign(this, { name, picture: new PICTURES[name](this.player, name) });
       this.body.replaceChildren(this.picture.element);
       this.tabs.show(LAYER_TABS, name);
-      setText(this.caption, "Measuring the layers…");
     }
     const [step, { scene, run }] = [stepShown(playback), playback];
     const records = run === this.run ? this.records.filter((record) => record.step <= step) : [];
-    this.element.classList.toggle("gn-stale", !records.length);
+    const record = records.at(-1);
+    this.element.classList.toggle("gn-stale", record?.step !== step);
     if (this.problem) return setText(this.caption, this.problem);
-    if (!records.length) return;
-    const caption = this.picture.show({
-      scene,
-      fixed: this.fixed,
-      record: records.at(-1),
-      records,
-    });
+    if (!record) return setText(this.caption, "Measuring the layers…");
+    const caption = this.picture.show({ scene, fixed: this.fixed, record, records });
+    if (record.step !== step) {
+      const behind = `These figures are from step ${count(record.step)}.`;
+      return setText(this.caption, `${behind} Measuring on to step ${count(step)}…`);
+    }
     const isSilenced = this.player.feed.options.off.length > 0;
     setText(this.caption, caption + (isSilenced ? " Every node is on here." : ""));
   }

@@ -18,6 +18,8 @@ function weightBars({ all, inFilters, dense, denseLayers }) {
   ];
 }
 
+const [ODDS_EMS, NAME_EMS] = [3, 5]; // the room for a probability, and for a class's name
+
 export class DigitsView {
   constructor(redraw) {
     const refresh = () => {
@@ -138,29 +140,30 @@ export class DigitsView {
     this.sampled = frame;
     const { width, height, em } = this.samples;
     const { digits, labels, classes } = this.scene;
-    const shown = (width > 34 * em ? 16 : 12) / (this.hasNames ? 2 : 1);
-    const gap = this.hasNames ? 2.2 * em : 4; // a name is wider than its picture
+    // A caption may be wider than its picture.
+    const room = (this.hasNames ? NAME_EMS : ODDS_EMS) * em;
+    const shown = Math.min(Math.floor(width / room) || 1, this.hasNames ? 8 : 16);
+    const gap = Math.max(4, room - (height - 2.1 * em));
     let right = 0;
     context.textAlign = "center";
-    tileGrid(shown, width, height, 2.1 * em, gap, [shown, shown / 2]).forEach(
-      ({ x, y, size }, index) => {
-        const isRight = frame.guesses[index] === labels[index];
-        right += isRight;
-        drawDigit(context, x, y, size, digits, index);
-        if (!isRight) {
-          context.strokeStyle = classColour(0);
-          context.lineWidth = 3;
-          context.strokeRect(x + 1.5, y + 1.5, size - 3, size - 3);
-        }
-        context.font = this.samples.font(this.hasNames ? 0.85 : 1, 700);
-        context.fillStyle = theme.text;
-        const guess = `${classes[frame.guesses[index]]} ${isRight ? "✓" : "✗"}`;
-        context.fillText(guess, x + size / 2, y + size + 0.7 * em, size + gap - 2);
-        context.font = this.samples.font(0.85);
-        context.fillStyle = theme.muted;
-        context.fillText(percent(frame.odds[index], 0), x + size / 2, y + size + 1.65 * em);
-      },
-    );
+    tileGrid(shown, width, height, 2.1 * em, gap, [shown]).forEach(({ x, y, size }, index) => {
+      const isRight = frame.guesses[index] === labels[index];
+      right += isRight;
+      drawDigit(context, x, y, size, digits, index);
+      if (!isRight) {
+        context.strokeStyle = classColour(0);
+        context.lineWidth = 3;
+        context.strokeRect(x + 1.5, y + 1.5, size - 3, size - 3);
+      }
+      context.font = this.samples.font(this.hasNames ? 0.85 : 1, 700);
+      context.fillStyle = theme.text;
+      const guess = `${classes[frame.guesses[index]]} ${isRight ? "✓" : "✗"}`;
+      context.fillText(guess, x + size / 2, y + size + 0.7 * em, size + gap - 2);
+      context.font = this.samples.font(0.85);
+      context.fillStyle = theme.muted;
+      const odds = frame.odds[index] > 0.99 ? ">99%" : percent(frame.odds[index], 0);
+      context.fillText(odds, x + size / 2, y + size + 1.65 * em);
+    });
     this.samples.describe(
       `${shown} ${this.scene.judgedOn} ${this.scene.target[0]}s, of which the network names ${right} correctly.`,
     );
