@@ -34,6 +34,12 @@ def nudge(page, label, key="ArrowRight"):
     new_run(page, lambda: page.get_by_role("slider", name=label).press(key))
 
 
+def type_value(page, label, value):
+    box = page.get_by_role("textbox", name=f"Type a value for {label}")
+    box.fill(str(value))
+    box.press("Enter")
+
+
 def picture(page, selector):
     return page.locator(f"{selector} canvas").first.evaluate("canvas => canvas.toDataURL()")
 

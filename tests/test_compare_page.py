@@ -12,6 +12,7 @@ from nn_core import fit, preset
 from nn_core.config import DATASETS, links
 from nn_core.live import answer, grid
 from nn_core.live.wire import unpack
+from tests.pages import type_value
 
 ROWS = np.random.default_rng(0).normal(size=(60, 5)).round(2)
 TABLE = "a,b,c,d,e,kind\n" + "".join(
@@ -72,6 +73,19 @@ def test_a_cell_is_the_run_that_it_opens(finish, rows):
         ("Spiral", run.config) for run in runs
     ]
     assert float(saved[2]["train_loss"]) == pytest.approx(runs[2].final.train_loss, rel=1e-5)
+
+
+def test_a_sweep_says_what_it_ignores_and_which_seed_a_cell_opens(finish):
+    link = "steps=20&sweep=hidden=3&repeats=3"
+    header, _ = finish("sweep", f"{link}&hand=0:1:1:1:2&changes=9:1:0")
+    assert header["ignores"] == (
+        "The sweep ignores 1 weight set by hand and the mid-run change of the learning rate."
+    )
+    (cell,), opened = header["cells"], fit(config_of(header["layout"]["links"][0]))
+    assert cell["outcome"].startswith("mean ")
+    assert f"first of the cell’s 3 seeds, and it scores {opened.outcome}" in cell["opens"]
+    header, _ = finish("sweep", "steps=20&sweep=hidden=3")
+    assert header["ignores"] == header["cells"][0]["opens"] == ""
 
 
 @pytest.mark.parametrize("dataset", DATASETS)
@@ -193,6 +207,14 @@ def saved_rows(page):
 def test_a_sweep_follows_every_edit_and_a_cell_opens_its_run(visit):
     page = visit("/Compare?steps=30")
     expect(page.get_by_text("25 of 25 trained")).to_be_visible(**PATIENT)
+    headings = page.locator(".gn-heading b").all_inner_texts()
+    page.get_by_label("Hidden nodes 8, Learning rate 1:").click()
+    wait_for_step(page, 0)
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".gn-heading b")).to_have_text(headings, **PATIENT)
+    page.go_back()
+    page.go_back()
+    page.wait_for_url("**/Compare?*rate=0.2&*")
     for values in ("1,2", "3,5,6", "1,2", "7", "2, 4,"):
         page.get_by_label("Values for the rows").fill(values)
         page.get_by_role("button", name="Run the sweep").click()
@@ -267,3 +289,12 @@ def test_pins_outlast_reloads_back_and_other_peoples_links(visit, server):
     page.goto(f"{server.url}/Compare?steps=30")
     shows(8, 9, 10, 11)
     assert [row["hidden"] for row in saved_rows(page)] == ["8", "9", "10", "11"]
+
+    for width, widths in ((3, (8, 9, 10, 11, 3)), (4, (9, 10, 11, 3, 4))):
+        type_value(page, "Hidden nodes", width)
+        page.get_by_role("button", name="Pin this run").click()
+        has(5)
+        shows(*widths)
+    expect(page.get_by_text("the oldest was unpinned")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    shows(8, 9, 10, 11, 3, 4)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from nn_core import preset
 from nn_core.config import SETTINGS, ceilings
+from nn_core.config.controls import stops_for
 from nn_core.live.place import query, read_place
 
 
@@ -16,7 +17,19 @@ def after(link, *edits):
     return read_place(link)
 
 
-NAMES = [*SETTINGS, "preset", "width", "defaults", "earlier", "column", "at", "from", "layers"]
+NAMES = [
+    *SETTINGS,
+    "preset",
+    "width",
+    "depth",
+    "nodes_2",
+    "defaults",
+    "earlier",
+    "column",
+    "at",
+    "from",
+    "layers",
+]
 VALUES = st.sampled_from(["", "0", "2", "3", "0.5", "1:1", "1:1:2", "xor", "slope", "painted", "é"])
 
 
@@ -44,10 +57,54 @@ def test_moving_lambda_mid_run_leaves_the_rates_schedule_alone():
     assert place.config.changes == ((199, 0.2, 0.01), (2000, 0.001, 0.01))
 
 
-def test_any_other_move_restarts_with_the_rates_that_the_sliders_showed():
-    assert after("changes=100:0.5:0.01", "width=4").config == preset(
-        hidden=4, learning_rate=0.5, l2=0.01
+def test_any_other_move_leaves_each_rates_schedule_alone():
+    link = "changes=100:0.5:0,200:0.5:0.01"
+    assert after(link, "width=4").config == read_place(f"{link}&hidden=4").config
+    assert after(link, "l2=0.1").config == preset(l2=0.1, changes=[(100, 0.5, 0.1)])
+    assert after(link, "learning_rate=1").config == preset(
+        learning_rate=1, changes=[(200, 1, 0.01)]
     )
+    assert after(link, "l2=0", "learning_rate=0.2").config == preset()
+
+
+def test_unanswered_edits_to_the_layers_do_not_undo_each_other():
+    for edits, hidden in {
+        "set_depth=2&set_nodes_1=5": (5, 8),
+        "set_width=12&set_depth=2": (12, 12),
+        "set_nodes_2=3&set_depth=3": (8, 3, 3),
+        "set_nodes_3=4&set_depth=1": (8,),
+    }.items():
+        assert read_place(edits).config.hidden == hidden
+
+
+def test_validation_goes_along_to_another_data_set():
+    place = after("validation_share=0.2&keep=best&reveal=1", "dataset=mnist")
+    assert place.config == preset("mnist", validation_share=0.2, keep="best") and place.is_sealed
+
+
+def test_a_typed_number_may_have_commas():
+    assert after("", "steps=12,000", "learning_rate=1,5").config == preset(
+        steps=12_000, learning_rate=1.5
+    )
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "last"),
+    [
+        ("dataset=line", "batch_size", ["30", "all 50"]),
+        ("dataset=line&batch_size=1", "batch_size", ["30", "all 50"]),
+        ("validation_share=0.2&removed=0,1,2,3,4", "batch_size", ["100", "all 156"]),
+        ("dataset=mnist&train_size=20", "batch_size", ["10", "all 20"]),
+        ("dataset=mnist", "batch_size", ["512", "1,024"]),
+        ("dataset=painted", "batch_size", ["512", "1,024"]),
+        ("preset=mnist-conv", "batch_size", ["100", "128"]),
+        ("preset=mnist-conv", "steps", ["10,000", "20,000"]),
+    ],
+)
+def test_a_slider_ends_where_its_values_stop_making_sense(link, name, last):
+    config = read_place(link).config
+    stops = stops_for(config, name)
+    assert list(stops.values())[-2:] == last and getattr(config, name) in stops
 
 
 def test_training_longer_keeps_the_changes():
@@ -78,9 +135,13 @@ def test_another_2d_set_keeps_a_changed_network_and_offers_its_defaults():
     [
         ("added=" + ",".join(["0.9:1:0"] * 301), "“Added points” can hold at most 300."),
         ("features=", "“Input features” needs at least one."),
-        ("width=65", "“Hidden nodes” can be at most 64"),
+        ("width=65", "“Hidden nodes” must be a whole number from 0 to 64, not '65'."),
+        ("nodes_1=2.5", "“Hidden nodes” must be a whole number from 1 to 64, not '2.5'."),
+        ("hidden=2.5", "“Hidden nodes” must be a whole number from 1"),
+        ("noise=lots", "“Noise” must be a number from 0 to 1, not 'lots'."),
+        ("learning_rate=nan", "“Learning rate” must be a number from"),
     ],
-    ids=["added", "features", "width"],
+    ids=lambda text: text[:12],
 )
 def test_a_refusal_is_in_the_words_of_its_control(edit, note):
     place = after("seed=4", edit)

@@ -16,9 +16,11 @@ from nn_core.config.controls import GROUPS
 from nn_core.lessons.reading import FOLDER, all_lessons
 from nn_core.live.offer import has_control
 from nn_core.live.place import read_place
+from tests.pages import type_value
 from tests.tour import PAGES, tour
 
 PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
+APP = "https://app.example"
 PLAYBACK = f"document.querySelector('{PLAYER}').player.playback"
 
 
@@ -30,7 +32,7 @@ def published(tmp_path_factory, missing):
     text = (FOLDER / "1-line.toml").read_text("utf-8")
     title = all_lessons()[0]["line"].title
     (own / "20-mine.toml").write_text(text.replace(title, "Mine </script>", 1), "utf-8")
-    assert main(["publish", str(root / "course" / "net"), "--lessons", str(own)]) == 0
+    assert main(["publish", str(root / "course" / "net"), "--lessons", str(own), "--app", APP]) == 0
     return root
 
 
@@ -68,12 +70,17 @@ def plays_while_python_loads(page, host):
     # A change waits, and says why. A failure is told, and can be got over.
     page.get_by_role("slider", name="Hidden nodes").press("ArrowRight")
     page.get_by_text("Loading Python").wait_for()
+    page.get_by_role("button", name="Network", exact=True).first.click()
+    page.get_by_role("slider", name="Hidden layers").press("ArrowRight")
+    page.get_by_label("Nodes in layer 2").fill("4")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
     host.refused = "python.bin"
     host.release()
     page.get_by_text("Python could not start").wait_for()
     host.refused = ""
     page.get_by_role("button", name="Try again").click()
-    wait_for_run(page, "dataset=xor&hidden=9")
+    wait_for_run(page, "dataset=xor&hidden=9,4")
     expect(page.get_by_text("Loading Python")).to_be_hidden()
 
 
@@ -84,17 +91,21 @@ def has_every_setting(page):
         for setting in [SETTINGS[name] for name in names if has_control(preset("xor"), name)]:
             menus.get_by_text(setting.help).wait_for()
     page.get_by_role("combobox", name="Optimizer").select_option("momentum")
+    type_value(page, "Batch size", 7)
     menus.get_by_role("button", name="Network", exact=True).click()
-    page.get_by_role("slider", name="Hidden layers").press("ArrowRight")
+    page.get_by_label("Nodes in layer 2").fill("2.5")
+    page.keyboard.press("Enter")
+    page.get_by_text("must be a whole number from 1 to 64, not '2.5'").wait_for()
     page.get_by_label("Nodes in layer 2").fill("3")
     page.get_by_role("button", name="x₁x₂").click()
-    link = "dataset=xor&hidden=9,3&optimizer=momentum&features=x1,x2,x1_x2"
+    link = "dataset=xor&hidden=9,3&optimizer=momentum&batch_size=7&features=x1,x2,x1_x2"
     wait_for_run(page, link)
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Share").click()
     page.get_by_role("button", name="All the rest").click()
     page.get_by_alt_text("A QR code").wait_for()
+    page.get_by_text("figures can differ slightly").wait_for()
     shared = page.get_by_role("textbox", name="Link").input_value()
     assert shared == f"{page.url}&controls=dataset,hidden,learning_rate,l2"
     page.get_by_role("button", name="Close").click()
@@ -108,7 +119,10 @@ def has_every_setting(page):
     page.locator(".gn-paintable").click()
     page.wait_for_url("**&added=*")
     go(page, "dataset=table")
-    page.get_by_text("A table of your own needs the full app").wait_for()
+    page.get_by_text("A table of your own needs the full app").get_by_role("link").click()
+    there = page.get_by_role("link", name="Open your run in the full app").get_attribute("href")
+    assert there.startswith(f"{APP}/?dataset=table")
+    page.go_back()
 
 
 def trains_as_the_native_engine_does(page, host):

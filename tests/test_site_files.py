@@ -101,11 +101,17 @@ def test_every_value_that_a_menu_offers_is_taken(ask, dataset):
     menus = ask(view="train-page", link=link)[0]["menus"]
     fields = [field for group in GROUPS for field in menus[group] if field["name"] in SETTINGS]
     assert {"hidden", "steps"} <= {field["name"] for field in fields}
-    for field in fields:
+    for field in [field for field in fields if field["kind"] != "layers"]:
         values = [value for value, _ in field.get("options", ())]
         assert field["kind"] not in ("stops", "choice") or field["value"] in values
         for text in (*values, field["value"]):
             SETTINGS[field["name"]].parse(text)
+
+
+@pytest.mark.parametrize("flag", ["--app", "--source"])
+def test_a_link_to_the_full_app_must_be_a_web_address(flag, tmp_path, capsys):
+    assert main(["publish", str(tmp_path / "site"), flag, "example.org"]) == 2
+    assert f"{flag} must begin with https://" in capsys.readouterr().err
 
 
 def test_the_site_has_the_apps_colours():

@@ -11,7 +11,7 @@ from nn_core.config import links
 from nn_core.datasets import FEATURES
 from nn_core.live.recipe import Recipe
 from nn_core.model import load_model
-from tests.pages import link, new_run, nudge, picture, press, save, shown, state
+from tests.pages import link, new_run, nudge, picture, press, save, shown, state, type_value
 
 
 def shows(page, config):
@@ -98,6 +98,31 @@ def test_a_held_slider_previews_and_a_released_one_plays_from_the_start(visit):
         page.go_back()
     expect(page.get_by_label("Seed", exact=True)).to_have_value("0")
     expect(page.get_by_role("slider", name="Lambda")).to_have_attribute("aria-valuetext", "0")
+
+
+def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit):
+    start = preset("line", hidden=3, hand=[(0, 1, 1, 1, 2), (0, 1, 1, 3, 2)], steps=10)
+    page = visit(f"/?{links.query(links.write(start))}", 1280, 720, reduced_motion="reduce")
+    shows(page, start)
+    notice, box = page.locator(".gn-notice"), page.locator(".gn-stage").bounding_box()
+    type_value(page, "Learning rate", "fast")
+    expect(notice).to_contain_text("“Learning rate” must be a number")
+    expect(page.get_by_label("Type a value for Learning rate")).to_have_value("0.1")
+    type_value(page, "Learning rate", 0.15)
+    shows(page, start := start.replace(learning_rate=0.15))
+    expect(notice).to_be_hidden()
+
+    nudge(page, "Hidden nodes", "ArrowLeft")
+    expect(notice).to_contain_text("dropped 1 weight set by hand")
+    assert page.locator(".gn-stage").bounding_box() == box
+    press(page, "Undo")
+    shows(page, start)
+    expect(notice).to_be_hidden()
+
+    press(page, "Learning", exact=False)
+    expect(page.get_by_label("Type a value for Batch size")).to_have_value("all 50")
+    type_value(page, "Batch size", 7)
+    shows(page, start.replace(batch_size=7))
 
 
 def test_the_browsers_forward_pass_agrees_with_the_engines(visit):

@@ -31,7 +31,7 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: pip install -r requirements.txt
-      - run: python -m nn_core publish "$RUNNER_TEMP/site"
+      - run: python -m nn_core publish "$RUNNER_TEMP/site" --source "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v4
         with:
           path: ${{ runner.temp }}/site

@@ -1,6 +1,7 @@
 """`glassnet publish`: write Glassnet as a folder of files for any web host."""
 
 import argparse
+import re
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -13,9 +14,18 @@ from ..publishing.site import site_files
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="where to write the site")
     parser.add_argument("--lessons", type=Path, metavar="DIR", help="add your own lesson files")
+    parser.add_argument(
+        "--app", default="", metavar="URL", help="link to the full app, running at this address"
+    )
+    parser.add_argument(
+        "--source", default="", metavar="URL", help="link to Glassnet's source, at this address"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
+    for name in ("app", "source"):
+        if not re.fullmatch(r"(https?://[\w\[][^\s?#]*)?", getattr(arguments, name)):
+            raise ValueError(f"--{name} must begin with https:// or http://, and hold no ? or #")
     folder.written_before(arguments.folder)  # to refuse it now, and not after the work
     if arguments.lessons and not any(arguments.lessons.glob("*.toml")):
         raise ValueError(f"--lessons: there is no folder of .toml files at {arguments.lessons}")
@@ -24,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise ValueError("; ".join(problems))
     print("Fetching Python for browsers, unless it is cached, and recording the first runs…")
     with threadpool_limits(1):  # as in the app, so that both give the same weights
-        files = site_files(lessons)
+        files = site_files(lessons, arguments.app, arguments.source)
     folder.write(arguments.folder, files)
     size = sum(map(len, files.values())) / 1e6
     print(f"Wrote {arguments.folder} ({size:.0f} MB). Put it on any web host, or look at it with")

@@ -321,6 +321,25 @@ class Config:
             return new
         return new.replace(**{"hand": hand, "keep": keep} | settings)
 
+    def hand_for(self, other: "Config") -> list[tuple[int, int, int, int, float]]:
+        """Those of the edits by hand whose weights another network has too, as it numbers them."""
+        if (self.dataset, self.conv) != (other.dataset, other.conv):
+            return []
+        outputs = [
+            (len(each.hidden), each._sizes[-1], each.source.kind == "table" and each.loss)
+            for each in (self, other)
+        ]
+        shared_layers = min(len(self.widths), len(other.widths)) + (outputs[0] == outputs[1])
+        kept = []
+        for step, layer, source, node, value in self.hand:
+            if layer == 1 and source and self.features != other.features:
+                if (feature := self.features[source - 1]) not in other.features:
+                    continue
+                source = other.features.index(feature) + 1
+            if layer <= shared_layers and other._has_parameter(layer, source, node):
+                kept.append((step, layer, source, node, value))
+        return kept
+
     @property
     def data_key(self) -> tuple[Any, ...]:
         """The same for all configs that learn from the same examples."""

@@ -25,6 +25,12 @@ def most_steps(config: Config) -> int:
     return MOST_CONV_STEPS if config.conv else MOST_STEPS
 
 
+def most(config: Config) -> dict[str, int]:
+    """The most steps, and the largest batch, by the names of those settings."""
+    batch = LARGEST_CONV_BATCH if config.conv else LARGEST_BATCH
+    return {"steps": most_steps(config), "batch_size": batch}
+
+
 def check(config: Config) -> Config:
     """Return the config, or raise SettingError."""
     elsewhere = "in the app (glassnet train takes more)"
@@ -32,9 +38,8 @@ def check(config: Config) -> Config:
         raise SettingError("hidden", f"can be at most {widest(config.dataset)} a layer {elsewhere}")
     if max(config.conv, default=0) > MOST_FILTERS:
         raise SettingError("conv", f"can be at most {MOST_FILTERS} a layer {elsewhere}")
-    batch = LARGEST_CONV_BATCH if config.conv else LARGEST_BATCH
-    for name, most in (("steps", most_steps(config)), ("batch_size", batch)):
-        if getattr(config, name) > most:
+    for name, limit in most(config).items():
+        if getattr(config, name) > limit:
             when = "with filters " * bool(config.conv)
-            raise SettingError(name, f"can be at most {most:,} {when}{elsewhere}")
+            raise SettingError(name, f"can be at most {limit:,} {when}{elsewhere}")
     return config

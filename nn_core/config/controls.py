@@ -1,14 +1,18 @@
 """Which settings have controls, where those stop, and how their values read."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from ..datasets import load_dataset
+from ..datasets.splitting import validation_count
 from . import SETTINGS, Config, ceilings
 from .kinds import Choice, Several
 
 SLIDERS = ("hidden", "learning_rate", "l2")
+MOST_LAYERS = 6
 GROUPS = {
     "Data": (
         "noise",
@@ -65,6 +69,31 @@ STOPS: dict[str, Sequence[float]] = {
 
 def number_text(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else np.format_float_positional(value, trim="-")
+
+
+def training_examples(config: Config) -> int:
+    """How many there are; or 0 for a table, as only its file can say."""
+    if config.source.kind == "images":
+        return config.train_size - validation_count(config.train_size, config)
+    return 0 if config.source.kind == "table" else len(load_dataset(config).y_train)
+
+
+def stops_for(config: Config, name: str, examples: int = 0) -> dict[float, str]:
+    """Where a setting's slider stops for this run, and how each stop reads.
+
+    The run's own value has a stop. All batches as large as the training `examples` are one stop.
+    """
+    value, most = getattr(config, name), ceilings.most(config).get(name, math.inf)
+    stops = {min(stop, most) for stop in (*STOPS[name], value)}
+    if name == "batch_size" and 1 < (examples := examples or training_examples(config)) <= most:
+        smaller = {stop: number_text(stop) for stop in sorted(stops) if stop < examples}
+        return smaller | {max(value, examples): f"all {examples:,}"}
+    return {stop: number_text(stop) for stop in sorted(stops)}
+
+
+def deepened(hidden: tuple[int, ...], depth: int) -> tuple[int, ...]:
+    """The first so many hidden layers. A new one is as wide as the last."""
+    return (*hidden, *(hidden[-1:] or (8,)) * depth)[:depth]
 
 
 def summary(config: Config) -> str:

@@ -1,13 +1,21 @@
 """The pages' controls as data, for the published site, which has no Streamlit to draw them.
 
-A field is drawn by its `kind`: see static/site/fields.js. Its values are texts, as in links.
+A field is drawn by its `kind`: see static/site/fields.js. Values are texts, as in links.
 """
 
 from collections.abc import Iterable
 from typing import Any
 
 from ..config import SETTINGS, Config, ceilings
-from ..config.controls import GROUPS, SLIDERS, STOPS, filter_choices, number_text
+from ..config.controls import (
+    GROUPS,
+    MOST_LAYERS,
+    SLIDERS,
+    STOPS,
+    deepened,
+    filter_choices,
+    stops_for,
+)
 from ..config.kinds import Choice, Number, Several, Switch, quoted
 from ..config.presets import PRESETS
 from ..datasets import REGISTRY
@@ -36,13 +44,13 @@ def _field(config: Config, name: str) -> Field:
     setting, kind = SETTINGS[name], SETTINGS[name].kind
     field: Field = {"name": name, "label": setting.label, "help": setting.help, "kind": "text"}
     if name in STOPS:
-        stops = sorted({*STOPS[name], getattr(config, name)})
-        field |= {"kind": "stops", "options": [(kind.format(s), number_text(s)) for s in stops]}
+        options = [(kind.format(stop), text) for stop, text in stops_for(config, name).items()]
+        field |= {"kind": "stops", "options": options}
     elif name == "conv":
         options = [(kind.format(each), label) for each, label in filter_choices(config).items()]
         field |= {"kind": "choice", "options": options}
     elif isinstance(kind, Number):
-        field |= {"kind": "numbers", "labels": [setting.label], "range": (kind.low, kind.high)}
+        field |= {"kind": "number", "range": (kind.low, kind.high)}
     elif isinstance(kind, Choice):
         field |= {"kind": "choice", "options": list(kind.labels.items())}
     elif isinstance(kind, Several) and isinstance(kind.item, Choice):
@@ -52,20 +60,17 @@ def _field(config: Config, name: str) -> Field:
     return field | {"value": config.text(name)}
 
 
-def _layers(config: Config) -> list[Field]:
-    hidden, kind = config.hidden, SETTINGS["hidden"].kind
-    assert isinstance(kind, Several)
-    deepest = (*hidden, *(hidden[-1:] or (8,)) * kind.most)
-    both: Field = {"name": "hidden", "value": config.text("hidden")}
-    depth = both | {
-        "kind": "stops",
+def _layers(config: Config) -> Field:
+    """Its value has the nodes of layers yet to be added too, so their boxes can show at once."""
+    return {
+        "name": "hidden",
+        "kind": "layers",
         "label": "Hidden layers",
         "help": "Each layer builds on the shapes of the last.",
-        "options": [(kind.format(deepest[:count]), count) for count in range(kind.most + 1)],
+        "labels": [f"Nodes in layer {layer + 1}" for layer in range(MOST_LAYERS)],
+        "range": (1, ceilings.widest(config.dataset)),
+        "value": {"depth": len(config.hidden), "nodes": deepened(config.hidden, MOST_LAYERS)},
     }
-    labels = [f"Nodes in layer {layer + 1}" for layer in range(len(hidden))]
-    widths = both | {"kind": "numbers", "label": "Nodes in each layer", "labels": labels}
-    return [depth, widths | {"range": (1, ceilings.widest(config.dataset))}][: 1 + bool(hidden)]
 
 
 def _buttons(name: str, edits: Iterable[tuple[str, dict[str, Any]]], **more: Any) -> Field:
@@ -86,7 +91,7 @@ def _menus(config: Config) -> dict[str, list[Field]]:
         group: [_field(config, name) for name in names if has_control(config, name)]
         for group, names in GROUPS.items()
     }
-    menus["Network"][:0] = _layers(config)
+    menus["Network"].insert(0, _layers(config))
     if has_control(config, "conv"):
         menus["Network"].insert(0, _field(config, "conv"))
     menus["Data"].append(_data_buttons(config))

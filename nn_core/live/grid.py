@@ -16,7 +16,7 @@ from ..config import Config, ceilings
 from ..config.controls import SLIDERS, STOPS, value_text
 from ..config.kinds import Choice, Number, SettingError, Several, Switch
 from ..config.presets import DEFAULTS
-from ..runs import step_seconds
+from ..runs import Run, step_seconds
 from ..runs.scoring import SAMPLE
 from ..runs.stacking import Stack
 from ..runs.sweeps import (
@@ -52,6 +52,7 @@ from .request import Answer, Request, Text
 from .saving import file_answer, needs_consent, unfinished
 from .scenery import Scenery, looking, scenery_for
 from .scheduler import BULK, ERRANDS, NOW, SLICE_SECONDS, Job
+from .side_effects import left_out
 from .uploads import Gone
 from .watching import with_data
 
@@ -117,6 +118,18 @@ def sweep_texts(place: Place) -> list[str]:
     """What the address sweeps, rows first, each as NAME=A,B,C."""
     usual = [f"{name}={usual_values(place.config, name)}" for name in USUAL_AXES]
     return place.own.get("sweep", usual)
+
+
+def _named(place: Place) -> dict[str, Any]:
+    """The parameters that keep a sweep as it is, whereas the usual one follows the run's rate."""
+    if "sweep" in place.own:
+        return {}
+    return {"sweep": sweep_texts(place), "validate": int(method(place).validates)}
+
+
+def _plain(config: Config) -> Config:
+    """Without what was done to one run, which would not suit every cell."""
+    return config.replace(changes=(), off=(), hand=())
 
 
 def _refusal(error: ValueError) -> ValueError:
@@ -222,8 +235,7 @@ class _Grid:
             raise _refusal(error) from None
         validates, repeats = method(place)
         share = place.config.validation_share or USUAL_VALIDATION * validates
-        config = place.config.replace(changes=(), off=(), hand=(), validation_share=share)
-        recipe = place.recipe.with_config(config)
+        recipe = place.recipe.with_config(_plain(place.config).replace(validation_share=share))
         try:
             own, lane = await scenery_of(host, request.token, recipe)
         except Gone:
@@ -326,6 +338,16 @@ def _layout(here: _Grid) -> Answer:
     )
 
 
+def _first_of(run: Run, repeats: int, outcome: str) -> str:
+    """Why the run that a cell opens does not end with the cell's score."""
+    own = f"scores {run.outcome}" if run.diverged_at is None else "diverges"
+    cell = "because at least one diverges" if outcome == "diverged" else "their mean"
+    return (
+        f"This is the first of the cell’s {repeats} seeds, and it {own}. "
+        f"The cell shows “{outcome}”, {cell}."
+    )
+
+
 async def sweep(request: Request) -> Answer:
     """More cells than those that the browser says it `have`s of its `sheet`; else a layout."""
     here, raw = await _Grid.open(request), is_raw(request.place)
@@ -346,12 +368,20 @@ async def sweep(request: Request) -> Answer:
     for cell in [cell for cell in cells if results.keys() >= set(here.runs_of(cell))]:
         first = results[cell * repeats]
         score, outcome, extent = spread([results[at].run for at in here.runs_of(cell)])
+        opens = ""
+        if extent:  # it stands for several runs, and can open only one
+            opens = _first_of(first.run, repeats, outcome)
+            outcome = outcome if np.isnan(score) else f"mean {outcome}"
         if parts[cell] == "test" and "validation" in parts and not np.isnan(score):
             outcome = f"test {outcome}"
         told = {"index": cell, "sizes": first.sizes, "outcome": outcome, "range": extent}
+        told["opens"] = opens
         news.append(told | {"score": score, "diverged": first.run.diverged_at is not None})
         reply.arrays.update(picture(first.arrays, raw, cell))
+    reply.header["named"] = _named(request.place)
     reply.header.update(grid=here.key, sheet=sheet, title=here.title, raw=raw, wanted=wanted)
+    ignored = left_out(request.place.config, _plain(request.place.config))
+    reply.header["ignores"] = ignored and f"The sweep ignores {ignored}."
     reply.header.update(cells=news, done=here.done, share=here.share, seconds=here.seconds)
     return reply
 

@@ -9,11 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlencode
 
 from ..config import DATA_SETTINGS, SETTINGS, Config, ceilings, links
-from ..config.kinds import Choice, Number, Setting, SettingError, Several
+from ..config.controls import MOST_LAYERS, deepened
+from ..config.entries import entered, entered_count, refusal
+from ..config.kinds import Choice, Number, Setting, SettingError
 from ..config.presets import DEFAULTS, preset
 from ..homework.variants import variant
 from ..schedules import rates_after
@@ -26,7 +29,8 @@ EDIT = "set_"
 RATES = ("learning_rate", "l2")
 # What makes up "the network", which a visitor takes along to another data set.
 NETWORK = ("features", *(name for name in SETTINGS if name not in ("dataset", *DATA_SETTINGS)))
-_LEFT_BEHIND = {"off", "hand", "keep"}  # these belong to one run on one data set
+_LEFT_BEHIND = {"off", "hand"}  # these belong to one run on one data set
+_JUDGING = ("validation_share", "keep")  # these go along to any data set
 
 
 class _Digest(Choice):
@@ -48,7 +52,7 @@ _STEP = Number(0, ceilings.MOST_STEPS, whole=True)
 _MARKS = {
     "at": Setting("at", "", "", _STEP, None),  # the step at which it is paused
     "from": Setting("from", "", "", _STEP, None),  # the sliders change the run from this step on
-    "layers": Setting("layers", "", "", Number(1, 6, whole=True), None),  # before nodes went to 0
+    "layers": Setting("layers", "", "", Number(1, MOST_LAYERS, whole=True), None),  # before 0 nodes
     "model": Setting("model", "", "", _Digest(), None),  # an opened file, whose weights Draw uses
     "reveal": Setting("reveal", "", "", Number(0, 1, whole=True), None),  # see `is_sealed`
     "shelved": replace(SETTINGS["added"], name="shelved"),  # points of classes taken away
@@ -93,7 +97,7 @@ class Place:
     @property
     def has_own_network(self) -> bool:
         """Training for longer does not make it another network."""
-        changed = set(self.config.differences(self.defaults)) - {"steps", *_LEFT_BEHIND}
+        changed = set(self.config.differences(self.defaults)) - {"steps", "keep", *_LEFT_BEHIND}
         return bool(changed & set(NETWORK))
 
     @property
@@ -129,6 +133,13 @@ class Place:
         first, second = self.run_parameters(), self.own
         return query(second | first if self.lesson else first | second)
 
+    def varied(self, **settings: Any) -> Config:
+        """The run with other settings, and with those of its weights set by hand that still fit."""
+        config = self.config.varied(**settings)
+        if "hand" in settings or (self.lesson and "hand" not in self.lesson.controls):
+            return config  # such a lesson's address cannot say which weights are left
+        return config.replace(hand=self.config.hand_for(config))
+
     def opening(self, config: Config, **marks: Any) -> Place:
         """The same page, on another run from its beginning."""
         kept = {name: self.marks.get(name) for name in ("layers", "shelved")}
@@ -141,11 +152,7 @@ class Place:
 
     def edited(self, name: str, *texts: str) -> Place:
         """After one edit; or as it was, with a note that says why."""
-        if self.lesson and {"width": "hidden"}.get(name, name) not in (
-            *self.lesson.controls,
-            "defaults",
-            "off",
-        ):
+        if self.lesson and setting_of(name) not in (*self.lesson.controls, "defaults", "off"):
             return self
         try:
             if name in TABLE_PARAMETERS:
@@ -153,9 +160,16 @@ class Place:
                 return replace(self, recipe=recipe).opening(self.config.replace(off=(), hand=()))
             if name in _EDITS:
                 return _EDITS[name](self, texts[-1])
-            return _set(self, name, SETTINGS[name].parse(texts[-1])) if name in SETTINGS else self
+            return (
+                _set(self, name, entered(SETTINGS[name], texts[-1])) if name in SETTINGS else self
+            )
         except SettingError as error:
-            return self.noting(_refusal(error))
+            return self.noting(refusal(error))
+
+
+def setting_of(edit: str) -> str:
+    """The setting that an edit is to."""
+    return "hidden" if edit in _LAYER_EDITS else edit
 
 
 def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) -> Place:
@@ -174,7 +188,7 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
         )  # they depend on the rest
         for name in [name for name in mine if f"my_{name}" in last]:
             try:
-                config = place.config.varied(**{name: SETTINGS[name].parse(last[f"my_{name}"])})
+                config = place.varied(**{name: SETTINGS[name].parse(last[f"my_{name}"])})
                 place = place.opening(config)
             except SettingError as error:
                 place = place.noting(links.note(error))
@@ -199,17 +213,6 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
     return place
 
 
-def _refusal(error: SettingError) -> str:
-    """In the words of the control, which a student used without seeing any parameter."""
-    setting = SETTINGS.get(error.setting)
-    if setting is None:
-        return f"Not changed: {error}."
-    kind, problem = setting.kind, error.args[1]
-    if isinstance(kind, Several) and problem.startswith(f"must be {kind.wanted}"):
-        problem = "needs at least one" if kind.least else f"can hold at most {kind.most:,}"
-    return f"Not changed: “{setting.label}” {problem}."
-
-
 def _set(place: Place, name: str, value: Any) -> Place:
     config, marks = place.config, place.marks
     if name in RATES and "from" in marks:
@@ -225,18 +228,29 @@ def _set(place: Place, name: str, value: Any) -> Place:
         return place.opening(config.replace(keep=value), at=config.steps)
     if name == "steps":
         return place.opening(config.replace(steps=value))
-    config = replace(place, marks={}).shown
+    if name in RATES:  # for the whole run, while the other rate keeps its schedule
+        return place.opening(config.replace(**{name: value}, changes=_changes(config, name, value)))
     if name == "hidden":
         depth = len(config.hidden) or marks.get("layers", 1)
         layers = depth if depth > 1 and not value else None
-        return place.opening(config.varied(hidden=value, off=()), layers=layers)
+        return place.opening(place.varied(hidden=value, off=()), layers=layers)
     if name == "classes":
         points = (*config.added, *marks.get("shelved", ()))
         added = [point for point in points if point[2] < value]
         shelved = tuple(point for point in points if point[2] >= value)
-        return place.opening(config.varied(classes=value, added=added), shelved=shelved)
+        return place.opening(place.varied(classes=value, added=added), shelved=shelved)
     stale = {"removed": ()} if name in ("points", "data_seed") else {}
-    return place.opening(config.varied(**{name: value}, **stale))
+    return place.opening(place.varied(**{name: value}, **stale))
+
+
+def _changes(config: Config, name: str, value: float) -> list[tuple[float, ...]]:
+    """The mid-run changes that are left when one of the rates has one value throughout."""
+    changes, now = [], {each: getattr(config, each) for each in RATES} | {name: value}
+    for step, *pair in config.changes:
+        before, now = now, dict(zip(RATES, pair, strict=True)) | {name: value}
+        if now != before:
+            changes.append((step, *now.values()))
+    return changes
 
 
 def _branch(place: Place, name: str, value: float) -> Place:
@@ -256,7 +270,19 @@ def _branch(place: Place, name: str, value: float) -> Place:
 
 def _width(place: Place, text: str) -> Place:
     depth = len(place.config.hidden) or place.marks.get("layers", 1)
-    return _set(place, "hidden", SETTINGS["hidden"].parse(text)[:1] * depth)
+    nodes = entered_count("hidden", text, 0, ceilings.widest(place.config.dataset))
+    return _set(place, "hidden", (nodes,) * depth if nodes else ())
+
+
+def _depth(place: Place, text: str) -> Place:
+    depth = entered_count("depth", text, 0, MOST_LAYERS)
+    return _set(place, "hidden", deepened(place.config.hidden, depth))
+
+
+def _nodes(layer: int, place: Place, text: str) -> Place:
+    hidden = list(deepened(place.config.hidden, max(layer, len(place.config.hidden))))
+    hidden[layer - 1] = entered_count("hidden", text, 1, ceilings.widest(place.config.dataset))
+    return _set(place, "hidden", tuple(hidden))
 
 
 def _dataset(place: Place, text: str) -> Place:
@@ -265,7 +291,8 @@ def _dataset(place: Place, text: str) -> Place:
     Not so between the line and the wave: one is there for having no hidden layer, and the other
     for needing one.
     """
-    old, new = replace(place, marks={}).shown, DEFAULTS[SETTINGS["dataset"].parse(text)]
+    old, new = place.config, DEFAULTS[SETTINGS["dataset"].parse(text)]
+    new = new.replace(**{name: getattr(old, name) for name in _JUDGING})
     if place.has_own_network and old.source.kind == new.source.kind == "points":
         kept = {name: getattr(old, name) for name in set(NETWORK) - _LEFT_BEHIND}
         if () in (old.source.classes, new.source.classes):  # regression has only one loss
@@ -291,8 +318,15 @@ def _earlier(place: Place, link: str) -> Place:
     return place.opening(config, shelved=earlier.marks.get("shelved"))
 
 
-_EDITS: dict[str, Callable[[Place, str], Place]] = {
+_Edits = dict[str, Callable[[Place, str], Place]]
+# Each changes one thing about the layers, so none undoes another that is still unanswered.
+_LAYER_EDITS: _Edits = {
     "width": _width,
+    "depth": _depth,
+    **{f"nodes_{layer}": partial(_nodes, layer) for layer in range(1, MOST_LAYERS + 1)},
+}
+_EDITS: _Edits = {
+    **_LAYER_EDITS,
     "dataset": _dataset,
     "preset": lambda place, name: place.opening(preset(name), layers=None, shelved=None),
     "defaults": _defaults,

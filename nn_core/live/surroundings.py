@@ -3,10 +3,11 @@
 from typing import Any
 
 from ..config import SETTINGS, ceilings
-from ..config.controls import SLIDERS, STOPS, number_text
-from .place import Place, query
+from ..config.controls import SLIDERS, number_text, stops_for
+from .place import EDIT, Place, parse, query, read_place
 from .request import Answer, Request, Text
 from .scheduler import NOW
+from .side_effects import side_effects
 
 LONGEST_QR = 1200  # characters; a denser code cannot be read from across a room
 
@@ -23,9 +24,11 @@ def _slider(place: Place, name: str) -> dict[str, Any]:
             label += f" in each of {len(config.hidden)} layers"
     else:
         value = getattr(config, name)
-        stops = sorted({*STOPS[name], value})  # a link's value gets a stop of its own
+        stops = list(stops_for(config, name))
         if "from" in place.marks:
             label += f" from step {place.marks['from']:,}"
+        elif value != (first := getattr(place.config, name)):
+            label += f" (at first {number_text(first)})"
     return {
         "label": label,
         "help": setting.help,
@@ -37,6 +40,22 @@ def _slider(place: Place, name: str) -> dict[str, Any]:
     }
 
 
+def _outcome(request: Request) -> dict[str, Any]:
+    """`notes` on the link, and a `notice` of its refused edits and their side effects."""
+    here, parameters = request.place, parse(request.get("link", Text(), ""))
+    edits = [name.removeprefix(EDIT) for name in parameters if name.startswith(EDIT)]
+    if not edits:
+        return {"notes": here.notes, "notice": "", "undo": None}
+    unedited = {name: values for name, values in parameters.items() if not name.startswith(EDIT)}
+    before = read_place(query(unedited), request.host.lessons)
+    refusals, effects = here.notes[len(before.notes) :], side_effects(before, here, edits)
+    return {
+        "notes": before.notes,
+        "notice": " ".join((*refusals, effects)).strip(),
+        "undo": query(before.run_parameters()) if effects else None,
+    }
+
+
 async def place(request: Request) -> Answer:
     here = request.place
     return Answer(
@@ -45,8 +64,8 @@ async def place(request: Request) -> Answer:
             "run": query(here.run_parameters()),
             "own": query(here.own),
             "recipe": query(here.recipe.parameters()),
-            "notes": here.notes,
             "sliders": {name: _slider(here, name) for name in SLIDERS},
+            **_outcome(request),
         }
     )
 

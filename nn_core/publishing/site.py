@@ -26,6 +26,7 @@ PAGES = {
     "Homework": ("Homework", "homework"),
     "Compare": ("Compare", "the-app"),
     "Draw": ("Draw", "the-app"),
+    "The full app": ("Full_app", "the-app"),
 }
 _UNLISTED = ("the-app", "teach", "homework")  # modules whose pages are not in the bar
 _OFFLINE = "glassnet-offline.js"
@@ -110,8 +111,11 @@ def _offline(static: Files, first: Files, later: Files) -> bytes:
     return f"const SITE = {for_script(site)};\n".encode() + static["site/offline.js"]
 
 
-def site_files(lessons: Mapping[str, Lesson]) -> Files:
-    """The pages come last, so that a site being written never names a file that is not there."""
+def site_files(lessons: Mapping[str, Lesson], app: str = "", source: str = "") -> Files:
+    """The pages come last, so that a site being written never names a file that is not there.
+
+    `app` and `source` are the addresses, if any, at which the full app runs and can be had.
+    """
     static, python = read_folder(app_folder() / "static"), runtime()
     font = contents(FONT)["files/source-sans-3-latin-wght-normal.woff2"]
     browser = static | {"site/font.woff2": font, "site/font.css": _FONT_RULE}
@@ -145,6 +149,8 @@ def site_files(lessons: Mapping[str, Lesson]) -> Files:
         "recordings": f"{listing_folder}index.bin",
         "passive": PASSIVE,
         "offline": _OFFLINE,
+        "app": app and f"{app.rstrip('/')}/",
+        "source": source,
     }
     # Without .nojekyll, GitHub Pages would leave out names that begin with an underscore.
     rest = {".nojekyll": b"", _OFFLINE: _offline(static, first, later)}

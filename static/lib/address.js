@@ -22,7 +22,7 @@ export function parameters() {
   return new URLSearchParams(link());
 }
 
-/** The latest description of the address by Python: its `run`, `own`, `sliders` and `notes`. */
+/** The latest description of the address by Python: its `run`, `own`, `sliders`, `notes`, and more. */
 export function place() {
   return current;
 }

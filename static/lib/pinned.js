@@ -1,6 +1,7 @@
 /** The visitor's pinned runs: each is the link of a recipe, kept in the browser. */
 
-import { changed } from "./address.js";
+import { announce } from "./notice.js";
+import { reopenWith } from "./reopening.js";
 import { remember, remembered, tab } from "./storage.js";
 
 export const MOST_PINS = 5;
@@ -12,10 +13,13 @@ export function pins() {
 
 /** Keep a run. Past the limit, the oldest makes way. Compare next opens on the visitor's pins. */
 export function pin(link) {
-  const { pages } = tab.read();
-  const Compare = changed(pages.Compare ?? "", { view: "pins", pin: null });
-  tab.write({ pages: { ...pages, Compare } });
-  if (!pins().includes(link)) remember({ pins: [...pins(), link].slice(-MOST_PINS) });
+  reopenWith("Compare", { view: "pins", pin: null });
+  const before = pins();
+  if (before.includes(link)) return;
+  remember({ pins: [...before, link].slice(-MOST_PINS) });
+  if (before.length < MOST_PINS) return;
+  const undo = () => remember({ pins: before });
+  announce(`Only ${MOST_PINS} runs can be pinned, so the oldest was unpinned.`, undo);
 }
 
 /** Let a run go. */

@@ -83,7 +83,9 @@ export default class Pins extends Comparing {
     const shown = [...linked(), ...runs.flatMap((run) => (run.given.length ? run.link : []))];
     const staying = linked().filter((link) => now.includes(link) || !before.includes(link));
     const added = now.filter((link) => !before.includes(link) && !shown.includes(link));
-    edit({ pin: [...staying, ...added].slice(-MOST_PINS) }, { replace: true });
+    const all = [...staying, ...added].slice(0, MOST_PINS);
+    const areOwn = all.every((link) => now.includes(link));
+    edit({ pin: areOwn ? now.filter((link) => all.includes(link)) : all }, { replace: true });
     this.retheme();
   }
 

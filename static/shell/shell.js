@@ -6,6 +6,7 @@ import { onRemember, remember, remembered } from "../lib/storage.js";
 import { Channel, connection } from "../lib/transport.js";
 import { download } from "./downloads.js";
 import { keepPlace, linkFor, picking } from "./navigation.js";
+import { NoticeLine } from "./notice-line.js";
 import { attach, rerun } from "./streamlit.js";
 
 const HEARTBEAT_MS = 60_000;
@@ -27,7 +28,8 @@ export default class Shell {
   constructor(root, options) {
     const notes = el("div", { class: "gn-notes", role: "alert", hidden: "" });
     const offline = el("p", { class: "gn-download", role: "status", hidden: "" });
-    this.tray = el("div", { class: "gn-tray" }, offline);
+    const line = new NoticeLine(rerun);
+    this.tray = el("div", { class: "gn-tray" }, offline, line.element);
     root.append(notes, this.tray);
     connection.onReach = (isReached) => {
       offline.hidden = isReached;
@@ -37,7 +39,7 @@ export default class Shell {
       notes.replaceChildren(...place.notes.map((note) => el("p", {}, note)));
       notes.hidden = !place.notes.length;
     };
-    this.stops = [onPlace(showNotes), onRemember(() => this.report())];
+    this.stops = [line.stop, onPlace(showNotes), onRemember(() => this.report())];
     this.update(options);
   }
 

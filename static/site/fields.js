@@ -1,16 +1,20 @@
 /** Plain controls for the fields that nn_core/live/description.py describes. */
 
 import { el, setText } from "../lib/dom.js";
+import { ValueBox } from "../lib/value-box.js";
 
 const listed = (text) => text.split(",").filter(Boolean);
 
-/** Each takes a field and `change(text)`, and gives its `parts` and `show(text)`. */
+/**
+ * Each takes a field and `change(text)`, and gives its `parts` and `show(value)`. One that is more
+ * than a single setting gives `change` its own changes to the address, in place of a text.
+ */
 const KINDS = {
   stops({ label, options }, change) {
-    const output = el("output", { "aria-hidden": "true" });
+    const box = new ValueBox(change);
     const name = () => {
       input.ariaValueText = options[input.value][1];
-      setText(output, input.ariaValueText);
+      box.show(label, input.ariaValueText);
     };
     const onchange = () => change(options[input.value][0]);
     const max = options.length - 1;
@@ -19,23 +23,32 @@ const KINDS = {
       input.value = options.findIndex(([value]) => value === text);
       name();
     };
-    return { parts: [el("b", {}, label), output, input], show };
+    return { parts: [el("b", {}, label), input, box.element], show };
   },
 
-  numbers({ labels, range: [min, max] }, change) {
-    const onchange = () => {
-      if (inputs.every((input) => input.reportValidity())) {
-        change(inputs.map((input) => input.valueAsNumber).join());
-      }
+  layers({ label, labels, range }, change) {
+    const output = el("output", { "aria-hidden": "true" });
+    const boxes = labels.map((each, at) =>
+      KINDS.number({ label: each, range }, (text) => change({ [`set_nodes_${at + 1}`]: text })),
+    );
+    const row = el("div", { class: "site-numbers" }, ...boxes.flatMap(({ parts }) => parts));
+    const oninput = () => {
+      setText(output, input.value);
+      for (const [at, box] of [...row.children].entries()) box.hidden = at >= input.valueAsNumber;
     };
-    const box = () =>
-      el("input", { type: "number", required: "", min, max, step: "any", onchange });
-    const inputs = labels.map(box);
-    const show = (text) => {
-      for (const [at, value] of listed(text).entries()) inputs[at].value = value;
+    const onchange = () => change({ set_depth: input.value });
+    const max = labels.length;
+    const input = el("input", { type: "range", max, "aria-label": label, oninput, onchange });
+    const show = ({ depth, nodes }) => {
+      input.value = depth;
+      for (const [at, box] of boxes.entries()) box.show(nodes[at]);
+      oninput();
     };
-    const boxes = inputs.map((input, at) => el("label", {}, el("b", {}, labels[at]), input));
-    return { parts: [el("div", { class: "site-numbers" }, ...boxes)], show };
+    return { parts: [el("b", {}, label), output, input, row], show };
+  },
+
+  number({ label, range: [min, max] }, change) {
+    return single(label, el("input", { type: "number", min, max }), change);
   },
 
   choice({ label, options }, change) {
@@ -74,7 +87,6 @@ const KINDS = {
     return { parts: [el("label", { class: "gn-switch" }, input, el("b", {}, label))], show };
   },
 
-  /** Each has its own changes to the address, which it gives in place of a text. */
   buttons({ options }, change) {
     const button = ([text, edits]) => el("button", { onclick: () => change(edits) }, text);
     return { parts: [el("div", { class: "site-buttons" }, ...options.map(button))], show() {} };

@@ -5,6 +5,7 @@ import { readTheme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
 import { download } from "../shell/downloads.js";
 import { keepPlace, linkFor } from "../shell/navigation.js";
+import { NoticeLine } from "../shell/notice-line.js";
 
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
 
@@ -12,17 +13,18 @@ export class Frame {
   #notes = { place: [], page: [] };
 
   /**
-   * @param {{title: string, path: string, module: string, listed: boolean}[]} pages each module's
-   *   default export is a class with `new Page(main, frame)`, `retheme?()` and `destroy?()`
+   * @param site as nn_core/publishing/site.py describes it. The `module` of each of its `pages` has
+   *   as its default export a class with `new Page(main, frame)`, `retheme?()` and `destroy?()`
    */
-  constructor(root, pages) {
-    this.pages = pages;
+  constructor(root, site) {
+    const { pages } = site;
+    Object.assign(this, { site, pages });
     const anchor = ({ title, path }) => el("a", { href: `./${path}` }, title);
     const links = pages.filter(({ listed }) => listed).map(anchor);
     this.nav = el("nav", {}, el("h1", {}, "Glassnet"), ...links);
     this.actions = el("div", { class: "site-actions" });
     this.notes = el("div", { class: "gn-notes", role: "alert", hidden: "" });
-    this.tray = el("div", { class: "gn-tray" });
+    this.tray = el("div", { class: "gn-tray" }, new NoticeLine().element);
     this.main = el("main");
     const bar = el("header", { class: "site-bar" }, this.nav, this.actions);
     root.append(bar, this.notes, this.main, this.tray);

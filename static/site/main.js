@@ -21,7 +21,7 @@ connection.carry = async (request, signal) => {
 };
 
 document.body.classList.add("gn");
-const frame = new Frame(document.body, site.pages);
+const frame = new Frame(document.body, site);
 frame.tray.append(waiting.element);
 follow();
 

@@ -70,7 +70,7 @@ export default class Train {
       if (!this.menus.has(label)) {
         const list = new Fields((field, value) => {
           if (field.closes) element.open = false;
-          edit(field.kind === "buttons" ? value : { [`set_${field.name}`]: value });
+          edit(typeof value === "string" ? { [`set_${field.name}`]: value } : value);
         });
         const element = this.more.appendChild(menu(label, list.element));
         this.menus.set(label, list);
@@ -116,7 +116,11 @@ export default class Train {
     });
     fields.show(choices);
     for (const field of choices) note(field, field.value);
-    const closing = dialog(this.main, "Share this run", fields.element, handout);
+    const rounding =
+      "A browser rounds differently from the full app, so the same run's figures can differ " +
+      "slightly there, and by more if the run is long or unstable.";
+    const caution = el("p", { class: "gn-hint" }, rounding);
+    const closing = dialog(this.main, "Share this run", fields.element, handout, caution);
     renew();
     await closing;
     unmount(handout);

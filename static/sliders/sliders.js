@@ -3,11 +3,13 @@
 import { edit, onPlace } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { hold } from "../lib/hold.js";
+import { ValueBox } from "../lib/value-box.js";
 
 class Slider {
   constructor(name) {
     this.stops = [];
-    [this.label, this.value, this.help] = [el("span"), el("output"), el("p", { class: "gn-hint" })];
+    [this.label, this.help] = [el("span"), el("p", { class: "gn-hint" })];
+    this.value = new ValueBox((text) => this.send(text));
     this.input = el("input", {
       type: "range",
       min: 0,
@@ -19,9 +21,8 @@ class Slider {
       onpointercancel: () => this.letGo(),
       onblur: () => this.letGo(),
     });
-    this.value.ariaHidden = true; // the input announces it
     const title = el("label", { for: this.input.id }, this.label);
-    const content = [title, this.value, this.input, this.help];
+    const content = [title, this.input, this.value.element, this.help];
     this.element = el("div", { class: "gn-setting", hidden: "" }, ...content);
   }
 
@@ -41,7 +42,7 @@ class Slider {
 
   showValue() {
     this.input.ariaValueText = this.stops[this.input.value];
-    setText(this.value, this.stops[this.input.value]);
+    this.value.show(this.described.label, this.stops[this.input.value]);
   }
 
   take() {
@@ -69,7 +70,11 @@ class Slider {
     this.held = false;
     if (Number(this.input.value) === this.at) return;
     this.at = Number(this.input.value);
-    edit({ [`set_${this.described.edit}`]: this.stops[this.at] });
+    this.send(this.stops[this.at]);
+  }
+
+  send(text) {
+    edit({ [`set_${this.described.edit}`]: text });
   }
 }
 

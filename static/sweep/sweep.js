@@ -2,13 +2,21 @@
 
 import { meaningOf, Thumbnail } from "../charts/thumbnail.js";
 import { Comparing, trainPage } from "../compare/comparing.js";
-import { edit } from "../lib/address.js";
+import { edit, link } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
+import { announce } from "../lib/notice.js";
+import { reopenWith } from "../lib/reopening.js";
 import { group } from "../lib/wire.js";
 
 class Cell {
   constructor(name, run) {
-    Object.assign(this, { name, thumbnail: new Thumbnail(), outcome: el("b"), range: el("small") });
+    Object.assign(this, {
+      name,
+      run,
+      thumbnail: new Thumbnail(),
+      outcome: el("b"),
+      range: el("small"),
+    });
     const attributes = { class: "gn-cell", href: trainPage(run), "data-page": "" };
     this.element = el(
       "a",
@@ -42,9 +50,18 @@ export default class Sweep extends Comparing {
     this.cancel = button("Cancel", cancel);
     this.resume = button("Resume", () => edit({ stopped: null }));
     this.bar.append(this.cancel, this.resume);
-    root.append(this.grid, this.caption);
+    this.ignores = el("div", { class: "gn-notes", hidden: "" });
+    root.append(this.ignores, this.grid, this.caption);
     this.clear();
     this.follow();
+  }
+
+  /** Opening a cell makes its run the visitor's. The grid must be the same when they return. */
+  follow() {
+    const opened = !this.isCurrent && this.cells.find((cell) => cell.run === link());
+    if (opened) reopenWith("Compare", this.named);
+    if (opened?.result?.opens) announce(opened.result.opens);
+    super.follow();
   }
 
   held() {
@@ -55,6 +72,7 @@ export default class Sweep extends Comparing {
   clear() {
     Object.assign(this, { sheet: null, cells: [] });
     this.grid.replaceChildren();
+    this.ignores.hidden = true;
   }
 
   layOut({ axes, links, scenes, repeats }, points) {
@@ -84,7 +102,9 @@ export default class Sweep extends Comparing {
 
   show({ header, arrays }) {
     if (header.layout) this.layOut(header.layout, group(arrays, "points"));
-    Object.assign(this, { sheet: header.sheet, key: header.grid });
+    Object.assign(this, { sheet: header.sheet, key: header.grid, named: header.named });
+    setText(this.ignores, header.ignores);
+    this.ignores.hidden = !header.ignores;
     for (const { index, sizes, ...result } of header.cells) {
       const scene = { ...this.scenes[index], sizes };
       this.cells[index].show({ ...result, scene, arrays: group(arrays, String(index)) });
@@ -113,7 +133,7 @@ export default class Sweep extends Comparing {
     const lead = isRanked ? `★\u00a0marks the best ${score}` : `No ★, as a score may be ${score}`;
     const mean =
       this.repeats > 1
-        ? `: the mean of ${this.repeats} seeds, over their range. Pictures are of the first`
+        ? `: the mean of ${this.repeats} seeds, over their range. Each picture and its run are the first seed’s`
         : "";
     const reading = `${lead}${mean}. Click a picture to watch it learn.`;
     const meaning = meaningOf([{ scene: this.scenes[0], arrays: {} }, ...results], header.raw);

@@ -1,27 +1,63 @@
 """The controls for a run's settings. Each is made from the setting's one declaration."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from nn_core.config import SETTINGS
-from nn_core.config.controls import SLIDERS, STOPS, filter_choices, number_text
+from nn_core.config.controls import SLIDERS, STOPS, filter_choices, number_text, stops_for
 from nn_core.config.kinds import Choice, Number, Several
+from nn_core.live import own_table
 from nn_core.live.place import Place
 
-from . import browser
+from . import browser, server
 from .widgets import bound, for_buttons, for_list, reset
 
 
 def change(name: str, value: Any, widget: str = "") -> None:
-    """Change one setting. A widget whose value is refused goes back, and a note says why."""
+    """Change one setting. A widget whose value is refused goes back, and the notice says why."""
     text = SETTINGS[name].kind.format(value)
     before = browser.place()
     if before.edited(name, text).notes != before.notes:
         reset(widget or f"set-{name}")
     browser.change(**{name: text})
+
+
+def _table_examples(place: Place) -> int:
+    """How many rows the visitor's table trains on; or 0, if there is none to hand."""
+    with suppress(ValueError, MemoryError):  # the table's own panel says what is wrong
+        work = own_table.read(server.host, browser.token() or "", place.recipe)
+        if scenery := server.wait_for(work, "Reading your table…").scenery:
+            return len(scenery.data.y_train)
+    return 0
+
+
+def _slider(place: Place, name: str, binding: dict[str, Any]) -> None:
+    """A slider, and beside it a box in which any value can be typed."""
+    label, value = SETTINGS[name].label, binding["value"]
+    counts_rows = name == "batch_size" and place.config.source.kind == "table"
+    examples = _table_examples(place) if counts_rows else 0
+    stops = stops_for(place.shown, name, examples)
+    # A value from a link or the box keeps its stop, so that the slider can be moved back to it.
+    if value not in STOPS[name]:
+        st.session_state[f"own-stop-{name}"] = value
+    if (own := st.session_state.get(f"own-stop-{name}", value)) < max(stops):
+        stops = {own: number_text(own)} | stops
+
+    def enter(text: str) -> None:
+        after = browser.place().edited(name, text).shown
+        if stops_for(after, name, examples)[getattr(after, name)] != text:
+            reset(f"type-{name}")
+        if text:
+            browser.change(**{name: text})
+
+    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
+        st.select_slider(label, sorted(stops), format_func=stops.__getitem__, **binding)
+        typed = bound(f"type-{name}", stops[value], enter)
+        st.text_input(f"Type a value for {label}", label_visibility="collapsed", width=84, **typed)
 
 
 def control(place: Place, name: str) -> None:
@@ -33,10 +69,7 @@ def control(place: Place, name: str) -> None:
         shown = value
     binding = bound(f"set-{name}", shown, partial(change, name))
     if name in STOPS:
-        if value not in STOPS[name]:  # from a link or a preset: it gets a stop of its own
-            st.session_state[f"own-stop-{name}"] = value
-        stops = sorted({*STOPS[name], st.session_state.get(f"own-stop-{name}", value)})
-        st.select_slider(setting.label, stops, format_func=number_text, **binding)
+        _slider(place, name, binding)
     elif name == "conv":
         choices = filter_choices(place.shown)
         listing = for_list(choices, binding)

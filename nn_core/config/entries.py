@@ -1,0 +1,37 @@
+"""Values that a control sends, which may have been typed. They are refused in its own words."""
+
+import re
+from typing import Any
+
+from . import SETTINGS
+from .kinds import Number, Setting, SettingError, Several, quoted
+
+
+def entered(setting: Setting, text: str) -> Any:
+    """The value. A number may have commas, between its thousands or as its decimal mark."""
+    kind, plain = setting.kind, text
+    if isinstance(kind, Number):
+        plain = re.sub(r",(?=\d{3}\b)", "", text) if kind.whole else text.replace(",", ".")
+    try:
+        return setting.parse(plain)
+    except SettingError:
+        wanted = kind.item.wanted if isinstance(kind, Several) else kind.wanted
+        problem = f"must be {wanted}, not {quoted(text)}"
+        if isinstance(kind, Several) and kind.least and not text:
+            problem = "needs at least one"
+        elif isinstance(kind, Several) and text.count(",") >= kind.most:
+            problem = f"can hold at most {kind.most:,}"
+        raise SettingError(setting.name, problem) from None
+
+
+def entered_count(name: str, text: str, least: int, most: int) -> int:
+    """A whole number that is only part of a setting, such as one layer's nodes."""
+    return entered(Setting(name, "", "", Number(least, most, whole=True), None), text)
+
+
+def refusal(error: SettingError) -> str:
+    """It names the control, which a student used without seeing any parameter."""
+    setting = SETTINGS.get(error.setting)
+    if setting is None:
+        return f"Not changed: {error}."
+    return f"Not changed: “{setting.label}” {error.args[1]}."

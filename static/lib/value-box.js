@@ -1,0 +1,40 @@
+/** A slider's value, which can also be typed. Python reads the text, and says if it will not do. */
+
+import { el } from "./dom.js";
+
+export class ValueBox {
+  #isTyping = false;
+
+  /** @param {(text: string) => void} enter */
+  constructor(enter) {
+    this.element = el("input", {
+      class: "gn-value",
+      inputmode: "decimal",
+      autocomplete: "off",
+      title: "Type a value",
+      onfocus: () => this.element.select(),
+      oninput: () => {
+        this.#isTyping = true;
+      },
+      onblur: () => this.#isTyping && this.#restore(),
+      onkeydown: ({ key }) => key === "Escape" && this.#restore(),
+      onchange: () => {
+        const text = this.element.value.trim();
+        if (!text || text === this.text) return this.#restore();
+        this.#isTyping = false;
+        enter(text);
+      },
+    });
+  }
+
+  #restore() {
+    this.#isTyping = false;
+    this.element.value = this.text;
+  }
+
+  show(label, text) {
+    this.text = text;
+    this.element.ariaLabel = `Type a value for ${label}`;
+    if (!this.#isTyping) this.#restore();
+  }
+}
