@@ -107,6 +107,10 @@ def test_a_slider_ends_where_its_values_stop_making_sense(link, name, last):
     assert list(stops.values())[-2:] == last and getattr(config, name) in stops
 
 
+def test_a_tables_batches_end_at_its_rows():
+    assert list(stops_for(preset("table"), "batch_size", 48).values())[-2:] == ["32", "all 48"]
+
+
 def test_training_longer_keeps_the_changes():
     assert after("changes=100:0.5:0", "steps=6000").config.changes == ((100, 0.5, 0),)
 

@@ -119,7 +119,7 @@ def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit)
     shows(page, start)
     expect(notice).to_be_hidden()
 
-    press(page, "Learning", exact=False)
+    press(page, "Learning", exact=True)
     expect(page.get_by_label("Type a value for Batch size")).to_have_value("all 50")
     type_value(page, "Batch size", 7)
     shows(page, start.replace(batch_size=7))

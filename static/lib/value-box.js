@@ -15,6 +15,7 @@ export class ValueBox {
       onfocus: () => this.element.select(),
       oninput: () => {
         this.#isTyping = true;
+        this.#fit();
       },
       onblur: () => this.#isTyping && this.#restore(),
       onkeydown: ({ key }) => key === "Escape" && this.#restore(),
@@ -30,6 +31,11 @@ export class ValueBox {
   #restore() {
     this.#isTyping = false;
     this.element.value = this.text;
+    this.#fit();
+  }
+
+  #fit() {
+    this.element.style.setProperty("--characters", Math.min(this.element.value.length, 10));
   }
 
   show(label, text) {

@@ -28,7 +28,8 @@ def change(name: str, value: Any, widget: str = "") -> None:
 
 def _table_examples(place: Place) -> int:
     """How many rows the visitor's table trains on; or 0, if there is none to hand."""
-    with suppress(ValueError, MemoryError):  # the table's own panel says what is wrong
+    # The spinner has a slot of its own, and the table's panel says if anything is wrong.
+    with st.container(), suppress(ValueError, MemoryError):
         work = own_table.read(server.host, browser.token() or "", place.recipe)
         if scenery := server.wait_for(work, "Reading your table…").scenery:
             return len(scenery.data.y_train)
