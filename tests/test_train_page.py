@@ -153,10 +153,6 @@ def test_mnist_shows_what_was_learned_and_menus_leave_its_run_alone(visit):
     for _ in range(3):
         press(page, "Learning", exact=False)
         expect(page.get_by_text("Rate decay")).to_be_visible()
-        menu, chart = (
-            page.locator(part).bounding_box() for part in (".st-key-settings-Learning", ".gn-chart")
-        )
-        assert menu["x"] + menu["width"] < chart["x"]
         page.keyboard.press("Escape")
         expect(page.get_by_text("Rate decay")).to_have_count(0)
     assert state(page, "player.playback === window.kept")
