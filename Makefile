@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-rounding lint
 
 run: .venv/run.ready
 	$(BIN)/python -m nn_core serve $(ARGS)
@@ -9,6 +9,11 @@ run: .venv/run.ready
 test: .venv/dev.ready
 	node --test tests/js/*.test.js
 	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
+
+# Nehalem is an old x86 kernel of OpenBLAS, which adds in another order than any recent one.
+ENGINE := convolution datasets descent diagnosis gradients lessons reference release scoring sweeps training validation
+test-rounding: .venv/dev.ready
+	OPENBLAS_CORETYPE=Nehalem $(BIN)/python -m pytest -n 2 --dist worksteal $(ENGINE:%=tests/test_%.py)
 
 lint: .venv/dev.ready node_modules
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ from .scheduler import Job
 
 Key = tuple[Any, ...]
 
-UNDERWAY_BYTES = 100_000_000
+UNDERWAY_BYTES = 110_000_000
 SMALL_BYTES = 150_000  # a job up to this size, as most runs on points are, never waits
 # How long a job is held after a request for it. A player asks every few seconds, and whoever waits
 # for a result or for room asks again at once.
