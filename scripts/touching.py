@@ -2,7 +2,7 @@
 
     python -m scripts.touching
 
-The last 10,000 training digits are held out, for `python -m scripts.touching_rates` to choose by.
+The last 10,000 training digits are held out, for `python -m benchmarks.touching` to choose by.
 """
 
 import numpy as np

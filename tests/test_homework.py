@@ -97,6 +97,16 @@ def test_a_run_that_met_the_challenge_counts_whether_it_came_first_or_last(ask, 
         assert (card["met"], card["run"]) == (True, good["learning-rate"])
 
 
+def test_a_point_outlasts_an_edit_to_its_lesson_that_would_deal_another_seed(ask, host):
+    work = solved(host, WEEK, "a1")
+    (first,) = finished(ask, view="homework", **work)["lessons"]
+    lesson = host.lessons()["learning-rate"]
+    host.lessons = lambda: {lesson.name: replace(lesson, solution=lesson.config)}
+    kept = {"deals": {lesson.name: first["deal"]}, "met": work["runs"]}
+    (card,) = finished(ask, view="homework", **work | kept)["lessons"]
+    assert (card["met"], card["seed"]) == (True, first["seed"])
+
+
 def test_each_edition_has_its_own_numbers_and_a_link_with_none_keeps_its_own(ask, host):
     work = solved(host, WEEK, "a1")
     assert own_sheet(WEEK, "a1") == 845_665_471

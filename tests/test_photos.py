@@ -11,6 +11,7 @@ from PIL import Image
 from benchmarks.handwriting import drawn, encoded
 from benchmarks.photos import transcript
 from benchmarks.staging import SCENES
+from benchmarks.touching import share_called_two
 from nn_core import load_dataset, preset
 from nn_core.cli import main
 from nn_core.handwriting.finding import find_digits
@@ -18,7 +19,6 @@ from nn_core.handwriting.pictures import decoding_bytes, read_picture
 from nn_core.handwriting.shipped import shipped_model
 from nn_core.model import save_model
 from scripts.touching import enlarged, random_pair
-from scripts.touching_rates import share_called_two
 
 PICTURES = Path(__file__).parent / "fixtures" / "pictures"
 FOUR = [[(220, 130), (160, 280), (330, 280)], [(285, 150), (280, 380)]]

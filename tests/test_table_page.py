@@ -9,6 +9,8 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 from benchmarks.harness import PLAYER, wait_for_step
+from nn_core.live import own_table
+from nn_core.live.place import read_place
 from tests.pages import SECRET, TABLE, link, nudge, press, shown, upload
 
 
@@ -73,6 +75,15 @@ def test_the_preview_stays_open_while_its_header_choice_changes(visit):
     for choice, rows in (("Data", 21), ("Column names", 20)):
         preview.get_by_role("radio", name=choice, exact=True).click()
         expect(preview).to_contain_text(f"The table has {rows} rows")
+
+
+def test_a_column_with_a_stray_word_is_among_the_features_to_remove(host, complete):
+    rows = "".join(f"{n},{n % 7},{'oops' if n == 9 else n / 2},{n % 2}\n" for n in range(40))
+    digest = host.uploads.add("me", "table", "t.csv", f"id,age,mass,label\n{rows}".encode())
+    recipe = read_place(f"dataset=table&table={digest}").recipe
+    reading = complete(own_table.read(host, "me", recipe))
+    assert "leave the column out" in reading.problem
+    assert reading.features == ["age", "mass"]
 
 
 def test_a_large_upload_is_not_spooled_to_disk():

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..model import Model, load_model
 from ..runs.scoring import probabilities
+from ..text import one_line
 from . import complain
 from .reading import add_reading_flags, corrections, table_content
 
@@ -79,7 +80,7 @@ def _line(answer: dict[str, Any]) -> str:
     line = f"{place}: {answer['label']}{sureness}"
     if answer.get("unclear"):
         line = f"{place}: unclear: {answer['unclear']}"
-    return "".join(letter if letter.isprintable() else " " for letter in line)
+    return one_line(line)
 
 
 def _model(path: Path) -> Model:

@@ -123,7 +123,12 @@ async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, 
         for part in ("deals", "guesses", "met", "runs")
     )
     deal = {str(at): at for at in range(MOST_TRIES)}.get(stamp.partition(":")[0])
-    if deal is None or stamp != _stamp(lesson, deal):
+    if deal is not None and stamp != _stamp(lesson, deal):  # the lesson has been edited since
+        own = variant(lesson, drawn(assignment, student, name, deal))
+        config, settings = _settings(own, earlier)
+        if not (settings and (await replayer.mark(config, own.goal, False)).met):
+            deal = None
+    if deal is None:
         deal = await replayer.deal(assignment, student, lesson)
     seed = drawn(assignment, student, name, deal)
     own = variant(lesson, seed)

@@ -11,7 +11,7 @@ from .scheduler import ERRANDS, NOW, PLAYBACK, SLICES, Job
 
 PAGE = 30  # digits shown at a time
 
-_SLICE_ROWS = 1000
+_SLICE_ROWS = 250  # a slice's worth for the shipped convolutional network
 _MOST_SENT_WEIGHTS = 1_000_000  # a larger model goes to a worker once, not with every slice
 _CHOICES = {
     "reader": (Choice({name: name for name in (OWN, *SHIPPED)}), OWN),

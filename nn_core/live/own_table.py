@@ -79,8 +79,9 @@ def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Rea
         choice, found["lacking"] = _within(choice, table.find)
         target = table.find(choice.target) if choice.target else tables.suggest_target(table)
         choice = replace(choice, column=tuple(each for each in choice.column if each != target))
-        found |= {"target": target, "features": list(choice.column)}
         kinds = dict.fromkeys(choice.as_numbers, "numbers") | dict.fromkeys(choice.as_text, "text")
+        tried = list(choice.column) or tables.suggest_features(table, target, kinds)
+        found |= {"target": target, "features": tried}  # so that one at fault can be removed
         data, notes = tables.prepare_table(
             table, target, config, choice.column or None, choice.task or "auto", kinds=kinds
         )

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_right
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..runs import Run
 from ..runs.diagnosis import Finding
 from ..runs.scoring import Scores, best_step, starts_at_chance
 from .offer import is_editable
-from .place import Place
+from .place import EDIT, Place, query
 from .request import STEP, Answer, Request, Text
 from .scenery import PACE, looking
 from .scheduler import BULK, NOW, PLAYBACK, SPARE
@@ -142,7 +141,9 @@ async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
     elif isinstance(finding := live.verdict, Finding):
         end["verdict"] = {"title": finding.title, "text": finding.evidence, "tone": "warns"}
         if finding.fix:
-            link = replace(place, own={}).opening(_fixed(finding, place.config)).link
+            fixed = _fixed(finding, place.config)
+            edits = {EDIT + name: [fixed.text(name)] for name in finding.fix}
+            link = query(place.opening(place.config).run_parameters() | edits)
             end["verdict"] |= {"advice": finding.advice, "link": link}
     else:
         title, text = finding

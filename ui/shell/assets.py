@@ -14,13 +14,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nn_core.home import app_folder
 
-from .private import is_bundle, needed_bundles
+from .private import NO_ERROR_BOX, is_bundle, needed_bundles
 
 STATIC = app_folder() / "static"
 _FOREVER = "public, max-age=31536000, immutable"
 _FIRST_SCREEN = re.compile(r"(lib|shell|charts|player|sliders|pin-button)/.*\.js")
-# Streamlit's box about a lost connection would cover the page, which goes on working without it.
-_NO_ERROR_BOX = "<script>window.__streamlit = {HOST_CONFIG: {blockErrorDialogs: true}}</script>"
 
 
 @cache
@@ -60,7 +58,7 @@ def _opening() -> bytes:
         *(url(name) for name in _files() if _FIRST_SCREEN.fullmatch(name)),
     ]
     links = [f'<link rel="modulepreload" fetchpriority="low" href="./{each}">' for each in scripts]
-    return "\n".join([text("shell/splash.html"), _NO_ERROR_BOX, *links, "</body>"]).encode()
+    return "\n".join([text("shell/splash.html"), NO_ERROR_BOX, *links, "</body>"]).encode()
 
 
 class QuickStart:

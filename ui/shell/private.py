@@ -22,6 +22,9 @@ MultiPartParser.spool_max_size = 0
 
 _GRACE_SECONDS = 2  # for requests to end, once the server is told to stop
 
+# Streamlit's box about a lost connection would cover the page, which goes on working without it.
+NO_ERROR_BOX = "<script>window.__streamlit = {HOST_CONFIG: {blockErrorDialogs: true}}</script>"
+
 # The parts of Streamlit's script that the first screen loads on demand.
 _NEEDED = re.compile(r"(BidiComponent|ButtonGroup|Html|PageLink|Button|purify\.es)\.[\w-]+\.js")
 

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from nn_core.config import DATASETS, SETTINGS, ceilings
-from nn_core.config.controls import GROUPS
+from nn_core.config.controls import GROUPS, MOST_LAYERS, deepened
 from nn_core.config.presets import PRESETS
 from nn_core.live.offer import has_control
 from nn_core.live.place import Place
@@ -33,13 +33,13 @@ def _layers(place: Place) -> None:
     hidden = place.config.hidden
 
     def set_depth(depth: int) -> None:
-        change("hidden", (*hidden, *(hidden[-1:] or (8,)) * depth)[:depth], "set-layers")
+        change("hidden", deepened(hidden, depth), "set-layers")
 
     def set_width(layer: int, _: int) -> None:
         """Every width as its widget has it: the address may not yet show the last one typed."""
         change("hidden", [st.session_state[each["key"]] for each in bindings], f"set-width-{layer}")
 
-    st.slider("Hidden layers", 0, 6, **bound("set-layers", len(hidden), set_depth))
+    st.slider("Hidden layers", 0, MOST_LAYERS, **bound("set-layers", len(hidden), set_depth))
     st.caption("Each layer builds on the shapes of the last.")
     widest = ceilings.widest(place.config.dataset)
     bindings = [

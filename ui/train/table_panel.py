@@ -31,7 +31,7 @@ def table_panel(place: Place) -> bool:
         return False
     try:
         work = own_table.read(server.host, token, place.recipe)
-        reading = server.wait_for(work, "Reading your table…")
+        reading = server.wait_for(work, "Reading your table… In a class, tables take turns.")
     except Gone:
         pass
     except ValueError as error:

@@ -1,6 +1,6 @@
 """How often two digits that touch are noticed, and how often one digit is taken for two.
 
-    python -m scripts.touching_rates [PEN_DIGITS.json]
+    python -m benchmarks.touching [PEN_DIGITS.json]
 
 Choose by the first line alone: the rest are test sets. See benchmarks/handwriting.py for the file.
 """
@@ -18,8 +18,7 @@ from nn_core.arrays import Array
 from nn_core.handwriting.doubt import looks_like_two
 from nn_core.handwriting.normalising import prepare_ink
 from nn_core.handwriting.pictures import draw_strokes
-
-from .touching import LEARNT_FROM, enlarged, random_pair
+from scripts.touching import LEARNT_FROM, enlarged, random_pair
 
 PAIRS = 2000
 
