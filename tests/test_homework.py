@@ -101,7 +101,8 @@ def test_a_point_outlasts_an_edit_to_its_lesson_that_would_deal_another_seed(ask
     work = solved(host, WEEK, "a1")
     (first,) = finished(ask, view="homework", **work)["lessons"]
     lesson = host.lessons()["learning-rate"]
-    host.lessons = lambda: {lesson.name: replace(lesson, solution=lesson.config)}
+    edited = replace(lesson, solution=lesson.config.replace(learning_rate=0.01))
+    host.lessons = lambda: {lesson.name: edited}
     kept = {"deals": {lesson.name: first["deal"]}, "met": work["runs"]}
     (card,) = finished(ask, view="homework", **work | kept)["lessons"]
     assert (card["met"], card["seed"]) == (True, first["seed"])

@@ -94,7 +94,7 @@ def test_a_server_stops_at_once_under_a_long_save_and_nobody_loses_their_place(v
             asleep.sendall(f"{head}Content-Length: 9\n\n{{".replace("\n", "\r\n").encode())
             assert fetch(server, "/class/_stcore/health")[0].status == 200
             shared = Path(workers[0].environ()[SHARED_FOLDER])
-            assert (shared / "mnist").exists()
+            assert (shared / "mnist-x_train.npy").exists()
             server.process.send_signal(signal.SIGTERM)
             server.process.wait(30)
         assert not shared.exists()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -43,13 +42,17 @@ MEASURED = [
 
 def _mapped(path: Path, folder: Path) -> dict[str, Array]:
     """The arrays as views of files in a folder. Processes that map one file share its memory."""
-    unpacked = folder / path.stem
-    if not unpacked.exists():
-        with TemporaryDirectory(dir=folder) as scratch, ZipFile(path) as archive:
-            archive.extractall(fresh := Path(scratch, path.stem))
-            with suppress(OSError):  # another process was quicker
-                fresh.rename(unpacked)
-    return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in unpacked.iterdir()}
+    folder.mkdir(mode=0o700, exist_ok=True)  # a system may clear old temporary files
+    arrays = {}
+    with ZipFile(path) as archive, TemporaryDirectory(dir=folder) as scratch:
+        for name in archive.namelist():
+            shared = folder / f"{path.stem}-{name}"
+            if not shared.exists():
+                fresh = Path(archive.extract(name, scratch))
+                if not shared.exists():  # another process may have been quicker
+                    fresh.replace(shared)
+            arrays[Path(name).stem] = np.asarray(np.load(shared, mmap_mode="r"))
+    return arrays
 
 
 @cache
