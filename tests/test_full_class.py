@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 from benchmarks.harness import wait_for_step
 from nn_core import fit, load_dataset, preset, training
 from nn_core.live import filming, scheduler
-from nn_core.live.underway import WAITING_SECONDS, WATCHING_SECONDS
 from nn_core.live.wire import pack
 from nn_core.runs import scoring
 from nn_core.runs.stacking import advance
@@ -43,8 +42,9 @@ class Watcher:
 def now(host, monkeypatch):
     """A clock that stands still until a test moves it."""
     now = [0]
-    host.underway._clock = lambda: now[0]
-    monkeypatch.setattr("nn_core.live.watching.REPLY_SECONDS", 0)
+    host.watched._clock = host.awaited._clock = lambda: now[0]
+    for module in ("player", "watching", "host"):
+        monkeypatch.setattr(f"nn_core.live.{module}.REPLY_SECONDS", 0)
     return now
 
 
@@ -70,29 +70,48 @@ def test_pictures_that_the_cache_dropped_are_made_again_without_setting_the_run_
     host.cache.clear()
     late.finish()
     assert set(late.trained) == {12} and np.array_equal(late.tiles, first.tiles)
-    host.underway.leave(("", late.turn()["run"], "reel"))
     host.cache.clear()
     while "share" in (reply := ask(view="save", kind="animation", link=LINK))[0]:
         pass
     assert Image.open(io.BytesIO(reply[1]["file"].tobytes())).n_frames == 13
 
 
+def test_a_class_that_reloads_takes_turns_and_films_each_run_once_more(ask, host, now, monkeypatch):
+    host.cache, host.awaited.budget = LRUCache(2_000_000, host.cache.getsizeof), 4_000_000
+    monkeypatch.setattr("nn_core.live.player.OPENING_SECONDS", 1)
+    links = [f"{LINK}&seed={seed}" for seed in range(8)]
+    for link in links:
+        Watcher(ask, link, link[-1]).finish()
+    host.cache.clear()
+    steps, step = [], training.step
+    monkeypatch.setattr(training, "step", lambda *given: steps.append(1) or step(*given))
+    monkeypatch.setattr(filming, "slice_end", lambda: 1e-9)  # a slice does the least that it can
+    watchers, answers = [Watcher(ask, link, link[-1]) for link in links], []
+    while (behind := [each for each in watchers if 12 not in each.steps]) and len(answers) < 3000:
+        answers += [each.turn() for each in behind]
+    assert not behind and any("queued" in answer for answer in answers)
+    assert len(steps) < 1.5 * 8 * 12
+
+
 def test_with_no_room_newcomers_are_told_and_start_in_their_order(ask, host, now):
-    host.underway.budget = 2_000_000
+    host.watched.budget = 2_000_000
     links = [f"{LINK}&steps=500&optimizer=adam&seed={seed}" for seed in range(3)]
     first, second, third = (Watcher(ask, link, link[-1]) for link in links)
     assert [each.turn().get("queued") for each in (first, second, third)] == [None, 1, 2]
     assert "number 2 in the queue" in third.turn()["problem"]
     assert ask(view="run", link="dataset=moons")[0]["frames"]
 
-    for _ in range(0, WATCHING_SECONDS - 1, WAITING_SECONDS - 1):
+    for watcher, place in ((first, None), (second, 1)):  # a slider costs nobody their place
+        watcher.request["link"] += "&set_l2=0.01"
+        assert watcher.turn().get("queued") == place
+    for _ in range(3):
         assert [each.turn().get("queued") for each in (second, third)] == [1, 2]
-        now[0] += WAITING_SECONDS - 1
+        now[0] += host.watched.seconds / 3
     assert [each.turn().get("queued") for each in (third, second, third)] == [2, None, 1]
 
 
 def test_a_visitor_who_moves_on_does_not_queue_behind_their_own_runs(ask, host, now):
-    host.underway.budget = 2_500_000
+    host.watched.budget = 2_500_000
     for seed in range(5):
         now[0] += 1
         assert "queued" not in ask(view="run", link=f"{LINK}&seed={seed}", token="mine")[0]

@@ -114,7 +114,7 @@ def test_an_upload_outlasts_ten_minutes_offline_and_is_then_freed_with_its_runs(
     now[0] += 13 * 60
     host.uploads.free()
     gc.collect()
-    assert (data(), len(host.cache), host.underway.size, host.uploads.held) == (None, 0, 0, 0)
+    assert (data(), len(host.cache), host.watched.size, host.uploads.held) == (None, 0, 0, 0)
     assert ask(view="run", link=link, token="mine")[0]["gone"]
 
 

@@ -114,9 +114,10 @@ def test_a_server_stops_at_once_under_a_long_save_and_nobody_loses_their_place(v
         expect(page.get_by_text("Pin to compare (1)")).to_be_visible()
 
 
-def test_a_stalled_upload_holds_up_nobody_and_is_dropped(complete, monkeypatch):
-    monkeypatch.setattr(arrivals, "ARRIVING_BYTES", 100)
-    monkeypatch.setattr(arrivals, "TURN_SECONDS", 0.3)
+def test_a_slow_or_stalled_upload_holds_up_nobody(complete, monkeypatch):
+    limits = {"SMALL_BYTES": 10, "ARRIVING_BYTES": 100, "TURN_SECONDS": 0.3}
+    for name, limit in limits.items():
+        monkeypatch.setattr(arrivals, name, limit)
     arrived, most = {}, []
 
     async def app(scope, receive, send):
@@ -125,12 +126,12 @@ def test_a_stalled_upload_holds_up_nobody_and_is_dropped(complete, monkeypatch):
             most.append(sum(arrived.values()))
         del arrived[scope["path"]]
 
-    async def put(queue, name, chunks, sent):
+    async def put(queue, name, chunks, sent, pause=3600):
         numbers = iter(range(1, chunks + 1))
 
         async def receive():
             number = next(numbers)
-            await asyncio.sleep(0 if number <= sent else 3600)
+            await asyncio.sleep(0 if number <= sent else pause)
             return {"type": "http.request", "body": bytes(10), "more_body": number < chunks}
 
         scope = {"type": "http", "method": "PUT", "path": f"/_stcore/upload_file/{name}"}
@@ -139,10 +140,11 @@ def test_a_stalled_upload_holds_up_nobody_and_is_dropped(complete, monkeypatch):
     async def scene():
         queue = arrivals.UploadQueue(app)
         asleep = asyncio.ensure_future(put(queue, "asleep", 50, 5))
+        slow = asyncio.ensure_future(put(queue, "slow", 10**6, 6, pause=0.1))
         await asyncio.gather(*(put(queue, number, 40, 40) for number in range(8)))
-        assert not asleep.done()
+        assert not (asleep.done() or slow.done())
         assert max(most) < 8 * 400 / 2
-        asleep.cancel()
+        asleep.cancel(), slow.cancel()
         monkeypatch.setattr(arrivals, "SILENT_SECONDS", 0.01)
         with pytest.raises(HTTPException, match="408"):
             await put(queue, "dropped", 50, 20)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,7 +43,6 @@ MEASURED = [
 
 def _mapped(path: Path, folder: Path) -> dict[str, Array]:
     """The arrays as views of files in a folder. Processes that map one file share its memory."""
-    folder.mkdir(mode=0o700, exist_ok=True)  # a system may clear old temporary files
     arrays = {}
     with ZipFile(path) as archive, TemporaryDirectory(dir=folder) as scratch:
         for name in archive.namelist():
@@ -58,7 +58,8 @@ def _mapped(path: Path, folder: Path) -> dict[str, Array]:
 @cache
 def _arrays(path: Path) -> dict[str, Array]:
     if folder := os.environ.get(SHARED_FOLDER):
-        return _mapped(path, Path(folder))
+        with suppress(OSError):  # the folder may be full, or cleared away
+            return _mapped(path, Path(folder))
     with np.load(path) as file:
         arrays = {name: file[name] for name in file.files}
     for array in arrays.values():

@@ -25,6 +25,8 @@ Result = TypeVar("Result")
 SomeJob = TypeVar("SomeJob", bound=Job)
 
 CACHE_BYTES = 48_000_000
+WATCHED_BYTES = 110_000_000  # for the runs that players show
+AWAITED_BYTES = 50_000_000  # for all other unfinished work
 REPLY_SECONDS = 0.4  # an answer goes back by about then, with whatever is ready
 
 
@@ -57,32 +59,37 @@ class Host:
         self.uploads = Uploads(upload_mb, self._forget)
         self.rooms = Rooms()
         self.cache: LRUCache[tuple[Hashable, ...], Any] = LRUCache(CACHE_BYTES, _size)
-        self.underway = Underway(self.keep)
+        # A player asks every few seconds, and whoever waits for a result asks again at once. The
+        # two have separate room, so nobody holds one while they queue behind its holders.
+        self.watched = Underway(WATCHED_BYTES, 30, self.keep)
+        self.awaited = Underway(AWAITED_BYTES, 15, self.keep)
         self._jobs: WeakValueDictionary[tuple[Hashable, ...], Any] = WeakValueDictionary()
         self._tasks: dict[tuple[Hashable, ...], asyncio.Future[Any]] = {}
         self._waiting: Counter[asyncio.Future[Any]] = Counter()
 
     def _forget(self, digest: str) -> None:
-        self.underway.forget(lambda key: digest in key)
+        self.watched.forget(digest)
+        self.awaited.forget(digest)
         for key in [key for key in self.cache if digest in key]:
             del self.cache[key]
 
     def tidy(self) -> None:
         """Let go of what visitors have left behind."""
         self.uploads.free()
-        self.underway.tidy()
+        self.watched.tidy()
+        self.awaited.tidy()
         self.rooms.sweep()
 
     def keep(self, job: Job) -> None:
         """Put a job in the cache, at its present size, unless it is held as under way."""
-        if job.key in self.underway:
+        if job.key in self.watched or job.key in self.awaited:
             self.cache.pop(job.key, None)
         else:
             self.cache[job.key] = job
 
     def drop(self, job: Job) -> None:
         """Free a job that has served its purpose."""
-        self.underway.leave(job.key)
+        self.awaited.leave(job.key)
         self.cache.pop(job.key, None)
 
     def job(self, key: tuple[Hashable, ...], make: Callable[[], SomeJob]) -> SomeJob:
@@ -100,24 +107,35 @@ class Host:
         patience: float,
         lane: str = SLICES,
         seconds: float = REPLY_SECONDS,
-    ) -> None:
-        """Do slices of a job until `call` asks for no more, or the time is up."""
+    ) -> int:
+        """Do slices of a job until `call` asks for no more, or the time is up.
+
+        After its first slice it needs room. If it is still queued for that, return its position.
+        """
         until = time.monotonic() + seconds
         advance = partial(job.advance, self.scheduler, call, patience, lane)
         while call():
             if patience >= SPARE and self.scheduler.lanes[lane].is_pressed:
                 raise Dropped
-            try:
-                # One place in the queue for all who wait alike, or a crowd would push others out.
-                await self.shared((*job.key, patience), advance)
-            finally:
-                if job.done:
-                    self.underway.leave(job.key)
-                elif patience < SPARE:
-                    self.underway.hold(job)
-                self.keep(job)
+            if position := self._hold(job, patience) if job.is_begun else 0:
+                await asyncio.sleep(REPLY_SECONDS)
+            else:
+                try:
+                    # One place in the queue for all who wait alike, or a crowd would push in.
+                    await self.shared((*job.key, patience), advance)
+                finally:
+                    self._hold(job, patience)
+                    self.keep(job)
             if time.monotonic() >= until:
-                return
+                return position
+        return 0
+
+    def _hold(self, job: Job, patience: float) -> int:
+        """Hold an unfinished job, so that it is not dropped; or give its position in the queue."""
+        if job.done or job.key in self.watched:
+            self.awaited.leave(job.key)
+            return 0
+        return self.awaited.hold(job) if patience < SPARE else 0
 
     async def shared(
         self, key: tuple[Hashable, ...], make: Callable[[], Awaitable[Result]]

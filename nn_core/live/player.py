@@ -15,11 +15,13 @@ from ..datasets.splitting import TEST
 from ..runs import Run
 from ..runs.diagnosis import Finding
 from ..runs.scoring import Scores, best_step, starts_at_chance
+from .host import REPLY_SECONDS
 from .offer import is_editable
 from .place import EDIT, Place, query
 from .request import STEP, Answer, Request, Text
 from .scenery import PACE, looking
 from .scheduler import BULK, NOW, PLAYBACK, SPARE
+from .underway import Queued
 from .watching import Frame, LiveRun
 
 MOST_FRAMES = 48  # in one answer
@@ -153,6 +155,15 @@ async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
     return end
 
 
+async def _frames(
+    live: LiveRun, first: int, last: int, patience: float, seconds: float
+) -> list[Frame]:
+    frames = await live.pictured(first, last, patience, seconds)
+    if live.position and not frames:
+        raise Queued(live.position)
+    return frames
+
+
 async def run(request: Request) -> Answer:
     """`want` frames after step `have` of the `film` that the browser holds; else an opening."""
     place, host = request.place, request.host
@@ -160,7 +171,7 @@ async def run(request: Request) -> Answer:
     film, have = request.get("film", Text(40), ""), request.get("have", STEP, -1)
     live = await LiveRun.watch(host, request.token, place.recipe, opening, film.partition(" ")[0])
     if film != _film(live, place):
-        while not (frames := await live.pictured(0, opening, NOW, 0)):
+        while not (frames := await _frames(live, 0, opening, NOW, 0)):
             pass
         return await _with_frames(_scene(live, place), live, place, 0, frames)
     first = bisect_right(live.stops, have)
@@ -169,7 +180,7 @@ async def run(request: Request) -> Answer:
         await live.reach(last if last < len(live.stops) else math.inf, PLAYBACK)
     if live.is_trained and last > first and last >= live.count:
         await live.reach(math.inf, PLAYBACK)
-    frames = await live.pictured(first, last, PLAYBACK)
+    frames = await _frames(live, first, last, PLAYBACK, REPLY_SECONDS)
     return await _with_frames(Answer({}), live, place, first, frames)
 
 

@@ -137,7 +137,7 @@ class Job:
     """Long work, which any number of requests can share. It moves only while one is waiting."""
 
     key: tuple[Any, ...] = ()  # in the cache
-    done = False
+    done = is_begun = False
     _slice: "asyncio.Future[Any] | None" = None
 
     @property
@@ -170,3 +170,4 @@ class Job:
         self._slice = None
         if call.exception() is None:
             self.take(call.result())
+            self.is_begun = True

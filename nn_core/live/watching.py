@@ -54,6 +54,8 @@ def _inspect(
 class LiveRun:
     """One request's hold on the run of a recipe, which all who ask for that recipe share."""
 
+    position = 0  # in the queue for room, if `pictured` was last held up by that
+
     def __init__(self, host: Host, recipe: Recipe, own: Scenery | None, lane: str) -> None:
         self.host, self.recipe, self.own, self.lane = host, recipe, own, lane
         self._config, self.key = recipe.trained.config, recipe.trained.key
@@ -81,9 +83,8 @@ class LiveRun:
         The run is then held while the player goes on asking, so it never has to start again.
         """
         live = cls(host, recipe, *await scenery_of(host, token, recipe))
-        if earlier != live.key:
-            host.underway.leave((recipe.table.table, earlier), token)
-        if position := host.underway.watch(live._job, token):
+        position = host.watched.hold(live._job, token, (recipe.table.table, earlier))
+        if position and not live._job.done:
             await asyncio.sleep(REPLY_SECONDS)  # the player asks again at once
             raise Queued(position)
         await live._begin(frames, NOW)
@@ -183,7 +184,10 @@ class LiveRun:
             is_due = any(at not in reel.pictures for at in wanted)
             return self._filming(reel, wanted.stop) if is_due else None
 
-        await self.host.work(reel, call, patience, self.lane, seconds)
+        self.position = await self.host.work(reel, call, patience, self.lane, seconds)
+        if reel.last and len(reel.pictures) == self.count:  # it has caught up with the run
+            reel.last = None
+            self.host.awaited.leave(reel.key)
         at_hand = takewhile(reel.pictures.__contains__, wanted)
         return [Frame(self.run.history[at], reel.pictures[at]) for at in at_hand]
 

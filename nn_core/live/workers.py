@@ -59,6 +59,7 @@ class Process(Thread):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | _ENVIRONMENT | {SHARED_FOLDER: shared_folder().name},
+                start_new_session=True,  # so that it can tidy up when the terminal is closed
             )
         return self._child
 

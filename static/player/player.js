@@ -134,7 +134,7 @@ export default class Player {
     const seconds = Math.min(now - (this.before ?? now), 250) / 1000;
     this.before = now;
     const { playback, feed } = this;
-    this.root.classList.toggle("gn-behind", Boolean(playback && feed.isBehind));
+    this.root.classList.toggle("gn-behind", Boolean(playback && feed.isBehind && !feed.problem));
     if (!playback || feed.problem) return;
     if (hold.now && !feed.isChanging) return this.preview(hold.now);
     if (this.previewing) this.previews.stop();

@@ -1,6 +1,6 @@
 """Bounds the memory of uploads on their way in: Streamlit holds all of one before a page sees it.
 
-Only bytes that have arrived count, so a slow or sleeping visitor holds up nobody.
+Only bytes that have arrived count, and turns are short, so nobody waits for a sleeping visitor.
 """
 
 import asyncio
@@ -12,8 +12,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .private import is_upload
 
-ARRIVING_BYTES = 20_000_000  # past this, one upload at a time goes on to its end
-TURN_SECONDS = 1.0  # of silence, after which the turn passes to another
+SMALL_BYTES = 200_000  # so much of any upload is read at once
+ARRIVING_BYTES = 20_000_000  # past this in all, uploads take turns of a second each
+MOST_BYTES = 80_000_000  # past this, a turn lasts for as long as its bytes keep coming
+TURN_SECONDS = 1.0
 SILENT_SECONDS = 30  # an upload that sends nothing for so long is dropped
 
 
@@ -24,13 +26,16 @@ class UploadQueue:
         self._turn_ends = 0.0
 
     def _may_read(self, upload: object) -> bool:
-        """Whether there is room, or else it has the turn, which lasts while bytes keep coming."""
-        is_full = self._arrived.total() - self._arrived[self._turn] >= ARRIVING_BYTES
-        is_free = self._turn not in self._arrived or time.monotonic() > self._turn_ends
-        if upload is self._turn or (is_full and is_free):
-            self._turn, self._turn_ends = upload, time.monotonic() + TURN_SECONDS
+        total, now = self._arrived.total(), time.monotonic()
+        if self._arrived[upload] < SMALL_BYTES or total < ARRIVING_BYTES:
             return True
-        return not is_full
+        if upload is self._turn:
+            is_renewed = total >= MOST_BYTES
+        else:
+            is_renewed = self._turn not in self._arrived or now > self._turn_ends
+        if is_renewed:
+            self._turn, self._turn_ends = upload, now + TURN_SECONDS
+        return upload is self._turn
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not is_upload(scope):
