@@ -188,3 +188,8 @@ def test_two_mistakes_in_thirty_are_not_a_fault():
 def test_a_penalty_that_keeps_a_network_from_its_level_is_named():
     finding = diagnose(fit(preset("mnist", hidden=128, l2=0.01)))
     assert "about 97%. The penalty" in finding.evidence and finding.fix == {"l2": 0}
+
+
+def test_an_edit_by_hand_takes_the_blame_with_early_stopping_too():
+    config = preset(steps=300, hand=[(300, 2, 1, 1, 900)], validation_share=0.2, keep="best")
+    assert diagnose(fit(config)).title == "Changed by hand"

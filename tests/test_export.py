@@ -244,13 +244,12 @@ def test_a_script_neither_prints_nor_plots_a_test_that_is_still_unseen(name, tmp
     assert len(drawn) == len(run.data.y_train) + len(run.data.y_validation)
 
 
-@pytest.mark.parametrize(
-    ("kind", "file"), [("code", SCRIPT_NAME), ("frameworks", "network_torch.py")]
-)
-def test_the_app_saves_scripts_with_the_test_hidden_until_it_is_revealed(ask, kind, file):
+@pytest.mark.parametrize(("kind", "count"), [("code", 1), ("frameworks", 3)])
+def test_the_app_saves_code_with_the_test_hidden_until_it_is_revealed(ask, kind, count):
     for reveal in (0, 1):
         link = f"validation_share=0.2&steps=2&reveal={reveal}"
         while "file" not in (arrays := ask(view="save", kind=kind, link=link)[1]):
             pass
-        source = zipfile.ZipFile(io.BytesIO(arrays["file"])).read(file).decode()
-        assert ('if REVEAL:\n    print(f"Test' in source) == (not reveal)
+        files = zipfile.ZipFile(io.BytesIO(arrays["file"]))
+        printing = [text for text in map(files.read, files.namelist()) if b"Test accuracy" in text]
+        assert [b"if REVEAL:" in text for text in printing] == [not reveal] * count

@@ -476,3 +476,10 @@ def test_any_cells_give_finite_inputs_or_a_message(rows):
     else:
         assert np.isfinite(data.x_train).all() and np.isfinite(data.y_train).all()
         assert len(data.x_test) > 0
+
+
+def test_a_text_column_that_is_mostly_none_is_not_taken_for_an_identifier():
+    allergies = [letter * 3 for letter in "abcdefgh"] + ["none"] * 112
+    rows = "".join(f"{n % 9},{allergy},{n % 2}\n" for n, allergy in enumerate(allergies))
+    _, notes = load_table(f"age,allergy,ill\n{rows}".encode(), "t.csv", "ill", preset("table"))
+    assert "identifier" not in " ".join(notes)

@@ -108,6 +108,6 @@ def run(arguments: argparse.Namespace) -> int:
             status = complain(f"{path}: {error}")
         else:
             answers += [answer | {"file": str(path)} for answer in found]
-    if answers:
+    if answers or arguments.json:
         print(json.dumps(answers) if arguments.json else "\n".join(map(_line, answers)))
     return status

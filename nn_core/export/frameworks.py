@@ -13,8 +13,8 @@ def framework_files(model: Model, reveal: bool = True) -> dict[str, bytes]:
     """By file name. Without the optional package, a note stands in for the ONNX model."""
     files = {
         "network_torch.py": torch_script(model, reveal).encode(),
-        "exercise.ipynb": notebook(model),
-        "exercise-solution.ipynb": notebook(model, solved=True),
+        "exercise.ipynb": notebook(model, reveal=reveal),
+        "exercise-solution.ipynb": notebook(model, solved=True, reveal=reveal),
     }
     if find_spec("onnx"):
         files["network.onnx"] = onnx_bytes(model)

@@ -34,9 +34,10 @@ _LOSSES = {
 Cell = tuple[str, str]  # "markdown" or "code", and its source
 
 
-def notebook(model: Model, solved: bool = False) -> bytes:
+def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
     """The contents of an .ipynb file: the exercise, or its solution."""
-    opening, *parts = re.split(r"^# ---- (.+) ----\n", script(model), flags=re.MULTILINE)
+    source = script(model, reveal)
+    opening, *parts = re.split(r"^# ---- (.+) ----\n", source, flags=re.MULTILINE)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
     title, _, needs = (ast.get_docstring(ast.parse(opening)) or "").partition("\n\n")
     tasks, trials = _tasks(model), _trials(model)

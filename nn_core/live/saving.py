@@ -60,14 +60,14 @@ def _model(run: Run) -> bytes:
     return model_bytes(Model.from_run(run))
 
 
-def _code(run: Run, reveal: bool) -> bytes:
+def _code(run: Run, reveal: bool = True) -> bytes:
     from ..export import export_files
     from ..model import Model
 
     return _zipped(export_files(Model.from_run(run), reveal))
 
 
-def _frameworks(run: Run, reveal: bool) -> bytes:
+def _frameworks(run: Run, reveal: bool = True) -> bytes:
     from ..export.frameworks import framework_files
     from ..model import Model
 

@@ -320,7 +320,7 @@ OBSTACLES = (
 def harmed_by_hand(run: Run) -> Finding | None:
     """A weight set by hand raised the loss, and training has not brought it back down."""
     edited, last = {edit[0] for edit in run.config.hand}, run.history[-1]
-    if run.diverged_at is not None or run.kept is not run.snapshot:
+    if run.diverged_at is not None or (run.kept is not run.snapshot and not blew_up(run)):
         return None
     for before, after in pairwise(run.history):
         stays_higher = min(after.train_loss, last.train_loss) > 1.1 * before.train_loss

@@ -23,6 +23,7 @@ EMPTY = frozenset(
 )
 # Among text these may be real values, as in +/- or None/Mild/Severe.
 EMPTY_IN_NUMBERS = EMPTY | {"none", "nil", "missing", "unknown", "-", "--", "–", "—", ".", ".."}
+EMPTY_IN_FEATURES = EMPTY_IN_NUMBERS  # its other name, which programs may use
 
 _EMPTY = pa.array(sorted(EMPTY_IN_NUMBERS))
 _SIGN = "[-+−–]?"

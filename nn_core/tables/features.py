@@ -42,6 +42,7 @@ def objection(survey: Survey, target: Survey, columns: int) -> str:
         return "it holds dates or times"
     if survey.is_mixed:
         return f"it mixes numbers with other text: {survey.first(survey.is_misfit)}"
+    count = (~is_empty(survey.cells, EMPTY)).sum()  # among text, "none" is a value
     if distinct > max(count / 2, 5):
         return f"with {distinct:,} different texts in {count:,} rows, it looks like an identifier"
     return ""
