@@ -32,6 +32,9 @@ def set_and_do(page, folder, look=lambda page: None):
     link = page.get_by_label("Link", exact=True).input_value()
     tasks, edition = urlsplit(link).query.split("&edition=")
     assert tasks == "homework=Week+1&tasks=line,learning-rate&worksheet=1"
+    page.get_by_label("Worksheet").uncheck()  # a slip makes no new homework
+    page.get_by_label("Worksheet").check()
+    expect(page.get_by_label("Link", exact=True)).to_have_value(link)
     expect(page.get_by_alt_text("A QR code")).to_be_visible(**PATIENT)
     look(page)
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages import link, press
+from tests.pages import link, press, type_value
 
 
 def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit):
@@ -60,7 +60,7 @@ def test_xor_wiring_outlasts_back_and_a_new_guess_and_undo_leaves_the_lessons_ow
         value.press("Enter")
     expect(verdict).to_contain_text("Challenge met")
     wiring = link(page)["my_hand"]
-    while "my_hand" in page.url:
+    while "_hand" in page.url:
         page.go_back()
     expect(verdict).to_contain_text("Not yet")
     page.reload()
@@ -134,3 +134,33 @@ def test_the_feature_maps_keep_their_keys_in_a_lesson(visit):
     page.locator(".gn-maps canvas").press("PageDown")
     page.wait_for_url("**map=1*2*")
     expect(page.get_by_role("button", name="Explain what happened")).to_be_visible()
+
+
+def test_saved_settings_outlast_a_link_a_refused_edit_and_undo(visit, server):
+    page = visit("/Lessons?lesson=hidden-nodes&guess=1&my_off=1:1")
+
+    def expect_saved(text):
+        saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
+        settings = f"[...new URLSearchParams({saved})].filter(([n]) => /^(my|set)_/.test(n))"
+        page.wait_for_function(f"String({settings}) === '{text}'")
+
+    expect_saved("my_off,1:1")
+    for typed, told in ((6, "restored 1 switched-off node"), ("abc", ""), (6, "replaced your")):
+        type_value(page, "Hidden nodes", typed)
+        expect(page.locator(".gn-notice")).to_contain_text(told or "Not changed")
+        if told:
+            press(page, "Undo")
+        expect_saved("my_off,1:1")
+        page.goto(f"{server.url}/Lessons?lesson=hidden-nodes&guess=1")
+        expect(page.get_by_text("You guessed")).to_be_visible()
+
+
+def test_a_player_that_outlasts_its_lesson_does_not_run_the_next(visit):
+    page, asked = visit("/Lessons?lesson=line&guess=1&at=5"), []
+    expect(page.get_by_test_id("player")).to_have_attribute("data-step", "5")
+    page.on("request", lambda request: asked.append(request.post_data or ""))
+    script = "document.querySelector('link[href$=\"lib/address.js\"]').href"
+    page.evaluate(f"import({script}).then(({{ go }}) => go('lesson=dropout'))")  # and no rerun
+    page.wait_for_function("!document.querySelector('.gn-player').player.feed.channel.busy")
+    assert any("dropout" in body for body in asked)
+    assert not any("dropout" in body and '"run"' in body for body in asked)

@@ -164,3 +164,8 @@ def test_a_table_and_its_columns_come_back_with_its_data_set():
     earlier = "dataset=table&table=abc&target=kind&column=a"
     place = after("dataset=moons", "dataset=table", query({"earlier": [earlier]}))
     assert place.recipe == read_place(earlier).recipe
+
+
+def test_a_refusal_names_the_apps_own_limit():
+    for typed in ("0", "5000"):
+        assert "from 1 to 1,024" in read_place(f"set_batch_size={typed}").notes[0]

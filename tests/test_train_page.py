@@ -122,7 +122,16 @@ def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit)
     press(page, "Learning", exact=True)
     expect(page.get_by_label("Type a value for Batch size")).to_have_value("all 50")
     type_value(page, "Batch size", 7)
-    shows(page, start.replace(batch_size=7))
+    shows(page, start := start.replace(batch_size=7))
+
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stPopoverButton").filter(has_text="Network").click()
+    page.get_by_role("slider", name="Hidden layers").press("ArrowLeft")
+    page.get_by_role("button", name="Undo").click(delay=100)  # with the menu still open
+    for _ in range(2):  # a repeated edit would come with the first of these reruns
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+        page.get_by_test_id("stPopoverButton").filter(has_text="Data").click()
+    assert link(page)["hidden"] == "3"
 
 
 def test_the_browsers_forward_pass_agrees_with_the_engines(visit):

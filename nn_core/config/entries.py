@@ -25,7 +25,7 @@ def entered(setting: Setting, text: str) -> Any:
 
 
 def entered_count(name: str, text: str, least: int, most: int) -> int:
-    """A whole number that is only part of a setting, such as one layer's nodes."""
+    """A whole number within the app's own limits, such as one layer's nodes."""
     return entered(Setting(name, "", "", Number(least, most, whole=True), None), text)
 
 

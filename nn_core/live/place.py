@@ -160,9 +160,11 @@ class Place:
                 return replace(self, recipe=recipe).opening(self.config.replace(off=(), hand=()))
             if name in _EDITS:
                 return _EDITS[name](self, texts[-1])
-            return (
-                _set(self, name, entered(SETTINGS[name], texts[-1])) if name in SETTINGS else self
-            )
+            if most := ceilings.most(self.config).get(name):
+                return _set(self, name, entered_count(name, texts[-1], 1, most))
+            if name in SETTINGS:
+                return _set(self, name, entered(SETTINGS[name], texts[-1]))
+            return self
         except SettingError as error:
             return self.noting(refusal(error))
 

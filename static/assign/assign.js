@@ -5,7 +5,7 @@ import { SET } from "../homework/work.js";
 import { changed, edit, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { loadSheet } from "../lib/mount.js";
-import { randomHex } from "../lib/storage.js";
+import { randomHex, tab } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 
 const UNTITLED = "Homework";
@@ -60,7 +60,11 @@ export default class Assign {
     );
     this.trial = el("a", { target: "_blank" }, "Try it as a student");
     this.host = el("div");
-    const again = el("button", { onclick: onchange }, "Set the same tasks as a new homework");
+    const again = el(
+      "button",
+      { onclick: () => edit({ edition: randomHex(8) }) },
+      "Set the same tasks as a new homework",
+    );
     const editions = el("p", { class: "gn-hint" }, EDITIONS);
     const footer = el("footer", {}, this.trial, again);
     this.ready = el("div", { class: "gn-tasks" }, this.host, editions, footer);
@@ -79,8 +83,10 @@ export default class Assign {
     return { tasks: names.join() || null, worksheet: this.sheet.input.checked ? 1 : null };
   }
 
+  /** Tasks that this tab has had before get their edition back, so a slip makes no new homework. */
   change() {
-    edit({ ...this.ticked, edition: randomHex(8) });
+    const earlier = tab.read().editions[changed("", this.ticked)];
+    edit({ ...this.ticked, edition: earlier ?? randomHex(8) });
   }
 
   show() {
@@ -88,6 +94,8 @@ export default class Assign {
     if (this.title.value !== title) this.title.value = title;
     for (const { input } of this.boxes) input.checked = tasks.split(",").includes(input.name);
     this.sheet.input.checked = worksheet === "1";
+    const ticked = changed("", this.ticked);
+    if (ticked) tab.write({ editions: { ...tab.read().editions, [ticked]: edition } });
     this.vet();
     const homework = title.trim() || UNTITLED;
     const link = changed("", { homework, ...this.ticked, edition: edition || null });

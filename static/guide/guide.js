@@ -9,13 +9,15 @@ import {
   keepVisit,
   onLesson,
   opening,
+  progress,
   prose,
   screenLink,
+  settingsOf,
 } from "../lessons/common.js";
 import { Glimpse } from "../lessons/glimpse.js";
-import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
+import { changed, edit, link, onAddress, onEdit, parameters } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
-import { onEdit } from "../shell/navigation.js";
+import { announce, restore } from "../lib/notice.js";
 
 const button = (label, part) =>
   el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
@@ -66,7 +68,18 @@ export default class Guide {
 
   keepEdit() {
     const here = parameters();
-    if (here.has("lesson") && Number(here.get("guess"))) keepProgress(here.get("lesson"), link());
+    if (!here.has("lesson") || !Number(here.get("guess"))) return;
+    keepProgress(here.get("lesson"), link());
+  }
+
+  /** A link with no settings hides those that are saved, and an edit to it then replaces them. */
+  guardSaved({ name, link: shown }, asked) {
+    const [hidden, saved] = [this.hidden, settingsOf(progress(name))];
+    const isReplaced = hidden && hidden !== saved && /set_(?!undo|defaults)/.test(asked);
+    if (isReplaced && settingsOf(shown)) {
+      announce("That change replaced your saved settings for this lesson.", () => restore(hidden));
+    } else if (isReplaced) keepProgress(name, `${shown}&${hidden}`); // the edit was refused
+    this.hidden = settingsOf(shown) || isProjecting() ? "" : settingsOf(progress(name));
   }
 
   /** To the words that are out of sight, or else to the next part or the one before. */
@@ -89,6 +102,7 @@ export default class Guide {
     } else if (lesson.guess !== null) {
       this.lesson = lesson;
       if (lesson.guess) keepVisit(lesson, asked);
+      this.guardSaved(lesson, asked);
       this.show();
     }
   }

@@ -6,7 +6,7 @@
 import { Channel } from "./transport.js";
 
 const channel = new Channel();
-const [followers, placeFollowers] = [new Set(), new Set()];
+const [followers, editFollowers, placeFollowers] = [new Set(), new Set(), new Set()];
 let followed = null; // the path and link that followers were last told of
 let stepFrom = null; // the same, before an edit that Python has yet to answer
 let current = null;
@@ -52,10 +52,16 @@ function write(text, path, replace) {
   }
 }
 
+function editsIn(text) {
+  return String([...new URLSearchParams(text)].filter(([name]) => name.startsWith("set_")));
+}
+
 /** Go to a link, as one step that Back undoes; or with `replace`, in place of the present step. */
 export function go(text, { path = location.pathname, replace = false } = {}) {
   if (!replace) stepFrom = isSettled() && followed !== `${path}?${text}` ? followed : null;
+  const isEdit = editsIn(text) && editsIn(text) !== editsIn(link());
   write(text, path, replace);
+  if (isEdit) tell(editFollowers);
   follow();
 }
 
@@ -98,6 +104,15 @@ export function isSettled() {
 export function onAddress(follower) {
   followers.add(follower);
   return () => followers.delete(follower);
+}
+
+/**
+ * Hear of each edit as the visitor makes it, before Python has answered. Only an edit replaces
+ * work that is kept: going Back, or opening a link, does not. Returns a function that stops that.
+ */
+export function onEdit(follower) {
+  editFollowers.add(follower);
+  return () => editFollowers.delete(follower);
 }
 
 /** Hear each new `place()`, beginning with the present one. Returns a function that stops that. */

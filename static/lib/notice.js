@@ -20,6 +20,11 @@ export function announce(text, undo = null) {
   show({ text, undo, subject: isSettled() ? subject() : null });
 }
 
+/** Put back an earlier run. It counts as an edit, so that whatever keeps a visitor's work hears it. */
+export function restore(run) {
+  go([run, place().own, "set_undo=1"].filter(Boolean).join("&"));
+}
+
 /** Take the notice away. */
 export function dismiss() {
   show(null);
@@ -34,7 +39,7 @@ export function onNotice(listener) {
 
 // What an edit refused, or did besides, is for Python to say: see nn_core/live/side_effects.py.
 onPlace(({ notice: text, undo }) => {
-  const goBack = () => go([undo, place().own].filter(Boolean).join("&"));
+  const goBack = () => restore(undo);
   if (text) announce(text, undo === null ? null : goBack);
   else if (notice?.subject === null) notice.subject = subject();
   else if (notice && notice.subject !== subject()) dismiss();

@@ -54,6 +54,7 @@ const perTab = new Store("sessionStorage", () => ({
   left: {},
   sketch: [],
   erased: [],
+  editions: {},
 }));
 const listeners = new Set();
 

@@ -18,7 +18,10 @@ export class ValueBox {
         this.#fit();
       },
       onblur: () => this.#isTyping && this.#restore(),
-      onkeydown: ({ key }) => key === "Escape" && this.#restore(),
+      onkeydown: ({ key }) => {
+        if (key === "Escape") this.#restore();
+        if (key === "Enter") this.element.blur(); // so that Space plays again
+      },
       onchange: () => {
         const text = this.element.value.trim();
         if (!text || text === this.text) return this.#restore();

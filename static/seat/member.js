@@ -6,6 +6,7 @@
 import { isHomework } from "../homework/work.js";
 import { opening, progress } from "../lessons/common.js";
 import { edit, go, onAddress, parameters } from "../lib/address.js";
+import { announce } from "../lib/notice.js";
 import { onRemember, remember, remembered, tab } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 import { lastShown } from "../player/feed.js";
@@ -44,20 +45,19 @@ function seatsLeft() {
   return Array.isArray(kept) ? kept : [];
 }
 
-/** Give up the present seat, but keep its work: a first guess stands if the student comes back. */
-function giveUp(leaving) {
-  const left = [...seatsLeft(), { ...seat(), leaving }].slice(-MOST_LEFT);
-  remember({ seat: null, seatsLeft: left });
+/** The same, with the present seat. Its work is kept: a first guess stands if they come back. */
+function withSeatLeft(leaving) {
+  return [...seatsLeft(), { ...seat(), leaving }].slice(-MOST_LEFT);
 }
 
 function join(code) {
-  if (seat() && seat().code !== code) giveUp(true);
-  const earlier = seatsLeft().find((each) => each.code === code);
-  const taken = seat() ?? { ...earlier, code, joined: Date.now(), isNew: true };
+  const all = seat() ? withSeatLeft(true) : seatsLeft();
+  const earlier = all.findLast((each) => each.code === code);
+  const taken = seat()?.code === code ? seat() : { ...earlier, joined: Date.now(), isNew: true };
   [heard, sent] = [{}, ""];
   remember({
-    seat: { ...taken, moved: 0, leaving: false },
-    seatsLeft: seatsLeft().filter((each) => each.code !== code),
+    seat: { ...taken, code, moved: 0, leaving: false },
+    seatsLeft: all.filter((each) => each.code !== code),
   });
 }
 
@@ -121,10 +121,20 @@ function follow({ lesson, moved }) {
 /** Tell a room that the student left it for another. */
 async function part() {
   const room = seatsLeft().find(({ leaving }) => leaving)?.code;
-  if (!room || parting.busy) return;
+  if (!room || parting.busy || seat()?.isNew) return; // the new code may be mistyped
   await parting.ask({ view: "seat", room, leaving: true });
   const told = (each) => (each.code === room ? { ...each, leaving: false } : each);
   remember({ seatsLeft: seatsLeft().map(told) });
+}
+
+/** The room is not there. A student who had yet to leave another for it stays in that one. */
+function fallBack() {
+  const earlier = seat().isNew && seatsLeft().findLast(({ leaving }) => leaving);
+  if (!earlier) return remember({ seat: null });
+  announce(`${heard.ended} You are still in room ${earlier.code}.`);
+  heard = {};
+  const others = seatsLeft().filter(({ code }) => code !== earlier.code);
+  remember({ seat: { ...earlier, leaving: false }, seatsLeft: others });
 }
 
 async function report() {
@@ -144,8 +154,8 @@ async function report() {
   heard = header.problem ? { ...heard, problem: header.problem } : header;
   if (leaving && header.waiting) heard = { ended: "You have left the room." };
   if (isNew && heard.lesson !== undefined) changeSeat({ isNew: false });
-  if (heard.ended && leaving) giveUp(false);
-  else if (heard.ended) remember({ seat: null });
+  if (heard.ended && leaving) remember({ seat: null, seatsLeft: withSeatLeft(false) });
+  else if (heard.ended) fallBack();
   else follow(heard);
   for (const listener of [...listeners]) listener(heard);
 }

@@ -1,24 +1,10 @@
 /** Going from page to page: the run goes along, and each page is found as it was left. */
 
-import { changed, link, onAddress, onPlace, parameters } from "../lib/address.js";
+import { changed, link, onAddress, onEdit, onPlace, parameters } from "../lib/address.js";
 import { remember, remembered, tab } from "../lib/storage.js";
 
 const LESSONS = "Lessons"; // a lesson has a run of its own, which stays there
 const MOST_ERASED = 20;
-
-// Whether Back or Forward is changing the address. lib/address.js listens between these two.
-let isReturning = false;
-globalThis.addEventListener?.("popstate", (event) => (isReturning = event.isTrusted), true);
-globalThis.addEventListener?.("popstate", () => (isReturning = false));
-
-/**
- * Hear of each edit as the visitor makes it, before Python has answered. Only an edit replaces
- * work that is kept: going Back, or opening a link, does not. Returns a function that stops that.
- */
-export function onEdit(follower) {
-  const isEdited = () => [...parameters().keys()].some((name) => name.startsWith("set_"));
-  return onAddress(() => !isReturning && isEdited() && follower());
-}
 
 function pageOf({ pathname }) {
   return pathname.split("/").at(-1);
@@ -30,10 +16,8 @@ export function linkFor(page) {
   const embedding = here.filter(([name]) => name.startsWith("embed"));
   const parts = [new URLSearchParams(embedding).toString()];
   if (pageOf(page) !== LESSONS) {
-    // Edits that Python has yet to answer are not in `run`.
-    const edits = pageOf(location) === LESSONS ? [] : here.filter(([name]) => /^set_/.test(name));
     const own = changed(pages[pageOf(page)] ?? "", { embed: null, embed_options: null });
-    parts.unshift(run, own, new URLSearchParams(edits).toString());
+    parts.unshift(run, own);
   }
   return parts.filter(Boolean).join("&");
 }
@@ -76,6 +60,18 @@ function noteRestored() {
   if (shown.length > kept.length && tab.read().erased.includes(String(shown))) keepPainting();
 }
 
+function hasSharedRun() {
+  return ![LESSONS, "Homework"].includes(pageOf(location));
+}
+
+/** Edits go along with the run before Python has answered them. */
+function notePending() {
+  const here = parameters();
+  const names = [...here.keys()].filter((name) => name.startsWith("set_"));
+  const edits = Object.fromEntries(names.map((name) => [name, here.getAll(name)]));
+  if (hasSharedRun()) tab.write({ run: changed(tab.read().run, edits) });
+}
+
 /** From now on, note where the visitor is. */
 export function keepPlace() {
   onPlace(({ run, own }) => {
@@ -83,9 +79,9 @@ export function keepPlace() {
     const hasOwnData =
       here.has("table") || (here.get("dataset") === "painted" && here.has("added"));
     if (hasOwnData) leave(here.get("dataset"), run);
-    if ([LESSONS, "Homework"].includes(page)) return;
-    tab.write({ run, pages: { ...tab.read().pages, [page]: own } });
+    if (hasSharedRun()) tab.write({ run, pages: { ...tab.read().pages, [page]: own } });
   });
+  onEdit(notePending);
   onEdit(notePainted);
   onAddress(noteRestored);
 }

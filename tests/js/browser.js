@@ -4,7 +4,7 @@ const [listeners, steps] = [[], []];
 
 function fire(type, event) {
   const heard = listeners.filter((each) => each.type === type);
-  for (const { listener } of heard.toSorted((a, b) => b.captures - a.captures)) listener(event);
+  for (const { listener } of heard) listener(event);
 }
 
 function replaceState(_, __, url) {
@@ -15,8 +15,7 @@ Object.assign(globalThis, {
   location: new URL("http://127.0.0.1/"),
   document: { baseURI: "http://127.0.0.1/" },
   PopStateEvent: Event,
-  addEventListener: (type, listener, captures = false) =>
-    listeners.push({ type, listener, captures }),
+  addEventListener: (type, listener) => listeners.push({ type, listener }),
   dispatchEvent: (event) => fire(event.type, event),
   setInterval() {},
   history: {

@@ -1,10 +1,10 @@
 import "./browser.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { edit, go } from "../../static/lib/address.js";
+import { edit, go, onEdit } from "../../static/lib/address.js";
 import { remembered } from "../../static/lib/storage.js";
 import { connection } from "../../static/lib/transport.js";
-import { keepPlace, onEdit } from "../../static/shell/navigation.js";
+import { keepPlace, linkFor } from "../../static/shell/navigation.js";
 
 connection.carry = () => new Promise(() => {}); // so the edits stay in every step of the history
 keepPlace();
@@ -42,4 +42,12 @@ test("an edit is heard as it is made, and not again on the way Back", () => {
   go("seed=2");
   history.back();
   assert.equal(heard, 1);
+});
+
+test("an edit that Python has yet to answer outlasts a visit to the lessons", () => {
+  go("");
+  edit({ set_depth: 2 });
+  go("lesson=line&guess=1&set_width=3", { path: "/Lessons" });
+  const along = new URLSearchParams(linkFor({ pathname: "/" }));
+  assert.deepEqual([along.get("set_depth"), along.has("set_width")], ["2", false]);
 });

@@ -11,7 +11,7 @@ const [reports, plan] = [[], { lesson: "line", moved: 1 }];
 connection.carry = async (request) => {
   if (request.view !== "seat") return new Promise(() => {});
   reports.push(request);
-  return plainAnswer(request.leaving ? { ended: "Left." } : plan);
+  return plainAnswer(request.leaving || request.room === "typo" ? { ended: "Left." } : plan);
 };
 const { changeSeat, seat } = await import("../../static/seat/member.js");
 
@@ -37,6 +37,12 @@ test("joining a second room leaves the first, and takes no work along", async ()
   await open("room=b");
   const left = reports.filter(({ leaving }) => leaving).map(({ room }) => room);
   assert.deepEqual([left, seat().code, seat().work], [["a"], "b", {}]);
+});
+
+test("a mistyped code leaves a student in their room", async () => {
+  reports.length = 0;
+  await open("room=typo");
+  assert.deepEqual([seat().code, reports.some(({ leaving }) => leaving)], ["b", false]);
 });
 
 test("a room does not count homework, and its moves do not interrupt it", async () => {

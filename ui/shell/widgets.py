@@ -35,8 +35,11 @@ def bound(name: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any
         widget = widgets[name] = _Widget(f"{name}--{secrets.token_hex(4)}", value)
 
     def report() -> None:
-        widget.reported.append(st.session_state[widget.key])
-        change(widget.reported[-1])
+        new = st.session_state[widget.key]
+        # A rerun that follows the closing of a menu sends its widgets' values once more.
+        if new != [widget.shown, *widget.reported][-1]:
+            widget.reported.append(new)
+            change(new)
 
     return {"key": widget.key, "on_change": report, "value": value}
 
