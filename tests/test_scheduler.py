@@ -126,6 +126,15 @@ def test_uploads_share_one_budget_and_one_copy_of_a_file():
         uploads.add("late", "table", "t.csv", noise(500_000))
 
 
+def test_bytes_that_a_program_sets_aside_are_kept_from_uploads_until_it_is_done():
+    uploads = Uploads(budget_mb=1)
+    with pytest.raises(ValueError, match="needs about 2 MB"), uploads.working(2_000_000):
+        pass
+    with uploads.working(600_000), pytest.raises(ValueError, match="busy"):
+        given(uploads, "mine", noise(500_000))
+    assert given(uploads, "mine", noise(500_000)).length == 500_000
+
+
 def test_a_refused_file_is_freed_at_once_and_its_visitor_goes_on_being_told_why():
     uploads = Uploads(budget_mb=1)
     upload = given(uploads, "mine", noise(400_000))

@@ -8,7 +8,8 @@ import hashlib
 import pickle
 import time
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -89,6 +90,7 @@ class Uploads:
         self.budget, self._on_free, self._clock = int(budget_mb * 1e6), on_free, clock
         self._files: dict[str, Upload] = {}  # a class that gives one file holds one copy
         self._visitors: dict[str, _Visitor] = {}
+        self._set_aside = 0
 
     @property
     def held(self) -> int:
@@ -96,7 +98,7 @@ class Uploads:
 
     @property
     def _least_held(self) -> int:
-        return sum(upload.least_size for upload in self._files.values())
+        return self._set_aside + sum(upload.least_size for upload in self._files.values())
 
     def _refusal(self, alone: int) -> str:
         """For a file that does not fit, and would need so many bytes if it were the only one."""
@@ -109,6 +111,22 @@ class Uploads:
             "the server is busy: its memory for uploads is full. Try a smaller file, or give this "
             f"one again in a few minutes. {_REMEDY}"
         )
+
+    def check(self, needed: int, upload: Upload | None = None) -> None:
+        """Refuse what needs more bytes than can be freed, to keep a file or to open an `upload`."""
+        reserve = 0 if upload else max((each.opening for each in self._files.values()), default=0)
+        if self._least_held + needed + reserve > self.budget:
+            raise ValueError(self._refusal(needed + (len(upload.packed) if upload else 0)))
+
+    @contextmanager
+    def working(self, needed: int, upload: Upload | None = None) -> Iterator[None]:
+        """Set bytes aside for a while, or refuse. The app uses `make_room`, which can wait."""
+        self.check(needed, upload)
+        self._set_aside += needed
+        try:
+            yield
+        finally:
+            self._set_aside -= needed
 
     def make_room(self, upload: Upload, needed: int) -> bool:
         """Free the bytes needed to open a file, or return False while others are using them.
@@ -149,9 +167,7 @@ class Uploads:
         digest = upload.digest
         kept = self._files.get(digest)
         if not (kept and kept.packed):
-            reserve = max((each.opening for each in self._files.values()), default=0)
-            if self._least_held + upload.size + reserve > self.budget:
-                raise ValueError(self._refusal(upload.size))
+            self.check(upload.size)
             kept = self._files.setdefault(digest, upload)
             kept.packed, kept.refusal = upload.packed, ""
         files = self._visitors.setdefault(token, _Visitor(self._clock())).files
