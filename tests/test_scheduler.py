@@ -97,6 +97,19 @@ def test_processes_share_the_work_survive_a_death_and_stop_with_the_last_waiter(
     complete(scene())
 
 
+@pytest.mark.skipif(os.name != "posix", reason="sessions and process groups are POSIX's")
+def test_a_worker_shares_the_servers_session_but_not_the_signals_of_its_terminal(complete):
+    async def scene():
+        scheduler, (worker, _) = server_scheduler(1)
+        try:
+            return [await scheduler.run(function, 0) for function in (os.getsid, os.getpgid)]
+        finally:
+            worker.stop()
+
+    session, group = complete(scene())
+    assert session == os.getsid(0) and group != os.getpgid(0)
+
+
 def test_an_upload_outlasts_ten_minutes_offline_and_is_then_freed_with_its_runs(ask, host):
     now = [0]
     host.uploads._clock = lambda: now[0]

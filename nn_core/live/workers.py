@@ -59,7 +59,9 @@ class Process(Thread):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | _ENVIRONMENT | {SHARED_FOLDER: shared_folder().name},
-                start_new_session=True,  # so that it can tidy up when the terminal is closed
+                # So it can tidy up when the terminal is closed. A new session would do that too,
+                # but Linux gives each session as much CPU as all the rest of the server.
+                process_group=0,
             )
         return self._child
 
