@@ -110,6 +110,15 @@ def test_with_no_room_newcomers_are_told_and_start_in_their_order(ask, host, now
     assert [each.turn().get("queued") for each in (third, second, third)] == [2, None, 1]
 
 
+def test_all_who_queued_for_one_run_leave_the_queue_when_it_starts(ask, host, now):
+    host.watched.budget = 2_000_000
+    first = Watcher(ask, f"{LINK}&steps=500&optimizer=adam", "first")
+    rest = [Watcher(ask, f"{LINK}&seed={seed}", token) for seed, token in ("1a", "1b", "2c")]
+    assert [each.turn().get("queued") for each in (first, *rest)] == [None, 1, 2, 3]
+    host.watched.budget *= 10
+    assert [each.turn().get("queued") for each in rest] == [None] * 3
+
+
 def test_a_visitor_who_moves_on_does_not_queue_behind_their_own_runs(ask, host, now):
     host.watched.budget = 2_500_000
     for seed in range(5):

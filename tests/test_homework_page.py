@@ -122,3 +122,11 @@ def test_stored_work_opens_and_a_point_stands_though_its_playback_never_ended(vi
         page.wait_for_url("**my_hidden=*")
     page.goto(f"{homework}&edition=0123abcd")
     expect(page.get_by_label("Student ID")).to_be_visible(**PATIENT)
+
+
+def test_after_a_new_homework_is_asked_for_no_tasks_bring_an_earlier_edition_back(visit):
+    page = visit("/Teach?part=set&tasks=line&worksheet=1&edition=0123abcd")
+    page.get_by_label("Worksheet").uncheck()
+    page.get_by_role("button", name="Set the same tasks as a new homework").click()
+    page.get_by_label("Worksheet").check()
+    assert "worksheet=1" in page.url and "0123abcd" not in page.url

@@ -145,14 +145,27 @@ def test_saved_settings_outlast_a_link_a_refused_edit_and_undo(visit, server):
         page.wait_for_function(f"String({settings}) === '{text}'")
 
     expect_saved("my_off,1:1")
-    for typed, told in ((6, "restored 1 switched-off node"), ("abc", ""), (6, "replaced your")):
+    for typed, told in ((6, "restored 1 switched-off node"), ("abc", ""), (6, "were saved")):
         type_value(page, "Hidden nodes", typed)
         expect(page.locator(".gn-notice")).to_contain_text(told or "Not changed")
+        if told == "were saved":  # its Undo outlasts further edits
+            type_value(page, "Hidden nodes", 7)
+            expect_saved("my_hidden,7")
         if told:
             press(page, "Undo")
         expect_saved("my_off,1:1")
         page.goto(f"{server.url}/Lessons?lesson=hidden-nodes&guess=1")
         expect(page.get_by_text("You guessed")).to_be_visible()
+
+    page.goto(f"{server.url}/Lessons?lesson=hidden-nodes&guess=1&my_hidden=9")
+    expect(page.get_by_text("You guessed")).to_be_visible()
+    type_value(page, "Hidden nodes", "abc")
+    expect(page.locator(".gn-notice")).to_contain_text("Not changed")
+    expect_saved("my_off,1:1")
+
+
+def test_a_lessons_name_in_another_pages_address_does_not_stop_its_player(visit):
+    expect(visit("/?lesson=line&at=5").get_by_test_id("player")).to_have_attribute("data-step", "5")
 
 
 def test_a_player_that_outlasts_its_lesson_does_not_run_the_next(visit):

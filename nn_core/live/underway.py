@@ -7,7 +7,7 @@ requests. Nothing here is dropped while it is wanted. When there is no room, new
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from .scheduler import Job
 
@@ -27,6 +27,11 @@ class _Held:
     until: dict[str, float] = field(default_factory=dict)  # when each token's hold lapses
 
 
+class _Place(NamedTuple):
+    wanted: Key
+    until: float
+
+
 class Underway:
     """Holds each job for some `seconds` after it was last asked for, within a `budget` of bytes."""
 
@@ -40,7 +45,7 @@ class Underway:
         self.budget, self.seconds = budget, seconds
         self._on_release, self._clock = on_release, clock
         self._held: dict[Key, _Held] = {}
-        self._queue: dict[str | Key, float] = {}  # in order of arrival, with when each place lapses
+        self._queue: dict[str | Key, _Place] = {}  # in order of arrival
 
     def __contains__(self, key: Key) -> bool:
         return key in self._held
@@ -62,7 +67,7 @@ class Underway:
             self.tidy()
             is_turn = had_room or next(iter(self._queue), place) == place
             if job.size > SMALL_BYTES and not (is_turn and self._has_room(job, token)):
-                self._queue[place] = self._clock() + PLACE_SECONDS
+                self._queue[place] = _Place(job.key, self._clock() + PLACE_SECONDS)
                 return list(self._queue).index(place) + 1
             self._queue.pop(place, None)
         self._held.setdefault(job.key, _Held(job)).until[token] = self._clock() + self.seconds
@@ -97,7 +102,11 @@ class Underway:
     def tidy(self) -> None:
         """Release every job, and every place in the queue, that has not been asked for in time."""
         now = self._clock()
-        self._queue = {place: until for place, until in self._queue.items() if until > now}
+        self._queue = {
+            who: place
+            for who, place in self._queue.items()
+            if place.until > now and place.wanted not in self._held  # another may have got it in
+        }
         for key in [key for key, held in self._held.items() if max(held.until.values()) <= now]:
             self._on_release(self._held.pop(key).job)
 

@@ -62,7 +62,7 @@ export default class Assign {
     this.host = el("div");
     const again = el(
       "button",
-      { onclick: () => edit({ edition: randomHex(8) }) },
+      { onclick: () => this.renew() },
       "Set the same tasks as a new homework",
     );
     const editions = el("p", { class: "gn-hint" }, EDITIONS);
@@ -87,6 +87,12 @@ export default class Assign {
   change() {
     const earlier = tab.read().editions[changed("", this.ticked)];
     edit({ ...this.ticked, edition: earlier ?? randomHex(8) });
+  }
+
+  /** After this, no change of tasks leads back to an earlier homework. */
+  renew() {
+    tab.write({ editions: {} });
+    edit({ edition: randomHex(8) });
   }
 
   show() {

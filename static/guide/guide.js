@@ -13,6 +13,7 @@ import {
   prose,
   screenLink,
   settingsOf,
+  withSettings,
 } from "../lessons/common.js";
 import { Glimpse } from "../lessons/glimpse.js";
 import { changed, edit, link, onAddress, onEdit, parameters } from "../lib/address.js";
@@ -21,6 +22,8 @@ import { announce, restore } from "../lib/notice.js";
 
 const button = (label, part) =>
   el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
+
+const lessonOnScreen = () => String(["lesson", "deal"].map((name) => parameters().get(name)));
 
 /** Each part's words, and the way on from it. */
 const PARTS = {
@@ -72,14 +75,20 @@ export default class Guide {
     keepProgress(here.get("lesson"), link());
   }
 
-  /** A link with no settings hides those that are saved, and an edit to it then replaces them. */
+  /** Back, or a link, can hide the settings that are saved. An edit then replaces them unseen. */
   guardSaved({ name, link: shown }, asked) {
-    const [hidden, saved] = [this.hidden, settingsOf(progress(name))];
-    const isReplaced = hidden && hidden !== saved && /set_(?!undo|defaults)/.test(asked);
-    if (isReplaced && settingsOf(shown)) {
-      announce("That change replaced your saved settings for this lesson.", () => restore(hidden));
-    } else if (isReplaced) keepProgress(name, `${shown}&${hidden}`); // the edit was refused
-    this.hidden = settingsOf(shown) || isProjecting() ? "" : settingsOf(progress(name));
+    const [before, settings] = [this.before, settingsOf(shown)];
+    const hidden = before?.name === name && before.saved !== before.settings && before.saved;
+    const isReplaced = hidden && hidden !== settingsOf(progress(name));
+    if (isReplaced && /set_(?!undo|defaults)/.test(asked)) {
+      if (settings === before.settings) {
+        keepProgress(name, withSettings(shown, hidden)); // the edit was refused
+      } else if (!before.settings && !isProjecting()) {
+        const text = "Your changes replaced the settings that were saved for this lesson.";
+        announce(text, () => restore(hidden), lessonOnScreen);
+      }
+    }
+    this.before = { name, settings, saved: settingsOf(progress(name)) };
   }
 
   /** To the words that are out of sight, or else to the next part or the one before. */

@@ -46,10 +46,18 @@ export function progress(lesson, asHomework = isHomework()) {
   return typeof kept === "string" ? kept : null;
 }
 
+const isSetting = ([name]) => /^(my|set)_/.test(name);
+
 /** The part of a lesson's link that holds the visitor's own settings, and any edits to them. */
 export function settingsOf(text) {
   const all = [...new URLSearchParams(text ?? "")];
-  return String(new URLSearchParams(all.filter(([name]) => /^(my|set)_/.test(name))));
+  return String(new URLSearchParams(all.filter(isSetting)));
+}
+
+/** A lesson's link with other settings in that part. */
+export function withSettings(text, settings) {
+  const rest = [...new URLSearchParams(text)].filter((entry) => !isSetting(entry));
+  return `${new URLSearchParams(rest)}&${settings}`;
 }
 
 /** Note the visitor's guess, part and settings. */

@@ -8,16 +8,19 @@ import { go, isSettled, onPlace, place } from "./address.js";
 const listeners = new Set();
 let notice = null;
 
-const subject = () => `${location.pathname}?${place().recipe}`;
+const pageAndRun = () => `${location.pathname}?${place().recipe}`;
 
 function show(next) {
   notice = next;
   for (const listener of listeners) listener(notice);
 }
 
-/** Say something of the address as it now stands. `undo` is a function, if that can be done. */
-export function announce(text, undo = null) {
-  show({ text, undo, subject: isSettled() ? subject() : null });
+/**
+ * Say something of the address as it now stands. `undo` is a function, if that can be done.
+ * The notice goes when `subjectOf()` changes.
+ */
+export function announce(text, undo = null, subjectOf = pageAndRun) {
+  show({ text, undo, subjectOf, subject: isSettled() ? subjectOf() : null });
 }
 
 /** Put back an earlier run. It counts as an edit, so that whatever keeps a visitor's work hears it. */
@@ -41,6 +44,6 @@ export function onNotice(listener) {
 onPlace(({ notice: text, undo }) => {
   const goBack = () => restore(undo);
   if (text) announce(text, undo === null ? null : goBack);
-  else if (notice?.subject === null) notice.subject = subject();
-  else if (notice && notice.subject !== subject()) dismiss();
+  else if (notice?.subject === null) notice.subject = notice.subjectOf();
+  else if (notice && notice.subject !== notice.subjectOf()) dismiss();
 });

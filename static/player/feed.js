@@ -32,7 +32,8 @@ export class Feed {
   async ask(want) {
     const [before, here] = [this.playback, parameters()];
     // The player may outlast a move to the next lesson, whose run would give its answer away.
-    if (here.has("lesson") && !here.has("guess")) return this.channel.cancel();
+    const isQuestion = here.has("lesson") && !here.has("guess");
+    if (isQuestion && location.pathname.endsWith("/Lessons")) return this.channel.cancel();
     const held = { film: before?.film, have: before?.have, want };
     const answer = await this.channel.ask({ view: "run", link: link(), ...held });
     if (!answer) return;

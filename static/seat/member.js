@@ -129,7 +129,7 @@ async function part() {
 
 /** The room is not there. A student who had yet to leave another for it stays in that one. */
 function fallBack() {
-  const earlier = seat().isNew && seatsLeft().findLast(({ leaving }) => leaving);
+  const earlier = seat().isNew && seatsLeft().findLast(({ leaving, isNew }) => leaving && !isNew);
   if (!earlier) return remember({ seat: null });
   announce(`${heard.ended} You are still in room ${earlier.code}.`);
   heard = {};

@@ -1,6 +1,6 @@
 /** Going from page to page: the run goes along, and each page is found as it was left. */
 
-import { changed, link, onAddress, onEdit, onPlace, parameters } from "../lib/address.js";
+import { changed, link, onAddress, onEdit, onPlace, parameters, place } from "../lib/address.js";
 import { remember, remembered, tab } from "../lib/storage.js";
 
 const LESSONS = "Lessons"; // a lesson has a run of its own, which stays there
@@ -66,10 +66,16 @@ function hasSharedRun() {
 
 /** Edits go along with the run before Python has answered them. */
 function notePending() {
+  if (!hasSharedRun()) return;
   const here = parameters();
+  if (here.has("set_undo")) {
+    // Undo puts a whole earlier run in the address, beside the page's own parameters.
+    const own = [...new URLSearchParams(place()?.own).keys()].map((name) => [name, null]);
+    return tab.write({ run: changed(link(), Object.fromEntries(own)) });
+  }
   const names = [...here.keys()].filter((name) => name.startsWith("set_"));
   const edits = Object.fromEntries(names.map((name) => [name, here.getAll(name)]));
-  if (hasSharedRun()) tab.write({ run: changed(tab.read().run, edits) });
+  tab.write({ run: changed(tab.read().run, edits) });
 }
 
 /** From now on, note where the visitor is. */

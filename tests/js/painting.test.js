@@ -44,6 +44,14 @@ test("an edit is heard as it is made, and not again on the way Back", () => {
   assert.equal(heard, 1);
 });
 
+test("an Undo that Python has yet to answer goes along to another page", () => {
+  go("hidden=4&off=1:1");
+  edit({ set_width: 6 });
+  go("hidden=4&off=1:1&set_undo=1");
+  const along = new URLSearchParams(linkFor({ pathname: "/Compare" }));
+  assert.deepEqual([along.get("off"), along.has("set_width")], ["1:1", false]);
+});
+
 test("an edit that Python has yet to answer outlasts a visit to the lessons", () => {
   go("");
   edit({ set_depth: 2 });

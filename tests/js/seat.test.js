@@ -11,6 +11,7 @@ const [reports, plan] = [[], { lesson: "line", moved: 1 }];
 connection.carry = async (request) => {
   if (request.view !== "seat") return new Promise(() => {});
   reports.push(request);
+  if (request.room === "unknown") return plainAnswer({ waiting: true });
   return plainAnswer(request.leaving || request.room === "typo" ? { ended: "Left." } : plan);
 };
 const { changeSeat, seat } = await import("../../static/seat/member.js");
@@ -43,6 +44,12 @@ test("a mistyped code leaves a student in their room", async () => {
   reports.length = 0;
   await open("room=typo");
   assert.deepEqual([seat().code, reports.some(({ leaving }) => leaving)], ["b", false]);
+});
+
+test("so do two, though the first was not yet given up", async () => {
+  await open("room=unknown");
+  await open("room=typo");
+  assert.equal(seat().code, "b");
 });
 
 test("a room does not count homework, and its moves do not interrupt it", async () => {
