@@ -100,8 +100,12 @@ class Uploads:
     def _least_held(self) -> int:
         return self._set_aside + sum(upload.least_size for upload in self._files.values())
 
-    def _refusal(self, alone: int) -> str:
-        """For a file that does not fit, and would need so many bytes if it were the only one."""
+    def _refusal(self, needed: int, upload: Upload | None) -> str:
+        """Why so many bytes cannot be freed, or nothing if they can."""
+        reserve = 0 if upload else max((each.opening for each in self._files.values()), default=0)
+        if self._least_held + needed + reserve <= self.budget:
+            return ""
+        alone = needed + (len(upload.packed) if upload else 0)
         if alone > self.budget:
             return (
                 f"this file needs about {alone / 1e6:,.0f} MB of memory to open, and this server "
@@ -114,9 +118,8 @@ class Uploads:
 
     def check(self, needed: int, upload: Upload | None = None) -> None:
         """Refuse what needs more bytes than can be freed, to keep a file or to open an `upload`."""
-        reserve = 0 if upload else max((each.opening for each in self._files.values()), default=0)
-        if self._least_held + needed + reserve > self.budget:
-            raise ValueError(self._refusal(needed + (len(upload.packed) if upload else 0)))
+        if refusal := self._refusal(needed, upload):
+            raise ValueError(refusal)
 
     @contextmanager
     def working(self, needed: int, upload: Upload | None = None) -> Iterator[None]:
@@ -133,8 +136,8 @@ class Uploads:
 
         A file for which waiting would not help is refused, and freed at once.
         """
-        if needed > upload.opening and self._least_held + needed > self.budget:
-            upload.refusal = upload.refusal or self._refusal(len(upload.packed) + needed)
+        if needed > upload.opening and (refusal := self._refusal(needed, upload)):
+            upload.refusal = upload.refusal or refusal
             upload.let_go()
         if upload.refusal:
             raise ValueError(upload.refusal)
