@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from benchmarks.harness import skip_to_end
 from tests.pages import link, press, type_value
 
 
@@ -162,6 +163,17 @@ def test_saved_settings_outlast_a_link_a_refused_edit_and_undo(visit, server):
     type_value(page, "Hidden nodes", "abc")
     expect(page.locator(".gn-notice")).to_contain_text("Not changed")
     expect_saved("my_off,1:1")
+
+
+def test_on_a_phone_a_notice_leaves_the_verdict_in_sight(visit):
+    page = visit("/Lessons?lesson=hidden-nodes&guess=1&part=Challenge", 390, 740)
+    skip_to_end(page)
+    type_value(page, "Hidden nodes", "abc")
+    notice, verdict = page.locator(".gn-notice"), page.locator(".gn-verdict b").first
+    expect(notice).to_contain_text("Not changed")
+    expect(verdict).to_contain_text("Not yet")
+    box = verdict.bounding_box()
+    assert box["y"] + box["height"] <= notice.bounding_box()["y"]
 
 
 def test_a_lessons_name_in_another_pages_address_does_not_stop_its_player(visit):
