@@ -107,6 +107,6 @@ def test_a_lost_connection_puts_no_box_over_the_page(visit):
     page.reload()
     page.get_by_role("button", name="Open a room").wait_for()
     page.route("**/_stcore/health", lambda route: route.abort())
-    sockets[0].close()
+    sockets[-1].close()  # the page before the reload may have opened one too
     page.wait_for_function("window.gaveUp")  # Streamlit says so when it would open its box
     expect(page.get_by_role("dialog")).to_have_count(0)
