@@ -16,7 +16,7 @@ from benchmarks.tables import made_up
 from nn_core.live import Host, answer, own_table
 from nn_core.live.place import read_place
 from nn_core.live.scheduler import BULK, ERRANDS, NOW, PLAYBACK, SLICES, Scheduler
-from nn_core.live.uploads import IN_USE_SECONDS, Gone, Uploads
+from nn_core.live.uploads import IN_USE_SECONDS, Gone, Upload, Uploads
 from nn_core.live.wire import unpack
 from nn_core.live.workers import Thread, server_scheduler
 
@@ -205,6 +205,14 @@ def test_a_visitors_oldest_file_makes_way():
     assert [uploads.get("mine", each, "picture")[0].length for each in rest] == [*range(2, 8)]
     with pytest.raises(Gone):
         uploads.get("mine", first, "picture")
+
+
+def test_an_upload_is_made_from_a_digest_and_its_plain_content():
+    upload = Upload("digest", TABLE, made={"rows": (40, 100)})
+    assert (upload.digest, upload.content) == ("digest", TABLE)
+    assert Uploads().recall(upload, "rows") == 40
+    upload.content = b"other"
+    assert upload.content == b"other"
 
 
 def test_a_table_given_as_a_model_is_still_a_table():

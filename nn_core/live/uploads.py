@@ -8,7 +8,7 @@ import hashlib
 import pickle
 import time
 import zlib
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -37,26 +37,31 @@ class _Made:
     used: float
 
 
-@dataclass(eq=False)
 class Upload:
     """A file, kept compressed, and what has been made of it, such as a prepared table."""
 
-    digest: str
-    packed: bytes  # empty once nothing more will be made of it
-    length: int
-    is_zip: bool
-    opening: int = 0  # the most memory that has been set aside to open it
-    refusal: str = ""  # why there was no memory to open it
-    made: dict[Hashable, _Made] = field(default_factory=dict)
+    opening = 0  # the most memory that has been set aside to open it
+    refusal = ""  # why there was no memory to open it
+
+    def __init__(
+        self, digest: str, content: bytes, made: Mapping[Hashable, tuple[Any, int]] | None = None
+    ) -> None:
+        """`made` holds any results that are ready, each with its size."""
+        self.digest, self.content = digest, content
+        self.length, self.is_zip = len(content), content.startswith(b"PK")
+        self.made = {key: _Made(*each, used=0) for key, each in (made or {}).items()}
 
     @classmethod
     def of(cls, content: bytes) -> "Upload":
-        digest, packed = hashlib.sha256(content).hexdigest()[:20], zlib.compress(content, 1)
-        return cls(digest, packed, len(content), content.startswith(b"PK"))
+        return cls(hashlib.sha256(content).hexdigest()[:20], content)
 
     @property
     def content(self) -> bytes:
         return unpacked(self.packed)
+
+    @content.setter
+    def content(self, content: bytes) -> None:
+        self.packed = zlib.compress(content, 1)
 
     @property
     def size(self) -> int:
@@ -68,7 +73,7 @@ class Upload:
         return len(self.packed) or self.size
 
     def let_go(self) -> None:
-        """Keep only what has been made of it."""
+        """Keep only what has been made of it. `packed` is then empty."""
         self.packed, self.opening = b"", 0
 
 
