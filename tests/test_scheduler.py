@@ -16,7 +16,7 @@ from benchmarks.tables import made_up
 from nn_core.live import Host, answer, own_table
 from nn_core.live.place import read_place
 from nn_core.live.scheduler import BULK, ERRANDS, NOW, PLAYBACK, SLICES, Scheduler
-from nn_core.live.uploads import IN_USE_SECONDS, Gone, Upload, Uploads
+from nn_core.live.uploads import AWAY_SECONDS, IN_USE_SECONDS, Gone, Upload, Uploads
 from nn_core.live.wire import unpack
 from nn_core.live.workers import Thread, server_scheduler
 
@@ -166,6 +166,27 @@ def test_a_table_that_has_opened_keeps_the_room_to_open_again():
     with pytest.raises(ValueError, match="busy"):
         given(uploads, "late", noise(90_000))
     assert uploads.make_room(mine, 700_000)
+
+
+def test_files_that_were_replaced_or_left_make_way_but_only_if_that_is_enough():
+    now = [0]
+    uploads = Uploads(budget_mb=1, clock=lambda: now[0])
+    mine = []
+    for size in (70_000, 70_001, 70_002):
+        mine.append(given(uploads, "mine", noise(size)))
+        assert uploads.make_room(mine[-1], 850_000)
+    assert list(uploads.keep("mine")) == [("table", each.digest) for each in mine[1:]]
+    with pytest.raises(ValueError, match="busy"):
+        given(uploads, "late", noise(200_000))
+    assert len(uploads.keep("mine")) == 2
+
+    uploads.get("mine", mine[1].digest, "table")  # they went back to it
+    given(uploads, "small", noise(50_000))
+    assert list(uploads.keep("mine")) == [("table", mine[1].digest)]
+    now[0] += AWAY_SECONDS
+    given(uploads, "late", noise(200_000))
+    with pytest.raises(Gone):
+        uploads.get("mine", mine[1].digest, "table")
 
 
 def test_a_table_waits_for_those_in_use_and_not_for_idle_ones_or_its_own():

@@ -8,7 +8,7 @@ import hashlib
 import pickle
 import time
 import zlib
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 
 BUDGET_MB = 300
 KEPT_SECONDS = 12 * 60  # an open page is heard from every minute, so this outlasts 10 offline
+AWAY_SECONDS = 3 * 60  # after so long unheard, a visitor's files make way if the server is full
 IN_USE_SECONDS = 5  # a player asks for its table more often than this
 MOST_FILES = 6  # of one kind for one visitor: five pinned, and one in use. The oldest makes way
 _REMEDY = "Whoever runs it can raise the limit, with --upload-memory"
@@ -81,10 +82,11 @@ class Upload:
 class _Visitor:
     seen: float
     files: dict[tuple[str, str], str] = field(default_factory=dict)  # (kind, digest) -> file name
+    latest: dict[str, str] = field(default_factory=dict)  # by kind, the digest last given or used
 
 
 class Uploads:
-    """A file is taken only if every file held can still be opened, so none that works is lost."""
+    """A file is taken only if every file held can still be opened, so none in use is lost."""
 
     def __init__(
         self,
@@ -101,14 +103,20 @@ class Uploads:
     def held(self) -> int:
         return sum(upload.size for upload in self._files.values())
 
-    @property
-    def _least_held(self) -> int:
-        return self._set_aside + sum(upload.least_size for upload in self._files.values())
+    def _fits(self, needed: int, upload: Upload | None, files: Collection[Upload]) -> bool:
+        reserve = 0 if upload else max((each.opening for each in files), default=0)
+        least = self._set_aside + sum(each.least_size for each in files)
+        return least + needed + reserve <= self.budget
 
-    def _refusal(self, needed: int, upload: Upload | None) -> str:
-        """Why so many bytes cannot be freed, or nothing if they can."""
-        reserve = 0 if upload else max((each.opening for each in self._files.values()), default=0)
-        if self._least_held + needed + reserve <= self.budget:
+    def _clear_for(self, needed: int, upload: Upload | None) -> str:
+        """Let unused files go, oldest first, until so many bytes fit; or say why they cannot."""
+        since = self._clock() - AWAY_SECONDS
+        present = [visitor for visitor in self._visitors.values() if visitor.seen > since]
+        used = {digest for visitor in present for digest in visitor.latest.values()}
+        staying = {each for each in self._files.values() if each.digest in used or each is upload}
+        if self._fits(needed, upload, staying):
+            while not self._fits(needed, upload, self._files.values()):
+                self._forget(next(d for d, each in self._files.items() if each not in staying))
             return ""
         alone = needed + (len(upload.packed) if upload else 0)
         if alone > self.budget:
@@ -123,7 +131,7 @@ class Uploads:
 
     def check(self, needed: int, upload: Upload | None = None) -> None:
         """Refuse what needs more bytes than can be freed, to keep a file or to open an `upload`."""
-        if refusal := self._refusal(needed, upload):
+        if refusal := self._clear_for(needed, upload):
             raise ValueError(refusal)
 
     @contextmanager
@@ -141,7 +149,7 @@ class Uploads:
 
         A file for which waiting would not help is refused, and freed at once.
         """
-        if needed > upload.opening and (refusal := self._refusal(needed, upload)):
+        if needed > upload.opening and (refusal := self._clear_for(needed, upload)):
             upload.refusal = upload.refusal or refusal
             upload.let_go()
         if upload.refusal:
@@ -178,7 +186,8 @@ class Uploads:
             self.check(upload.size)
             kept = self._files.setdefault(digest, upload)
             kept.packed, kept.refusal = upload.packed, ""
-        files = self._visitors.setdefault(token, _Visitor(self._clock())).files
+        visitor = self._visitors.setdefault(token, _Visitor(self._clock()))
+        files, visitor.latest[kind] = visitor.files, digest
         files.pop((kind, digest), None)
         files[kind, digest] = name
         for old in [each for each in files if each[0] == kind][:-MOST_FILES]:
@@ -192,6 +201,7 @@ class Uploads:
         name = self.keep(token).get((kind, digest))
         if name is None:
             raise Gone(f"the server does not have your {kind}: give the file again")
+        self._visitors[token].latest[kind] = digest
         return self._files[digest], name
 
     def keep(self, token: str) -> dict[tuple[str, str], str]:
@@ -210,5 +220,11 @@ class Uploads:
         self._visitors = {key: each for key, each in self._visitors.items() if each.seen > since}
         wanted = {digest for visitor in self._visitors.values() for _, digest in visitor.files}
         for digest in self._files.keys() - wanted:
-            del self._files[digest]
-            self._on_free(digest)
+            self._forget(digest)
+
+    def _forget(self, digest: str) -> None:
+        del self._files[digest]
+        for visitor in self._visitors.values():
+            for key in [key for key in visitor.files if key[1] == digest]:
+                del visitor.files[key]
+        self._on_free(digest)
