@@ -1,4 +1,4 @@
-/** The ticks and titles around a plot. */
+/** The ticks and titles around a plot, and labels on it. */
 
 import { theme } from "../lib/colours.js";
 import { fitText } from "../lib/dom.js";
@@ -23,4 +23,12 @@ export function drawAxes(context, box, em, x, y) {
   context.textAlign = "center";
   context.fillText(fitText(context, y.title, box.height), 0, 0);
   context.restore();
+}
+
+/** Write text that stays readable over lines and shading. */
+export function outlined(context, text, x, y, colour, background) {
+  Object.assign(context, { lineWidth: 4, lineJoin: "round", strokeStyle: background });
+  context.strokeText(text, x, y);
+  context.fillStyle = colour;
+  context.fillText(text, x, y);
 }

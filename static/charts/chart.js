@@ -3,7 +3,7 @@
 import { theme } from "../lib/colours.js";
 import { el, panel, Surface } from "../lib/dom.js";
 import { count, number, percent, ticks } from "../lib/format.js";
-import { drawAxes } from "./axes.js";
+import { drawAxes, outlined } from "./axes.js";
 
 /**
  * @typedef {object} Curve
@@ -146,11 +146,14 @@ export class Chart {
     }
     drawTags(context, this.curves, x, y, em);
     this.marks.forEach(([step, label], index) => {
+      const { width } = context.measureText(label);
       const onLeft = x(step) > box.left + box.width / 2;
+      const left = Math.min(onLeft ? x(step) - 5 - width : x(step) + 5, this.surface.width - width);
       context.fillStyle = theme.text;
       context.fillRect(x(step), box.top, 1, box.height);
-      context.textAlign = onLeft ? "right" : "left";
-      context.fillText(label, x(step) + (onLeft ? -5 : 5), box.top + em * (0.6 + (index % 5)));
+      context.textAlign = "left";
+      const top = box.top + em * (0.6 + (index % 5));
+      outlined(context, label, Math.max(left, 0), top, theme.text, theme.background);
     });
     this.drawHover(context, box, x);
   }

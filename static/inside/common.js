@@ -35,11 +35,3 @@ export function frame(context, box, em, bounds, across, up) {
   drawAxes(context, box, em, ...axes);
   return { x, y };
 }
-
-/** Write text that stays readable over lines and shading. */
-export function outlined(context, text, x, y, colour, background) {
-  Object.assign(context, { lineWidth: 4, lineJoin: "round", strokeStyle: background });
-  context.strokeText(text, x, y);
-  context.fillStyle = colour;
-  context.fillText(text, x, y);
-}

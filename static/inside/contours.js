@@ -1,10 +1,10 @@
 /** Paints a landscape's heights as shaded bands between labelled contours. */
 
+import { outlined } from "../charts/axes.js";
 import { trace } from "../charts/field.js";
 import { ramp, theme } from "../lib/colours.js";
 import { Raster } from "../lib/dom.js";
 import { number } from "../lib/format.js";
-import { outlined } from "./common.js";
 
 const LEVELS = 9;
 const FINE = 241; // pixels a side, in the shading

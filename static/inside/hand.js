@@ -1,12 +1,13 @@
 /** The By hand tab: drag or type any weight or bias of the diagram. The address keeps the edits. */
 
+import { outlined } from "../charts/axes.js";
 import { edgeAt, ends } from "../charts/layout.js";
 import { edit, parameters } from "../lib/address.js";
 import { theme } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { layerStarts } from "../lib/network.js";
-import { outlined, stepShown } from "./common.js";
+import { stepShown } from "./common.js";
 
 const PIXELS_A_UNIT = 40;
 const MOST_LABELS = 12; // with more edges than this, only the chosen one has its value written
