@@ -120,6 +120,11 @@ def test_stored_work_opens_and_a_point_stands_though_its_playback_never_ended(vi
         page.locator(".gn-task a").first.click()
         page.get_by_role("slider", name="Hidden nodes").press("ArrowLeft")
         page.wait_for_url("**my_hidden=*")
+    page.get_by_role("link", name="Train").click()
+    expect(page.locator(".gn-notice")).to_contain_text("You have left “Week 1”")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("note")).to_contain_text("You are doing “Week 1”")
+    page.wait_for_url("**/Lessons?*my_hidden=1*")
     page.goto(f"{homework}&edition=0123abcd")
     expect(page.get_by_label("Student ID")).to_be_visible(**PATIENT)
 

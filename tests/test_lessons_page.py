@@ -189,3 +189,28 @@ def test_a_player_that_outlasts_its_lesson_does_not_run_the_next(visit):
     page.wait_for_function("!document.querySelector('.gn-player').player.feed.channel.busy")
     assert any("dropout" in body for body in asked)
     assert not any("dropout" in body and '"run"' in body for body in asked)
+
+
+def test_saved_settings_outlast_a_projected_lesson_and_a_classmates_link(visit, server):
+    lesson = "/Lessons?lesson=hidden-nodes&guess=1"
+    page = visit(f"{lesson}&my_hidden=9")
+    saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
+    page.wait_for_function(saved)
+    for rest in ("projector=1", "my_hidden=5"):
+        page.goto(f"{server.url}{lesson}&{rest}")
+        expect(page.get_by_text("You guessed")).to_be_visible()
+        type_value(page, "Hidden nodes", 3)
+        page.wait_for_url("**my_hidden=3*")
+        assert ("my_hidden=9" in page.evaluate(saved)) == (rest == "projector=1")
+    expect(page.locator(".gn-notice")).to_contain_text("were saved")
+    type_value(page, "Hidden nodes", "x")
+    expect(page.get_by_text("Not changed")).to_be_visible()
+    press(page, "Undo")
+    page.wait_for_function(f"{saved}.includes('my_hidden=9')")
+
+    page.goto(f"{server.url}{lesson}")
+    expect(page.get_by_text("You guessed")).to_be_visible()
+    type_value(page, "Hidden nodes", 3)
+    expect(page.locator(".gn-notice")).to_contain_text("were saved")
+    page.keyboard.press("PageUp")  # the question has no settings for an Undo to put back
+    expect(page.locator(".gn-notice")).to_be_hidden()

@@ -79,3 +79,16 @@ def test_a_refused_edit_is_a_notice_and_a_bad_link_is_a_note(ask):
 def test_a_weight_set_by_hand_follows_its_input_feature():
     place = read_place("hand=0:1:2:1:5&set_features=x2,x1_x2")
     assert place.config.hand == ((0, 1, 1, 1, 5),)
+
+
+def test_moves_of_one_slider_in_a_row_are_one_change(ask):
+    def moved(header, edit):
+        return ask(view="place", link=f"{header['link']}&{edit}", **header.get("series") or {})[0]
+
+    header = {"link": "hand=0:1:1:8:2,0:1:1:7:2"}
+    start = read_place(header["link"]).link
+    for width, dropped in ((7, "1 weight"), (6, "2 weights"), (5, "2 weights"), (8, "2 weights")):
+        header = moved(header, f"set_width={width}")
+        assert header["notice"] == f"That change also dropped {dropped} set by hand."
+        assert header["undo"] == start
+    assert moved(header, "set_l2=0.1")["notice"] == ""

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..config import SETTINGS, ceilings
-from ..config.controls import SLIDERS, number_text, stops_for
-from .place import EDIT, Place, parse, query, read_place
+from ..config.controls import SLIDERS, STOPS, number_text, stops_for
+from .place import EDIT, Place, parse, query, read_place, setting_of
 from .request import Answer, Request, Text
 from .scheduler import NOW
 from .side_effects import side_effects
@@ -41,18 +41,28 @@ def _slider(place: Place, name: str) -> dict[str, Any]:
 
 
 def _outcome(request: Request) -> dict[str, Any]:
-    """`notes` on the link, and a `notice` of its refused edits and their side effects."""
+    """`notes` on the link, and a `notice` of its refused edits and their side effects.
+
+    Moves of one slider in a row, as by the arrow keys, are a `series` and count as one edit.
+    The browser sends that back with its next request.
+    """
     here, parameters = request.place, parse(request.get("link", Text(), ""))
     edits = [name.removeprefix(EDIT) for name in parameters if name.startswith(EDIT)]
     if not edits:
         return {"notes": here.notes, "notice": "", "undo": None}
     unedited = {name: values for name, values in parameters.items() if not name.startswith(EDIT)}
     before = read_place(query(unedited), request.host.lessons)
-    refusals, effects = here.notes[len(before.notes) :], side_effects(before, here, edits)
+    notes, refusals = before.notes, here.notes[len(before.notes) :]
+    is_move = len(edits) == 1 and setting_of(edits[0]) in (*SLIDERS, *STOPS) and not refusals
+    if is_move and request.get("moving", Text()) == edits[0]:
+        since = request.get("since", Text(), "")
+        before = read_place(f"{since}&{query(here.own)}", request.host.lessons)
+    effects, undo = side_effects(before, here, edits), query(before.run_parameters())
     return {
-        "notes": before.notes,
+        "notes": notes,
         "notice": " ".join((*refusals, effects)).strip(),
-        "undo": query(before.run_parameters()) if effects else None,
+        "undo": undo if effects else None,
+        "series": {"moving": edits[0], "since": undo} if is_move and effects else None,
     }
 
 

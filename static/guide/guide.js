@@ -23,7 +23,8 @@ import { announce, restore } from "../lib/notice.js";
 const button = (label, part) =>
   el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
 
-const lessonOnScreen = () => String(["lesson", "deal"].map((name) => parameters().get(name)));
+const lessonOnScreen = () =>
+  String(["lesson", "deal", "guess"].map((name) => parameters().get(name)));
 
 /** Each part's words, and the way on from it. */
 const PARTS = {
@@ -72,18 +73,25 @@ export default class Guide {
   keepEdit() {
     const here = parameters();
     if (!here.has("lesson") || !Number(here.get("guess"))) return;
+    if (isProjecting() && this.hiddenSettings(here.get("lesson"))) return; // a class starts afresh
     keepProgress(here.get("lesson"), link());
+  }
+
+  /** A lesson's saved settings, if others were last on screen. */
+  hiddenSettings(name) {
+    const { before } = this;
+    return before?.name === name && before.saved !== before.settings && before.saved;
   }
 
   /** Back, or a link, can hide the settings that are saved. An edit then replaces them unseen. */
   guardSaved({ name, link: shown }, asked) {
     const [before, settings] = [this.before, settingsOf(shown)];
-    const hidden = before?.name === name && before.saved !== before.settings && before.saved;
+    const hidden = this.hiddenSettings(name);
     const isReplaced = hidden && hidden !== settingsOf(progress(name));
-    if (isReplaced && /set_(?!undo|defaults)/.test(asked)) {
+    if (isReplaced && /set_(?!undo)/.test(asked)) {
       if (settings === before.settings) {
         keepProgress(name, withSettings(shown, hidden)); // the edit was refused
-      } else if (!before.settings && !isProjecting()) {
+      } else {
         const text = "Your changes replaced the settings that were saved for this lesson.";
         announce(text, () => restore(hidden), lessonOnScreen);
       }

@@ -79,7 +79,7 @@ function tell(listening, ...news) {
 export async function follow() {
   if (followed === `${location.pathname}?${link()}`) return;
   followed = `${location.pathname}?${link()}`;
-  const asking = channel.ask({ view: "place", link: link() });
+  const asking = channel.ask({ view: "place", link: link(), ...current?.series });
   tell(followers);
   const answer = await asking;
   if (!answer) return;
@@ -91,8 +91,13 @@ export async function follow() {
   // An edit that was refused, or changed nothing, would leave a step on which Back does nothing.
   if (stepFrom === followed && unwritten === null) history.back();
   stepFrom = null;
-  current = { ...current, ...header, notes: header.notes ?? [header.problem] };
+  current = { ...current, series: null, ...header, notes: header.notes ?? [header.problem] };
   tell(placeFollowers, current);
+}
+
+/** Moves of one slider in a row have one Undo. After this, the next move begins a new series. */
+export function endSeries() {
+  if (current) current.series = null;
 }
 
 /** Whether Python has described the address as it now stands. */

@@ -1,26 +1,30 @@
 /**
- * The notice: one line on something that the visitor did not ask for, with a way to undo it.
- * It lasts until another comes, or the run or the page changes. shell/notice-line.js shows it.
+ * Notices: each is one line on something that the visitor did not ask for, with any way to undo it.
+ * One lasts until its subject changes, which is usually the run or the page.
+ * shell/notice-line.js shows them.
  */
 
-import { go, isSettled, onPlace, place } from "./address.js";
+import { endSeries, go, isSettled, onPlace, place } from "./address.js";
+import { onRemember } from "./storage.js";
 
 const listeners = new Set();
-let notice = null;
+let notices = [];
 
 const pageAndRun = () => `${location.pathname}?${place().recipe}`;
 
 function show(next) {
-  notice = next;
-  for (const listener of listeners) listener(notice);
+  notices = next;
+  for (const listener of listeners) listener(notices);
 }
 
 /**
  * Say something of the address as it now stands. `undo` is a function, if that can be done.
- * The notice goes when `subjectOf()` changes.
+ * The notice goes when `subjectOf()` changes, or another of its kind comes on the same subject.
+ * So a refusal, which changes nothing, takes no Undo away.
  */
 export function announce(text, undo = null, subjectOf = pageAndRun) {
-  show({ text, undo, subjectOf, subject: isSettled() ? subjectOf() : null });
+  const others = notices.filter((each) => each.subjectOf !== subjectOf || !each.undo !== !undo);
+  show([...others, { text, undo, subjectOf, subject: isSettled() ? subjectOf() : null }]);
 }
 
 /** Put back an earlier run. It counts as an edit, so that whatever keeps a visitor's work hears it. */
@@ -28,22 +32,28 @@ export function restore(run) {
   go([run, place().own, "set_undo=1"].filter(Boolean).join("&"));
 }
 
-/** Take the notice away. */
-export function dismiss() {
-  show(null);
+/** Take a notice away, as the visitor has read it. */
+export function dismiss(notice) {
+  endSeries();
+  show(notices.filter((each) => each !== notice));
 }
 
-/** Hear each `{text, undo}` or null, beginning with the present one. Returns a way to stop that. */
-export function onNotice(listener) {
+/** Hear each new list of `{text, undo}`, and the present one. Returns a way to stop that. */
+export function onNotices(listener) {
   listeners.add(listener);
-  listener(notice);
+  listener(notices);
   return () => listeners.delete(listener);
 }
 
+function dropOutdated() {
+  if (!isSettled()) return;
+  for (const each of notices) each.subject ??= each.subjectOf();
+  show(notices.filter((each) => each.subject === each.subjectOf()));
+}
+
+onRemember(dropOutdated);
 // What an edit refused, or did besides, is for Python to say: see nn_core/live/side_effects.py.
 onPlace(({ notice: text, undo }) => {
-  const goBack = () => restore(undo);
-  if (text) announce(text, undo === null ? null : goBack);
-  else if (notice?.subject === null) notice.subject = notice.subjectOf();
-  else if (notice && notice.subject !== notice.subjectOf()) dismiss();
+  dropOutdated();
+  if (text) announce(text, undo === null ? null : () => restore(undo));
 });

@@ -11,6 +11,8 @@ export function pins() {
   return remembered().pins.filter((pin) => typeof pin === "string");
 }
 
+const pageAndPins = () => JSON.stringify([location.pathname, pins()]);
+
 /** Keep a run. Past the limit, the oldest makes way. Compare next opens on the visitor's pins. */
 export function pin(link) {
   reopenWith("Compare", { view: "pins", pin: null });
@@ -19,7 +21,7 @@ export function pin(link) {
   remember({ pins: [...before, link].slice(-MOST_PINS) });
   if (before.length < MOST_PINS) return;
   const undo = () => remember({ pins: before });
-  announce(`Only ${MOST_PINS} runs can be pinned, so the oldest was unpinned.`, undo);
+  announce(`Only ${MOST_PINS} runs can be pinned, so the oldest was unpinned.`, undo, pageAndPins);
 }
 
 /** Let a run go. */

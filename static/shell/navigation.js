@@ -1,6 +1,16 @@
 /** Going from page to page: the run goes along, and each page is found as it was left. */
 
-import { changed, link, onAddress, onEdit, onPlace, parameters, place } from "../lib/address.js";
+import {
+  changed,
+  go,
+  link,
+  onAddress,
+  onEdit,
+  onPlace,
+  parameters,
+  place,
+} from "../lib/address.js";
+import { announce } from "../lib/notice.js";
 import { remember, remembered, tab } from "../lib/storage.js";
 
 const LESSONS = "Lessons"; // a lesson has a run of its own, which stays there
@@ -78,6 +88,18 @@ function notePending() {
   tab.write({ run: changed(tab.read().run, edits) });
 }
 
+const pageOnScreen = () => location.pathname;
+let inHomework = null; // the last address, if it was one of a homework's
+
+/** A page that has no homework's banner says once that the homework was left, with the way back. */
+function noteHomework() {
+  const [left, title] = [inHomework, parameters().get("homework")];
+  inHomework = title && !hasSharedRun() ? { title, text: link(), path: location.pathname } : null;
+  if (!left || !hasSharedRun()) return;
+  const text = `You have left “${left.title}”. Your work on it is kept.`;
+  announce(text, () => go(left.text, { path: left.path }), pageOnScreen);
+}
+
 /** From now on, note where the visitor is. */
 export function keepPlace() {
   onPlace(({ run, own }) => {
@@ -90,4 +112,6 @@ export function keepPlace() {
   onEdit(notePending);
   onEdit(notePainted);
   onAddress(noteRestored);
+  onAddress(noteHomework);
+  noteHomework();
 }
