@@ -4,6 +4,7 @@ import { classColour, ramp, signedRamp, theme } from "../lib/colours.js";
 import { el, fitText, panel, Raster, Surface, setText } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { confidence, layerStarts } from "../lib/network.js";
+import { outlined } from "./axes.js";
 import { strokeValues } from "./fit.js";
 import { edgeAt, ends, listEdges, placeNodes } from "./layout.js";
 
@@ -282,10 +283,6 @@ export class Diagram {
       context.fillText(title, middle, 0.6 * em);
     });
     context.font = this.surface.font(0.875, 600);
-    context.lineWidth = 4;
-    context.lineJoin = "round";
-    context.strokeStyle = theme.background;
-    context.fillStyle = theme.text;
     const label = (node, text, align) => {
       const roomy = this.layers[node.layer].length * node.size * 1.7 < this.surface.height;
       // Edges leave towards the middle, so a label goes on the node's outer side.
@@ -294,8 +291,7 @@ export class Diagram {
       const place = [node.x + (align === "left" ? -0.5 : 0.5) * node.size, node.y];
       place[1] += side * (node.size / 2 + (roomy ? 0.6 : -0.6) * em);
       context.textAlign = align;
-      context.strokeText(fitText(context, text, width / 3), ...place);
-      context.fillText(fitText(context, text, width / 3), ...place);
+      outlined(context, fitText(context, text, width / 3), ...place, theme.text, theme.background);
     };
     for (const node of this.layers[0]) label(node, this.name(node), "left");
     const { classes, dataset } = this.scene;
