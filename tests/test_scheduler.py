@@ -233,7 +233,7 @@ def test_an_upload_is_made_from_a_digest_and_its_plain_content():
     assert (upload.digest, upload.content) == ("digest", TABLE)
     assert Uploads().recall(upload, "rows") == 40
     upload.content = b"other"
-    assert upload.content == b"other"
+    assert (upload.content, upload.length) == (b"other", 5)
 
 
 def test_a_table_given_as_a_model_is_still_a_table():

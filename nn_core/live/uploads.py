@@ -49,7 +49,6 @@ class Upload:
     ) -> None:
         """`made` holds any results that are ready, each with its size."""
         self.digest, self.content = digest, content
-        self.length, self.is_zip = len(content), content.startswith(b"PK")
         self.made = {key: _Made(*each, used=0) for key, each in (made or {}).items()}
 
     @classmethod
@@ -63,6 +62,7 @@ class Upload:
     @content.setter
     def content(self, content: bytes) -> None:
         self.packed = zlib.compress(content, 1)
+        self.length, self.is_zip = len(content), content.startswith(b"PK")
 
     @property
     def size(self) -> int:
