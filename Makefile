@@ -11,9 +11,9 @@ test: .venv/dev.ready
 	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
 
 # Nehalem is an old x86 kernel of OpenBLAS, which adds in another order than any recent one.
-ENGINE := convolution datasets descent diagnosis gradients lessons reference release scoring sweeps training validation
+ENGINE := engine datasets runs lessons test_release.py
 test-rounding: .venv/dev.ready
-	OPENBLAS_CORETYPE=Nehalem $(BIN)/python -m pytest -n 2 --dist worksteal $(ENGINE:%=tests/test_%.py)
+	OPENBLAS_CORETYPE=Nehalem $(BIN)/python -m pytest -n 2 --dist worksteal $(ENGINE:%=tests/%)
 
 lint: .venv/dev.ready node_modules
 	$(BIN)/ruff check .

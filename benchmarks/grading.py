@@ -18,8 +18,8 @@ from nn_core.homework.hand_in import HandIn, Task, Terms, written
 from nn_core.homework.pencil import own_sheet, questions
 from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
-from nn_core.live.place import query
-from nn_core.live.wire import unpack
+from nn_core.live.address.place import query
+from nn_core.live.protocol.wire import unpack
 from nn_core.publishing.in_browser import lone_host
 
 

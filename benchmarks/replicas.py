@@ -29,7 +29,7 @@ from benchmarks.harness import (
     wait_for,
     wait_for_step,
 )
-from nn_core.live.wire import unpack
+from nn_core.live.protocol.wire import unpack
 
 TABLE = "a,b,kind\n" + "".join(
     f"{n % 7}.5,{n % 11}.25,{'up' if n % 7 > 3 else 'down'}\n" for n in range(90)

@@ -1,4 +1,4 @@
-"""A class that reports to a live board, by the rules of static/seat/member.js and board/leader.js.
+"""A class that reports to a live board, by the rules of static/board/member.js and board/leader.js.
 
 It is the busiest case: every student has a new picture at every look, and the wall is open.
 """

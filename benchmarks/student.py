@@ -1,6 +1,6 @@
 """A stand-in for one student's browser: Streamlit's websocket for the page, and HTTP for its views.
 
-It asks for frames by the rules of static/player/playback.js, and keeps the same cursor.
+It asks for frames by the rules of static/running/playback.js, and keeps the same cursor.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ from websockets.exceptions import WebSocketException
 
 from benchmarks.harness import UNANSWERED_MS
 from nn_core.arrays import Array
-from nn_core.live.wire import unpack
+from nn_core.live.protocol.wire import unpack
 
 TICK = 0.05
 LOW_SECONDS, FULL_SECONDS = 1, 3

@@ -33,4 +33,4 @@ __all__ = [
 ]
 
 sys.meta_path.append(moved.OldNames())
-__getattr__ = moved.moved_module
+__getattr__ = moved.attributes_of(__name__)

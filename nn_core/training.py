@@ -15,11 +15,11 @@ from .config import Config
 from .datasets import Dataset
 from .dropout import dropout_mask
 from .edits import set_by_hand
+from .initialization import new_network
 from .losses import LOSSES, penalised, penalty
 from .network import Network, backward, forward
 from .optimizers import OPTIMIZERS, Memory
 from .schedules import draw_batches, random_stream, rates_after
-from .starts import new_network
 
 HOPELESS_LOSS = 1e12  # past this, float32 is a few steps from overflowing
 

@@ -5,7 +5,7 @@ import streamlit as st
 from nn_core.config import DATASETS
 from nn_core.config.ceilings import MOST_PINS
 from nn_core.config.controls import SLIDERS
-from nn_core.live.portraits import FORMATS
+from nn_core.live.running.run_summary import FORMATS
 from ui.compare.sweep_form import sweep_form
 from ui.shell import browser, frame
 from ui.shell.setting_controls import controls
@@ -45,11 +45,11 @@ with st.container(key="compare", horizontal=True, gap="medium"):
             controls(place, [name for name in SLIDERS if name not in swept], upright=True)
         elif view == "pins":
             controls(place, SLIDERS, upright=True)
-            browser.view("pin-button", width="content", label="Pin this run")
+            browser.view("shell/pin-button", width="content", label="Pin this run")
             st.caption(f"Pin a run, then change a setting. The last {MOST_PINS} pins are kept.")
     with st.container(key="compare-main"):
         if view:
-            browser.view(view)
+            browser.view(f"compare/{view}")
 
 if view:
     with actions, st.popover("Download", icon=":material/download:", size="small"):

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nn_core.live.pad import LIMITS
+from nn_core.live.views.draw.pad import LIMITS
 from ui.draw.picture_inputs import given, picture_inputs
 from ui.shell import browser, frame, server
 from ui.shell.model_opener import model_uploader
@@ -45,6 +45,6 @@ with st.container(key="draw-stage"):
     token = browser.token() or ""
     files = [given(), *server.call(lambda: list(server.host.uploads.keep(token)))]
     if view == "pad":
-        browser.view("draw", files=files, **LIMITS)
+        browser.view("draw/draw", files=files, **LIMITS)
     else:
-        browser.view("mistakes", files=files)
+        browser.view("draw/mistakes", files=files)

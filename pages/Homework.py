@@ -3,5 +3,5 @@
 from ui.shell import browser, frame
 
 with frame.bar("Homework"):
-    browser.view("seat")
-browser.view("homework")
+    browser.view("board/seat")
+browser.view("homework/homework")

@@ -3,4 +3,4 @@
 from ui.shell import browser, frame
 
 frame.bar("Step by step")
-browser.view("walkthrough", pdfs=True)
+browser.view("step_by_step/walkthrough", pdfs=True)

@@ -21,8 +21,8 @@ st.segmented_control(
 )
 
 if part == "set":
-    browser.view("assign")
+    browser.view("homework/assign")
 elif part == "grade":
-    browser.view("gradebook", given=drop_box())
+    browser.view("homework/gradebook", given=drop_box())
 elif part == "board":
-    browser.view("board")
+    browser.view("board/board")

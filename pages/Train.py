@@ -3,7 +3,7 @@
 import streamlit as st
 
 from nn_core.config.controls import SLIDERS
-from nn_core.live.offer import offer
+from nn_core.live.address.visible_controls import offer
 from ui.shell import browser, frame
 from ui.shell.setting_controls import controls
 from ui.train import menus
@@ -29,14 +29,14 @@ with st.container(key="train", horizontal=True):
         with st.container(key="table-slot"):
             ready = place.config.source.kind != "table" or table_panel(place)
         if ready:
-            browser.view("player", **player)
+            browser.view("train/player", **player)
 
 with actions:
     if projecting:
         slider_picker(shown)
     else:
         if ready and not is_handout:
-            browser.view("pin-button", width="content", label="Pin to compare")
+            browser.view("shell/pin-button", width="content", label="Pin to compare")
         if st.button("Share", icon=":material/share:", size="small"):
             share_dialog(place)
         menus.save_menu(place, ready)

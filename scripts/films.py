@@ -9,10 +9,10 @@ from pathlib import Path
 
 from nn_core.config import Config
 from nn_core.config.presets import PRESETS
-from nn_core.live.films import FILMED, Film, save_film
-from nn_core.live.recipe import Recipe
-from nn_core.live.scheduler import BULK
-from nn_core.live.watching import LiveRun
+from nn_core.live.address.recipe import Recipe
+from nn_core.live.running.live_run import LiveRun
+from nn_core.live.running.pretrained import FILMED, Film, save_film
+from nn_core.live.work.scheduler import BULK
 from nn_core.publishing.blocking import wait_for
 from nn_core.publishing.in_browser import lone_host
 

@@ -10,9 +10,9 @@ from hypothesis import settings
 from benchmarks import harness
 from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
-from nn_core.live.scheduler import SLICES, Scheduler
-from nn_core.live.wire import unpack
-from nn_core.live.workers import Thread
+from nn_core.live.protocol.wire import unpack
+from nn_core.live.work.scheduler import SLICES, Scheduler
+from nn_core.live.work.workers import Thread
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")

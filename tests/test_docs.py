@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -14,8 +13,8 @@ from nn_core.config import SETTINGS
 from nn_core.config.presets import PRESETS
 from nn_core.lessons.measures import MEASURES, meets
 from nn_core.lessons.reading import all_lessons, read_lesson
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 DOCS = sorted(ROOT.glob("docs/*.md"))
 
 

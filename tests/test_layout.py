@@ -2,12 +2,11 @@
 
 import ast
 import re
-from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
-from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+from tests.paths import ROOT
+
 FILES = [path for folder in ("nn_core", "ui") for path in (ROOT / folder).rglob("*.py")]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -37,10 +36,3 @@ def test_one_module_touches_streamlits_private_api():
     texts = {path: path.read_text("utf-8") for path in [*FILES, *ROOT.glob("pages/*.py")]}
     users = [path.name for path in texts if re.search(r"streamlit\.(runtime|proto)", texts[path])]
     assert users == ["private.py"]
-
-
-def test_no_two_modules_share_a_name():
-    names = Counter(
-        path.stem for path in FILES if path.stem[0] != "_" and path.parent.name != "cli"
-    )
-    assert [name for name, count in names.items() if count > 1] == []

@@ -6,7 +6,6 @@ import inspect
 import json
 import pickle
 from functools import reduce
-from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -19,8 +18,9 @@ from nn_core.cli import main
 from nn_core.config import links
 from nn_core.lessons.reading import read_lesson
 from nn_core.model import load_model
+from tests.paths import FIXTURES
 
-FOLDER = Path(__file__).parent / "fixtures" / "release-1"
+FOLDER = FIXTURES / "release-1"
 PINNED = json.loads((FOLDER / "results.json").read_text("utf-8"))
 FIGURES = ["last_loss", "test_loss", "penalty", "train_accuracy", "test_accuracy", "test_r2"]
 FIGURES += ["train_r2", "margin_accuracy", "steps", "diverged", "rows"]

@@ -13,9 +13,9 @@ from ..homework.gradebook import Gradebook, as_csv
 from ..lessons.content import Lesson
 from ..lessons.reading import all_lessons
 from ..live import Host
-from ..live.marking import mark_all
-from ..live.replaying import Replayer
-from ..live.workers import server_scheduler
+from ..live.views.homework.marking import mark_all
+from ..live.views.homework.replaying import Replayer
+from ..live.work.workers import server_scheduler
 from ..publishing.blocking import wait_for
 from ..text import one_line
 

@@ -6,7 +6,7 @@ import socket
 from pathlib import Path
 
 from ..home import app_folder
-from ..live.uploads import BUDGET_MB
+from ..live.work.uploads import BUDGET_MB
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

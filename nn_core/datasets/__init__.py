@@ -1,6 +1,7 @@
 """The examples that a network learns from. registry.py lists every data set."""
 
-from .arrangement import FEATURES, Curve, Dataset, Level, Plane, accuracy, class_targets
+from ..moved import attributes_of
+from .dataset import FEATURES, Curve, Dataset, Level, Plane, accuracy, class_targets
 from .mnist import MNIST_CREDIT, MNIST_FILE
 from .patterns import REACH
 from .registry import REGISTRY, Source, load_dataset, place_points
@@ -21,3 +22,5 @@ __all__ = [
     "load_dataset",
     "place_points",
 ]
+
+__getattr__ = attributes_of(__name__)

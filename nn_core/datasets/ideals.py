@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Array
 from ..schedules import random_stream
 from . import patterns
-from .arrangement import Dataset, Level, accuracy
+from .dataset import Dataset, Level, accuracy
 
 if TYPE_CHECKING:
     from ..config import Config

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from ..arrays import Array
-from .arrangement import Dataset, Level
+from .dataset import Dataset, Level
 
 if TYPE_CHECKING:
     from ..config import Config

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..schedules import random_stream
-from .arrangement import Curve, Dataset, Level, accuracy
+from .dataset import Curve, Dataset, Level, accuracy
 from .splitting import TEST, TRAINING, VALIDATION, with_validation
 
 if TYPE_CHECKING:

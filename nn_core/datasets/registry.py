@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Array
 from . import fashion, ideals, mnist, one_input, patterns
-from .arrangement import FEATURES, Augmentation, Dataset, Level, Panel, Plane
+from .dataset import FEATURES, Augmentation, Dataset, Level, Panel, Plane
 from .distortion import distort, distort_photos
 from .splitting import TEST, TRAINING, VALIDATION, validation_count, with_validation
 

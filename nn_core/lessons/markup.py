@@ -35,7 +35,7 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
 
 
 def _marked(state: StateInline, silent: bool) -> bool:
-    """`:blue[text]` is a span, which static/lessons/prose.css styles."""
+    """`:blue[text]` is a span, which static/lib/prose.css styles."""
     mark = _MARK.match(state.src, state.pos, state.posMax)
     end = state.md.helpers.parseLinkLabel(state, mark.end()) if mark else -1
     if not mark or end < 0:

@@ -1,10 +1,12 @@
 """What views ask for, and the answers. Nothing here knows how a request travels.
 
-protocol.py lists the views. place.py reads the address that every request carries, and host.py
-holds what the answers share: the scheduler, the jobs under way, a cache and visitors' uploads.
+Each folder imports only those before it: work/, address/, protocol/, running/, views/.
 """
 
-from .host import Host
+from ..moved import attributes_of
 from .protocol import answer
+from .work.host import Host
 
 __all__ = ["Host", "answer"]
+
+__getattr__ = attributes_of(__name__)

@@ -9,8 +9,8 @@ from typing import Any
 from ..home import app_folder
 from ..lessons.content import Lesson, from_json
 from ..live import Host, answer
-from ..live.scheduler import SLICES, Scheduler
-from ..live.wire import pack
+from ..live.protocol.wire import pack
+from ..live.work.scheduler import SLICES, Scheduler
 
 LESSONS = "lessons.json"  # read and checked when publishing, since that needs pydantic
 NEEDS_THE_APP = "This needs the full Glassnet app, which runs on a computer of your own."

@@ -8,14 +8,14 @@ from typing import Any
 from ..config.presets import DEFAULTS, PRESETS
 from ..lessons.content import Lesson
 from ..live import Host, answer
-from ..live.description import OFFERED
-from ..live.films import FILMED
-from ..live.offer import LOOKS
-from ..live.one_file import looks, record
-from ..live.place import query, read_place
-from ..live.scheduler import BULK
-from ..live.watching import LiveRun
-from ..live.wire import unpack
+from ..live.address.place import query, read_place
+from ..live.address.visible_controls import LOOKS
+from ..live.protocol.wire import unpack
+from ..live.running.live_run import LiveRun
+from ..live.running.pretrained import FILMED
+from ..live.views.forms import OFFERED
+from ..live.views.train.one_file import looks, record
+from ..live.work.scheduler import BULK
 from .in_browser import site_host
 from .packages import Files
 from .runtime import compressed

@@ -5,12 +5,12 @@ from pathlib import Path
 from ..config import Config, ceilings
 from ..config.kinds import SettingError
 from ..datasets import Dataset
-from ..live.one_file import interactive_page
-from ..live.place import Place
-from ..live.recipe import Recipe
-from ..live.scenery import Scenery
-from ..live.scheduler import SLICES
-from ..live.watching import LiveRun
+from ..live.address.place import Place
+from ..live.address.recipe import Recipe
+from ..live.running.live_run import LiveRun
+from ..live.running.scenes import Scenery
+from ..live.views.train.one_file import interactive_page
+from ..live.work.scheduler import SLICES
 from .blocking import wait_for
 from .in_browser import lone_host
 

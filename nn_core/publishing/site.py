@@ -9,7 +9,7 @@ from typing import Any
 
 from ..home import app_folder
 from ..lessons.content import Lesson, as_json
-from ..live.one_file import for_script, modules_from
+from ..live.views.train.one_file import for_script, modules_from
 from .blocking import wait_for
 from .in_browser import LESSONS
 from .packages import FONT, PYODIDE, WHEELS, Files, contents
@@ -31,7 +31,7 @@ PAGES = {
 _UNLISTED = ("the-app", "teach", "homework")  # modules whose pages are not in the bar
 _OFFLINE = "glassnet-offline.js"
 _SHEETS = ("site/theme.css", "lib/base.css", "shell/shell.css", "site/site.css", "site/font.css")
-_FIRST_VIEWS = ("player", "sliders")
+_FIRST_VIEWS = ("train/player", "shell/sliders")
 _FONT_RULE = b"""@font-face {
   font-family: "Source Sans";
   font-weight: 200 900;
@@ -85,7 +85,7 @@ def _pages(static: Files, views: str, site: dict[str, Any]) -> Files:
     files = {}
     for title, (path, module) in PAGES.items():
         scripts: dict[str, str] = {}
-        for name in ("site/main", f"site/{module}", *(f"{view}/{view}" for view in _FIRST_VIEWS)):
+        for name in ("site/main", f"site/{module}", *_FIRST_VIEWS):
             modules_from(f"{name}.js", scripts)
         links = [{"rel": "icon", "href": f"{views}icon.svg"}]
         links += [{"rel": "stylesheet", "href": views + name} for name in _SHEETS]

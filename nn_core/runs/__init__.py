@@ -1,5 +1,6 @@
 """Whole runs: training one to its end, scoring it, sweeping many, and saying how one went."""
 
+from ..moved import attributes_of
 from .fitting import (
     Run,
     checkpoints,
@@ -23,3 +24,5 @@ __all__ = [
     "unfold",
     "untrained",
 ]
+
+__getattr__ = attributes_of(__name__)

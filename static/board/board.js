@@ -1,10 +1,10 @@
 /** The live board: how to join, how the class is doing, its guesses and its wall of pictures. */
 
-import Handout from "../handout/handout.js";
 import { edit, onAddress, parameters } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
 import { loadSheet } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
+import Handout from "../shell/handout.js";
 import { Leader, takeSecret } from "./leader.js";
 import { Votes } from "./votes.js";
 import { Wall } from "./wall.js";
@@ -21,7 +21,7 @@ const isWall = () => parameters().get("show") === "wall";
 
 export default class Board {
   constructor(root) {
-    loadSheet("../handout/handout.css");
+    loadSheet("shell/handout.css");
     const asks = () => ({ wall: isWall(), ...this.wall.held });
     this.leader = new Leader(asks, (answer) => this.hear(answer));
     this.wall = new Wall();

@@ -1,7 +1,7 @@
 /** A lesson's question and, once they are revealed, the class's guesses as bars. */
 
-import { opening, prose } from "../lessons/common.js";
 import { el, setText } from "../lib/dom.js";
+import { opening, prose } from "../lib/lessons.js";
 import { Channel } from "../lib/transport.js";
 
 export class Votes {

@@ -3,13 +3,13 @@
 import { changed, edit, link, onAddress } from "../lib/address.js";
 import { el, panel, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { Pad } from "../lib/pad.js";
 import { Channel } from "../lib/transport.js";
 import { part } from "../lib/wire.js";
 import { CROP_KEYS, Cropper } from "./cropper.js";
 import { Desk } from "./desk.js";
 import { Found } from "./found.js";
 import { Notice } from "./notice.js";
-import { Pad } from "./pad.js";
 import { Reading } from "./reading.js";
 import { Stages, SWITCHES } from "./stages.js";
 
@@ -26,7 +26,7 @@ export default class Draw {
   readings = [];
   held = null; // a slider's value while it is dragged, which is not yet in the address
 
-  /** @param options the LIMITS of nn_core/live/pad.py */
+  /** @param options the LIMITS of nn_core/live/views/draw/pad.py */
   constructor(root, options) {
     this.root = root;
     root.classList.add("gn-draw");

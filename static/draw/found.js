@@ -16,7 +16,7 @@ export class Found {
     this.line = el("div", { class: "gn-found" }, this.buttons, this.remark);
   }
 
-  /** Follow a reply: see nn_core/live/pad.py. Boxes are in the pixels of a picture of `size`. */
+  /** Follow a reply: see nn_core/live/views/draw/pad.py. Boxes are in the pixels of a picture of `size`. */
   show({ found = [], size, picked, original }) {
     this.found = found;
     this.boxes.hidden = !size?.[0];

@@ -19,7 +19,7 @@ export class Notice {
     this.element = el("div", { class: "gn-notice", hidden: "" }, this.text, this.bar, this.button);
   }
 
-  /** Follow a reply: see nn_core/live/readers.py. An `untrained` network is trained from here. */
+  /** Follow a reply: see nn_core/live/views/draw/readers.py. An `untrained` network is trained from here. */
   show({ untrained, problem, share }) {
     if (untrained && untrained === this.run) return;
     this.stop();

@@ -1,12 +1,8 @@
 /** A student's homework: who they are, how each task stands, and the file to hand in. */
 
-import { Glimpse } from "../lessons/glimpse.js";
+import { LessonPicture } from "../charts/lesson-picture.js";
 import { changed, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
-import { loadSheet } from "../lib/mount.js";
-import { onRemember } from "../lib/storage.js";
-import { Channel } from "../lib/transport.js";
-import { download } from "../shell/downloads.js";
 import {
   addressOf,
   asRequest,
@@ -17,7 +13,11 @@ import {
   setWho,
   who,
   work,
-} from "./work.js";
+} from "../lib/homework.js";
+import { loadSheet } from "../lib/mount.js";
+import { onRemember } from "../lib/storage.js";
+import { Channel } from "../lib/transport.js";
+import { download } from "../shell/downloads.js";
 import { Worksheet } from "./worksheet.js";
 
 class Card {
@@ -53,7 +53,7 @@ class Card {
 export default class Homework {
   constructor(root) {
     Object.assign(this, { root, page: location.pathname, channel: new Channel(), parts: [] });
-    for (const sheet of ["walkthrough/walkthrough", "homework/tasks"]) loadSheet(`../${sheet}.css`);
+    for (const sheet of ["step_by_step/walkthrough", "homework/tasks"]) loadSheet(`${sheet}.css`);
     this.stops = [onAddress, onRemember].map((on) => on(() => this.follow()));
     this.follow();
   }
@@ -117,12 +117,12 @@ export default class Homework {
   }
 
   lay({ title, lessons, limits }) {
-    this.parts = lessons.map(() => new Glimpse(true));
+    this.parts = lessons.map(() => new LessonPicture(true));
     this.cards = lessons.map((lesson, at) => {
       this.parts[at].show(lesson.name);
       return new Card(lesson.title, this.parts[at].element);
     });
-    const sign = el("div", { class: "gn-glimpse gn-sign", "aria-hidden": "true" });
+    const sign = el("div", { class: "gn-lesson-picture gn-sign", "aria-hidden": "true" });
     sign.append(el("span", {}, "∂L/∂w"));
     this.sheet = parameters().get("worksheet") === "1" && new Card("Worksheet", sign);
     const cards = [...this.cards, this.sheet].filter(Boolean).map((card) => card.element);

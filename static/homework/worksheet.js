@@ -1,13 +1,13 @@
 /** A student's own step of learning: the walkthrough's diagram and stages, with numbers to type. */
 
+import { StageBar } from "../charts/stage-bar.js";
+import { StageText } from "../charts/stage-text.js";
+import { WorkedDiagram } from "../charts/worked-diagram.js";
 import { onAddress } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
+import { asRequest, note, work } from "../lib/homework.js";
 import { Channel } from "../lib/transport.js";
-import { StageBar } from "../walkthrough/stage-bar.js";
-import { StageText } from "../walkthrough/stage-text.js";
-import { WorkedDiagram } from "../walkthrough/worked-diagram.js";
-import { Banner } from "./banner.js";
-import { asRequest, note, work } from "./work.js";
+import { Banner } from "../shell/homework-banner.js";
 
 export class Worksheet {
   constructor() {

@@ -1,6 +1,6 @@
 /** A presenter's clicker, which is a keyboard with two keys: on, and back. */
 
-import { isProjecting, screenLink } from "./common.js";
+import { isProjecting, screenLink } from "../lib/lessons.js";
 
 const PAGES = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }; // some send these

@@ -1,23 +1,30 @@
 /** The list of lessons, unit by unit: a card for each, which takes it up where the visitor left it. */
 
-import { Banner } from "../homework/banner.js";
+import { LessonPicture } from "../charts/lesson-picture.js";
 import { onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
+import {
+  isProjecting,
+  opening,
+  progress,
+  prose,
+  screenAddress,
+  screenLink,
+} from "../lib/lessons.js";
 import { onRemember, remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
+import { Banner } from "../shell/homework-banner.js";
 import { linkFor } from "../shell/navigation.js";
-import { isProjecting, opening, progress, prose, screenAddress, screenLink } from "./common.js";
-import { Glimpse } from "./glimpse.js";
 
 class Card {
   constructor({ name, title, question, unit }, position) {
     Object.assign(this, { name, unit });
-    this.glimpse = new Glimpse(true);
-    this.glimpse.show(name);
+    this.picture = new LessonPicture(true);
+    this.picture.show(name);
     this.link = screenLink(opening(name), "", `${position}. ${title}`);
     this.state = el("span", { class: "gn-lesson-state" });
     const content = [el("h4", {}, this.link), prose("p", question), this.state];
-    this.element = el("li", { class: "gn-panel gn-lesson-card" }, this.glimpse.element, ...content);
+    this.element = el("li", { class: "gn-panel gn-lesson-card" }, this.picture.element, ...content);
     this.showProgress();
   }
 
@@ -63,13 +70,13 @@ export default class Lessons {
   }
 
   retheme() {
-    for (const card of this.cards) card.glimpse.draw();
+    for (const card of this.cards) card.picture.draw();
   }
 
   destroy() {
     for (const stop of this.stops) stop();
     this.channel.cancel();
     this.banner.stop();
-    for (const card of this.cards) card.glimpse.stop();
+    for (const card of this.cards) card.picture.stop();
   }
 }

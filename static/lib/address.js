@@ -1,6 +1,6 @@
 /**
  * The address holds what is on screen, and only this module writes it. Views follow it.
- * What it means is for Python to say: see nn_core/live/place.py.
+ * What it means is for Python to say: see nn_core/live/address/place.py.
  */
 
 import { Channel } from "./transport.js";

@@ -1,7 +1,7 @@
 /**
- * Puts a view on the page. The view called NAME is the default export of NAME/NAME.js, styled by
- * NAME/NAME.css: a class with `new View(root, options)`, `update?(options)`, `retheme?()` and
- * `destroy?()`.
+ * Puts a view on the page. The view called train/player is the default export of train/player.js,
+ * styled by train/player.css: a class with `new View(root, options)`, `update?(options)`,
+ * `retheme?()` and `destroy?()`.
  */
 
 import { follow } from "./address.js";
@@ -10,10 +10,10 @@ import { el } from "./dom.js";
 
 const sheets = new Map();
 
-/** Add a style sheet to the page, once. The path is from this folder. */
+/** Add a style sheet to the page, once. The path is from static/. */
 export function loadSheet(path) {
   if (!sheets.has(path)) {
-    const link = el("link", { rel: "stylesheet", href: new URL(path, import.meta.url) });
+    const link = el("link", { rel: "stylesheet", href: new URL(`../${path}`, import.meta.url) });
     sheets.set(path, new Promise((resolve) => link.addEventListener("load", resolve)));
     document.head.append(link);
   }
@@ -21,8 +21,7 @@ export function loadSheet(path) {
 }
 
 async function load(name) {
-  const path = `../${name}/${name}`;
-  const loading = [import(`${path}.js`), loadSheet("base.css"), loadSheet(`${path}.css`)];
+  const loading = [import(`../${name}.js`), loadSheet("lib/base.css"), loadSheet(`${name}.css`)];
   return (await Promise.all(loading))[0].default;
 }
 
@@ -33,7 +32,9 @@ export async function mount(host, name, options = {}) {
   const View = await mounted.loading;
   follow();
   if (host.glassnet !== mounted) return; // it was taken off the page while its code loaded
-  mounted.root ??= host.appendChild(el("div", { class: "gn", "data-view": name }));
+  mounted.root ??= host.appendChild(
+    el("div", { class: "gn", "data-view": name.split("/").at(-1) }),
+  );
   readTheme(mounted.root);
   if (mounted.view) {
     mounted.view.update?.(options);

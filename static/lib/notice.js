@@ -52,7 +52,7 @@ function dropOutdated() {
 }
 
 onRemember(dropOutdated);
-// What an edit refused, or did besides, is for Python to say: see nn_core/live/side_effects.py.
+// What an edit refused, or did besides, is for Python to say: see nn_core/live/address/side_effects.py.
 onPlace(({ notice: text, undo }) => {
   dropOutdated();
   if (text) announce(text, undo === null ? null : () => restore(undo));

@@ -1,4 +1,4 @@
-/** Reads the bytes that nn_core/live/wire.py packs. */
+/** Reads the bytes that nn_core/live/protocol/wire.py packs. */
 
 const TYPES = { float32: Float32Array, int32: Int32Array, int8: Int8Array, uint8: Uint8Array };
 

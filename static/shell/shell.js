@@ -19,7 +19,7 @@ function open(page, text) {
 
 attach(linkFor, open);
 keepPlace();
-if (remembered().seat) import("../seat/member.js"); // a student stays in a room on every page
+if (remembered().seat) import("../board/member.js"); // a student stays in a room on every page
 // While a page is open, the server keeps its visitor's uploads.
 const heartbeat = new Channel();
 setInterval(() => heartbeat.ask({ view: "keep" }), HEARTBEAT_MS);

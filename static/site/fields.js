@@ -1,4 +1,4 @@
-/** Plain controls for the fields that nn_core/live/description.py describes. */
+/** Plain controls for the fields that nn_core/live/views/forms.py describes. */
 
 import { el, setText } from "../lib/dom.js";
 import { ValueBox } from "../lib/value-box.js";

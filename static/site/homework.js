@@ -10,7 +10,7 @@ export default class Homework {
   }
 
   retheme() {
-    mount(this.host, "homework");
+    mount(this.host, "homework/homework");
   }
 
   destroy() {

@@ -1,12 +1,14 @@
 /** The Lessons page: the list, a lesson's question, or its words beside its run. */
 
-import { isProjecting } from "../lessons/common.js";
 import { edit, link, onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
+import { isProjecting } from "../lib/lessons.js";
 import { mount, unmount } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
 import { Fields } from "./fields.js";
 import { entering, leaving } from "./projector.js";
+
+const FOLDERS = { player: "train", sliders: "shell" };
 
 export default class Lessons {
   /** @param frame see frame.js */
@@ -26,7 +28,8 @@ export default class Lessons {
     const actions = this.actions[projecting ? "projecting" : "usual"];
     this.frame.show({ notes, projecting, navigation: !projecting, actions });
     if (String(Object.keys(views)) !== String(Object.keys(this.hosts))) this.lay(views);
-    for (const [name, options] of Object.entries(views)) mount(this.hosts[name], name, options);
+    for (const [name, options] of Object.entries(views))
+      mount(this.hosts[name], `${FOLDERS[name] ?? "lessons"}/${name}`, options);
     this.fields.show(fields);
     this.fields.element.style.flex = fields.length;
     this.hosts.sliders?.style.setProperty("flex", views.sliders.names.length);

@@ -1,10 +1,10 @@
-/** Starts a run that was saved as one HTML file: see nn_core/live/one_file.py. */
+/** Starts a run that was saved as one HTML file: see nn_core/live/views/train/one_file.py. */
 
 import { changed, go, link } from "../lib/address.js";
 import { readTheme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
 import { connection } from "../lib/transport.js";
-import Player from "../player/player.js";
+import Player from "../train/player.js";
 import { amended, plainAnswer, replayRun } from "./replay.js";
 
 const recording = JSON.parse(document.getElementById("recording").text);

@@ -14,7 +14,7 @@ export default class StepByStep {
   }
 
   retheme() {
-    mount(this.host, "walkthrough");
+    mount(this.host, "step_by_step/walkthrough");
   }
 
   destroy() {

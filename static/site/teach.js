@@ -7,7 +7,10 @@ import { needsTheApp } from "./the-app.js";
 
 const PARTS = { set: "Set homework", grade: "Mark hand-ins", board: "Live board" };
 const advice = "For a class, put the site on a web host and set the homework there.";
-const VIEWS = { set: ["assign", { advice }], grade: ["gradebook", { picker: true }] };
+const VIEWS = {
+  set: ["homework/assign", { advice }],
+  grade: ["homework/gradebook", { picker: true }],
+};
 
 export default class Teach {
   constructor(main) {

@@ -1,4 +1,4 @@
-/** The Train page, as nn_core/live/description.py describes it. */
+/** The Train page, as nn_core/live/views/forms.py describes it. */
 
 import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el } from "../lib/dom.js";
@@ -42,10 +42,10 @@ export default class Train {
     this.datasets.hidden = !shown.includes("dataset");
     this.more.hidden = !shown.includes("more");
     this.controls.hidden = this.more.hidden && !sliders.length;
-    mount(this.sliders, "sliders", { names: sliders });
+    mount(this.sliders, "shell/sliders", { names: sliders });
     if (header.datasets.some(([name]) => name === header.dataset)) {
       this.absent = this.absent?.remove();
-      mount(this.player, "player", { ...header.player, mistakes: false });
+      mount(this.player, "train/player", { ...header.player, mistakes: false });
     } else {
       unmount(this.player);
       this.absent ??= this.player.appendChild(needsTheApp("A table of your own needs"));
@@ -109,7 +109,7 @@ export default class Train {
     const note = ({ name, options, none }, text) => {
       picked[name] = text.split(",").length === options.length ? null : text || none;
     };
-    const renew = () => mount(handout, "handout", { link: changed(link, picked), advice });
+    const renew = () => mount(handout, "shell/handout", { link: changed(link, picked), advice });
     const fields = new Fields((field, text) => {
       note(field, text);
       renew();

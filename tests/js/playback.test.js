@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Playback } from "../../static/player/playback.js";
+import { Playback } from "../../static/running/playback.js";
 
 const STOPS = [0, 1, 2, 5, 10, 20, 50, 100];
 

@@ -1,8 +1,8 @@
 import "./browser.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { note, setWho } from "../../static/homework/work.js";
 import { go } from "../../static/lib/address.js";
+import { note, setWho } from "../../static/lib/homework.js";
 import { connection } from "../../static/lib/transport.js";
 import { plainAnswer } from "../../static/site/replay.js";
 
@@ -14,7 +14,7 @@ connection.carry = async (request) => {
   if (request.room === "unknown") return plainAnswer({ waiting: true });
   return plainAnswer(request.leaving || request.room === "typo" ? { ended: "Left." } : plan);
 };
-const { changeSeat, seat } = await import("../../static/seat/member.js");
+const { changeSeat, seat } = await import("../../static/board/member.js");
 
 async function open(link, path = "/Lessons") {
   go(link, { path });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Channel, connection } from "../../static/lib/transport.js";
-import { Previews } from "../../static/player/previews.js";
+import { Previews } from "../../static/train/previews.js";
 
 function packed(header) {
   const text = new TextEncoder().encode(JSON.stringify({ header, arrays: [["a", "int8", [2]]] }));

@@ -6,9 +6,9 @@ import streamlit as st
 
 from nn_core.config import ceilings
 from nn_core.config.controls import WITH_CONTROLS
-from nn_core.live.grid import USUAL_AXES, method, sweep_texts, usual_values
-from nn_core.live.offer import has_control
-from nn_core.live.place import Place
+from nn_core.live.address.place import Place
+from nn_core.live.address.visible_controls import has_control
+from nn_core.live.views.compare.sweep import USUAL_AXES, method, sweep_texts, usual_values
 from nn_core.runs.sweeps import AXES, MOST_REPEATS
 
 from ..shell import browser

@@ -18,7 +18,7 @@ from .private import NO_ERROR_BOX, is_bundle, needed_bundles
 
 STATIC = app_folder() / "static"
 _FOREVER = "public, max-age=31536000, immutable"
-_FIRST_SCREEN = re.compile(r"(lib|shell|charts|player|sliders|pin-button)/.*\.js")
+_FIRST_SCREEN = re.compile(r"(lib|shell|charts|running|train)/[^/]*\.js")
 
 
 @cache

@@ -11,7 +11,7 @@ from typing import Any
 
 import streamlit as st
 
-from nn_core.live.place import EDIT, Place, query, read_place
+from nn_core.live.address.place import EDIT, Place, query, read_place
 
 from . import assets, server
 
@@ -28,10 +28,11 @@ export default function ({ parentElement, data: { script, name, options }, setSt
 
 
 def view(name: str, width: Any = "stretch", **options: Any) -> None:
-    """Show static/NAME/NAME.js. It follows the address, and asks nn_core.live for what it draws."""
+    """Show static/NAME.js. It follows the address, and asks nn_core.live for what it draws."""
     component = st.components.v2.component("glassnet", js=_STUB, isolate_styles=False)
     data = {"script": assets.url("lib/mount.js"), "name": name, "options": options}
-    component(key=f"view-{name}", data=data, width=width, on_memory_change=lambda: None)
+    key = f"view-{name.rpartition('/')[2]}"
+    component(key=key, data=data, width=width, on_memory_change=lambda: None)
 
 
 def place() -> Place:
@@ -51,7 +52,7 @@ def edit(*, replace: bool = False, **parameters: str | Sequence[str] | None) -> 
 
 
 def change(**settings: str | Sequence[str]) -> None:
-    """Change the run: see the edits in nn_core/live/place.py."""
+    """Change the run: see the edits in nn_core/live/address/place.py."""
     _command(edit={EDIT + name: text for name, text in settings.items()})
 
 
@@ -96,5 +97,8 @@ def attend() -> None:
     """The frame calls this last, when the page has said all that it wants."""
     state = st.session_state
     view(
-        "shell", commands=state.get("commands", []), wanted=state.get("wanted", []), known=_known()
+        "shell/shell",
+        commands=state.get("commands", []),
+        wanted=state.get("wanted", []),
+        known=_known(),
     )

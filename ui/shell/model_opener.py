@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from nn_core.live import own_model
 from nn_core.live.protocol import sentence
+from nn_core.live.running import own_model
 
 from . import browser, server
 from .frame import plain

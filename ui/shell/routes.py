@@ -15,7 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from nn_core.live import answer
-from nn_core.live.wire import pack
+from nn_core.live.protocol.wire import pack
 
 from . import assets, private, server
 from .arrivals import UploadQueue

@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
-from nn_core.live.uploads import BUDGET_MB
-from nn_core.live.workers import server_scheduler, shared_folder
+from nn_core.live.work.uploads import BUDGET_MB
+from nn_core.live.work.workers import server_scheduler, shared_folder
 
 Result = TypeVar("Result")
 

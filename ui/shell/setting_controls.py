@@ -10,8 +10,8 @@ import streamlit as st
 from nn_core.config import SETTINGS
 from nn_core.config.controls import SLIDERS, STOPS, filter_choices, number_text, stops_for
 from nn_core.config.kinds import Choice, Number, Several
-from nn_core.live import own_table
-from nn_core.live.place import Place
+from nn_core.live.address.place import Place
+from nn_core.live.running import own_table
 
 from . import browser, server
 from .widgets import bound, for_buttons, for_list, reset
@@ -100,7 +100,7 @@ def control(place: Place, name: str) -> None:
 def controls(place: Place, names: Sequence[str], upright: bool = False) -> None:
     """The named settings: first the sliders that act while held, then Streamlit's widgets."""
     if sliders := [name for name in names if name in SLIDERS]:
-        browser.view("sliders", names=sliders, upright=upright)
+        browser.view("shell/sliders", names=sliders, upright=upright)
     for name in names:
         if name not in (*SLIDERS, "hand"):  # weights are set in the player
             with st.container(key=f"control-{name}", gap=None):

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from nn_core.live.protocol import sentence
-from nn_core.live.uploads import Upload
+from nn_core.live.work.uploads import Upload
 
 from . import browser, private, server
 

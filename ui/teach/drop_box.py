@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from nn_core.live import marking
 from nn_core.live.protocol import sentence
+from nn_core.live.views.homework import marking
 from ui.shell import browser, private, server
 from ui.shell.frame import plain
 

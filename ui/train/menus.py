@@ -7,9 +7,9 @@ import streamlit as st
 from nn_core.config import DATASETS, SETTINGS, ceilings
 from nn_core.config.controls import GROUPS, MOST_LAYERS, deepened
 from nn_core.config.presets import PRESETS
-from nn_core.live.offer import has_control
-from nn_core.live.place import Place
-from nn_core.live.saving import FILES
+from nn_core.live.address.place import Place
+from nn_core.live.address.visible_controls import has_control
+from nn_core.live.views.train.saving import FILES
 
 from ..shell import assets, browser
 from ..shell.model_opener import model_uploader

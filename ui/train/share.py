@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from nn_core.live.offer import CHOICES, CONTROLS, ON_PROJECTOR, chosen, to_share
-from nn_core.live.place import Place, query
+from nn_core.live.address.place import Place, query
+from nn_core.live.address.visible_controls import CHOICES, CONTROLS, ON_PROJECTOR, chosen, to_share
 
 from ..shell import browser
 from ..shell.widgets import bound, for_buttons
@@ -46,4 +46,4 @@ def share_dialog(place: Place) -> None:
             "The link holds the settings and the names of the chosen columns, but no rows. "
             "Whoever opens it is asked for the file."
         )
-    browser.view("handout", link=query(parameters))
+    browser.view("shell/handout", link=query(parameters))

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from nn_core.config import ceilings
-from nn_core.live import own_table
-from nn_core.live.own_table import Reading
-from nn_core.live.place import Place
+from nn_core.live.address.place import Place
 from nn_core.live.protocol import sentence
-from nn_core.live.uploads import Gone
+from nn_core.live.running import own_table
+from nn_core.live.running.own_table import Reading
+from nn_core.live.work.uploads import Gone
 
 from ..shell import browser, server
 from ..shell.frame import plain

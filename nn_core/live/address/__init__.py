@@ -1,0 +1,1 @@
+"""Reading and writing links, and the forms that edit them."""

@@ -1,0 +1,84 @@
+"""What a link offers on the Train page: a teacher may hand out fewer controls or pictures."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from nn_core.config import SETTINGS, Config
+from nn_core.config.controls import SLIDERS
+from nn_core.config.kinds import quoted
+
+from .place import Place
+from .recipe import Parameters
+
+CONTROLS = {name: SETTINGS[name].label for name in ("dataset", *SLIDERS)} | {"more": "All the rest"}
+PANELS = {"network": "Network", "result": "Boundary or images", "curves": "Loss and accuracy"}
+ON_PROJECTOR = {name: CONTROLS[name] for name in SLIDERS}  # a link's `sliders` names some
+# What a teacher chooses from when sharing: the link's parameter, a label and the choices.
+CHOICES = (
+    ("controls", "Controls that students get", CONTROLS),
+    ("panels", "Pictures that they see", PANELS),
+)
+# The options of a player that changes nothing, as in a lesson.
+WATCHING = dict.fromkeys(("tools", "paint", "fix", "mistakes"), False) | {"panels": list(PANELS)}
+# Parameters that say how the pictures are drawn.
+LOOKS = ("curve", "weights", "test_points", "tab", "race", "example", "map")
+
+
+class Offer(NamedTuple):
+    projecting: bool
+    is_handout: bool
+    shown: list[str]  # of CONTROLS
+    player: dict[str, Any]  # the player's options
+    notes: list[str]
+
+
+def chosen(place: Place, name: str, choices: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """The controls or panels that the link gives this visitor, and a note if it names others."""
+    text = place.get(name, ",".join(choices))
+    names = [] if text == "none" and choices is not PANELS else text.split(",")
+    if set(names) <= set(choices):
+        return [each for each in choices if each in names], []
+    wanted = "none, or " * (choices is not PANELS) + f"some of {', '.join(choices)}"
+    return list(choices), [f"In this link, {name} must be {wanted}, not {quoted(text)}."]
+
+
+def is_projecting(place: Place) -> bool:
+    return place.get("projector") in ("1", "true")
+
+
+def is_editable(place: Place) -> bool:
+    """Whether the link lets the pictures be edited. A projector hides only the controls."""
+    return "more" in chosen(place, "controls", CONTROLS)[0]
+
+
+def offer(place: Place) -> Offer:
+    projecting, is_handout = is_projecting(place), "controls" in place.own
+    allowed, control_notes = chosen(place, "controls", CONTROLS)
+    panels, panel_notes = chosen(place, "panels", PANELS)
+    shown = allowed
+    if projecting and "sliders" in place.own:
+        shown, control_notes = chosen(place, "sliders", ON_PROJECTOR)
+    elif projecting:
+        shown = [name for name in allowed if is_handout and name in ON_PROJECTOR]
+    # Paint is no use without brushes, so a link that offers it gives them too.
+    is_canvas = place.config.dataset == "painted" and (bool(allowed) or not place.config.added)
+    player = {
+        "tools": "more" in shown,
+        "fix": "more" in shown,
+        "paint": is_editable(place) or is_canvas,
+        "mistakes": not projecting and not is_handout,
+        "panels": panels,
+    }
+    return Offer(projecting, is_handout, shown, player, control_notes + panel_notes)
+
+
+def to_share(place: Place) -> Parameters:
+    """The run from its beginning, drawn as it is now."""
+    return place.recipe.parameters() | {k: v for k, v in place.own.items() if k in LOOKS}
+
+
+def has_control(config: Config, name: str) -> bool:
+    """Whether a setting has any effect on this run. Regression has only one loss."""
+    has_one_loss = name == "loss" and config.source.classes == ()
+    needs = {"momentum": config.optimizer == "momentum", "keep": config.validation_share > 0}
+    return SETTINGS[name].applies_to(config.dataset) and needs.get(name, not has_one_loss)

@@ -1,0 +1,81 @@
+"""The one protocol: a view sends a numbered request, and gets a header and typed arrays back.
+
+A request is a JSON object: its `number`, the `view` asked for, the visitor's `link` and `token`,
+and whatever that view's function reads. If it cannot be answered, the header has a `problem`.
+"""
+
+import importlib
+from typing import Any
+
+from nn_core.config.kinds import Choice, Number
+from nn_core.live.work.host import Dropped, Host
+from nn_core.live.work.underway import Queued
+from nn_core.live.work.uploads import Gone
+
+from .request import Answer, Request
+from .wire import pack
+
+# Each view's module in views/, which is imported on first use, and its function.
+VIEWS = {
+    "place": "page:place",
+    "keep": "page:keep",
+    "qr": "page:qr",
+    "run": "train.player:run",
+    "preview": "train.player:preview",
+    "save": "train.saving:save",
+    "train-page": "forms:train_page",
+    "lessons-page": "forms:lessons_page",
+    "pins": "compare.pins:pins",
+    "pins-file": "compare.pins:file",
+    "sweep": "compare.sweep:sweep",
+    "sweep-file": "compare.sweep:file",
+    "pad": "draw.pad:pad",
+    "reader": "draw.readers:train",
+    "mistakes": "draw.mistakes:mistakes",
+    "walk": "step_by_step.walkthrough:walk",
+    "worksheet": "step_by_step.walkthrough:worksheet",
+    "lessons": "lessons.lessons:contents",
+    "lesson": "lessons.lessons:lesson",
+    "glimpse": "lessons.lesson_picture:glimpse",
+    "homework-choices": "homework.homework:choices",
+    "homework": "homework.homework:homework",
+    "own-sheet": "homework.homework:worksheet",
+    "hand-in": "homework.homework:hand_in",
+    "give-hand-ins": "homework.marking:give",
+    "marks": "homework.marking:marks",
+    "marks-file": "homework.marking:marks_file",
+    "landscape": "train.landscape:landscape",
+    "layers": "train.layers:layers",
+    "drawing": "train.layers:drawing",
+    "filters": "train.feature_maps:filters",
+    "board": "board.board:board",
+    "board-code": "board.board:code",
+    "backdrop": "board.board:backdrop",
+    "seat": "board.seat:report",
+}
+
+
+def sentence(problem: object) -> str:
+    text = str(problem)
+    return text[:1].upper() + text[1:].rstrip(".") + "."
+
+
+async def answer(parts: Any, host: Host) -> bytes:
+    """The answer to any request."""
+    request, number = Request(parts if isinstance(parts, dict) else {}, host), None
+    try:
+        number = request.get("number", Number(0, 2**53, whole=True))
+        module, function = VIEWS[request.get("view", Choice(VIEWS), "place")].split(":")
+        view = getattr(importlib.import_module(f"nn_core.live.views.{module}"), function)
+        reply = await view(request)
+    except Dropped:
+        reply = Answer({"dropped": True})
+    except Queued as queued:
+        (position,) = queued.args
+        problem = f"The server is full. Your run is number {position:,} in the queue"
+        reply = Answer({"problem": f"{problem}, and starts by itself.", "queued": position})
+    except MemoryError:
+        reply = Answer({"problem": "The server ran out of memory for this. Try something smaller."})
+    except ValueError as error:
+        reply = Answer({"problem": sentence(error), "gone": isinstance(error, Gone)})
+    return pack(reply.header | {"number": number}, reply.arrays)

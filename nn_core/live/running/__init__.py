@@ -1,0 +1,1 @@
+"""A live run and its scenes, which several views share."""

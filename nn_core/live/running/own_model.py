@@ -1,0 +1,91 @@
+"""A model file that a visitor has opened, and the address that it leads to."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from nn_core.config import ceilings
+from nn_core.config.kinds import SettingError
+from nn_core.live.address.place import Place
+from nn_core.live.address.recipe import Recipe, TableChoice
+from nn_core.live.work.host import Host
+
+if TYPE_CHECKING:
+    from nn_core.model import Model
+
+_MEMORY = 130_000_000  # the arrays of the largest model, unpacked and then sent back
+
+
+def _choice(model: Model) -> TableChoice:
+    """The columns that a table model was trained on, and how its file was read."""
+    if model.preparation is None:
+        return TableChoice()
+    from nn_core.tables.preparation import Preparation
+
+    learnt = Preparation.from_json(model.preparation, model.network.sizes[0])
+    # Any text with figures in it may be text on the user's word. Numbered classes are not text.
+    is_numbered = all(re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", name) for name in learnt.target.values)
+    named = learnt.features if is_numbered else (*learnt.features, learnt.target)
+    doubtful = [column for column in named if re.search(r"\d", "".join(column.values))]
+    return TableChoice(
+        table=learnt.sha256[:20],
+        target=learnt.target.name,
+        column=tuple(column.name for column in learnt.features),
+        task="classes" if model.classes else "values",
+        header="yes" if learnt.has_header else "no",
+        decimal=learnt.decimal,
+        workbook_sheet=learnt.format.sheet,
+        as_numbers=tuple(c.name for c in (*learnt.features, learnt.target) if c.is_lenient),
+        as_text=tuple(column.name for column in doubtful),
+    )
+
+
+def _load(content: bytes) -> tuple[Model, TableChoice]:
+    from nn_core.model import load_model
+
+    model = load_model(content)
+    return model, _choice(model)
+
+
+async def _opened(host: Host, token: str, digest: str) -> tuple[Model, TableChoice, str]:
+    upload, name = host.uploads.get(token, digest, "model")
+    model, choice = await host.opened(upload, min(_MEMORY, 200 * upload.length), _load)
+    upload.let_go()  # the model is all that is needed of it
+    return model, choice, name
+
+
+async def model_of(host: Host, token: str, digest: str) -> tuple[Model, str]:
+    """A visitor's model, and the name of its file."""
+    model, _, name = await _opened(host, token, digest)
+    return model, name
+
+
+async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[Place, str]:
+    """Where opening a model leads from `here`, and a line that says what it has done."""
+    is_used = False
+    try:
+        model, choice, _ = await _opened(host, token, digest)
+        is_used = model.reads_digits
+    finally:
+        if not is_used:
+            host.uploads.drop(token, digest, "model")
+    marks: dict[str, object] = {"model": digest} if is_used else {}
+    outcome = "The Draw page uses its saved weights." if is_used else "It does not read digits."
+    try:
+        recipe = Recipe(model.config, choice).with_config(ceilings.check(model.config))
+    except SettingError as error:
+        if not is_used:
+            raise ValueError(f"this model is too large to train here: {error}") from None
+        outcome = f"Opened. {outcome} It is too large to train here: {error}."
+        return replace(here, marks=here.marks | marks), outcome
+    if model.step is not None:
+        marks["at"] = min(model.step, model.config.steps)
+    needs = ""
+    if model.own_data:
+        needs = ", but not the data that it learnt from"
+    elif recipe.config.source.kind == "table":
+        needs = ", and needs its table"
+    outcome = f"Opened. The Train page has its settings{needs}. {outcome}"
+    return Place(recipe, marks, here.own), outcome

@@ -1,0 +1,131 @@
+"""A visitor's table, prepared as their address says. Only the errands' process imports pandas."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nn_core.config import Config, ceilings
+from nn_core.config.presets import DEFAULTS
+from nn_core.live.address.recipe import Recipe, TableChoice
+from nn_core.live.work.host import Host
+from nn_core.live.work.scheduler import HERE, SLICES
+from nn_core.live.work.uploads import Upload
+
+from .scenes import Scenery
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
+BY_NAME = ("target", "column", "task", "as_numbers", "as_text")  # choices that need column names
+CHOICES = (*BY_NAME, "header", "decimal", "workbook_sheet")
+_LIBRARY_BYTES, _TIMES = 130_000_000, 7  # reading takes pandas, and so many times the file
+_MOST_SENT_BYTES = 1_000_000  # a smaller table goes to a worker with every slice
+
+
+@dataclass(frozen=True)
+class Reading:
+    """As far as it got: a file may be unreadable, or readable but of no use as chosen."""
+
+    name: str
+    problem: str = ""
+    unsettled: str = ""  # the choice that would solve the problem
+    columns: list[str] = field(default_factory=list)
+    numeric: list[str] = field(default_factory=list)
+    rows: int = 0
+    corner: list[list[Any]] = field(default_factory=list)  # each row begins with its line number
+    has_header: bool = True
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+    lacking: list[str] = field(default_factory=list)  # chosen names that this file does not have
+    target: str = ""
+    features: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    scenery: Scenery | None = None
+
+
+def _within(choice: TableChoice, find: Callable[[str], str]) -> tuple[TableChoice, list[str]]:
+    """Choices may have been made for another file. Those that this one has, and the other names."""
+    lacking: list[str] = []
+
+    def kept(names: Iterable[str]) -> tuple[str, ...]:
+        found = []
+        for name in filter(None, names):
+            try:
+                found.append(find(name))
+            except ValueError:
+                lacking.append(name)
+        return tuple(found)
+
+    target = "".join(kept([choice.target]))
+    column, numbers, text = map(kept, (choice.column, choice.as_numbers, choice.as_text))
+    return replace(choice, target=target, column=column, as_numbers=numbers, as_text=text), lacking
+
+
+def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Reading:
+    from nn_core import tables
+
+    found: dict[str, Any] = {}
+    try:
+        table = tables.read_table(
+            content, name, header=choice.header, decimal=choice.decimal, sheet=choice.workbook_sheet
+        )
+        corner = table.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+        found |= {
+            "columns": table.columns,
+            "numeric": [column for column in table.columns if table.surveys[column].is_numeric],
+            "rows": len(table.cells),
+            "corner": [list(map(str, row)) for row in corner.itertuples(name=None)],
+            "has_header": table.has_header,
+            "sheets": table.sheets,
+            "sheet": table.format.sheet,
+        }
+        choice, found["lacking"] = _within(choice, table.find)
+        target = table.find(choice.target) if choice.target else tables.suggest_target(table)
+        choice = replace(choice, column=tuple(each for each in choice.column if each != target))
+        kinds = dict.fromkeys(choice.as_numbers, "numbers") | dict.fromkeys(choice.as_text, "text")
+        tried = list(choice.column) or tables.suggest_features(table, target, kinds)
+        found |= {"target": target, "features": tried}  # so that one at fault can be removed
+        data, notes = tables.prepare_table(
+            table, target, config, choice.column or None, choice.task or "auto", kinds=kinds
+        )
+    except ValueError as error:
+        return Reading(name, str(error), getattr(error, "choice", ""), **found)
+    assert data.preparation
+    found["features"] = [column["name"] for column in data.preparation["features"]]
+    return Reading(name, **found, notes=notes, scenery=Scenery(data))
+
+
+def _memory(upload: Upload) -> int:
+    """The most that reading takes. A workbook is a zip file, and unpacks to more."""
+    return _LIBRARY_BYTES + upload.length * _TIMES * (3 if upload.is_zip else 1)
+
+
+def largest_file(budget: int) -> int:
+    """The bytes of the largest text file that a budget can open; a workbook, a third of that."""
+    return max(0, min(ceilings.TABLE_BYTES, (budget - _LIBRARY_BYTES) // (_TIMES + 1)))
+
+
+async def read(host: Host, token: str, recipe: Recipe) -> Reading:
+    upload, name = host.uploads.get(token, recipe.table.table, "table")
+    config = recipe.config
+    split = DEFAULTS[config.dataset].replace(
+        train_share=config.train_share,
+        data_seed=config.data_seed,
+        validation_share=config.validation_share,
+    )
+    return await host.opened(upload, _memory(upload), _read, name, recipe.table, split)
+
+
+async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | None, str]:
+    """The data to send along with work on a recipe, and the lane for that work.
+
+    None stands for a built-in data set, which workers make for themselves.
+    """
+    if recipe.config.source.kind != "table":
+        return None, SLICES
+    reading = await read(host, token, recipe)
+    if reading.scenery is None:
+        raise ValueError(reading.problem)
+    data = reading.scenery.data
+    is_small = (
+        data.x_train.nbytes + data.x_validation.nbytes + data.x_test.nbytes <= _MOST_SENT_BYTES
+    )
+    return reading.scenery, SLICES if is_small else HERE

@@ -1,0 +1,61 @@
+"""The presets with filters, trained beforehand: a browser would need up to half an hour for one.
+
+`python -m scripts.films` writes them. Only the published site plays them; the app trains its own.
+"""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from nn_core.arrays import Array
+from nn_core.config import links
+from nn_core.config.presets import PRESETS
+from nn_core.runs import Run
+from nn_core.runs.diagnosis import Finding
+from nn_core.runs.scoring import Scores
+from nn_core.training import Snapshot
+
+from .scenes import flat_weights, network_from
+
+VERSION = 1
+FOLDER = Path(__file__).parents[2] / "data"
+FILMED = {config: FOLDER / f"film-{name}.npz" for name, config in PRESETS.items() if config.conv}
+
+
+class Film(NamedTuple):
+    run: Run  # at its end
+    pictures: list[dict[str, Array]]  # for each step of its history
+    verdict: Finding | tuple[str, str]
+
+
+def save_film(film: Film, path: Path) -> None:
+    run, pictures, verdict = film
+    facts = {
+        "version": VERSION,
+        "settings": links.write(run.config),
+        "scores": [asdict(scores) for scores in (*run.history, run.final)],
+        "verdict": asdict(verdict) if isinstance(verdict, Finding) else verdict,
+    }
+    arrays = {name: np.stack([each[name] for each in pictures]) for name in pictures[0]}
+    arrays |= {"facts": np.array(json.dumps(facts)), "network": flat_weights(run.network)}
+    np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def load_film(start: Run, path: Path) -> Film:
+    """What became of an untrained run."""
+    with np.load(path) as file:
+        arrays = dict(file)
+    facts, config = json.loads(arrays.pop("facts").item()), start.config
+    if (facts["version"], facts["settings"]) != (VERSION, links.write(config)):
+        raise ValueError(f"{path.name} is out of date: run python -m scripts.films")
+    *history, final = (Scores(**scores) for scores in facts["scores"])
+    end = Snapshot(config.steps, network_from(arrays.pop("network"), start.network))
+    verdict = facts["verdict"]
+    return Film(
+        replace(start, snapshot=end, history=tuple(history), final=final),
+        [{name: array[at] for name, array in arrays.items()} for at in range(len(history))],
+        Finding(**verdict) if isinstance(verdict, dict) else tuple(verdict),
+    )

@@ -1,0 +1,212 @@
+"""What the browser needs to draw a run: a scene, sent once, and arrays for each frame.
+
+There are four kinds of scene. A "plane" and a "curve" (one input) get the weights, and run the
+network themselves; "images" and "columns" (a wider table) get finished pictures. Where there are
+validation rows, those pictures are of them, and never of the test rows.
+"""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from nn_core.arrays import Array
+from nn_core.config import DATA_SETTINGS, Config
+from nn_core.config.controls import layers_text
+from nn_core.config.presets import DEFAULTS, PRESETS
+from nn_core.datasets import Dataset, load_dataset, place_points
+from nn_core.network import Network, weight_shapes
+from nn_core.runs.explanations import class_examples, class_images, hides_in_start, learned_weights
+from nn_core.runs.scoring import (
+    class_scores,
+    confusion,
+    probabilities,
+    sample,
+    sample_size,
+    scores_for,
+)
+
+FIRST_LAYER_TILES = 30
+DIGITS_SHOWN = 20
+# Frames played a second. The browser eases between them.
+PACE = {"plane": 6, "curve": 6, "images": 2, "columns": 4}
+RAW = "raw:"  # begins the names of the arrays that the switch for raw values puts in place
+KEPT = "kept:"  # begins the names of those that stay on the server
+
+Filters = list[tuple[Array, Array]]  # each convolution's weights and biases
+
+
+def flat_weights(network: Network) -> Array:
+    """Each layer's weights, row by row, and then its biases: as static/lib/network.js reads."""
+    layers = zip(network.weights, network.biases, strict=True)
+    return np.concatenate([array.ravel() for layer in layers for array in layer])
+
+
+def network_from(flat: Array, like: Network) -> Network:
+    """The reverse of `flat_weights`."""
+    shapes = [array.shape for pair in zip(like.weights, like.biases, strict=True) for array in pair]
+    parts = np.split(flat, np.cumsum([np.prod(shape) for shape in shapes])[:-1])
+    arrays = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+    return like.with_parameters(arrays[::2] + arrays[1::2])
+
+
+def quantise(images: Array, saturate: bool = True) -> tuple[Array, Array]:
+    """Images as int8, and the value that 127 stands for.
+
+    With `saturate`, the few most extreme pixels are clipped so that the rest are not washed out.
+    """
+    limit = float(np.abs(images).max())
+    if saturate:
+        limit = min(limit, 3.5 * float(np.sqrt((images**2).mean())))
+    if not 1e-30 < limit < np.inf:
+        return np.zeros(images.shape, np.int8), np.zeros(1, np.float32)
+    tiles = np.rint(images * (127 / limit)).clip(-127, 127).astype(np.int8)
+    return tiles, np.array([limit], np.float32)
+
+
+def looking(arrays: dict[str, Array], raw: bool) -> dict[str, Array]:
+    """A frame's arrays, with either what was learned or the raw values."""
+    learned = {name: array for name, array in arrays.items() if not name.startswith((RAW, KEPT))}
+    return learned | {name: arrays.get(RAW + name, learned[name]) for name in learned if raw}
+
+
+def _kept_filters(network: Network) -> dict[str, Array]:
+    """Each convolution's weights over its biases, to three figures, which halves their size."""
+    return {
+        f"{KEPT}{at}": np.vstack([network.weights[at], network.biases[at]]).astype(np.float16)
+        for at in range(network.convolutions)
+    }
+
+
+def filters_in(arrays: dict[str, Array]) -> Filters:
+    """Those that a frame has kept."""
+    layers = [array.astype(np.float32) for name, array in arrays.items() if name.startswith(KEPT)]
+    return [(layer[:-1], layer[-1:]) for layer in layers]
+
+
+def _weight_counts(config: Config) -> dict[str, Any]:
+    """Without biases: this network's, its filters' alone, and the best dense network's."""
+    shapes = weight_shapes((784, *config.widths, 10), len(config.conv))
+    own, dense = np.prod(shapes, axis=1), (784, *PRESETS["mnist-best"].hidden, 10)
+    return {
+        "all": own.sum(),
+        "inFilters": own[: len(config.conv)].sum(),
+        "dense": np.prod(weight_shapes(dense), axis=1).sum(),
+        "denseLayers": layers_text(dense),
+    }
+
+
+class Scenery:
+    """Draws any network on one data set."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        kinds = {"plane": data.plane, "curve": data.curve, "images": data.is_images}
+        self.kind = next((kind for kind, has in kinds.items() if has), "columns")
+
+    @cached_property
+    def _examples(self) -> list[Array]:
+        return class_examples(self.data.without_test())
+
+    def scene(self, config: Config) -> tuple[dict[str, Any], dict[str, Array]]:
+        data = self.data.without_test()
+        scene: dict[str, Any] = {
+            "kind": self.kind,
+            "pace": PACE[self.kind],
+            "dataset": config.dataset,
+            "classes": data.classes,
+            "inputs": data.input_names,
+            "target": [data.target_name, data.target_centre, data.target_spread],
+            "rows": [len(y) for y in (data.y_train, self.data.y_test, self.data.y_validation)],
+            "judgedOn": self.data.judged_on,
+            "sample": sample_size(data),
+            "loss": config.loss,
+            "activation": config.activation,
+            "bias": config.bias,
+            "hand": config.hand,
+        }
+        if data.is_images:
+            digits = {"digits": data.x_test[:DIGITS_SHOWN], "labels": data.y_test[:DIGITS_SHOWN]}
+            if config.conv:
+                scene |= {"conv": config.conv, "weightCounts": _weight_counts(config)}
+            return scene | {"credit": config.source.credit}, digits
+        if curve := data.curve:  # drawn as a plane whose x2 is the answer, which no node is told
+            scene["plane"] = {"bounds": curve.bounds, "axes": curve.axes, "features": ["x1"]}
+            scene["plane"] |= {"centre": [curve.centre, 0], "spread": [curve.spread, 1]}
+            scene["inputs"] = (curve.input_name,)
+            return scene, {"points": self._points(config)}
+        if not data.plane:
+            scene["matrixRows"] = len(sample(data.y_test))
+            return scene, {"truth": sample(data.y_test, 300).astype(np.float32)}
+        names = ("bounds", "axes", "features", "centre", "spread")
+        scene["plane"] = {name: getattr(data.plane, name) for name in names}
+        return scene, {"points": self._points(config)}
+
+    def _points(self, config: Config) -> Array:
+        """A row for each point drawn: x1, x2, answer, its part, its number for edits.
+
+        The parts are 0 for test, 1 for training and 2 for validation.
+        """
+        data = self.data
+        if config.source.kind == "points":
+            return np.column_stack(place_points(config)[:4]).astype(np.float32)
+        places, rows = data.plane or data.curve, []
+        for name, part in (("train", 1), ("test", 0), ("validation", 2)):
+            x, y = (getattr(places, name), getattr(data, f"y_{name}"))
+            columns = [x, y, y] if data.curve else [x, y]
+            drawn = np.column_stack([*columns, np.full((len(y), 2), part)])
+            rows.append(drawn if data.curve else sample(drawn))
+        return np.concatenate(rows).astype(np.float32)
+
+    def _tiles(self, network: Network, first: Array, nodes: bool) -> dict[str, Array]:
+        images = class_images(network, self._examples, first)
+        arrays = dict(zip(("tiles", "limit"), quantise(images, self.kind == "images"), strict=True))
+        if nodes and network.convolutions:
+            arrays["nodes"], arrays["nodeLimit"] = quantise(first.T, saturate=False)
+        elif nodes and len(network.weights) > 1:
+            arrays["nodes"], arrays["nodeLimit"] = quantise(first.T[:FIRST_LAYER_TILES])
+        return arrays
+
+    @np.errstate(all="ignore")  # the last frame before diverging may overflow
+    def thumbnail(
+        self, config: Config, network: Network, start: Network, nodes: bool = False
+    ) -> dict[str, Array]:
+        """The main picture alone. Images show what has been learned since the `start`."""
+        if self.kind in ("plane", "curve"):
+            return {"weights": flat_weights(network)}
+        if self.kind == "columns" or not hides_in_start(start):
+            return self._tiles(network, network.weights[0], nodes)
+        penalised = bool(config.l1 or config.l2 or any(l2 for *_, l2 in config.changes))
+        learned, share = learned_weights(network, start, self._examples, penalised)
+        return self._tiles(network, learned, nodes) | {"left": np.array([share], np.float32)}
+
+    @np.errstate(all="ignore")
+    def frame(self, config: Config, network: Network, start: Network) -> dict[str, Array]:
+        arrays = self.thumbnail(config, network, start, self.kind == "images")
+        data = self.data.without_test()
+        if "left" in arrays:
+            raw = self._tiles(network, network.weights[0], nodes=True)
+            arrays |= {RAW + name: array for name, array in raw.items()}
+        if self.kind == "images":
+            odds = probabilities(scores_for(network, data, data.x_test[:DIGITS_SHOWN]))
+            arrays["guesses"] = odds.argmax(axis=1).astype(np.uint8)
+            arrays["odds"] = odds.max(axis=1)
+            arrays |= _kept_filters(network)
+        elif self.kind == "columns" and data.classes:
+            guesses = class_scores(scores_for(network, data, sample(data.x_test))).argmax(axis=1)
+            counts = confusion(sample(data.y_test), guesses, len(data.classes))
+            arrays["confusion"] = counts.astype(np.int32)
+        elif self.kind == "columns":
+            arrays["predicted"] = scores_for(network, data, sample(data.x_test, 300))[:, 0]
+        return arrays
+
+
+@lru_cache(maxsize=16)
+def _built_in(dataset: str, *values: Any) -> Scenery:
+    settings = dict(zip(DATA_SETTINGS, values, strict=True))
+    return Scenery(load_dataset(DEFAULTS[dataset].replace(**settings)))
+
+
+def scenery_for(config: Config, own: Scenery | None) -> Scenery:
+    """In a worker: the visitor's own data if it came along, or else the config's data set."""
+    return own or _built_in(*config.data_key)

@@ -1,0 +1,1 @@
+"""The answers, in a folder for each page. No folder imports another."""

@@ -1,0 +1,1 @@
+"""The live board: the teacher's side and the student's."""

@@ -1,0 +1,110 @@
+"""What a student's browser reports to a room. It hears nothing of any other student."""
+
+import base64
+from collections.abc import Mapping
+from typing import Any
+
+from nn_core.config import DATA_SETTINGS, SETTINGS
+from nn_core.config.controls import value_text
+from nn_core.config.kinds import Number, Switch
+from nn_core.lessons.content import Lesson
+from nn_core.live.address.place import query, read_place
+from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.work.rooms import CODE_LENGTH, LETTERS, LIFE_SECONDS, Picture, Room, Seat, code_of
+from nn_core.text import one_line
+
+LONGEST_NAME = 30
+SEARCH_SECONDS = 10  # for a room that has never answered: enough for its teacher to report again
+MOST_PICTURE_BYTES = 12_000  # 3,000 weights, or ten images
+_IN_SCENE = ("dataset", "features", "activation", "loss", "validation_share", *DATA_SETTINGS)
+_CHECK, _CLOSED = "Check the link, or scan it again.", "The room has closed."
+
+
+class _Record:
+    """A student's work by lesson, as {lesson: {"guess": 2, "met": true}}."""
+
+    def check(self, value: Any) -> dict[str, dict[str, Any]]:
+        if not isinstance(value, dict) or not all(isinstance(v, dict) for v in value.values()):
+            raise ValueError
+        return value
+
+
+class _Bytes:
+    def check(self, value: Any) -> bytes:
+        return base64.b64decode(Text(4 * MOST_PICTURE_BYTES // 3).check(value), validate=True)
+
+
+def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> None:
+    """The first guess stands, for the lesson goes on to give the answer."""
+    for name, work in request.get("work", _Record(), {}).items():
+        if name not in lessons:
+            continue
+        if guess := lessons[name].guess(str(work.get("guess"))):
+            seat.guesses.setdefault(name, guess)
+        if work.get("met") is True:
+            seat.met.add(name)
+
+
+def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Picture | None:
+    """The words beside it are the server's own, so a student can put none on the screen."""
+    if not (stamp := request.get("stamp", Text(100))):
+        return None
+    place = read_place(request.get("link", Text(), ""), lambda: lessons)
+    lesson, config, usual = place.lesson, place.config, lessons.get(room.plan.lesson)
+    if not lesson or not usual or (lesson.name, lesson.config) != (usual.name, usual.config):
+        return None
+    # Before a guess, the run would give the answer away. Homework is no part of the class's work.
+    if not lesson.guess(place.get("guess")) or "deal" in place.own:
+        return None
+    changed = config.differences(lesson.config)
+    drawn = [name for name in changed if name in _IN_SCENE]
+    backdrop = {f"my_{name}": [config.text(name)] for name in drawn}
+    told = [name for name in lesson.controls if name != "hand"]  # which reads only as a link
+    settings = [(SETTINGS[name].label, value_text(name, getattr(config, name))) for name in told]
+    facts = {
+        "backdrop": query({"lesson": [lesson.name]} | backdrop),
+        "hidden": config.hidden,
+        "settings": " · ".join(f"{label}: {text}" for label, text in settings),
+        "step": request.get("step", STEP, 0),
+        "accuracy": request.get("accuracy", Number(-1e300, 1)),  # in regression, R²
+    }
+    values = request.get("values", _Bytes(), b"")
+    room.changes += 1
+    return Picture(stamp, lesson.name, facts, values, room.changes)
+
+
+def _missing(request: Request, code: str) -> Answer:
+    """Only its teacher can open a room again, and a mistyped code has no teacher."""
+    age = request.get("age", Number(-(2**53), 2**53), 0)
+    if request.get("isNew", Switch(), False) and age > SEARCH_SECONDS:
+        return Answer({"ended": f"No room has the code {code}. {_CHECK}"})
+    return Answer({"waiting": True} if age < LIFE_SECONDS else {"ended": _CLOSED})
+
+
+async def report(request: Request) -> Answer:
+    """Take all that a student has done, and say where the teacher wants them.
+
+    A picture comes with its `stamp`, and need not come again while the answer `has` that stamp.
+    """
+    code, rooms = request.get("room", Text(), ""), request.host.rooms
+    if len(code) != CODE_LENGTH or not set(code) <= set(LETTERS) or not request.token:
+        return Answer({"ended": f"That is not a room's code. {_CHECK}"})
+    room = rooms.find(code)
+    if room is None:
+        return _missing(request, code)
+    if room.plan.closed:
+        return Answer({"ended": _CLOSED})
+    plan, key = room.plan, code_of(f"{code} {request.token}")
+    if request.get("leaving", Switch(), False):
+        room.leave(key)
+        return Answer({"ended": "You have left the room."})
+    seat = room.seat(key, rooms.clock())
+    name = one_line(request.get("name", Text(200), "")) if plan.names else ""
+    seat.name = " ".join(name.split())[:LONGEST_NAME]
+    lessons = request.host.lessons()
+    _note_work(request, seat, lessons)
+    seat.picture = _picture(request, room, lessons) or seat.picture
+    has = seat.picture.stamp if seat.picture and seat.picture.lesson == plan.lesson else None
+    title = lessons[plan.lesson].title if plan.lesson in lessons else ""
+    where = {"lesson": plan.lesson, "title": title, "moved": plan.moved}
+    return Answer(where | {"names": plan.names, "has": has})

@@ -1,0 +1,1 @@
+"""The Draw page: a visitor's digits, and a network's mistakes."""

@@ -1,0 +1,119 @@
+"""A picture that a visitor has given. Only a grey copy of modest size is kept, and its digits."""
+
+from __future__ import annotations
+
+import base64
+import io
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nn_core.arrays import Array
+from nn_core.live.work.host import Host
+from nn_core.live.work.scheduler import ERRANDS
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from nn_core.handwriting.doubt import Sighting
+
+WHOLE = 1000  # a crop's edges are in thousandths of the picture
+Crop = tuple[int, int, int, int]  # left, top, right, bottom
+
+_COPY_SIDE = 560
+_SEARCH_BYTES = 90_000_000  # what finding the digits takes, in a picture of the largest size kept
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A picture, or a part of one."""
+
+    copy: str = ""  # as a data URL; there is none if the file could not be decoded
+    size: tuple[int, int] = (0, 0)
+    found: list[dict[str, Any]] = field(default_factory=list)  # see `described`
+    inks: tuple[bytes, ...] = ()  # what is in each digit's box, as a PNG
+    problem: str = ""
+
+    def ink(self, index: int) -> Array:
+        """One digit, alone in the whole picture. In a worker."""
+        from PIL import Image
+
+        ink = Image.new("L", self.size)
+        ink.paste(Image.open(io.BytesIO(self.inks[index])), self.found[index]["box"])
+        return np.asarray(ink, np.float32) / 255
+
+
+def described(seen: Sighting) -> dict[str, Any]:
+    """For static/draw/found.js."""
+    return {"box": seen.piece.box, "row": seen.row, "answer": seen.answer, "doubt": seen.doubt}
+
+
+def _encoded(image: Image, file_format: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    image.save(file, file_format, **options)
+    return file.getvalue()
+
+
+def small_copy(image: Image) -> str:
+    image = image.copy()
+    image.thumbnail((_COPY_SIDE, _COPY_SIDE))
+    content = _encoded(image, "JPEG", quality=100 if max(image.size) < 100 else 70)
+    return "data:image/jpeg;base64," + base64.b64encode(content).decode()
+
+
+def _memory(content: bytes) -> int:
+    from nn_core.handwriting.pictures import decoding_bytes
+
+    return len(content) + max(decoding_bytes(io.BytesIO(content)), _SEARCH_BYTES)
+
+
+def _searched(image: Image) -> Picture:
+    from PIL import Image
+
+    from nn_core.handwriting.doubt import sightings
+    from nn_core.handwriting.finding import find_digits
+
+    picture = Picture(small_copy(image), image.size)
+    try:
+        seen = sightings(find_digits(image))
+    except ValueError as error:
+        return replace(picture, problem=str(error))
+    inks = (Image.fromarray(np.rint(255 * each.piece.ink).astype(np.uint8)) for each in seen)
+    packed = tuple(_encoded(ink, "PNG") for ink in inks)
+    return replace(picture, found=[described(each) for each in seen], inks=packed)
+
+
+def _read(content: bytes) -> tuple[Picture, bytes]:
+    """The whole picture, and a JPEG from which to cut parts."""
+    from nn_core.handwriting.pictures import read_picture
+
+    try:
+        image = read_picture(io.BytesIO(content))
+    except ValueError as error:
+        return Picture(problem=str(error)), b""
+    return _searched(image), _encoded(image, "JPEG", quality=85)
+
+
+def _part(kept: bytes, crop: Crop) -> Picture:
+    from PIL import Image
+
+    image = Image.open(io.BytesIO(kept))
+    corners = np.reshape(crop, (2, 2)) * image.size / WHOLE
+    left, top = (int(edge) for edge in np.minimum(corners.min(axis=0), np.subtract(image.size, 1)))
+    right, bottom = (int(edge) for edge in np.ceil(corners.max(axis=0)))
+    return _searched(image.crop((left, top, max(right, left + 1), max(bottom, top + 1))))
+
+
+async def picture_of(host: Host, token: str, digest: str, crop: Crop | None = None) -> Picture:
+    upload, _ = host.uploads.get(token, digest, "picture")
+    memory = await host.opened(upload, upload.length, _memory) if upload.packed else 0
+    picture, kept = await host.opened(upload, memory, _read)
+    if not kept:  # it may be a table or a model, which someone still needs
+        return picture
+    upload.let_go()
+    return (
+        await host.once(("crop", digest, crop), _part, kept, crop, lane=ERRANDS)
+        if crop
+        else picture
+    )

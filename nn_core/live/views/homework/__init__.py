@@ -1,0 +1,1 @@
+"""Homework: doing it, handing it in and marking it."""

@@ -1,0 +1,110 @@
+"""The teacher's answers: hand-ins go into the store of uploads as one zip, and are marked."""
+
+import asyncio
+import base64
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from nn_core.homework.collecting import Pile, collect, members
+from nn_core.homework.gradebook import Gradebook, Mark, as_csv, gradebook
+from nn_core.homework.hand_in import HandIn, Task
+from nn_core.live.protocol.request import Answer, Request, Text
+from nn_core.live.views.train.saving import file_answer
+from nn_core.live.work.host import Host
+from nn_core.live.work.scheduler import SLICES
+from nn_core.live.work.uploads import Gone
+
+from .replaying import NotYet, Replayer
+
+KIND = "hand-ins"
+MOST_BYTES = 30_000_000  # of files together
+_READING_BYTES = 40_000_000  # enough for the most files that are read
+
+
+def add_files(host: Host, token: str, earlier: str, files: Iterable[tuple[str, bytes]]) -> str:
+    """Keep files together with those of an `earlier` digest, and return the digest of them all."""
+    try:
+        content = io.BytesIO(host.uploads.get(token, earlier, KIND)[0].content)
+    except Gone:
+        content = io.BytesIO()
+    # Files of the same name are all kept.
+    with warnings.catch_warnings(action="ignore"), zipfile.ZipFile(content, "a") as bundle:
+        for name, file in files:
+            if content.tell() + len(file) > MOST_BYTES:
+                most = f"{MOST_BYTES // 10**6} MB"
+                raise ValueError(f"the files can come to {most} here. glassnet grade takes more")
+            bundle.writestr(zipfile.ZipInfo(name[-200:]), file)
+    digest = host.uploads.add(token, KIND, KIND, content.getvalue())
+    if digest != earlier:
+        host.uploads.drop(token, earlier, KIND)
+    return digest
+
+
+class _Files:
+    """Pairs of a name, and content in base 64."""
+
+    def check(self, value: Any) -> list[tuple[str, bytes]]:
+        return [(Text().check(name), base64.b64decode(text)) for name, text in value]
+
+
+async def give(request: Request) -> Answer:
+    """Take `files` from a published site, which has no uploader. With none, forget those given."""
+    earlier, files = request.place.get("files"), request.get("files", _Files())
+    if not files:
+        request.host.uploads.drop(request.token, earlier, KIND)
+        return Answer({"files": None})
+    return Answer({"files": add_files(request.host, request.token, earlier, files)})
+
+
+def _pile(bundle: bytes) -> Pile:
+    return collect(members(zipfile.ZipFile(io.BytesIO(bundle))))
+
+
+async def _mark(replayer: Replayer, hand_in: HandIn, task: Task) -> Mark:
+    if not (hand_in.is_intact and task.settings):
+        return Mark(False, "")
+    return await replayer.mark(hand_in.run_of(task), dict(task.terms.goal), task.claims_met)
+
+
+async def mark_all(replayer: Replayer, pile: Pile) -> Gradebook | Answer:
+    """The marks, with a run for each worker at a time; or how far it got in the replayer's time."""
+    hand_ins = [entry.hand_in for entry in pile.entries]
+    waiting = enumerate(hand_ins)
+    marks: list[list[Mark]] = [[] for _ in hand_ins]
+
+    async def take_turns() -> None:
+        with suppress(NotYet):
+            for at, hand_in in waiting:
+                for task in hand_in.tasks:
+                    marks[at].append(await _mark(replayer, hand_in, task))
+
+    await asyncio.gather(*(take_turns() for _ in range(replayer.host.scheduler.lanes[SLICES].size)))
+    done, runs = sum(map(len, marks)), sum(len(hand_in.tasks) for hand_in in hand_ins)
+    if done < runs:
+        return replayer.progress(done, runs)
+    return gradebook(pile, marks, replayer.host.lessons())
+
+
+async def _marked(request: Request) -> Gradebook | Answer:
+    host = request.host
+    try:
+        upload, _ = host.uploads.get(request.token, request.place.get("files"), KIND)
+    except Gone:
+        raise Gone("the hand-ins are no longer here, as none is stored. Give them again") from None
+    pile = await host.opened(upload, _READING_BYTES, _pile)
+    return await mark_all(Replayer(host), pile)
+
+
+async def marks(request: Request) -> Answer:
+    """Ask again while there is a `share`."""
+    book = await _marked(request)
+    return book if isinstance(book, Answer) else Answer(dict(vars(book)))
+
+
+async def marks_file(request: Request) -> Answer:
+    book = await _marked(request)
+    return book if isinstance(book, Answer) else file_answer("gradebook.csv", as_csv(book))

@@ -1,0 +1,125 @@
+"""The runs behind homework: those that show a challenge to be fair, and those that mark it.
+
+Each verdict is cached, so a request that runs out of time is simply made again.
+"""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from nn_core.arrays import IN_BROWSER
+from nn_core.config import Config
+from nn_core.homework.assignment import Assignment, drawn
+from nn_core.homework.gradebook import Mark
+from nn_core.homework.variants import MOST_TRIES, variant
+from nn_core.lessons.content import Lesson
+from nn_core.lessons.measures import MEASURES, Bounds, check
+from nn_core.live.address.recipe import Recipe
+from nn_core.live.protocol.request import Answer
+from nn_core.live.running.live_run import LiveRun
+from nn_core.live.views.train.saving import unfinished
+from nn_core.live.work.host import REPLY_SECONDS, Host
+from nn_core.live.work.scheduler import BULK
+from nn_core.runs import Run
+
+Goal = Mapping[str, Bounds]
+
+MOST_SECONDS = 330 if IN_BROWSER else 30  # for one run, as estimated
+FEW_TRIES = 10  # seeds that fail before the lesson itself is suspected
+# Another processor adds in another order. In a steady run that moves a figure a little, and in an
+# unsteady one as much as a change in the learning rate's sixth digit does.
+SHARE_SLACK, RELATIVE_SLACK = 0.005, 0.01
+NUDGES = (1e-6, -1e-6, 2e-6, -2e-6, 3e-6, -3e-6)
+
+
+class NotYet(Exception):
+    """The time for this answer is up. What was done is kept."""
+
+
+class Unusable(ValueError):
+    """A run or a lesson cannot be used for homework, however often it is tried."""
+
+
+def _widened(name: str, bounds: Bounds) -> Bounds:
+    low, high = (
+        SHARE_SLACK if MEASURES[name].is_share else RELATIVE_SLACK * abs(end)
+        for end in (bounds.at_least, bounds.at_most)
+    )
+    return Bounds(bounds.at_least - low, bounds.at_most + high)
+
+
+def _judged(run: Run, goal: Goal) -> dict[str, Any]:
+    result = check(run, goal)
+    figures = ", ".join(f"{line['label']} {line['value']}" for line in result["lines"])
+    near = check(run, {name: _widened(name, bounds) for name, bounds in goal.items()})["met"]
+    return {"met": result["met"], "near": near, "figures": figures or "Diverged"}
+
+
+class Replayer:
+    """For one answer. Its methods raise `NotYet` once its seconds have gone."""
+
+    def __init__(self, host: Host, seconds: float = REPLY_SECONDS) -> None:
+        self.host, self._until, self._has_worked = host, time.monotonic() + seconds, False
+        self._latest_seconds = 0.0
+
+    def _take_time(self) -> None:
+        if self._has_worked and time.monotonic() > self._until:
+            raise NotYet
+        self._has_worked = True
+
+    def progress(self, done: int, runs: int) -> Answer:
+        """For a file that is not ready. The runs to come are taken to be as long as the latest."""
+        return unfinished(done / runs, (runs - done) * self._latest_seconds)
+
+    async def verdict(self, config: Config, goal: Goal) -> dict[str, Any]:
+        """Whether a run has `met` a goal or is `near` it, and its `figures`."""
+        key = ("verdict", config, *sorted(goal.items()))
+        if key not in self.host.cache:
+            live = await LiveRun.open(self.host, "", Recipe(config), BULK)
+            self._latest_seconds = live.seconds_for(config.steps)
+            if live.is_empty or self._latest_seconds > MOST_SECONDS:
+                raise Unusable("this run has no points, or is too long to train again")
+            while not live.is_trained:
+                self._take_time()
+                await live.reach(len(live.stops), BULK)
+            self.host.cache[key] = await live.inspect(_judged, goal)
+        return self.host.cache[key]
+
+    async def vet(self, lesson: Lesson) -> None:
+        """Raise `Unusable` unless the lesson's challenge is a fair one on its own seed."""
+        if not (await self.verdict(lesson.solution, lesson.goal))["met"]:
+            raise Unusable("its solution does not meet its challenge")
+        if (await self.verdict(lesson.config, lesson.goal))["met"]:
+            raise Unusable("its starting settings already meet its challenge")
+
+    async def deal(self, assignment: Assignment, student: str, lesson: Lesson) -> int:
+        """The first of a student's seeds on which the solution works and the start fails."""
+        for deal in range(MOST_TRIES):
+            if deal == FEW_TRIES:
+                await self.vet(lesson)
+            own = variant(lesson, drawn(assignment, student, lesson.name, deal))
+            is_solvable = (await self.verdict(own.solution, own.goal))["met"]
+            if is_solvable and not (await self.verdict(own.config, own.goal))["near"]:
+                return deal
+        raise Unusable(f"none of {MOST_TRIES} seeds gave a fair challenge")
+
+    async def mark(self, config: Config, goal: Goal, claims_met: bool) -> Mark:
+        """The replay decides. A claim counts only where rounding can explain the difference."""
+        try:
+            verdict = await self.verdict(config, goal)
+            if verdict["met"] or not claims_met:
+                return Mark(verdict["met"], verdict["figures"])
+            if verdict["near"] or await self._is_met_when_nudged(config, goal):
+                return Mark(True, verdict["figures"], "met only with the allowance for rounding")
+        except ValueError as error:
+            return Mark(False, "", f"not replayed: {error}")
+        return Mark(
+            False, verdict["figures"], "it says the challenge was met, but the replay fails"
+        )
+
+    async def _is_met_when_nudged(self, config: Config, goal: Goal) -> bool:
+        for nudge in NUDGES:
+            nudged = config.replace(learning_rate=config.learning_rate * (1 + nudge))
+            if (await self.verdict(nudged, goal))["met"]:
+                return True
+        return False

@@ -1,0 +1,1 @@
+"""The Lessons page: the list, and each lesson."""

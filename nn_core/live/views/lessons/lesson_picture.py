@@ -1,0 +1,49 @@
+"""A lesson's picture: the data that its question is about, with nothing of the answer."""
+
+from typing import Any
+
+from nn_core.arrays import Array
+from nn_core.config import Config
+from nn_core.lessons.measures import SHIFT, shifted
+from nn_core.live.protocol.request import Answer, Request
+from nn_core.live.running.scenes import quantise, scenery_for
+from nn_core.live.views.train.player import without_test_points
+from nn_core.training import begin
+
+from .lessons import lesson_of
+
+ACROSS = 5  # images in a row
+
+
+def _picture(config: Config, picture: str) -> Answer:
+    """Points on a plane; or rows of images, each with its `kind`, `caption` and array."""
+    scenery = scenery_for(config, None)
+    data, (scene, arrays) = scenery.data.without_test(), scenery.scene(config)
+    if data.is_drawn:
+        shown = without_test_points(arrays) if config.validation_share else arrays
+        return Answer({"scene": scene}, shown)
+    digits = data.x_test[:ACROSS]
+    second: tuple[str, str, Array]
+    if picture == "shifted":
+        second = "digits", f"Moved {SHIFT} pixels to the right", shifted(digits)
+    elif picture == "weights":
+        weights = begin(config, data).network.weights[0].T[:ACROSS]
+        second = "weights", "Weights before training", quantise(weights)[0]
+    elif picture == "pixels":
+        edge = int((digits[0] > 0).argmax()) - 1  # where the first digit's ink begins
+        values = data.inputs(digits[:1])[0, edge : edge + ACROSS]
+        second = "numbers", "Pixels, as the network gets them", values
+    else:
+        second = "digits", "", data.x_test[ACROSS : 2 * ACROSS]
+    rows: list[dict[str, Any]] = [
+        {"kind": "digits", "caption": f"{data.judged_on.capitalize()} {data.target_name}s"},
+        {"kind": second[0], "caption": second[1]},
+    ]
+    header = {"scene": scene, "rows": rows, "centreLine": picture == "shifted"}
+    return Answer(header, {"0": digits, "1": second[2]})
+
+
+async def glimpse(request: Request) -> Answer:
+    lesson = lesson_of(request)
+    arguments = lesson.config, lesson.picture
+    return await request.host.once(("glimpse", *arguments), _picture, *arguments)

@@ -1,0 +1,98 @@
+"""The answers that every page needs: its address in standard form, the sliders, a QR code."""
+
+from typing import Any
+
+from nn_core.config import SETTINGS, ceilings
+from nn_core.config.controls import SLIDERS, STOPS, number_text, stops_for
+from nn_core.live.address.place import EDIT, Place, parse, query, read_place, setting_of
+from nn_core.live.address.side_effects import side_effects
+from nn_core.live.protocol.request import Answer, Request, Text
+from nn_core.live.work.scheduler import NOW
+
+LONGEST_QR = 1200  # characters; a denser code cannot be read from across a room
+
+
+def _slider(place: Place, name: str) -> dict[str, Any]:
+    setting, config = SETTINGS[name], place.shown
+    label, edit = setting.label, name
+    if name == "hidden":
+        edit, value = "width", max(config.hidden, default=0)
+        stops = list[float](range(ceilings.widest(config.dataset) + 1))
+        if len(set(config.hidden)) > 1:
+            label += f" ({', '.join(map(str, config.hidden))})"
+        elif len(config.hidden) > 1:
+            label += f" in each of {len(config.hidden)} layers"
+    else:
+        value = getattr(config, name)
+        stops = list(stops_for(config, name))
+        if "from" in place.marks:
+            label += f" from step {place.marks['from']:,}"
+        elif value != (first := getattr(place.config, name)):
+            label += f" (at first {number_text(first)})"
+    return {
+        "label": label,
+        "help": setting.help,
+        "edit": edit,
+        "value": number_text(value),
+        "stops": [number_text(stop) for stop in stops],
+        # The same for all the addresses from which this slider leads to the same runs.
+        "family": place.edited(edit, "1").recipe.key,
+    }
+
+
+def _outcome(request: Request) -> dict[str, Any]:
+    """`notes` on the link, and a `notice` of its refused edits and their side effects.
+
+    Moves of one slider in a row, as by the arrow keys, are a `series` and count as one edit.
+    The browser sends that back with its next request.
+    """
+    here, parameters = request.place, parse(request.get("link", Text(), ""))
+    edits = [name.removeprefix(EDIT) for name in parameters if name.startswith(EDIT)]
+    if not edits:
+        return {"notes": here.notes, "notice": "", "undo": None}
+    unedited = {name: values for name, values in parameters.items() if not name.startswith(EDIT)}
+    before = read_place(query(unedited), request.host.lessons)
+    notes, refusals = before.notes, here.notes[len(before.notes) :]
+    is_move = len(edits) == 1 and setting_of(edits[0]) in (*SLIDERS, *STOPS) and not refusals
+    if is_move and request.get("moving", Text()) == edits[0]:
+        since = request.get("since", Text(), "")
+        before = read_place(f"{since}&{query(here.own)}", request.host.lessons)
+    effects, undo = side_effects(before, here, edits), query(before.run_parameters())
+    return {
+        "notes": notes,
+        "notice": " ".join((*refusals, effects)).strip(),
+        "undo": undo if effects else None,
+        "series": {"moving": edits[0], "since": undo} if is_move and effects else None,
+    }
+
+
+async def place(request: Request) -> Answer:
+    here = request.place
+    return Answer(
+        {
+            "link": here.link,
+            "run": query(here.run_parameters()),
+            "own": query(here.own),
+            "recipe": query(here.recipe.parameters()),
+            "sliders": {name: _slider(here, name) for name in SLIDERS},
+            **_outcome(request),
+        }
+    )
+
+
+async def keep(request: Request) -> Answer:
+    """The visitor is still here, so their uploads stay."""
+    return Answer({"files": [digest for _, digest in request.host.uploads.keep(request.token)]})
+
+
+def _code(text: str) -> str:
+    import segno
+
+    return segno.make(text, error="l", micro=False).png_data_uri(scale=4, border=3)
+
+
+async def qr(request: Request) -> Answer:
+    text = request.get("text", Text(), "")
+    if len(text) > LONGEST_QR:
+        raise ValueError("with so many points the link is too long for a QR code. Copy it instead")
+    return Answer({"picture": await request.host.once(("qr", text), _code, text, patience=NOW)})

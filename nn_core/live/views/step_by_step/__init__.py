@@ -1,0 +1,1 @@
+"""The Step by step page: one step of learning, worked through."""

@@ -1,0 +1,1 @@
+"""The Train page: the player, its tabs and its files."""

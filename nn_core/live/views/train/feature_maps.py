@@ -1,0 +1,116 @@
+"""The Filters tab's answer: one picture's feature maps, and the sum behind one of their cells.
+
+Every frame keeps its filters, so nothing is trained again for this.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nn_core.activations import ACTIVATIONS
+from nn_core.arrays import Array
+from nn_core.config import Config
+from nn_core.config.kinds import Number, Several
+from nn_core.convolution import WINDOW, convolution_forward
+from nn_core.handwriting.sketch import sketch
+from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.running.retraining import Record, open_run
+from nn_core.live.running.scenes import Filters, filters_in, quantise, scenery_for
+from nn_core.live.running.strokes import PAD, Strokes
+from nn_core.live.work.scheduler import NOW
+from nn_core.pooling import max_pool
+
+from .layers import EXAMPLES, example_rows
+
+_MAP = Several(Number(1, 64, whole=True), 2, least=2)  # its layer and its filter, from 1
+_CELL = Several(Number(0, 23, whole=True), 2, least=2)  # its row and its column
+
+
+def feature_maps(picture: Array, filters: Filters, activation: str) -> list[tuple[Array, Array]]:
+    """For each layer, its maps and those pooled: (filters, height, width)."""
+    layers, seen = [], picture
+    for weights, biases in filters:
+        sums = convolution_forward(seen.reshape(1, -1), weights, biases)
+        maps = ACTIVATIONS[activation].apply(sums)
+        seen = max_pool(maps)[0]
+        layers.append((maps[0], seen))
+    return layers
+
+
+def working(seen: Array, weights: Array, bias: float, row: int, column: int) -> dict[str, Any]:
+    """One filter's sum at one place. Of the channels `seen`, the one that counts most is shown."""
+    window = seen[:, row : row + WINDOW, column : column + WINDOW]
+    weights = weights.reshape(WINDOW, WINDOW, -1).transpose(2, 0, 1)
+    products = window * weights
+    sums = products.sum(axis=(1, 2))
+    channel = int(np.abs(sums).argmax())
+    grids = {"window": window, "weights": weights, "products": products}
+    return {name: grid[channel].ravel() for name, grid in grids.items()} | {
+        "channel": channel,
+        "shown": sums[channel],
+        "others": sums.sum() - sums[channel],
+        "bias": bias,
+        "sum": sums.sum() + bias,
+    }
+
+
+@np.errstate(all="ignore")
+def _look(
+    config: Config,
+    filters: Filters,
+    source: int | list[Any],
+    chosen: tuple[int, int],
+    cell: tuple[int, int] | None,
+) -> Answer:
+    data = scenery_for(config, None).data
+    pixels = data.x_train[example_rows(data)[source]] if isinstance(source, int) else sketch(source)
+    picture = data.inputs(pixels.reshape(1, -1)).reshape(1, 28, 28)
+    layers = feature_maps(picture, filters, config.activation)
+    layer = min(chosen[0], len(layers)) - 1
+    (maps, pooled), (weights, biases) = layers[layer], filters[layer]
+    number = min(chosen[1], len(maps)) - 1
+    own = maps[number]
+    row, column = np.minimum(cell or np.unravel_index(own.argmax(), own.shape), len(own) - 1)
+    seen = layers[layer - 1][1] if layer else picture
+    header = working(seen, weights[:, number], biases[0, number], row, column)
+    header |= {"layer": layer, "filter": number, "cell": (row, column), "output": own[row, column]}
+    header["square"] = own[row // 2 * 2 :, column // 2 * 2 :][:2, :2].ravel()
+    header["kept"] = pooled[number, row // 2, column // 2]
+    header["layers"] = [{"count": len(each), "side": each.shape[1]} for each, _ in layers]
+    arrays: Record = {"pixels": pixels}
+    for at, (maps, _) in enumerate(layers):
+        arrays[f"maps{at}"] = np.stack([quantise(each, saturate=False)[0] for each in maps])
+        arrays[f"pooled{at}"] = max_pool(arrays[f"maps{at}"][None])[0]  # so on the same scale
+    return Answer(header, arrays)
+
+
+def _examples(config: Config) -> tuple[Array, Array]:
+    data = scenery_for(config, None).data
+    return data.x_train[example_rows(data)], data.y_train[example_rows(data)]
+
+
+async def filters(request: Request) -> Answer:
+    """For some `strokes` or an `example`, at a `step`: all maps, and one `cell` of one `map`.
+
+    Without a cell, it is the map's strongest. The examples come too, unless that `run` is held.
+    """
+    live = await open_run(request)
+    config, run = live.run.config, live.host.scheduler.run
+    if not config.conv:
+        raise ValueError("this network has no filters: add some in the Network menu")
+    count = live.frames_to(request.get("step", STEP, live.stops[-1]))
+    await live.reach(count, NOW)
+    if live.count < count and not live.is_trained:
+        return Answer({"share": live.step / live.stops[count - 1]})
+    if not (frames := await live.pictured(min(count, live.count) - 1, count, NOW)):
+        return Answer({"share": live.share_pictured(count)})
+    (frame,) = frames
+    example = request.get("example", Number(1, EXAMPLES, whole=True), 1) - 1
+    source = request.get("strokes", Strokes(), []) or example
+    chosen, cell = request.get("map", _MAP, (1, 1)), request.get("cell", _CELL, None)
+    reply = await run(_look, config, filters_in(frame.arrays), source, chosen, cell)
+    reply.header.update(run=live.key, step=frame.scores.step)
+    if request.get("run", Text(40)) != live.key:
+        reply.arrays["fixed.inputs"], answers = await run(_examples, config)
+        reply.header["fixed"] = {"answers": answers, "pad": PAD}
+    return reply

@@ -1,0 +1,102 @@
+"""The Layers tab's answers: each frame's figures for every layer, and a drawing's way through."""
+
+from typing import Any
+
+import numpy as np
+
+from nn_core.activations import ACTIVATIONS
+from nn_core.arrays import Array
+from nn_core.config import Config
+from nn_core.config.kinds import Number
+from nn_core.datasets import Dataset
+from nn_core.handwriting.sketch import sketch
+from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.running.retraining import Record, open_run, retrace, training_sample
+from nn_core.live.running.scenes import Scenery, scenery_for
+from nn_core.live.running.strokes import PAD, Strokes
+from nn_core.live.work.scheduler import NOW
+from nn_core.network import Network, forward
+from nn_core.runs.anatomy import FLAT, MOSTLY, examine
+from nn_core.runs.scoring import SAMPLE, probabilities
+from nn_core.training import Snapshot
+
+EXAMPLES = 10
+MOST_FRAMES = 24  # in one answer
+REACH = 5  # the activation is drawn for sums from minus this to this
+
+
+def example_rows(data: Dataset) -> Array:
+    """Training examples to follow: the first of each class, then the second of each, and so on."""
+    answers = data.y_train[:SAMPLE]
+    if not data.classes:
+        return np.arange(min(EXAMPLES, len(answers)))
+    turns = np.tril(answers[:, None] == answers).sum(axis=1)
+    return np.lexsort((answers, turns))[:EXAMPLES]
+
+
+@np.errstate(all="ignore")
+def _journeys(network: Network, inputs: Array, loss: str) -> Record:
+    """For each example, what every node gives; after softmax, the two steps to probabilities."""
+    values = forward(network, inputs)
+    nodes = [each.reshape(*each.shape[:2], -1).max(axis=2) for each in values[1:]]  # a map's peak
+    record = {"nodes": np.concatenate(nodes, axis=1)}
+    if loss == "softmax":
+        record |= {"exps": np.exp(values[-1]), "odds": probabilities(values[-1])}
+    return record
+
+
+def _measure(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
+    network, examples = snapshot.network, data.inputs(data.x_train[example_rows(data)])
+    record = examine(network, *training_sample(config, data, SAMPLE), config.loss)
+    record |= _journeys(network, examples, config.loss)
+    with np.errstate(over="ignore"):
+        return {name: array.astype(np.float32) for name, array in record.items()}
+
+
+def _constants(config: Config, own: Scenery | None) -> tuple[dict[str, Any], Record]:
+    data, (apply, slope) = scenery_for(config, own).data, ACTIVATIONS[config.activation]
+    rows, sums = example_rows(data), np.linspace(-REACH, REACH, 401, dtype=np.float32)
+    header = {"rows": min(len(data.x_train), SAMPLE), "answers": data.y_train[rows]}
+    header |= {"flat": FLAT, "mostly": MOSTLY, "pad": PAD}
+    graph = np.stack([sums, apply(sums), slope(apply(sums))]).astype(np.float32)
+    return header, {"fixed.inputs": data.x_train[rows], "fixed.graph": graph}
+
+
+async def layers(request: Request) -> Answer:
+    """The frames after the first `have` of that `run`, up to a `step`. Ask until they have come."""
+    live = await open_run(request)
+    count = live.frames_to(request.get("step", STEP, live.stops[-1]))
+    is_held = request.get("run", Text(40)) == live.key
+    first = request.get("have", Number(0, 10_000, whole=True), 0) if is_held else 0
+    trace = await retrace(live, _measure, live.stops[:count])
+    steps = list(trace.records)[first : first + MOST_FRAMES]
+    records = [trace.records[step] for step in steps]
+    arrays = {name: np.stack([each[name] for each in records]) for name in (records or [{}])[0]}
+    header: dict[str, Any] = {"run": live.key, "first": first, "steps": steps}
+    if not first:
+        header["fixed"], fixed = await live.host.scheduler.run(
+            _constants, live.run.config, live.own, lane=live.lane
+        )
+        arrays |= fixed
+    return Answer(header, arrays)
+
+
+def _read(config: Config, network: Network, strokes: list[Any]) -> Record:
+    pixels = sketch(strokes).reshape(1, -1)
+    inputs = scenery_for(config, None).data.inputs(pixels)
+    return _journeys(network, inputs, config.loss) | {"inputs": pixels}
+
+
+async def drawing(request: Request) -> Answer:
+    """Some `strokes` on their way through the network of a `step`. Ask until they come."""
+    live, strokes = await open_run(request), request.get("strokes", Strokes(), [])
+    if live.scene[0]["kind"] != "images" or not strokes:
+        raise ValueError("this needs a drawing, and a network that reads images")
+    step = live.stops[live.frames_to(request.get("step", STEP, live.stops[-1])) - 1]
+    snapshot = await live.snapshot_at(step, NOW)
+    if snapshot.diverged:
+        raise ValueError(f"the run diverged at step {snapshot.step:,}")
+    if snapshot.step < step:
+        return Answer({"share": snapshot.step / step})
+    arrays = await live.host.scheduler.run(_read, live.run.config, snapshot.network, strokes)
+    return Answer({"step": step}, arrays)

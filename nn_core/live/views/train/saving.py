@@ -1,0 +1,150 @@
+"""Files to take away. The browser asks again until the answer holds the file, showing progress."""
+
+import io
+import math
+import zipfile
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from nn_core.arrays import Array
+from nn_core.config.kinds import Choice, Switch
+from nn_core.live.protocol.request import STEP, Answer, Request
+from nn_core.live.running.live_run import LiveRun
+from nn_core.live.running.scenes import looking, network_from
+from nn_core.live.work.scheduler import BULK, ERRANDS
+from nn_core.network import Network
+from nn_core.runs import Run
+
+from .one_file import interactive_page
+from .player import LONG_SECONDS, is_raw
+
+
+def file_answer(name: str, content: bytes) -> Answer:
+    return Answer({"file": f"glassnet-{name}"}, {"file": np.frombuffer(content, np.uint8)})
+
+
+def unfinished(share: float, seconds: float) -> Answer:
+    """How much of the training is done, and about how long the rest will take."""
+    return Answer({"share": share, "seconds": seconds})
+
+
+def needs_consent(request: Request, seconds: float) -> Answer | None:
+    """Long work waits until the request says that the visitor has `agreed` to its estimate."""
+    if seconds > LONG_SECONDS and not request.get("agreed", Switch(), False):
+        return Answer({"consent": True, "seconds": seconds})
+    return None
+
+
+# The makers import matplotlib and the like, which only the errands' process needs.
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, file in files.items():
+            archive.writestr(name, file)
+    return content.getvalue()
+
+
+def _figures(run: Run, raw: bool, reveal: bool) -> bytes:
+    from nn_core.figures import figure_files
+
+    return _zipped(figure_files(run, raw=raw, reveal=reveal))
+
+
+def _model(run: Run) -> bytes:
+    from nn_core.model import Model, model_bytes
+
+    return model_bytes(Model.from_run(run))
+
+
+def _code(run: Run, reveal: bool = True) -> bytes:
+    from nn_core.export import export_files
+    from nn_core.model import Model
+
+    return _zipped(export_files(Model.from_run(run), reveal))
+
+
+def _frameworks(run: Run, reveal: bool = True) -> bytes:
+    from nn_core.export.frameworks import framework_files
+    from nn_core.model import Model
+
+    return _zipped(framework_files(Model.from_run(run), reveal))
+
+
+class _Reel(list[dict[str, Array]]):
+    """A run's frames. They follow from its recipe, so in a cache's key they need say no more."""
+
+    def __repr__(self) -> str:
+        return "frames"
+
+
+def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
+    from nn_core.figures.animation import film
+
+    def picture(arrays: dict[str, Array]) -> Network | Array:
+        if "weights" in arrays:
+            return network_from(arrays["weights"], run.network)
+        return arrays["tiles"] * (arrays["limit"] / 127)
+
+    pictures, label = [picture(arrays) for arrays in reel[: len(run.history)]], ""
+    history = list(run.history)
+    history[-1] = next(scores for scores in history if scores.step == run.kept.step)
+    if "left" in reel[-1] and not raw:
+        label = (
+            "now minus start" if reel[-1]["left"] == 1 else "now minus what is left of the start"
+        )
+    return film(run.config, run.data, history, pictures, run.diverged_at, label)
+
+
+_ONNX = ", ONNX" if find_spec("onnx") else " (ONNX not installed)"
+FILES: dict[str, tuple[str, str, Callable[..., Any]]] = {
+    "figures": ("Figures (PNG and SVG)", "figures.zip", _figures),
+    "animation": ("Animation (GIF)", "run.gif", _animation),
+    "page": ("Interactive page (HTML)", "run.html", interactive_page),
+    "model": ("Model (.npz)", "model.npz", _model),
+    "code": ("Get the code", "code.zip", _code),
+    "frameworks": (f"PyTorch, notebook{_ONNX}", "frameworks.zip", _frameworks),
+}
+
+
+async def save(request: Request) -> Answer:
+    """One `kind` of file, of the run at the step where the address has it paused, or its end."""
+    place = request.place
+    kind = request.get("kind", Choice({name: name for name in FILES}), "model")
+    live = await LiveRun.open(request.host, request.token, place.recipe, BULK)
+    if live.is_empty:
+        raise ValueError("there is nothing to save yet: paint some points first")
+    count = live.frames_to(request.get("step", STEP, place.marks.get("at", place.config.steps)))
+    if kind == "page":  # it holds the whole run, and only opens at the pause
+        count = len(live.stops)
+    step, is_end = live.stops[count - 1], count == len(live.stops)
+
+    left = 0 if live.is_trained else max(step - live.step, 0)
+    if asked := needs_consent(request, live.seconds_for(left if is_end else left + step)):
+        return asked
+    await live.reach(math.inf if is_end else count, BULK)
+    if live.count < count and not live.is_trained:
+        return unfinished(live.step / step, live.seconds_for(step - live.step))
+    snapshot = None
+    if not is_end and count <= live.count:
+        snapshot = await live.snapshot_at(step)
+        if snapshot.step < step:
+            return unfinished(snapshot.step / step, live.seconds_for(step - snapshot.step))
+
+    (_, name, make), raw = FILES[kind], is_raw(place)
+    if kind == "page":
+        return file_answer(name, await make(live, place))
+    reveal = not place.is_sealed
+    extras: tuple[Any, ...] = {"figures": (raw, reveal), "model": ()}.get(kind, (reveal,))
+    if kind == "animation":
+        frames = await live.pictured(0, count, BULK)
+        if len(frames) < min(count, live.count):
+            share = live.share_pictured(count)
+            return unfinished(share, live.seconds_for(round((1 - share) * step)))
+        extras = raw, _Reel(looking(frame.arrays, raw) for frame in frames)
+    content = await live.inspect(make, *extras, snapshot=snapshot, lane=ERRANDS)
+    return file_answer(name, content)

@@ -1,0 +1,173 @@
+"""All heavy work queues here, for one of a few workers.
+
+Work says how long it can wait, and whatever falls due first goes first. So a new run overtakes a
+sweep, yet nothing starves. Long work comes in slices, each of which queues afresh, and nothing
+queues for a request that has gone.
+"""
+
+import asyncio
+import time
+from bisect import insort
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from nn_core.runs.pausing import Paused, Pieces, attempt
+
+Result = TypeVar("Result")
+
+SLICE_SECONDS = 0.04
+
+# How many seconds each kind of work can wait.
+NOW = 0.0  # someone has just moved a control
+PLAYBACK = 0.3
+BULK = 0.6  # sweeps, pins and files
+SPARE = 5.0  # previews, which are also refused while anything else waits
+
+# The lanes. Each has its own workers, so that work which cannot be sliced holds up no training.
+SLICES = "slices"
+HERE = "here"  # slices of work on data too large to send to another process
+ERRANDS = "errands"  # figures, tables and photographs: whole, and one at a time to bound memory
+
+
+class Worker(Protocol):
+    def start(self, function: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
+        """Begin a call. The function is pure, and it and its arguments can be pickled."""
+
+    def abandon(self) -> None:
+        """Nobody wants the call's result: stop it, if that can be done."""
+
+
+class _Ticket(NamedTuple):
+    due: float
+    patience: float
+    called: "asyncio.Future[Worker]"
+
+
+class Lane:
+    def __init__(self, workers: Sequence[Worker]) -> None:
+        self.size = len(workers)
+        self._idle = list(workers)
+        self._queue: list[_Ticket] = []
+
+    @property
+    def is_pressed(self) -> bool:
+        """Whether anything that matters more than a preview is waiting."""
+        return any(ticket.patience < SPARE for ticket in self._queue)
+
+    async def take(self, patience: float) -> Worker:
+        if self._idle:
+            return self._idle.pop()
+        called = asyncio.get_running_loop().create_future()
+        ticket = _Ticket(time.monotonic() + patience, patience, called)
+        insort(self._queue, ticket, key=lambda other: other.due)
+        try:
+            return await called
+        except asyncio.CancelledError:
+            if ticket in self._queue:
+                self._queue.remove(ticket)
+            elif not called.cancelled():  # called and cancelled in the same instant
+                self.give_back(called.result())
+            raise
+
+    def give_back(self, worker: Worker) -> None:
+        while self._queue:
+            if not (called := self._queue.pop(0).called).cancelled():
+                return called.set_result(worker)
+        self._idle.append(worker)
+
+
+def slice_end() -> float:
+    """In a worker: the time, on `time.perf_counter`, at which a slice that begins now is up."""
+    return time.perf_counter() + SLICE_SECONDS
+
+
+def sliced(pieces: Pieces, function: Callable[..., Result], *arguments: Any) -> Result | Paused:
+    """In a worker: one slice of a call that can pause."""
+    return attempt(pieces, slice_end(), function, *arguments)
+
+
+class Scheduler:
+    def __init__(self, workers: Mapping[str, Sequence[Worker]]) -> None:
+        """A lane that is given no workers shares those of SLICES."""
+        lanes = {name: Lane(each) for name, each in workers.items()}
+        self.lanes = dict.fromkeys((HERE, ERRANDS), lanes[SLICES]) | lanes
+
+    @asynccontextmanager
+    async def turn(self, patience: float, lane: str) -> AsyncIterator[Callable[..., Any]]:
+        """Wait for a worker, and get its `start`. It stays taken until that call has ended."""
+        queue = self.lanes[lane]
+        worker, calls = await queue.take(patience), []
+
+        def start(function: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
+            calls.append(worker.start(function, *arguments))
+            return calls[0]
+
+        def finish(call: "asyncio.Future[Any]") -> None:
+            call.exception()  # or asyncio would report an abandoned call's error as overlooked
+            queue.give_back(worker)
+
+        try:
+            yield start
+        finally:
+            if calls and not calls[0].done():
+                calls[0].add_done_callback(finish)
+                worker.abandon()
+            else:
+                queue.give_back(worker)
+
+    async def run(
+        self,
+        function: Callable[..., Result],
+        *arguments: Any,
+        patience: float = NOW,
+        lane: str = SLICES,
+    ) -> Result:
+        """One call, in its turn. Outside ERRANDS it must be quick, or be made of `piece`s."""
+        call: tuple[Any, ...] = (function, *arguments)
+        result: Result | Paused = Paused(())
+        while isinstance(result, Paused):
+            async with self.turn(patience, lane) as start:
+                begun = start(*call) if lane == ERRANDS else start(sliced, result.pieces, *call)
+                result = await asyncio.shield(begun)
+        return result
+
+
+class Job:
+    """Long work, which any number of requests can share. It moves only while one is waiting."""
+
+    key: tuple[Any, ...] = ()  # in the cache
+    done = is_begun = False
+    _slice: "asyncio.Future[Any] | None" = None
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it holds."""
+        raise NotImplementedError
+
+    def take(self, result: Any) -> None:
+        """Take in what a slice gave."""
+        raise NotImplementedError
+
+    async def advance(
+        self,
+        scheduler: Scheduler,
+        call: Callable[[], tuple[Any, ...] | None],
+        patience: float,
+        lane: str,
+    ) -> None:
+        """See one slice done. `call` gives its function and arguments, or None if none is due."""
+        if self._slice is None:
+            async with scheduler.turn(patience, lane) as start:
+                if self._slice is None and (wanted := call()):  # another may have come first
+                    self._slice = start(*wanted)
+                    self._slice.add_done_callback(self._end)
+                    return await asyncio.shield(self._slice)
+        if self._slice:
+            await asyncio.shield(self._slice)
+
+    def _end(self, call: "asyncio.Future[Any]") -> None:
+        self._slice = None
+        if call.exception() is None:
+            self.take(call.result())
+            self.is_begun = True

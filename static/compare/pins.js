@@ -1,0 +1,153 @@
+/**
+ * Pinned runs: one chart of their curves, over a card for each. The address holds those shown.
+ * They are the visitor's own unless it names others, which are kept only if the visitor says so.
+ */
+
+import { Chart } from "../charts/chart.js";
+import { meaningOf, Thumbnail } from "../charts/thumbnail.js";
+import { edit, parameters } from "../lib/address.js";
+import { classColour } from "../lib/colours.js";
+import { el, setText } from "../lib/dom.js";
+import { MOST_PINS, pin, pins, restore, unpin } from "../lib/pinned.js";
+import { onRemember } from "../lib/storage.js";
+import { group } from "../lib/wire.js";
+import { Comparing, trainPage } from "./comparing.js";
+
+const linked = () => parameters().getAll("pin");
+
+class Card {
+  constructor(remove) {
+    this.thumbnail = new Thumbnail();
+    [this.name, this.outcome, this.lines] = [el("h2"), el("b"), el("p")];
+    // The next card slides under the pointer, so a double click's second press is not for it.
+    const button = (label, press) =>
+      el("button", { onclick: ({ detail }) => detail > 1 || press() }, label);
+    this.open = el("a", { "data-page": "" }, "Open");
+    this.keep = button("Pin", () => pin(this.run.link));
+    this.unpin = button("Unpin", () => remove(this.run));
+    this.element = el(
+      "section",
+      { class: "gn-panel gn-card" },
+      el("header", {}, this.name, this.outcome),
+      this.thumbnail.element,
+      this.lines,
+      el("div", {}, this.open, this.keep, this.unpin),
+    );
+  }
+
+  show(run, colour, isWaiting) {
+    this.run = run;
+    const { letter, given, scene, arrays, outcome } = run;
+    const isKept = pins().includes(run.link);
+    this.element.style.borderTop = `4px solid ${colour}`;
+    setText(this.name, isKept ? letter : `${letter}, ${given.length ? "linked" : "not pinned"}`);
+    setText(this.outcome, outcome ?? (scene && !isWaiting ? "training…" : "not trained"));
+    setText(this.lines, [...run.notes, ...run.lines].join("\n"));
+    this.open.href = trainPage(run.link);
+    this.keep.hidden = isKept;
+    this.unpin.hidden = !isKept && !given.length;
+    for (const control of [this.open, this.keep, this.unpin]) {
+      control.setAttribute("aria-label", `${control.textContent} run ${letter}`);
+    }
+    this.thumbnail.element.hidden = !scene;
+    const description = `Run ${letter}: ${run.judgedOn ?? "test"} score ${outcome ?? "to come"}.`;
+    if (!scene || run.divergedAt) this.thumbnail.clear();
+    else this.thumbnail.show({ ...scene, points: arrays.points }, arrays, description);
+  }
+}
+
+export default class Pins extends Comparing {
+  constructor(root) {
+    super(root, "pins");
+    Object.assign(this, { chart: new Chart(true), cards: [], kept: pins() });
+    this.row = el("div", { class: "gn-cards" });
+    this.own = el("button", { hidden: "", onclick: () => edit({ pin: pins() }) });
+    this.bar.append(this.own);
+    root.classList.add("gn-pins");
+    root.append(this.chart.element, this.row, this.caption);
+    this.stops.push(onRemember(() => this.hear()));
+    this.follow();
+  }
+
+  settle() {
+    restore(linked());
+    return linked().length ? {} : { pin: pins() };
+  }
+
+  /** What is pinned or unpinned meanwhile, here or in another tab, joins or leaves the address. */
+  hear() {
+    const [before, now] = [this.kept, pins()];
+    this.kept = now;
+    if (!this.isCurrent || this.isRemoving || String(before) === String(now)) return;
+    const runs = this.answer?.header.runs ?? [];
+    const shown = [...linked(), ...runs.flatMap((run) => (run.given.length ? run.link : []))];
+    const staying = linked().filter((link) => now.includes(link) || !before.includes(link));
+    const added = now.filter((link) => !before.includes(link) && !shown.includes(link));
+    const all = [...staying, ...added].slice(0, MOST_PINS);
+    const areOwn = all.every((link) => now.includes(link));
+    edit({ pin: areOwn ? now.filter((link) => all.includes(link)) : all }, { replace: true });
+    this.retheme();
+  }
+
+  /** One step, which Back undoes. */
+  remove({ link, given }) {
+    this.isRemoving = true;
+    unpin(link);
+    this.isRemoving = false;
+    edit({ pin: linked().filter((other) => !given.includes(other)) });
+    this.retheme();
+  }
+
+  show(answer) {
+    this.answer = answer;
+    const { header, arrays } = answer;
+    const runs = header.runs.map((run, at) => ({ ...run, arrays: group(arrays, String(at)) }));
+    while (this.cards.length > runs.length) this.cards.pop().element.remove();
+    while (this.cards.length < runs.length) {
+      this.cards.push(new Card((run) => this.remove(run)));
+      this.row.append(this.cards.at(-1).element);
+    }
+    for (const [at, run] of runs.entries()) {
+      run.colour = classColour(at);
+      this.cards[at].show(run, run.colour, header.consent);
+    }
+    const drawn = runs.filter((run) => run.scene);
+    this.drawCurves(drawn);
+
+    const unseen = pins().filter((link) => !runs.some((run) => run.link === link));
+    this.own.hidden = !unseen.length;
+    setText(this.own, `Show my pins (${pins().length})`);
+    const losses = new Set(drawn.map(({ scene }) => scene.loss));
+    const caution =
+      losses.size > 1 ? "Their losses are of different kinds: compare the scores." : "";
+    setText(this.status, this.estimate(header) || caution);
+    const parts = new Set(drawn.map((run) => run.judgedOn));
+    const where =
+      parts.size > 1
+        ? "validation examples, or else the test"
+        : `${[...parts][0] ?? "test"} examples`;
+    setText(this.meaning, `Scores are on the ${where}. ${meaningOf(drawn, header.raw)}`);
+    this.rawSwitch.hidden = !drawn.some((run) => run.arrays.left);
+  }
+
+  drawCurves(runs) {
+    this.chart.element.hidden = !runs.length;
+    const hasSound = runs.some((run) => !run.divergedAt);
+    const curves = runs.flatMap(({ letter, colour, history, divergedAt, judgedOn }) => {
+      const scores = history.map(([step, train, test]) => ({ step, train, test }));
+      const shared = { colour, scores, runaway: hasSound && Boolean(divergedAt) };
+      return [
+        { ...shared, label: `${letter} training`, key: "train", tag: letter },
+        { ...shared, label: `${letter} ${judgedOn}`, key: "test", dashed: true },
+      ];
+    });
+    const marks = runs.flatMap((run) =>
+      run.divergedAt ? [[run.divergedAt, `${run.letter} diverged`]] : [],
+    );
+    this.chart.show(curves, Math.max(1, ...runs.map((run) => run.divergedAt ?? run.steps)), marks);
+  }
+
+  retheme() {
+    if (this.answer) this.show(this.answer);
+  }
+}

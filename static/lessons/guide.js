@@ -1,0 +1,164 @@
+/** A lesson's words beside the live view, a part at a time: run, explain, challenge. */
+
+import { LessonPicture } from "../charts/lesson-picture.js";
+import { changed, edit, link, onAddress, onEdit, parameters } from "../lib/address.js";
+import { el, setText, Tabs } from "../lib/dom.js";
+import { isHomework } from "../lib/homework.js";
+import {
+  isProjecting,
+  keepProgress,
+  keepVisit,
+  onLesson,
+  opening,
+  progress,
+  prose,
+  screenLink,
+  settingsOf,
+  withSettings,
+} from "../lib/lessons.js";
+import { announce, restore } from "../lib/notice.js";
+import { Banner } from "../shell/homework-banner.js";
+import { onClicker, visit } from "./clicker.js";
+
+const button = (label, part) =>
+  el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
+
+const lessonOnScreen = () =>
+  String(["lesson", "deal", "guess"].map((name) => parameters().get(name)));
+
+/** Each part's words, and the way on from it. */
+const PARTS = {
+  Run: ({ options, guess, watch }) => [
+    [guess ? prose("p", `You guessed: <b>${options[guess - 1]}</b>`) : "", prose("div", watch)],
+    button("Explain what happened", "Explain"),
+  ],
+  Explain: ({ options, guess, answer, explain }) => {
+    const missed = guess ? `You guessed “${options[guess - 1]}”. In fact` : "The answer";
+    const mark = guess === answer ? "You were right" : missed;
+    return [
+      [prose("p", `${mark}: <b>${options[answer - 1]}</b>`), prose("div", explain)],
+      button("Try the challenge", "Challenge"),
+    ];
+  },
+  Challenge: ({ challenge, hint, following }) => [
+    [
+      prose("div", challenge),
+      isHomework() ? el("p", {}, "This is your own version, so its figures will differ.") : "",
+      el("p", { class: "gn-hint" }, "Each run is checked when it ends, under the pictures."),
+      hint && el("details", {}, el("summary", {}, "Hint"), prose("div", hint)),
+    ],
+    following && !isHomework()
+      ? screenLink(opening(following), "gn-primary", "Next lesson")
+      : screenLink("", "gn-primary", isHomework() ? "Finish this lesson" : "All lessons"),
+  ],
+};
+
+export default class Guide {
+  constructor(root) {
+    this.title = el("h2");
+    this.tabs = new Tabs("Part of the lesson", (part) => edit({ part }));
+    this.words = el("div", { class: "gn-guide-words", tabindex: 0, "aria-live": "polite" });
+    this.picture = new LessonPicture(true);
+    [this.next, this.reset] = [el("span"), el("span")];
+    root.classList.add("gn-guide");
+    this.banner = new Banner();
+    const footer = el("footer", {}, this.next, this.reset);
+    root.append(this.banner.element, this.title, this.tabs.element, this.words, footer);
+    // Another part needs no answer from Python, so it shows even while offline.
+    this.stops = [onLesson((...news) => this.hear(...news)), onAddress(() => this.show())];
+    this.stops.push(onClicker((way) => this.move(root, way)));
+    this.stops.push(onEdit(() => this.keepEdit()));
+  }
+
+  keepEdit() {
+    const here = parameters();
+    if (!here.has("lesson") || !Number(here.get("guess"))) return;
+    if (isProjecting() && this.hiddenSettings(here.get("lesson"))) return; // a class starts afresh
+    keepProgress(here.get("lesson"), link());
+  }
+
+  /** A lesson's saved settings, if others were last on screen. */
+  hiddenSettings(name) {
+    const { before } = this;
+    return before?.name === name && before.saved !== before.settings && before.saved;
+  }
+
+  /** Back, or a link, can hide the settings that are saved. An edit then replaces them unseen. */
+  guardSaved({ name, link: shown }, asked) {
+    const [before, settings] = [this.before, settingsOf(shown)];
+    const hidden = this.hiddenSettings(name);
+    const isReplaced = hidden && hidden !== settingsOf(progress(name));
+    if (isReplaced && /set_(?!undo)/.test(asked)) {
+      if (settings === before.settings) {
+        keepProgress(name, withSettings(shown, hidden)); // the edit was refused
+      } else {
+        const text = "Your changes replaced the settings that were saved for this lesson.";
+        announce(text, () => restore(hidden), lessonOnScreen);
+      }
+    }
+    this.before = { name, settings, saved: settingsOf(progress(name)) };
+  }
+
+  /** To the words that are out of sight, or else to the next part or the one before. */
+  move(root, way) {
+    const [{ words, lesson }, names] = [this, Object.keys(PARTS)];
+    if (lesson?.name !== parameters().get("lesson")) return;
+    const before = words.scrollTop;
+    words.scrollTop += 0.85 * way * words.clientHeight;
+    if (Math.abs(words.scrollTop - before) > 12) return; // more than a margin was hidden
+    const part = names[names.indexOf(this.part) + way];
+    if (part) edit({ part });
+    else if (way > 0) this.next.firstChild.click();
+    else visit(root, opening(lesson.name));
+  }
+
+  hear(lesson, asked) {
+    if (lesson.problem) {
+      this.lesson = this.content = null;
+      this.words.replaceChildren(lesson.problem);
+    } else if (lesson.guess !== null) {
+      this.lesson = lesson;
+      if (lesson.guess) keepVisit(lesson, asked);
+      this.guardSaved(lesson, asked);
+      this.show();
+    }
+  }
+
+  show() {
+    const [{ lesson }, here] = [this, parameters()];
+    if (lesson?.name !== here.get("lesson")) return;
+    const names = Object.keys(PARTS);
+    const part = names.find((name) => name === here.get("part")) ?? names[0];
+    const start = changed(opening(lesson.name), { guess: lesson.guess, part, set_defaults: 1 });
+    const reset = screenLink(start, "gn-quiet", "Reset the settings");
+    this.reset.replaceChildren(lesson.isChanged ? reset : "");
+
+    const steady = { ...lesson, number: 0, link: "", isChanged: false };
+    const content = JSON.stringify([steady, part, isProjecting()]);
+    if (content === this.content) return; // an open hint stays open
+    Object.assign(this, { content, part });
+    setText(this.title, `${lesson.position}. ${lesson.title}`);
+    this.tabs.show(Object.fromEntries(names.map((name) => [name, name])), part);
+    const [words, next] = PARTS[part](lesson);
+    // The player shows the plain data itself.
+    if (part === "Run" && lesson.picture !== "data") {
+      this.picture.show(lesson.name);
+      words.push(this.picture.element);
+    }
+    const hadFocus = this.next.contains(document.activeElement);
+    this.words.replaceChildren(...words);
+    this.words.scrollTop = 0;
+    this.next.replaceChildren(next);
+    if (hadFocus) next.focus({ preventScroll: true });
+  }
+
+  retheme() {
+    this.picture.draw();
+  }
+
+  destroy() {
+    for (const stop of this.stops) stop();
+    this.picture.stop();
+    this.banner.stop();
+  }
+}

@@ -1,0 +1,80 @@
+/** A lesson's first screen: its data beside its question. Nothing runs until there is a guess. */
+
+import { LessonPicture } from "../charts/lesson-picture.js";
+import { el } from "../lib/dom.js";
+import {
+  isProjecting,
+  onLesson,
+  opening,
+  progress,
+  prose,
+  screenLink,
+  settingsOf,
+} from "../lib/lessons.js";
+import { Banner } from "../shell/homework-banner.js";
+import { onClicker, visit } from "./clicker.js";
+
+const LOCK = "Lock in my guess and run it";
+
+export default class Predict {
+  constructor(root) {
+    this.picture = new LessonPicture();
+    this.words = el("div", { class: "gn-predict-words" });
+    root.classList.add("gn-predict");
+    this.banner = new Banner();
+    root.append(this.banner.element, this.words, this.picture.element);
+    this.stops = [
+      onLesson((lesson) => this.show(lesson)),
+      onClicker((way) => this.move(root, way)),
+    ];
+  }
+
+  /** On to the run, or back to the end of the lesson before. */
+  move(root, way) {
+    if (way > 0) this.words.querySelector(".gn-primary")?.click();
+    else if (this.preceding && isProjecting()) {
+      visit(root, `${opening(this.preceding)}&guess=0&part=Challenge`);
+    } else visit(root, "");
+  }
+
+  show({ problem, name, position, title, intro, question, options, preceding }) {
+    if (problem) return this.words.replaceChildren(el("p", { role: "alert" }, problem));
+    const content = JSON.stringify([name, title, intro, question, options, isProjecting()]);
+    if (content === this.content) return;
+    Object.assign(this, { content, preceding });
+    this.picture.show(name);
+    // A room has many guesses, so the projector needs none.
+    const unguessed = isProjecting()
+      ? screenLink(`${opening(name)}&guess=0`, "gn-primary", "Run it")
+      : el("button", { disabled: "" }, LOCK);
+    const next = el("div", {}, unguessed);
+    const left = isProjecting() ? null : progress(name); // a class starts afresh
+    const choose = (guess) => {
+      const run = `${opening(name)}&guess=${guess}&${settingsOf(left)}`;
+      next.replaceChildren(screenLink(run, "gn-primary", LOCK));
+    };
+    const earlier = Number(new URLSearchParams(left ?? "").get("guess"));
+    const choices = options.map((option, at) => {
+      const input = el("input", { type: "radio", name: "guess", onchange: () => choose(at + 1) });
+      input.checked = earlier === at + 1;
+      if (input.checked) choose(earlier);
+      return el("label", {}, input, prose("span", option));
+    });
+    this.words.replaceChildren(
+      el("h2", {}, `${position}. ${title}`),
+      prose("div", intro),
+      el("fieldset", {}, prose("legend", question), ...choices),
+      next,
+    );
+  }
+
+  retheme() {
+    this.picture.draw();
+  }
+
+  destroy() {
+    for (const stop of this.stops) stop();
+    this.picture.stop();
+    this.banner.stop();
+  }
+}

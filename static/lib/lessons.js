@@ -1,0 +1,93 @@
+/** What the lessons' views share: a lesson's words, links between screens, and progress. */
+
+import { changed, link, onAddress, parameters } from "./address.js";
+import { el } from "./dom.js";
+import { addressOf, isHomework, keepLesson, work } from "./homework.js";
+import { loadSheet } from "./mount.js";
+import { remember, remembered } from "./storage.js";
+import { Channel } from "./transport.js";
+
+/** An element holding a lesson's own HTML, which Python made safe when it read the file. */
+export function prose(tag, html, attributes = {}) {
+  loadSheet("lib/prose.css");
+  return Object.assign(el(tag, attributes), { innerHTML: html });
+}
+
+/** Whether the page is in projector mode. */
+export function isProjecting() {
+  return ["1", "true"].includes(parameters().get("projector"));
+}
+
+/** Whether a parameter says where the page is shown, and so belongs to no lesson. */
+const isVenue = (name) => name.startsWith("embed") || name === "projector";
+
+/** The address of another screen of this page. An embedded or projected page stays so. */
+export function screenAddress(text) {
+  if (isHomework() && !text) return addressOf("Homework"); // its list of lessons
+  if (isHomework()) return addressOf("Lessons", changed(text, { deal: parameters().get("deal") }));
+  const venue = [...parameters()].filter(([name]) => isVenue(name));
+  const query = new URLSearchParams([...new URLSearchParams(text), ...venue]);
+  return `${location.pathname}?${query}`;
+}
+
+/** A link to another screen of this page. */
+export function screenLink(text, className, ...children) {
+  return el("a", { href: screenAddress(text), class: className, "data-page": "" }, ...children);
+}
+
+/** The parameters of a lesson's first screen. */
+export function opening(lesson) {
+  return new URLSearchParams({ lesson }).toString();
+}
+
+/** The parameters with which the visitor left a lesson, if they have made their guess. */
+export function progress(lesson, asHomework = isHomework()) {
+  const kept = (asHomework ? work().links : remembered().lessons)[lesson];
+  return typeof kept === "string" ? kept : null;
+}
+
+const isSetting = ([name]) => /^(my|set)_/.test(name);
+
+/** The part of a lesson's link that holds the visitor's own settings, and any edits to them. */
+export function settingsOf(text) {
+  const all = [...new URLSearchParams(text ?? "")];
+  return String(new URLSearchParams(all.filter(isSetting)));
+}
+
+/** A lesson's link with other settings in that part. */
+export function withSettings(text, settings) {
+  const rest = [...new URLSearchParams(text)].filter((entry) => !isSetting(entry));
+  return `${new URLSearchParams(rest)}&${settings}`;
+}
+
+/** Note the visitor's guess, part and settings. */
+export function keepProgress(lesson, text) {
+  const all = [...new URLSearchParams(text)];
+  const kept = String(new URLSearchParams(all.filter(([key]) => !isVenue(key))));
+  if (isHomework()) keepLesson(lesson, kept);
+  else if (kept !== progress(lesson))
+    remember({ lessons: { ...remembered().lessons, [lesson]: kept } });
+}
+
+/** The same, from Python's description of a link that was `asked`, unless that would lose settings. */
+export function keepVisit({ name, link }, asked) {
+  const kept = settingsOf(progress(name));
+  if (!kept || [link, asked].map(settingsOf).includes(kept)) keepProgress(name, link);
+}
+
+/** Hear of the address's lesson, now and at each change. Returns a function that stops that. */
+export function onLesson(follower) {
+  const channel = new Channel();
+  const follow = async () => {
+    if (!parameters().has("lesson")) return channel.cancel(); // the view is about to go
+    const asked = link();
+    const answer = await channel.ask({ view: "lesson", link: asked });
+    if (answer) follower(answer.header, asked);
+  };
+  const unfollow = onAddress(follow);
+  follow();
+  return () => {
+    unfollow();
+    channel.cancel();
+  };
+}

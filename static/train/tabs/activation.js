@@ -1,0 +1,57 @@
+/** The activation's graph, with its slope. */
+
+import { strokeValues } from "../../charts/fit.js";
+import { classColour, theme } from "../../lib/colours.js";
+import { el, Surface } from "../../lib/dom.js";
+import { number } from "../../lib/format.js";
+import { part } from "../../lib/wire.js";
+import { frame, lineKey } from "./common.js";
+
+const TALLEST = 3; // higher up, a straight line would only flatten its slope's graph
+
+export class Activation {
+  constructor(player) {
+    this.surface = new Surface(() => player.invalidate());
+    this.legend = el("div", { class: "gn-legend" });
+    this.element = el("div", { class: "gn-tab" }, this.surface.element, this.legend);
+  }
+
+  show({ scene, fixed }) {
+    const [sums, outputs, slopes] = [0, 1, 2].map((row) => part(fixed.graph, row, 3));
+    const name = scene.activation.replace("_", " ").replace("relu", "ReLU");
+    const keys = [lineKey(classColour(1), name), lineKey(classColour(0), "its slope", "dashed")];
+    this.legend.replaceChildren(...keys);
+    this.draw(sums, outputs, slopes);
+    const steepest = number(Math.max(...slopes), 2);
+    this.surface.describe(`The graph of ${name}, and of its slope, which is at most ${steepest}.`);
+    if (scene.sizes.length < 3)
+      return "With no hidden layer, this network does not use its activation.";
+    return `Going back through a hidden node, the gradient is multiplied by this slope: at most ${steepest}.`;
+  }
+
+  draw(sums, outputs, slopes) {
+    const context = this.surface.begin();
+    if (!context) return;
+    const { width, height, em } = this.surface;
+    const box = {
+      left: 3.4 * em,
+      top: 0.5 * em,
+      width: width - 4.2 * em,
+      height: height - 2.9 * em,
+    };
+    const [low, high] = [
+      Math.max(Math.min(...outputs), -TALLEST),
+      Math.min(Math.max(...outputs), TALLEST),
+    ];
+    const bounds = [sums[0], sums.at(-1), low - 0.06 * (high - low), high + 0.06 * (high - low)];
+    const { x, y } = frame(context, box, em, bounds, "a node’s weighted sum", "output, and slope");
+    context.fillStyle = theme.grid;
+    context.fillRect(box.left, y(0) - 1, box.width, 2);
+    context.fillRect(x(0) - 1, box.top, 2, box.height);
+    context.rect(box.left, box.top, box.width, box.height);
+    context.clip();
+    strokeValues(context, box, outputs, y, classColour(1), 0.22 * em);
+    context.setLineDash([0.5 * em, 0.25 * em]);
+    strokeValues(context, box, slopes, y, classColour(0), 0.18 * em);
+  }
+}

@@ -1,0 +1,68 @@
+/** One example's way through the network: a training example, or a digit that is drawn here. */
+
+import { link } from "../../lib/address.js";
+import { el, Surface } from "../../lib/dom.js";
+import { count, percent } from "../../lib/format.js";
+import { Channel } from "../../lib/transport.js";
+import { part } from "../../lib/wire.js";
+import { Chooser } from "./chooser.js";
+import { stepShown } from "./common.js";
+import { drawJourney } from "./journey.js";
+
+export class Example {
+  constructor(player) {
+    Object.assign(this, { player, channel: new Channel(), chooser: new Chooser(player) });
+    this.surface = new Surface(() => player.invalidate());
+    const beside = el("div", { class: "gn-beside" }, this.chooser.desk, this.surface.element);
+    this.element = el("div", { class: "gn-tab" }, this.chooser.picker, beside);
+  }
+
+  /** Each step's network is trained anew for a drawing, so one is read only while the run is still. */
+  async supply(playback) {
+    const [{ run, playing, target }, { strokes, isDrawn }] = [playback, this.chooser];
+    if (!isDrawn || !strokes.length || target !== null) return;
+    const [step, { asked }] = [stepShown(playback), this];
+    const isSame =
+      asked?.run === run && asked.strokes === strokes && (playing || asked.step === step);
+    if (isSame && (this.channel.busy || this.reading?.share === undefined)) return;
+    if (!isSame) this.asked = { run, strokes, step };
+    const answer = await this.channel.ask({ view: "drawing", link: link(), ...this.asked });
+    if (!answer) return;
+    this.reading = { ...answer.header, ...answer.arrays, run, strokes };
+    this.player.invalidate();
+  }
+
+  show({ scene, fixed, record }) {
+    this.chooser.show(scene, fixed);
+    const { isDrawn, row } = this.chooser;
+    if (isDrawn) return this.showDrawing(scene);
+    const own = (array) => array && part(array, row, fixed.answers.length);
+    const [inputs, nodes, exps, odds] = [fixed.inputs, record.nodes, record.exps, record.odds].map(
+      own,
+    );
+    const meaning = drawJourney(
+      this.surface,
+      scene,
+      { inputs, nodes, exps, odds },
+      fixed.answers[row],
+    );
+    return `A training example at step ${count(record.step)}. ${meaning}`;
+  }
+
+  showDrawing(scene) {
+    const [{ strokes }, { run }] = [this.chooser, this.player.playback];
+    const reading =
+      this.reading?.run === run && this.reading.strokes === strokes ? this.reading : {};
+    if (reading.nodes) {
+      const meaning = drawJourney(this.surface, scene, reading, null);
+      return `Your digit, fitted and centred, at step ${count(reading.step)}. ${meaning}`;
+    }
+    this.surface.begin();
+    if (!strokes.length) return "Draw a digit in the square.";
+    return reading.problem ?? `Training to this step again: ${percent(reading.share ?? 0, 0)}`;
+  }
+
+  stop() {
+    this.channel.cancel();
+  }
+}

@@ -1,0 +1,95 @@
+/** The Layers tab: it gathers each frame's figures from Python, and shows one picture of them. */
+
+import { edit, link } from "../../lib/address.js";
+import { el, setText, Tabs } from "../../lib/dom.js";
+import { count } from "../../lib/format.js";
+import { Channel } from "../../lib/transport.js";
+import { group, part } from "../../lib/wire.js";
+import { LAYER_TABS } from "../tabs.js";
+import { Activation } from "./activation.js";
+import { stepShown } from "./common.js";
+import { Example } from "./example.js";
+import { Gradients } from "./gradients.js";
+import { Histograms } from "./histograms.js";
+
+const PICTURES = {
+  gradients: Gradients,
+  outputs: Histograms,
+  weights: Histograms,
+  activation: Activation,
+  example: Example,
+};
+
+/**
+ * A picture is a class with `new Picture(player, name)`, an `element`, perhaps `supply(playback)`
+ * and `stop()`, and `show({scene, fixed, record, records})`, which returns its caption.
+ */
+export default class Layers {
+  constructor(player) {
+    Object.assign(this, { player, channel: new Channel(), records: [] });
+    this.tabs = new Tabs("Layers’ picture", (tab) => edit({ tab }));
+    this.caption = el("p", { class: "gn-caption" });
+    this.body = el("div", { class: "gn-tab" });
+    this.element = el(
+      "div",
+      { class: "gn-tab gn-layers" },
+      this.tabs.element,
+      this.body,
+      this.caption,
+    );
+  }
+
+  /** Keep up with the frames that the playback holds. */
+  async supply(playback) {
+    const { run, frames, have } = playback;
+    if (run !== this.run) {
+      this.channel.cancel();
+      Object.assign(this, { run, records: [], problem: null });
+    }
+    this.picture?.supply?.(playback);
+    const { records } = this;
+    if (this.channel.busy || this.problem || records.length >= frames.length) return;
+    const request = { view: "layers", link: link(), run, have: records.length, step: have };
+    const answer = await this.channel.ask(request);
+    if (!answer) return;
+    const { header, arrays } = answer;
+    this.problem = header.problem;
+    if (header.fixed) this.fixed = { ...header.fixed, ...group(arrays, "fixed") };
+    const names = Object.keys(arrays).filter((name) => !name.includes("."));
+    header.steps?.forEach((step, at, { length }) => {
+      const own = names.map((name) => [name, part(arrays[name], at, length)]);
+      records.push({ step, ...Object.fromEntries(own) });
+    });
+    this.player.invalidate();
+  }
+
+  show(playback, _, isNews) {
+    if (!isNews) return; // these figures are those of real snapshots, so nothing eases
+    const asked = this.player.look("tab");
+    const name = Object.hasOwn(PICTURES, asked) ? asked : "gradients";
+    if (name !== this.name) {
+      this.picture?.stop?.();
+      Object.assign(this, { name, picture: new PICTURES[name](this.player, name) });
+      this.body.replaceChildren(this.picture.element);
+      this.tabs.show(LAYER_TABS, name);
+    }
+    const [step, { scene, run }] = [stepShown(playback), playback];
+    const records = run === this.run ? this.records.filter((record) => record.step <= step) : [];
+    const record = records.at(-1);
+    this.element.classList.toggle("gn-stale", record?.step !== step);
+    if (this.problem) return setText(this.caption, this.problem);
+    if (!record) return setText(this.caption, "Measuring the layers…");
+    const caption = this.picture.show({ scene, fixed: this.fixed, record, records });
+    if (record.step !== step) {
+      const behind = `These figures are from step ${count(record.step)}.`;
+      return setText(this.caption, `${behind} Measuring on to step ${count(step)}…`);
+    }
+    const isSilenced = this.player.feed.options.off.length > 0;
+    setText(this.caption, caption + (isSilenced ? " Every node is on here." : ""));
+  }
+
+  stop() {
+    this.channel.cancel();
+    this.picture?.stop?.();
+  }
+}
