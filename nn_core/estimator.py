@@ -18,6 +18,7 @@ from .arrays import Array
 from .config import Config
 from .datasets import Dataset
 from .network import forward
+from .refusal import Refusal
 from .runs.scoring import probabilities
 from .training import train
 
@@ -62,7 +63,7 @@ class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
         config = Config(dataset="table", loss=loss, seed=seed, **settings)
         *_, last = train(config, Dataset(x, y, x[:0], y[:0], classes), stops=[config.steps])
         if last.diverged or not all(np.isfinite(layer).all() for layer in last.network.weights):
-            raise ValueError(
+            raise Refusal(
                 f"training diverged at step {last.step}: scale the inputs or lower learning_rate"
             )
         self.config_, self.network_ = config, last.network
@@ -81,7 +82,7 @@ class NetworkClassifier(ClassifierMixin, _NetworkEstimator):  # type: ignore[mis
         check_classification_targets(labels)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
-            raise ValueError("y has only one class: there is nothing to tell apart")
+            raise Refusal("y has only one class: there is nothing to tell apart")
         return self._train(inputs, numbers, "softmax", tuple(map(str, self.classes_)))
 
     def predict_proba(self, X: ArrayLike) -> Array:

@@ -22,6 +22,7 @@ from .config import SETTINGS, Config
 from .config.kinds import quoted
 from .datasets import Dataset, class_targets, load_dataset
 from .network import Network, weight_shapes
+from .refusal import Refusal
 from .runs import Run
 from .runs.scoring import in_chunks
 
@@ -106,7 +107,7 @@ class Model:
         """The network's scores for rows like those of x_train, (examples, outputs)."""
         scores = in_chunks(self.network, x, self.inputs)
         if not (np.abs(scores) < 1e37).all():
-            raise ValueError("the network's scores overflow: its weights or inputs are too large")
+            raise Refusal("the network's scores overflow: its weights or inputs are too large")
         return scores
 
 
@@ -151,7 +152,7 @@ def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
         return dict(_Facts.model_validate(entries))
     except ValidationError as error:
         name = error.errors()[0]["loc"][0]
-        raise ValueError(f"{refusal}: its {name} entry is missing or wrong") from None
+        raise Refusal(f"{refusal}: its {name} entry is missing or wrong") from None
 
 
 def model_bytes(model: Model) -> bytes:
@@ -172,7 +173,7 @@ def model_bytes(model: Model) -> bytes:
     file = io.BytesIO()
     np.savez(file, **arrays)
     if file.tell() > MAX_BYTES or arrays[_DESCRIPTION].size > MAX_DESCRIPTION_BYTES:
-        raise ValueError("this model is too large to save: it could not be opened again")
+        raise Refusal("this model is too large to save: it could not be opened again")
     return file.getvalue()
 
 
@@ -214,18 +215,18 @@ def load_model(source: str | os.PathLike[str] | bytes) -> Model:
 
 def _open_archive(content: bytes) -> zipfile.ZipFile:
     if len(content) > MAX_BYTES:
-        raise ValueError(_OVERSIZED)
+        raise Refusal(_OVERSIZED)
     # The second mark opens each entry of a zip's index, which would be costly to list if huge.
     if not content.startswith(b"PK\x03\x04") or content.count(b"PK\x01\x02") > 1000:
-        raise ValueError(_FOREIGN)
+        raise Refusal(_FOREIGN)
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except Exception:  # zipfile meets bad bytes with half a dozen kinds of error
-        raise ValueError(f"{_DAMAGED} or cut short") from None
+        raise Refusal(f"{_DAMAGED} or cut short") from None
     if f"{_DESCRIPTION}.npy" not in archive.namelist():
-        raise ValueError(_FOREIGN)
+        raise Refusal(_FOREIGN)
     if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-        raise ValueError(_OVERSIZED)
+        raise Refusal(_OVERSIZED)
     return archive
 
 
@@ -243,23 +244,23 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, axes: int) -> Ar
             raise ValueError
         return np.frombuffer(file.read(), dtype).reshape(shape, order="F" if by_column else "C")
     except Exception:  # as above, and NumPy's header parser adds more
-        raise ValueError(f"{_DAMAGED}: its {name} array cannot be read") from None
+        raise Refusal(f"{_DAMAGED}: its {name} array cannot be read") from None
 
 
 def _read_description(archive: zipfile.ZipFile) -> dict[str, Any]:
     text = _read_array(archive, _DESCRIPTION, "u1", 1).tobytes()
     if len(text) > MAX_DESCRIPTION_BYTES:
-        raise ValueError("this model file's description is too large")
+        raise Refusal("this model file's description is too large")
     try:
         description = json.loads(text)
         json.dumps(description, ensure_ascii=False).encode()  # refuses half a surrogate pair
     except (ValueError, RecursionError):
-        raise ValueError(f"{_DAMAGED}: its description is not JSON") from None
+        raise Refusal(f"{_DAMAGED}: its description is not JSON") from None
     version = description.get("version") if isinstance(description, dict) else None
     if type(version) is not int or version < 1:
-        raise ValueError(f"{_DAMAGED}: it has no version number")
+        raise Refusal(f"{_DAMAGED}: it has no version number")
     if version > VERSION:
-        raise ValueError(
+        raise Refusal(
             f"this model file is version {quoted(version)}, newer than the version {VERSION} "
             "that this Glassnet reads: upgrade Glassnet"
         )
@@ -268,15 +269,15 @@ def _read_description(archive: zipfile.ZipFile) -> dict[str, Any]:
 
 def _read_config(settings: Any) -> Config:
     if not isinstance(settings, dict):
-        raise ValueError(f"{_DAMAGED}: it has no settings")
+        raise Refusal(f"{_DAMAGED}: it has no settings")
     if unknown := sorted(settings.keys() - SETTINGS.keys()):
-        raise ValueError(
+        raise Refusal(
             f"this model file has a setting, {quoted(unknown[0])}, from a newer Glassnet: upgrade"
         )
     try:
         return Config(**settings)
     except ValueError as error:
-        raise ValueError(f"{_DAMAGED}: its setting {error}") from None
+        raise Refusal(f"{_DAMAGED}: its setting {error}") from None
 
 
 def _check_fit(model: Model) -> None:
@@ -285,24 +286,24 @@ def _check_fit(model: Model) -> None:
     source = config.source
     if source.kind != "table" and not model.own_data:
         if classes == 1:
-            raise ValueError(f"{_DAMAGED}: it names only one class")
+            raise Refusal(f"{_DAMAGED}: it names only one class")
         if source.kind == "images" and model.classes != source.classes:
             wanted = "the ten digits" if source.classes == _DIGITS else f"those of {source.label}"
-            raise ValueError(f"{_DAMAGED}: its classes are not {wanted}")
+            raise Refusal(f"{_DAMAGED}: its classes are not {wanted}")
         named = len(model.input_names) or network.sizes[0]
         if source.kind == "points" and named != len(config.features):
-            raise ValueError(f"{_DAMAGED}: its inputs do not match its features")
+            raise Refusal(f"{_DAMAGED}: its inputs do not match its features")
         if source.kind == "curve" and (named != 1 or classes):
-            raise ValueError(f"{_DAMAGED}: {source.label} has one input and no classes")
+            raise Refusal(f"{_DAMAGED}: {source.label} has one input and no classes")
     inputs = math.prod(model.image_shape) if model.is_images else len(model.input_names)
     outputs = class_targets(classes, config.loss).shape[1] if classes else 1
     try:
         sizes = (inputs or network.sizes[0], *config.widths, outputs)
         shapes = weight_shapes(sizes, network.convolutions)
     except ValueError as error:
-        raise ValueError(f"{_DAMAGED}: {error}") from None
+        raise Refusal(f"{_DAMAGED}: {error}") from None
     for shape, weights, biases in zip(shapes, network.weights, network.biases, strict=True):
         if weights.shape != shape or biases.shape != (1, shape[1]):
-            raise ValueError(f"{_DAMAGED}: its weights are not the shape that its settings give")
+            raise Refusal(f"{_DAMAGED}: its weights are not the shape that its settings give")
         if not (np.isfinite(weights).all() and np.isfinite(biases).all()):
-            raise ValueError(f"{_DAMAGED}: some of its weights are not finite numbers")
+            raise Refusal(f"{_DAMAGED}: some of its weights are not finite numbers")

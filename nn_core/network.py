@@ -16,6 +16,7 @@ from .convolution import CONVOLUTION, WINDOW
 from .dropout import after_dropout
 from .layers import DENSE, Layer
 from .pooling import after_pooling
+from .refusal import Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ def weight_shapes(sizes: Sequence[int], convolutions: int = 0) -> list[tuple[int
         shapes.append((WINDOW**2 * channels, filters))
         side = math.isqrt(inputs // channels)
         if channels * side**2 != inputs or side % 2 or side < WINDOW:
-            raise ValueError("convolutions need square images whose maps can be halved, as 28×28")
+            raise Refusal("convolutions need square images whose maps can be halved, as 28×28")
         pooled = (side - WINDOW + 1) // 2  # 28 -> 24 -> 12
         inputs, channels = filters * pooled**2, filters
     return [*shapes, *pairwise([inputs, *sizes[convolutions + 1 :]])]

@@ -19,6 +19,7 @@ from .initialization import new_network
 from .losses import LOSSES, penalised, penalty
 from .network import Network, backward, forward
 from .optimizers import OPTIMIZERS, Memory
+from .refusal import Refusal
 from .schedules import draw_batches, random_stream, rates_after
 
 HOPELESS_LOSS = 1e12  # past this, float32 is a few steps from overflowing
@@ -122,7 +123,7 @@ def train(
     the config's own schedules.
     """
     if len(data.x_train) == 0:
-        raise ValueError("there are no training points: add at least one")
+        raise Refusal("there are no training points: add at least one")
     snapshot = start or begin(config, data)
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
     rates = rates or partial(rates_after, config)

@@ -10,6 +10,7 @@ from ..arrays import Array
 from ..datasets import Dataset
 from ..losses import LOSSES
 from ..network import Gradients, Network, backward, forward
+from ..refusal import Refusal
 from ..runs import Run
 from ..schedules import rates_after
 from ..training import Rule, step
@@ -141,13 +142,13 @@ def run_problem(run: Run, row: int) -> Problem:
     """The step that would follow a run's last. Nodes that are switched off are left out."""
     config, network = run.config, in_float64(run.snapshot.network)
     if config.conv:
-        raise ValueError("a step is worked out here only for a network with no filters")
+        raise Refusal("a step is worked out here only for a network with no filters")
     numbers = tuple(
         tuple(node for node in range(1, width + 1) if (layer, node) not in config.off)
         for layer, width in enumerate(config.hidden, 1)
     )
     if not all(numbers):
-        raise ValueError("a whole layer is switched off. Switch a node on again on the Train page")
+        raise Refusal("a whole layer is switched off. Switch a node on again on the Train page")
     weights, biases = list(network.weights), list(network.biases)
     for layer, kept in enumerate(np.subtract(each, 1) for each in numbers):
         weights[layer], biases[layer] = weights[layer][:, kept], biases[layer][:, kept]

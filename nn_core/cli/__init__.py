@@ -14,6 +14,7 @@ from threading import current_thread, main_thread
 from typing import NoReturn
 
 from ..config.kinds import SettingError
+from ..refusal import Refusal
 
 COMMANDS = {
     "serve": "open the app (what `glassnet` alone does)",
@@ -27,7 +28,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ValueError(message)
+        raise Refusal(message)
 
 
 def flag(setting: str) -> str:

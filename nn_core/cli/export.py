@@ -13,6 +13,7 @@ from ..export.onnx_graph import onnx_bytes
 from ..export.pytorch import torch_script
 from ..model import Model, load_model
 from ..publishing.run_page import SUFFIXES, check_page, write_page
+from ..refusal import Refusal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,9 +38,9 @@ def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
 
 def _page(model: Model, path: Path) -> None:
     if model.own_data:
-        raise ValueError("it learnt from a program's own arrays, so its run cannot be played again")
+        raise Refusal("it learnt from a program's own arrays, so its run cannot be played again")
     if model.config.source.kind == "table":
-        raise ValueError("a model does not hold its table: use glassnet train --csv FILE --page")
+        raise Refusal("a model does not hold its table: use glassnet train --csv FILE --page")
     check_page(path, model.config)
     with threadpool_limits(1):  # as in the app, so that both give the same weights
         write_page(path, model.config, load_dataset(model.config), model.step)
@@ -62,11 +63,11 @@ def run(arguments: argparse.Namespace) -> None:
     out: Path = arguments.out
     suffix = out.suffix.lower()
     if suffix not in (".py", ".ipynb", ".onnx", *SUFFIXES):  # lest a slip write over a model
-        raise ValueError(f"the name must end in .py, .ipynb, .onnx or .html, and {out} does not")
+        raise Refusal(f"the name must end in .py, .ipynb, .onnx or .html, and {out} does not")
     if arguments.torch and suffix != ".py":
-        raise ValueError(f"--torch writes a script, so the name must end in .py: {out} does not")
+        raise Refusal(f"--torch writes a script, so the name must end in .py: {out} does not")
     if arguments.torch and out.stem == "torch":
-        raise ValueError("a script named torch.py would import itself: choose another name")
+        raise Refusal("a script named torch.py would import itself: choose another name")
     try:
         model = load_model(arguments.model)
         if suffix in SUFFIXES:
@@ -76,11 +77,11 @@ def run(arguments: argparse.Namespace) -> None:
         model, missing = _with_table(model, arguments.model.parent, out.parent)
         sources = _sources(model, out, arguments.torch)
     except ValueError as error:
-        raise ValueError(f"{arguments.model}: {error}") from None
+        raise Refusal(f"{arguments.model}: {error}") from None
     companions = {out.with_name(name): content for name, content in data_files(model).items()}
     for path, content in companions.items():
         if path.exists() and path.read_bytes() != content:
-            raise ValueError(f"{out} needs the name {path} for its data: move that file")
+            raise Refusal(f"{out} needs the name {path} for its data: move that file")
     _write(sources | companions)
     if missing:
         other = ", or give it the path" * (suffix == ".py")

@@ -17,6 +17,7 @@ from ..live.views.homework.marking import mark_all
 from ..live.views.homework.replaying import Replayer
 from ..live.work.workers import server_scheduler
 from ..publishing.blocking import wait_for
+from ..refusal import Refusal
 from ..text import one_line
 
 MOST_CORES = 4
@@ -78,18 +79,18 @@ async def _marked(pile: Pile, lessons: Mapping[str, Lesson]) -> Gradebook:
 def run(arguments: argparse.Namespace) -> None:
     output = arguments.csv
     if arguments.lessons and not any(arguments.lessons.glob("*.toml")):
-        raise ValueError(f"--lessons: there is no folder of .toml files at {arguments.lessons}")
+        raise Refusal(f"--lessons: there is no folder of .toml files at {arguments.lessons}")
     if output and (output.suffix.lower() in (".json", ".zip") or output.is_dir()):
-        raise ValueError(f"--csv: name a file to write, such as marks.csv, not {output}")
+        raise Refusal(f"--csv: name a file to write, such as marks.csv, not {output}")
     if output and not output.parent.is_dir():
-        raise ValueError(f"--csv: there is no folder {output.parent}")
+        raise Refusal(f"--csv: there is no folder {output.parent}")
     lessons, unread = all_lessons(arguments.lessons)
     if unread:
-        raise ValueError("; ".join(unread))
+        raise Refusal("; ".join(unread))
     pile = collect(_files(arguments.hand_ins, output))
     if not pile.entries:
         named = [f"{file}: {problem}" for file, problem in pile.problems]
-        raise ValueError("; ".join(["there is no hand-in to mark", *named[:10]]))
+        raise Refusal("; ".join(["there is no hand-in to mark", *named[:10]]))
     book = wait_for(_marked(pile, lessons))
     _report(book)
     if output:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..model import Model, load_model
+from ..refusal import Refusal
 from ..runs.scoring import probabilities
 from ..text import one_line
 from . import complain
@@ -37,7 +38,7 @@ def _digits(model: Model, path: Path) -> list[dict[str, Any]]:
         picture = read_picture(file)
     seen = sightings(find_digits(picture))
     if all(digit.is_hopeless for digit in seen):
-        raise ValueError(f"no clear digit was found in this picture: {seen[0].doubt}")
+        raise Refusal(f"no clear digit was found in this picture: {seen[0].doubt}")
     scale = np.tile(np.divide(picture.info["full_size"], picture.size), 2)
     boxes = np.rint(scale * [digit.piece.box for digit in seen]).astype(int).tolist()
     scores = model.scores(np.stack([digit.pixels.ravel() for digit in seen]))
@@ -87,10 +88,10 @@ def _model(path: Path) -> Model:
     try:
         model = load_model(path)
     except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+        raise Refusal(f"{path}: {error}") from None
     if model.is_images and model.own_data and not model.reads_digits:
         problem = "this model was trained on images of its own: call its `scores` in Python"
-        raise ValueError(f"{path}: {problem}")
+        raise Refusal(f"{path}: {problem}")
     return model
 
 

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from ..lessons.reading import all_lessons
 from ..publishing import folder
 from ..publishing.site import site_files
+from ..refusal import Refusal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,13 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     for name in ("app", "source"):
         if not re.fullmatch(r"(https?://[\w\[][^\s?#]*)?", getattr(arguments, name)):
-            raise ValueError(f"--{name} must begin with https:// or http://, and hold no ? or #")
+            raise Refusal(f"--{name} must begin with https:// or http://, and hold no ? or #")
     folder.written_before(arguments.folder)  # to refuse it now, and not after the work
     if arguments.lessons and not any(arguments.lessons.glob("*.toml")):
-        raise ValueError(f"--lessons: there is no folder of .toml files at {arguments.lessons}")
+        raise Refusal(f"--lessons: there is no folder of .toml files at {arguments.lessons}")
     lessons, problems = all_lessons(arguments.lessons)
     if problems:
-        raise ValueError("; ".join(problems))
+        raise Refusal("; ".join(problems))
     print("Fetching Python for browsers, unless it is cached, and recording the first runs…")
     with threadpool_limits(1):  # as in the app, so that both give the same weights
         files = site_files(lessons, arguments.app, arguments.source)

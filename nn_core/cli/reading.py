@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ..refusal import Refusal
+
 _FLAGS = {
     "header": "--header yes or --header no",
     "decimal": "--decimal point or --decimal comma",
@@ -52,4 +54,4 @@ def table_content(path: Path) -> Iterator[bytes]:
     try:
         yield content
     except Unsettled as error:
-        raise ValueError(f"{error} (use {_FLAGS[error.choice]})") from None
+        raise Refusal(f"{error} (use {_FLAGS[error.choice]})") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..home import app_folder
 from ..live.work.uploads import BUDGET_MB
+from ..refusal import Refusal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,11 +34,11 @@ def run(arguments: argparse.Namespace) -> None:
     options = [f"--server.address={arguments.address}"]
     if arguments.port is not None:
         if not 1 <= arguments.port <= 65535:
-            raise ValueError(f"--port must be from 1 to 65535, not {arguments.port}")
+            raise Refusal(f"--port must be from 1 to 65535, not {arguments.port}")
         options.append(f"--server.port={arguments.port}")
     if arguments.lessons:
         if not arguments.lessons.is_dir():
-            raise ValueError(f"--lessons: there is no folder {arguments.lessons}")
+            raise Refusal(f"--lessons: there is no folder {arguments.lessons}")
         os.environ["GLASSNET_LESSONS"] = str(arguments.lessons.resolve())
     for flag, variable, value, most in (
         ("--cores", "GLASSNET_CORES", arguments.cores, 64),
@@ -45,12 +46,12 @@ def run(arguments: argparse.Namespace) -> None:
     ):
         if value is not None:
             if not 1 <= value <= most:
-                raise ValueError(f"{flag} must be from 1 to {most:,}, not {value}")
+                raise Refusal(f"{flag} must be from 1 to {most:,}, not {value}")
             os.environ[variable] = str(value)
     family = socket.AF_INET6 if ":" in arguments.address else socket.AF_INET
     try:
         socket.create_server((arguments.address, arguments.port or 0), family=family).close()
     except OSError as error:
-        raise ValueError(f"cannot listen on {arguments.address}: {error.strerror}") from None
+        raise Refusal(f"cannot listen on {arguments.address}: {error.strerror}") from None
 
     streamlit(["run", str(app_folder() / "app.py"), *options], prog_name="streamlit")

@@ -14,6 +14,7 @@ from ..config import SETTINGS, Config
 from ..config.presets import PRESETS, preset
 from ..datasets import Dataset, load_dataset
 from ..publishing.run_page import check_page, write_page
+from ..refusal import Refusal
 from ..runs import Run, fit
 from ..runs.diagnosis import diagnose
 from ..runs.scoring import Scores, best_step
@@ -61,7 +62,7 @@ def _config(arguments: argparse.Namespace) -> Config:
     given = {name: getattr(arguments, name) for name in SETTINGS}
     values = {name: SETTINGS[name].parse(text) for name, text in given.items() if text is not None}
     if arguments.csv and values.setdefault("dataset", "table") != "table":
-        raise ValueError("give either --dataset or --csv, not both")
+        raise Refusal("give either --dataset or --csv, not both")
     return preset(arguments.preset or values.get("dataset", "moons"), **values)
 
 
@@ -117,12 +118,12 @@ def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[
     """The examples, and what was done to a table to make them."""
     if not arguments.csv:
         if arguments.target or arguments.columns or corrections(arguments):
-            raise ValueError(
+            raise Refusal(
                 "--target, --columns and the flags for reading a table go with --csv FILE"
             )
         return load_dataset(config), []
     if not arguments.target:
-        raise ValueError("--csv needs --target COLUMN, the column to predict")
+        raise Refusal("--csv needs --target COLUMN, the column to predict")
     from ..tables import load_table
 
     columns = arguments.columns.split(",") if arguments.columns else None
@@ -141,12 +142,12 @@ def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[
 
 def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:
     if arguments.save:
-        raise ValueError("--save keeps one network, so it cannot go with --sweep")
+        raise Refusal("--save keeps one network, so it cannot go with --sweep")
     if arguments.page:
-        raise ValueError("--page plays one run, so it cannot go with --sweep")
+        raise Refusal("--page plays one run, so it cannot go with --sweep")
     axes = parse_axes(arguments.sweep)
     if arguments.csv and "dataset" in axes:
-        raise ValueError("give either --sweep dataset=... or --csv, not both")
+        raise Refusal("give either --sweep dataset=... or --csv, not both")
     repeats = arguments.repeats
     runs = sweep(config, axes, data, repeats, lambda cell: _data(arguments, cell)[0])
     names = [*axes, *["seed"] * (repeats > 1)]
@@ -207,9 +208,9 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.plots:
         arguments.plots.mkdir(parents=True, exist_ok=True)
     if arguments.save and not arguments.save.parent.is_dir():
-        raise ValueError(f"--save: there is no folder {arguments.save.parent}")
+        raise Refusal(f"--save: there is no folder {arguments.save.parent}")
     if arguments.repeats != 1 and not arguments.sweep:
-        raise ValueError("--repeats goes with --sweep")
+        raise Refusal("--repeats goes with --sweep")
     if arguments.page:
         check_page(arguments.page, config)
     with threadpool_limits(1):  # as in the app, so that both give the same weights

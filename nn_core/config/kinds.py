@@ -4,8 +4,10 @@ import numbers
 from dataclasses import dataclass
 from typing import Any
 
+from ..refusal import Refusal
 
-class SettingError(ValueError):
+
+class SettingError(Refusal):
     """A value that a setting cannot take. `setting` is that setting's name."""
 
     def __init__(self, setting: str, problem: str) -> None:

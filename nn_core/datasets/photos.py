@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from ..arrays import Array
+from ..refusal import Refusal
 
 
 def as_example(picture: Image.Image, shape: tuple[int, ...]) -> Array:
@@ -12,7 +13,7 @@ def as_example(picture: Image.Image, shape: tuple[int, ...]) -> Array:
     background = np.median(greys[[0, 0, -1, -1], [0, -1, 0, -1]])  # the corners
     contrast = np.abs(greys - background)
     if contrast.max() < 16:
-        raise ValueError("the picture is blank")
+        raise Refusal("the picture is blank")
     if greys.shape == shape and background < 16:
         return np.asarray(picture)
     levels = contrast * (255 / contrast.max())

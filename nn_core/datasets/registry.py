@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Array
+from ..refusal import Refusal
 from . import fashion, ideals, mnist, one_input, patterns
 from .dataset import FEATURES, Augmentation, Dataset, Level, Panel, Plane
 from .distortion import distort, distort_photos
@@ -236,6 +237,6 @@ def load_dataset(config: Config) -> Dataset:
     """The examples that a config describes."""
     source = config.source
     if source.kind == "table":
-        raise ValueError("the table data set needs a file: give --csv FILE --target COLUMN")
+        raise Refusal("the table data set needs a file: give --csv FILE --target COLUMN")
     data = {"images": _images, "points": _points, "curve": _curve}[source.kind](config, source)
     return replace(data, level=source.level and partial(source.level, config))

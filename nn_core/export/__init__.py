@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from ..config.controls import layers_text
 from ..model import Model
+from ..refusal import Refusal
 from .code import Code
 from .examples import images_name, write_curve, write_images, write_points
 from .learning import write_network, write_settings, write_training
@@ -24,7 +25,7 @@ def settings_and_data(model: Model) -> Code:
     """How every script begins."""
     is_table = model.config.source.kind == "table"
     if model.own_data or (is_table and model.preparation is None):
-        raise ValueError(
+        raise Refusal(
             "this model was trained on arrays of your own, which a script cannot make again: "
             "only a model of a built-in data set or of a table file can be exported"
         )

@@ -11,6 +11,7 @@ from ..activations import LEAK
 from ..convolution import WINDOW
 from ..datasets import one_input
 from ..model import Model
+from ..refusal import Refusal
 
 NO_ONNX = "ONNX needs Glassnet's optional extra, onnx, which is not installed: pip install onnx"
 OPSET, IR_VERSION = 17, 8  # old enough for any runtime since 2022
@@ -56,7 +57,7 @@ class _Graph:
 def onnx_bytes(model: Model) -> bytes:
     """The contents of an .onnx file. docs/frameworks.md says what it takes and gives."""
     if find_spec("onnx") is None:
-        raise ValueError(NO_ONNX)
+        raise Refusal(NO_ONNX)
     from onnx import TensorProto, helper, numpy_helper
 
     graph, given = _Graph(), "pixels" if model.is_images else "inputs"

@@ -20,6 +20,7 @@ from ..arrays import Array
 from ..config import Config
 from ..datasets import Dataset
 from ..network import Network
+from ..refusal import Refusal
 from ..runs import steps_per_pause, unfold, untrained
 from ..runs.scoring import Scores, sample_size, score, switch_off
 from .boundary import draw_answers, draw_examples
@@ -57,7 +58,7 @@ def film(
     `label` says what was taken off the class images, such as "now minus start".
     """
     if not 0 < len(history) == len(pictures):
-        raise ValueError("a film needs one picture for each of the history's scores")
+        raise Refusal("a film needs one picture for each of the history's scores")
     last = len(history) - 1
     shown = np.unique(np.linspace(0, last, FRAMES).round().astype(int)).tolist()
 

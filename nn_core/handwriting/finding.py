@@ -7,6 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from ..arrays import Array
+from ..refusal import Refusal
 from .ink import (
     BLANK,
     FAINTEST,
@@ -66,7 +67,7 @@ class _Mark:
 def find_digits(picture: Image.Image) -> list[list[Piece]]:
     """The rows of digits in a grey picture, in reading order. ValueError if there are none."""
     if min(picture.size) < 3:
-        raise ValueError(BLANK)
+        raise Refusal(BLANK)
     shades, grey = small_shades(picture), smoothed(picture)
     marks = _marks(shades, grey, True)
     options = [_writing(marks or [], picture.size)]
@@ -75,10 +76,10 @@ def find_digits(picture: Image.Image) -> list[list[Piece]]:
         options.append(_writing(marks or [], picture.size))
     writing = max(options, key=lambda marks: sum(mark.merit for mark in marks))
     if not writing:
-        raise ValueError(BLANK if marks is None else NO_DIGIT)
+        raise Refusal(BLANK if marks is None else NO_DIGIT)
     digits = group([mark.piece for mark in writing])
     if len(digits) > MOST_DIGITS:
-        raise ValueError(f"this picture has more than {MOST_DIGITS} marks: crop it to fewer")
+        raise Refusal(f"this picture has more than {MOST_DIGITS} marks: crop it to fewer")
     return in_rows(digits)
 
 

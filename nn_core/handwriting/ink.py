@@ -5,6 +5,7 @@ from PIL import Image
 from scipy import ndimage
 
 from ..arrays import Array
+from ..refusal import Refusal
 
 FAINTEST = 0.05  # the least contrast with its paper that counts as ink
 BLANK = "this picture is blank: there is no digit in it"
@@ -16,14 +17,14 @@ _MOST_PIECES = 40
 def find_ink(picture: Image.Image) -> Array:
     """All the ink, taken as one digit, from 0 on paper to 1 in full ink. ValueError if none."""
     if min(picture.size) < 3:
-        raise ValueError(BLANK)
+        raise Refusal(BLANK)
     shades, grey = small_shades(picture), smoothed(picture)
     if not (is_dark := has_dark_ink(shades)):
         shades, grey = 1 - shades, 1 - grey
     contrast, grain = contrast_with(bare_paper(shades), grey, is_dark)
     marked = contrast[contrast > max(FAINTEST, 6 * grain)]
     if marked.size < 4:
-        raise ValueError(BLANK)
+        raise Refusal(BLANK)
     full = np.percentile(marked, 100 - min(10, 100 * 300 / marked.size))  # not one dark speck's
     ink = np.clip(contrast / full, 0, 1)
     digit = _digit_pieces(ink > max(0.35, 4 * grain / full))
@@ -97,7 +98,7 @@ def _digit_pieces(marks: Array) -> Array:
     """The largest mark and the marks near it, without specks and far-off smudges."""
     pieces, count = ndimage.label(marks, np.ones((3, 3)))
     if not count:
-        raise ValueError(BLANK)
+        raise Refusal(BLANK)
     areas = np.bincount(pieces[marks])[1:]
     largest = np.argsort(-areas, kind="stable")[:_MOST_PIECES]
     largest = largest[areas[largest] >= 0.03 * areas.max()]
@@ -111,7 +112,7 @@ def _digit_pieces(marks: Array) -> Array:
         gaps = np.maximum(starts - stop, start - stops).max(axis=1)
         kept = gaps <= 0.4 * (stop - start).max()
     if (stop - start).max() < max(5, 0.008 * max(marks.shape)):
-        raise ValueError(BLANK)  # nothing but dust
+        raise Refusal(BLANK)  # nothing but dust
     is_kept = np.zeros(count + 1, bool)
     is_kept[largest[kept] + 1] = True
     return is_kept[pieces]

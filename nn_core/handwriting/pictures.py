@@ -12,6 +12,8 @@ from typing import Any, BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, ImageDraw, ImageOps, UnidentifiedImageError
 
+from ..refusal import Refusal
+
 READS_HEIC = find_spec("pillow_heif") is not None  # it is an optional extra
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", *(["HEIF"] if READS_HEIC else []))
 FORMAT_NAMES = f"JPEG, {'HEIC, ' if READS_HEIC else ''}PNG, WebP or BMP"
@@ -95,14 +97,14 @@ def _opened(file: BinaryIO) -> Iterator[Image.Image]:
                 raise Image.DecompressionBombError  # as for Pillow's own limit, which is higher
             yield image
         except Image.DecompressionBombError:
-            raise ValueError(_TOO_LARGE) from None
+            raise Refusal(_TOO_LARGE) from None
         except UnidentifiedImageError:
             problem = f"this file is not a picture that can be read: use {FORMAT_NAMES}"
-            raise ValueError(problem if READS_HEIC else problem + _NO_HEIC) from None
+            raise Refusal(problem if READS_HEIC else problem + _NO_HEIC) from None
         except MemoryError:
             raise
         except Exception:  # each of Pillow's decoders has errors of its own
-            raise ValueError("this picture is damaged or cut short") from None
+            raise Refusal("this picture is damaged or cut short") from None
 
 
 def _load(image: Any, file: BinaryIO) -> Image.Image:

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, NamedTuple
 
+from ..refusal import Refusal
 from .assignment import Assignment, standard_id
 from .hand_in import MOST_BYTES, HandIn, read_hand_in
 from .pencil import Question, own_sheet, questions
@@ -50,10 +51,10 @@ def members(archive: zipfile.ZipFile, prefix: str = "") -> Iterator[File]:
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.flag_bits & 1:
-        raise ValueError("locked with a password")
+        raise Refusal("locked with a password")
     # Python unpacks the other kinds with no limit on their size.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError("compressed in an unusual way: unzip it first")
+        raise Refusal("compressed in an unusual way: unzip it first")
     return archive.open(member)
 
 
@@ -70,7 +71,7 @@ def _read(files: Iterable[File], depth: int = 0) -> Iterator[tuple[str, HandIn |
                     continue
                 content = file.read(MOST_BYTES + 1)
             if ending != ".json" and b"{" not in content[:16]:
-                raise ValueError("not a Glassnet hand-in")
+                raise Refusal("not a Glassnet hand-in")
             yield name, read_hand_in(content)
         except ValueError as error:
             yield name, str(error)
@@ -80,7 +81,7 @@ def _read(files: Iterable[File], depth: int = 0) -> Iterator[tuple[str, HandIn |
 
 def _inner_zip(file: IO[bytes]) -> IO[bytes]:
     if len(content := file.read(MOST_INNER_ZIP_BYTES + 1)) > MOST_INNER_ZIP_BYTES:
-        raise ValueError(f"too large: a zip in a zip can be {MOST_INNER_ZIP_BYTES // 10**6} MB")
+        raise Refusal(f"too large: a zip in a zip can be {MOST_INNER_ZIP_BYTES // 10**6} MB")
     return io.BytesIO(content)
 
 
@@ -96,7 +97,7 @@ def collect(files: Iterable[File]) -> Pile:
     """
     read = list(islice(_read(files), MOST_FILES + 1))
     if len(read) > MOST_FILES:
-        raise ValueError(f"at most {MOST_FILES:,} files can be marked at once")
+        raise Refusal(f"at most {MOST_FILES:,} files can be marked at once")
     problems = [(name, found) for name, found in read if isinstance(found, str)]
     entries = [Entry(name, found) for name, found in read if isinstance(found, HandIn)]
     if not entries:

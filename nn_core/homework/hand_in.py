@@ -14,6 +14,7 @@ from ..config import SETTINGS, Config, ceilings
 from ..config.kinds import quoted
 from ..lessons.content import Lesson
 from ..lessons.measures import MEASURES, Bounds
+from ..refusal import Refusal
 from .assignment import MOST_LESSONS, Assignment, drawn, standard_id
 from .pencil import LONGEST_ANSWER
 from .variants import MOST_TRIES, SEEDS, varying
@@ -122,13 +123,13 @@ def written(hand_in: HandIn) -> bytes:
 def _part(values: Any, name: str, kind: type[Value]) -> Value:
     value = values.get(name) if isinstance(values, dict) else None
     if type(value) is not kind:
-        raise ValueError(f"its {quoted(name)} is missing or of the wrong kind")
+        raise Refusal(f"its {quoted(name)} is missing or of the wrong kind")
     return value
 
 
 def _text(values: Any, name: str, most: int = LONGEST_TEXT) -> str:
     if len(text := _part(values, name, str)) > most:
-        raise ValueError(f"its {quoted(name)} is longer than {most:,} characters")
+        raise Refusal(f"its {quoted(name)} is longer than {most:,} characters")
     return text.encode(errors="replace").decode()
 
 
@@ -140,7 +141,7 @@ def _bounds(goal: Any, name: str) -> Bounds:
     ends = _part(goal, name, dict)
     are_numbers = all(type(end) in (int, float) and abs(end) < 1e300 for end in ends.values())
     if not (are_numbers and set(ends) <= set(vars(Bounds()))):
-        raise ValueError(f"its goal for {quoted(name)} is not a range")
+        raise Refusal(f"its goal for {quoted(name)} is not a range")
     return Bounds(**ends)
 
 
@@ -148,12 +149,12 @@ def _task(values: Any) -> Task:
     start, settings = _texts(values, "start"), _texts(values, "settings")
     goal, controls = _part(values, "goal", dict), sorted(map(str, _part(values, "controls", list)))
     if unknown := ({*start, *settings} - set(SETTINGS)) | (set(goal) - set(MEASURES)):
-        raise ValueError(f"it names {quoted(min(unknown))}, which this Glassnet does not know")
+        raise Refusal(f"it names {quoted(min(unknown))}, which this Glassnet does not know")
     varies, deal = _text(values, "varies"), _part(values, "deal", int)
     if varies not in SEEDS or not 0 <= deal < MOST_TRIES or not goal:
-        raise ValueError("it has a challenge that was never dealt")
+        raise Refusal("it has a challenge that was never dealt")
     if fixed := set(settings) - ({*controls, "off"} - {varies}):
-        raise ValueError(f"it changes {min(fixed)}, which its lesson does not allow")
+        raise Refusal(f"it changes {min(fixed)}, which its lesson does not allow")
     bounds = tuple((name, _bounds(goal, name)) for name in sorted(goal))
     return Task(
         _text(values, "lesson"),
@@ -169,7 +170,7 @@ def _task(values: Any) -> Task:
 
 def _hand_in(values: dict[str, Any]) -> HandIn:
     if len(listed := _part(values, "lessons", list)) > MOST_LESSONS:
-        raise ValueError(f"it has more than {MOST_LESSONS} lessons")
+        raise Refusal(f"it has more than {MOST_LESSONS} lessons")
     tasks, sheet = tuple(map(_task, listed)), values.get("worksheet")
     hand_in = HandIn(
         Assignment(_text(values, "homework"), tuple(t.lesson for t in tasks), sheet is not None),
@@ -183,26 +184,26 @@ def _hand_in(values: dict[str, Any]) -> HandIn:
         values.get("checksum") == _checksum(values),
     )
     if not standard_id(hand_in.student):
-        raise ValueError("it has no student ID")
+        raise Refusal("it has no student ID")
     for task in tasks:
         if ceilings.check(hand_in.run_of(task)).source.kind == "table":
-            raise ValueError("it has a run on a table")
+            raise Refusal("it has a run on a table")
     return hand_in
 
 
 def read_hand_in(content: bytes) -> HandIn:
     """Or a ValueError that says what is wrong with the file."""
     if len(content) > MOST_BYTES:
-        raise ValueError(f"too large: a hand-in is under {MOST_BYTES // 1000} kB")
+        raise Refusal(f"too large: a hand-in is under {MOST_BYTES // 1000} kB")
     try:
         values = json.loads(content)
     except (ValueError, RecursionError):
-        raise ValueError("damaged: it cannot be read as JSON") from None
+        raise Refusal("damaged: it cannot be read as JSON") from None
     if not isinstance(values, dict) or values.get("format") != FORMAT:
-        raise ValueError("not a Glassnet hand-in")
+        raise Refusal("not a Glassnet hand-in")
     if (version := values.get("version")) != VERSION:
-        raise ValueError(f"its version is {quoted(version)}, and this Glassnet reads {VERSION}")
+        raise Refusal(f"its version is {quoted(version)}, and this Glassnet reads {VERSION}")
     try:
         return _hand_in(values)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"damaged or edited: {error}") from None
+        raise Refusal(f"damaged or edited: {error}") from None

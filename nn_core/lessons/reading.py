@@ -12,6 +12,7 @@ from ..config.controls import WITH_CONTROLS
 from ..config.kinds import SettingError
 from ..config.presets import preset
 from ..home import app_folder
+from ..refusal import Refusal
 from . import markup, schema
 from .content import PICTURES, Claim, Lesson
 from .measures import MEASURES, Bounds
@@ -20,7 +21,7 @@ FOLDER = app_folder() / "lessons"
 _LAYER_TABS = ("gradients", "outputs", "weights", "activation", "example")
 
 
-class LessonError(ValueError):
+class LessonError(Refusal):
     pass
 
 

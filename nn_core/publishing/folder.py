@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from ..refusal import Refusal
 from .packages import Files
 
 LIST = "glassnet-files.json"  # of what was written, and so may be replaced or removed
@@ -13,7 +14,7 @@ VERSION = 1
 
 def written_before(folder: Path) -> set[str]:
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file, and a site needs a folder")
+        raise Refusal(f"{folder} is a file, and a site needs a folder")
     if not (folder / LIST).exists():
         return set()
     with suppress(ValueError, KeyError, TypeError):
@@ -21,7 +22,7 @@ def written_before(folder: Path) -> set[str]:
         names = set(listed["files"])
         if listed["version"] == VERSION and all(_is_inside(folder, name) for name in names):
             return names
-    raise ValueError(f"{folder / LIST} is damaged, or a newer Glassnet's: publish to a new folder")
+    raise Refusal(f"{folder / LIST} is damaged, or a newer Glassnet's: publish to a new folder")
 
 
 def _is_inside(folder: Path, name: str) -> bool:
@@ -45,7 +46,7 @@ def write(folder: Path, files: Files) -> None:
         parents = (folder / parent for parent in Path(name).parents)
         blocking = [path for path in parents if path.is_file()] or [folder / name]
         if blocking[0].exists() or not _is_inside(folder, name):
-            raise ValueError(
+            raise Refusal(
                 f"{blocking[0]} was not written by Glassnet, and is in the way: "
                 "move it, or publish to another folder"
             )

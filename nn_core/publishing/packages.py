@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from ..refusal import Refusal
+
 Files = dict[str, bytes]  # by path, with forward slashes
 
 _PIP = (sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:")
@@ -55,7 +57,7 @@ def cache_folder() -> Path:
 def call(command: Sequence[str], folder: Path, purpose: str) -> None:
     """Run a program in a folder. If that fails, say what it was for and what it said."""
     if not (program := shutil.which(command[0])):
-        raise ValueError(
+        raise Refusal(
             f"{command[0]} is needed to {purpose}, and was not found: install Node.js, "
             "which comes with npm"
         )
@@ -64,11 +66,11 @@ def call(command: Sequence[str], folder: Path, purpose: str) -> None:
             [program, *command[1:]], cwd=folder, capture_output=True, timeout=_PATIENCE_SECONDS
         )
     except subprocess.TimeoutExpired:
-        raise ValueError(f"could not {purpose} in {_PATIENCE_SECONDS // 60} minutes") from None
+        raise Refusal(f"could not {purpose} in {_PATIENCE_SECONDS // 60} minutes") from None
     if result.returncode:
         lines = result.stderr.decode(errors="replace").strip().splitlines()
         said = " ".join(([line for line in lines if "error" in line.lower()] or lines)[:3])
-        raise ValueError(f"could not {purpose}: {said[:400]}")
+        raise Refusal(f"could not {purpose}: {said[:400]}")
 
 
 def _is_right(path: Path, package: Package) -> bool:
@@ -88,7 +90,7 @@ def fetch(package: Package) -> bytes:
             call(command, Path(folder), f"fetch {name} {version} with {tool}")
             right = [path for path in Path(folder).iterdir() if _is_right(path, package)]
             if not right:
-                raise ValueError(
+                raise Refusal(
                     f"the {name} {version} that {tool} fetched is not the file that Glassnet was "
                     f"tested with (SHA-256 {sha256}), so it was not used"
                 )

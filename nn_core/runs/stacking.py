@@ -16,6 +16,7 @@ from ..config import Config
 from ..datasets import Dataset
 from ..edits import set_by_hand
 from ..network import Network
+from ..refusal import Refusal
 from ..schedules import decay_after, draw_batches, rates_after
 from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, step, train
 from .fitting import Run, checkpoints
@@ -79,7 +80,7 @@ def advance(
     """
     deadline = time.perf_counter() + seconds
     if state is None and len(stacks(configs, data)) != 1:
-        raise ValueError("these runs cannot be trained together: group them with `stacks`")
+        raise Refusal("these runs cannot be trained together: group them with `stacks`")
     if not data.classes:
         configs = [c if c.loss == "squared" else c.replace(loss="squared") for c in configs]
     state = state or _begin(configs, data)

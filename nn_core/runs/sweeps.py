@@ -15,6 +15,7 @@ from ..config import DATA_SETTINGS, SETTINGS, Config
 from ..config.kinds import Number, Setting, SettingError, Several
 from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset
+from ..refusal import Refusal
 from .fitting import Run
 from .stacking import Advance, advance, stacks
 
@@ -59,7 +60,7 @@ def parse_axes(texts: Sequence[str], most: int = MOST_VALUES) -> dict[str, list[
         name, _, listed = text.partition("=")
         name = name.replace("-", "_")
         if name not in AXES or name in axes:
-            raise ValueError(f"a sweep is NAME=A,B,C, for {_WHAT}")
+            raise Refusal(f"a sweep is NAME=A,B,C, for {_WHAT}")
         if listed.count(",") >= most:
             raise SettingError(name, f"can take at most {most} values in a sweep")
         axes[name] = [_parse(AXES[name], part) for part in listed.split(",")]
@@ -99,11 +100,11 @@ def grid(config: Config, axes: Mapping[str, Sequence[Any]], repeats: int = 1) ->
     A `hidden` value is the width of every hidden layer; `depth` cuts them short or adds more.
     """
     if not 1 <= len(axes) <= 2 or not set(axes) <= set(AXES):
-        raise ValueError(f"a sweep varies {_WHAT}")
+        raise Refusal(f"a sweep varies {_WHAT}")
     if not all(1 <= len(values) <= MOST_VALUES for values in axes.values()):
-        raise ValueError(f"a sweep takes 1 to {MOST_VALUES} values of each setting")
+        raise Refusal(f"a sweep takes 1 to {MOST_VALUES} values of each setting")
     if not 1 <= repeats <= (1 if "seed" in axes else MOST_REPEATS):
-        raise ValueError(
+        raise Refusal(
             f"a sweep repeats a cell with 1 to {MOST_REPEATS} seeds, unless it varies the seed"
         )
     choices = itertools.product(*axes.values())
@@ -162,7 +163,7 @@ def sweep(
     """
     cells = grid(config, axes, repeats)
     if data and not load and any(cell.data_key != config.data_key for cell in cells):
-        raise ValueError("a sweep cannot vary the data settings of examples that it is given")
+        raise Refusal("a sweep cannot vary the data settings of examples that it is given")
     runs: dict[int, Run] = {}
     for places in by_data(cells):
         first = cells[places[0]]

@@ -17,6 +17,7 @@ from typing import Any
 from bs4.dammit import UnicodeDammit
 
 from ..config.kinds import quoted
+from ..refusal import Refusal
 from . import limits
 from .wording import Unsettled, names
 
@@ -48,15 +49,15 @@ def read_records(content: bytes, sheet: str) -> tuple[Format, tuple[str, ...], I
     """The file's format, its visible sheets, and its records without the empty ones."""
     limits.check_bytes(len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("this is an old .xls or a locked workbook: save it as .xlsx or CSV")
+        raise Refusal("this is an old .xls or a locked workbook: save it as .xlsx or CSV")
     if content.startswith(b"PK\x03\x04"):
         return _workbook(content, sheet)
     if sheet:
-        raise ValueError(f"there is no sheet {quoted(sheet)}: the file is not a workbook")
+        raise Refusal(f"there is no sheet {quoted(sheet)}: the file is not a workbook")
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if "\0" in text or (text and decoded.contains_replacement_characters):
-        raise ValueError("the file has NUL or other bytes that are not text: save it as CSV UTF-8")
+        raise Refusal("the file has NUL or other bytes that are not text: save it as CSV UTF-8")
     limits.check(max(text.count("\n"), text.count("\r")) - HEAD, limits.MAX_ROWS, "rows")
     header = ["".join(name) for name in re.findall(_ARFF_NAME, text)] if "@" in text else []
     text = re.sub(ARFF_REMARK, "", text) if header else text
@@ -101,7 +102,7 @@ def _text_records(lines: Iterable[str], found: Format) -> Iterator[Record]:
             if any(map(str.strip, cells)):
                 yield done, cells
     except csv.Error:
-        raise ValueError(
+        raise Refusal(
             f"line {done + 1} has a quote that is never closed, or a cell of over "
             f"{csv.field_size_limit():,} characters"
         ) from None
@@ -131,7 +132,7 @@ def _refusing(problem: str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception:  # zipfile, the XML parser and openpyxl each have errors of their own
-        raise ValueError(problem) from None
+        raise Refusal(problem) from None
 
 
 def _workbook(content: bytes, title: str) -> tuple[Format, tuple[str, ...], Iterator[Record]]:
@@ -145,7 +146,7 @@ def _workbook(content: bytes, title: str) -> tuple[Format, tuple[str, ...], Iter
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     sheets = {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
     if not sheets:
-        raise ValueError("the workbook has no visible sheet")
+        raise Refusal("the workbook has no visible sheet")
     if title and title not in sheets:
         problem = f"there is no sheet {quoted(title)}: the sheets are {names(sheets)}"
         raise Unsettled(problem, "sheet")

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..config.kinds import quoted
+from ..refusal import Refusal
 from . import limits
 from .cells import Survey, is_number_like, is_word, matching, name_key, survey, tidy
 from .files import HEAD, Format, Record, read_records
@@ -52,7 +53,7 @@ class Table:
     def find_only(self, name: str) -> str:
         """As `find`, but the header must not repeat the name."""
         if (name := self.find(name)) in self.repeated:
-            raise ValueError(f"more than one column is called {quoted(name)}: rename the others")
+            raise Refusal(f"more than one column is called {quoted(name)}: rename the others")
         return name
 
     def find(self, name: str) -> str:
@@ -62,7 +63,7 @@ class Table:
         keys = name_key(name), name_key(name.strip("'"))  # a model may know it with its quotes
         matches = [column for column in self.places if name_key(column) in keys]
         if len(matches) > 1:
-            raise ValueError(f"{quoted(name)} could mean any of the columns {names(matches)}")
+            raise Refusal(f"{quoted(name)} could mean any of the columns {names(matches)}")
         if matches or name == "last":
             return (matches or self.columns)[-1]
         problem = f"there is no column {quoted(name)}: the columns are {names(self.columns, 40)}"
@@ -70,7 +71,7 @@ class Table:
             raise Unsettled(f"{problem}; the sheets are {names(self.sheets)}", "sheet")
         if not self.has_header or any(map(is_number_like, self.columns)):
             raise Unsettled(f"{problem}; say whether the table has a header", "header")
-        raise ValueError(problem)
+        raise Refusal(problem)
 
     @cached_property
     def surveys(self) -> dict[str, Survey]:
@@ -112,7 +113,7 @@ def read_table(
     notes = [f"Read the sheet {quoted(found.sheet)}, and no other."] if len(sheets) > 1 else []
     head = list(islice(records, HEAD))
     if not head:
-        raise ValueError("the file is empty")
+        raise Refusal("the file is empty")
     limits.check(max(reach(cells) for _, cells in head), limits.MAX_COLUMNS, "columns")
     if gap := _gap_before_notes([cells for _, cells in head], bool(found.sheet)):
         notes.append(f"Skipped the notes beside the table, from column {gap + 2} on.")
@@ -122,7 +123,7 @@ def read_table(
     head = [(line, list(map(tidy, cells))) for line, cells in head]
     at, first = (0, 1) if found.is_arff else find_header(head, header, notes)
     if not head[first:]:
-        raise ValueError("the table has a header but no rows")
+        raise Refusal("the table has a header but no rows")
 
     labels = [unicodedata.normalize("NFC", cell) for cell in head[at][1]]
     longest = commonest([len(cells) for _, cells in head[first:]])
@@ -145,7 +146,7 @@ def read_table(
         notes.append(f"Skipped {lines(totals)}: a total or an average, not data.")
         cells = cells.iloc[: -len(totals)]
     if cells.empty:
-        raise ValueError("the table has a header but no rows")
+        raise Refusal("the table has a header but no rows")
 
     places, repeated = _name_columns(labels, cells, notes)
     cells = cells[list(places.values())].set_axis(list(places), axis=1)
@@ -179,9 +180,7 @@ def _data_rows(
         elif end > width or (most and not named <= len(cells) <= most):
             top = "first row" if header[0] == "Column 1" else "header"
             cause = "look for a missing or stray separator" if most else "name every column"
-            raise ValueError(
-                f"line {line} has {len(cells)} cells, but the {top} has {named}: {cause}"
-            )
+            raise Refusal(f"line {line} has {len(cells)} cells, but the {top} has {named}: {cause}")
         else:
             yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
 

@@ -1,6 +1,7 @@
 """How large a table may be. docs/tables.md states the same figures."""
 
 from ..config import ceilings
+from ..refusal import Refusal
 
 MAX_BYTES = ceilings.TABLE_BYTES
 MAX_UNPACKED_BYTES = 150_000_000  # of a workbook, which is a zip file
@@ -16,9 +17,9 @@ MAX_INPUT_CELLS = 25_000_000  # rows × inputs, at 4 bytes each
 
 def check(count: int, limit: int, things: str) -> None:
     if count > limit:
-        raise ValueError(f"the table is too large: the limit is {limit:,} {things}")
+        raise Refusal(f"the table is too large: the limit is {limit:,} {things}")
 
 
 def check_bytes(count: int) -> None:
     if count > MAX_BYTES:
-        raise ValueError(f"the file is too large: the limit is {MAX_BYTES // 10**6} MB")
+        raise Refusal(f"the file is too large: the limit is {MAX_BYTES // 10**6} MB")

@@ -9,6 +9,7 @@ from ..config import Config
 from ..config.kinds import quoted
 from ..datasets import Dataset, Plane
 from ..datasets.splitting import held_out, split_order
+from ..refusal import Refusal
 from . import limits
 from .cells import Survey, in_order
 from .features import fit_feature, objection
@@ -56,7 +57,7 @@ def prepare_table(
     """As `load_table`, for a file that has been read already."""
     check_choice("task", task, *TASKS)
     if len(table.columns) < 2:
-        raise ValueError(
+        raise Refusal(
             f"the table has only one column, {names(table.columns)}: separate columns with "
             "commas, semicolons or tabs"
         )
@@ -106,7 +107,7 @@ def _split(answers: Array, classes: int, config: Config, notes: list[str]) -> tu
     """An order with the training rows first, and how many those are."""
     count, least = len(answers), max(classes, 2)
     if count < MIN_ROWS:
-        raise ValueError(f"the table has {counted(count, 'usable row')}, and needs {MIN_ROWS}")
+        raise Refusal(f"the table has {counted(count, 'usable row')}, and needs {MIN_ROWS}")
     training = min(max(round(count * config.train_share), least), count - least)
     notes.append(
         f"Split {count:,} rows at random: {training:,} to learn from and {count - training:,} to "
@@ -125,7 +126,7 @@ def _fit_features(
 ) -> list[tuple[Column, Array]]:
     others = [name for name in surveys if name != target]
     if chosen and target in chosen:
-        raise ValueError(f"{quoted(target)} is the target, so it cannot be a feature too")
+        raise Refusal(f"{quoted(target)} is the target, so it cannot be a feature too")
     if chosen and (rest := [name for name in others if name not in chosen]):
         notes.append(f"Not chosen as features: {names(rest)}.")
     features, inputs, first_note = [], 0, len(notes)
@@ -140,7 +141,7 @@ def _fit_features(
             limits.check(inputs * len(rows), limits.MAX_INPUT_CELLS, f"rows × inputs {hint}")
     if not features:
         reasons = notes[first_note : first_note + 3]
-        raise ValueError(" ".join(["no feature is left to learn from.", *reasons]))
+        raise Refusal(" ".join(["no feature is left to learn from.", *reasons]))
     return features
 
 

@@ -10,6 +10,7 @@ from ..arrays import Array
 from ..config.kinds import quoted
 from ..datasets import Plane, load_dataset
 from ..model import Model
+from ..refusal import Refusal
 from . import limits
 from .cells import Survey
 from .files import Format
@@ -43,9 +44,9 @@ def model_inputs(
     `note` is told of every line that is skipped and every cell that has to be guessed.
     """
     if model.is_images:
-        raise ValueError("this model reads pictures, not tables")
+        raise Refusal("this model reads pictures, not tables")
     if model.own_data:
-        raise ValueError("the model was trained on arrays, so it knows no table's columns")
+        raise Refusal("the model was trained on arrays, so it knows no table's columns")
     size, is_table = model.network.sizes[0], model.config.dataset == "table"
     curve = load_dataset(model.config).curve if model.config.source.kind == "curve" else None
     built_in = _CURVE if curve else _POINTS
@@ -62,7 +63,7 @@ def model_inputs(
         points = np.column_stack([_numbers(*pair) for pair in pairs])
         if len(gaps := table.cells.index[~(np.abs(points) < FARTHEST).all(axis=1)]):
             which = "x" if curve else "x1 or x2"
-            raise ValueError(f"{which} is empty or beyond ±{FARTHEST:,.0f} on {lines(gaps)}")
+            raise Refusal(f"{which} is empty or beyond ±{FARTHEST:,.0f} on {lines(gaps)}")
         plane = Plane(points, points, (0, 0, 0, 0), features=model.config.features)
         inputs = curve.inputs(points[:, 0]) if curve else plane.inputs(points)
     for sentence in notes:  # only now, so that a refusal stands alone
@@ -85,7 +86,7 @@ def _numbers(column: Column, survey: Survey) -> Array:
     if survey.unit not in ("", column.unit):
         learnt = f"in {quoted(column.unit)}" if column.unit else "plain numbers"
         problem = f"{quoted(survey.name)} is in {quoted(survey.unit)}; the model learnt {learnt}"
-        raise ValueError(problem)
+        raise Refusal(problem)
     return replace(survey, kind="numbers" if column.is_lenient else survey.kind).numbers()[0]
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 from pydantic import Field, FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..arrays import Array
+from ..refusal import Refusal
 from . import limits
 from .cells import EMPTY, EMPTY_IN_NUMBERS, Survey, Swaps, is_empty, to_numbers, value_key
 from .files import Format
@@ -102,10 +103,10 @@ class Preparation:
     def from_json(stored: Any, inputs: int) -> "Preparation":
         """Read what `to_json` wrote, for a network with so many inputs."""
         if stored is None:
-            raise ValueError("the model was trained on arrays, so it knows no table's columns")
+            raise Refusal("the model was trained on arrays, so it knows no table's columns")
         with suppress(ValueError):
             found = TypeAdapter(Preparation).validate_python(stored)
             count = sum(len(column.input_names) for column in found.features)
             if count == inputs <= limits.MAX_INPUTS:
                 return found
-        raise ValueError("the model's record of how to prepare a table is damaged")
+        raise Refusal("the model's record of how to prepare a table is damaged")

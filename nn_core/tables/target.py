@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ..config.kinds import quoted
+from ..refusal import Refusal
 from . import limits
 from .cells import EMPTY, Survey, common_spellings, in_order, is_empty, respell
 from .layout import Table
@@ -16,7 +17,7 @@ def read_target(survey: Survey, task: str, notes: list[str]) -> tuple[Column, pd
     """The target, and for each line that has one its answer: a class number or a value."""
     name, cells = survey.name, survey.cells
     if task == "values" and not (survey.is_numeric or survey.is_mixed):
-        raise ValueError(f"{quoted(name)} holds text, so it has no values to predict")
+        raise Refusal(f"{quoted(name)} holds text, so it has no values to predict")
 
     are_names = survey.unit.isalpha() and task != "values" and survey.distinct <= 10  # 1a, 2a
     if (are_names and not survey.kind) or not (survey.is_numeric or survey.is_mixed):
@@ -57,7 +58,7 @@ def note_spellings(name: str, spellings: dict[str, str], notes: list[str]) -> No
 def _note_unanswered(survey: Survey, answered: pd.Series, notes: list[str]) -> None:
     name = survey.name
     if answered.empty:
-        raise ValueError(f"the target {quoted(name)} is empty on every row")
+        raise Refusal(f"the target {quoted(name)} is empty on every row")
     if len(lacking := survey.cells.drop(answered.index)):
         rows = counted(len(lacking), "row")
         notes.append(f"Left out {rows} with no {quoted(name)} ({whereabouts(lacking)}).")
@@ -77,13 +78,13 @@ def _classes(
     sizes = labels.value_counts()
     classes = [label for label in found if sizes[label] > 1]
     if len(found) == 1:
-        raise ValueError(
+        raise Refusal(
             f"{quoted(name)} has only one class, {quoted(found[0])}: there is nothing to tell apart"
         )
     if len(classes) > limits.MAX_CLASSES:
         raise _too_many_classes(name, len(found))
     if len(classes) < 2 or 2 * len(classes) < len(found) - 2:
-        raise ValueError(
+        raise Refusal(
             f"{len(found) - len(classes)} of the {len(found)} classes of {quoted(name)} have only "
             "one row, and a class needs two, to learn from and to test on"
         )

@@ -6,9 +6,10 @@ from itertools import islice
 import pandas as pd
 
 from ..config.kinds import quoted
+from ..refusal import Refusal
 
 
-class Unsettled(ValueError):
+class Unsettled(Refusal):
     """The user can get further by giving a `choice`: "header", "decimal", "sheet" or "kinds"."""
 
     def __init__(self, message: str, choice: str = "") -> None:
@@ -18,7 +19,7 @@ class Unsettled(ValueError):
 
 def check_choice(name: str, given: str, *choices: str) -> None:
     if given and given not in choices:
-        raise ValueError(f"the {name} must be one of {', '.join(choices)}, not {quoted(given)}")
+        raise Refusal(f"the {name} must be one of {', '.join(choices)}, not {quoted(given)}")
 
 
 def counted(count: int, thing: str) -> str:

@@ -8,6 +8,7 @@ from nn_core.arrays import Array
 from nn_core.config.kinds import Number
 from nn_core.live.address.place import Place, read_place
 from nn_core.live.work.host import Host
+from nn_core.refusal import Refusal
 
 STEP = Number(-1, 1_000_000, whole=True)
 
@@ -37,7 +38,7 @@ class Request:
         try:
             return kind.check(self.parts[name])
         except (ValueError, TypeError):
-            raise ValueError(f"this request's {name} is not valid: reload the page") from None
+            raise Refusal(f"this request's {name} is not valid: reload the page") from None
 
     @cached_property
     def place(self) -> Place:

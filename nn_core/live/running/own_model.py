@@ -11,6 +11,7 @@ from nn_core.config.kinds import SettingError
 from nn_core.live.address.place import Place
 from nn_core.live.address.recipe import Recipe, TableChoice
 from nn_core.live.work.host import Host
+from nn_core.refusal import Refusal
 
 if TYPE_CHECKING:
     from nn_core.model import Model
@@ -77,7 +78,7 @@ async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[
         recipe = Recipe(model.config, choice).with_config(ceilings.check(model.config))
     except SettingError as error:
         if not is_used:
-            raise ValueError(f"this model is too large to train here: {error}") from None
+            raise Refusal(f"this model is too large to train here: {error}") from None
         outcome = f"Opened. {outcome} It is too large to train here: {error}."
         return replace(here, marks=here.marks | marks), outcome
     if model.step is not None:

@@ -10,6 +10,7 @@ from nn_core.live.address.recipe import Recipe, TableChoice
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import HERE, SLICES
 from nn_core.live.work.uploads import Upload
+from nn_core.refusal import Refusal
 
 from .scenes import Scenery
 
@@ -123,7 +124,7 @@ async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | 
         return None, SLICES
     reading = await read(host, token, recipe)
     if reading.scenery is None:
-        raise ValueError(reading.problem)
+        raise Refusal(reading.problem)
     data = reading.scenery.data
     is_small = (
         data.x_train.nbytes + data.x_validation.nbytes + data.x_test.nbytes <= _MOST_SENT_BYTES

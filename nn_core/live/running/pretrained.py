@@ -13,6 +13,7 @@ import numpy as np
 from nn_core.arrays import Array
 from nn_core.config import links
 from nn_core.config.presets import PRESETS
+from nn_core.refusal import Refusal
 from nn_core.runs import Run
 from nn_core.runs.diagnosis import Finding
 from nn_core.runs.scoring import Scores
@@ -50,7 +51,7 @@ def load_film(start: Run, path: Path) -> Film:
         arrays = dict(file)
     facts, config = json.loads(arrays.pop("facts").item()), start.config
     if (facts["version"], facts["settings"]) != (VERSION, links.write(config)):
-        raise ValueError(f"{path.name} is out of date: run python -m scripts.films")
+        raise Refusal(f"{path.name} is out of date: run python -m scripts.films")
     *history, final = (Scores(**scores) for scores in facts["scores"])
     end = Snapshot(config.steps, network_from(arrays.pop("network"), start.network))
     verdict = facts["verdict"]

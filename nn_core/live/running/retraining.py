@@ -12,6 +12,7 @@ from nn_core.datasets import Dataset
 from nn_core.layers import DENSE
 from nn_core.live.protocol.request import Request
 from nn_core.live.work.scheduler import NOW, PLAYBACK, SLICE_SECONDS, Job
+from nn_core.refusal import Refusal
 from nn_core.runs.scoring import sample
 from nn_core.training import Snapshot, begin
 
@@ -69,9 +70,9 @@ class Trace(Job):
 async def open_run(request: Request) -> LiveRun:
     live = await LiveRun.open(request.host, request.token, request.place.recipe, NOW)
     if live.is_empty:
-        raise ValueError("there are no training points: add at least one")
+        raise Refusal("there are no training points: add at least one")
     if any(layer != DENSE for layer in live.run.snapshot.network.layers):
-        raise ValueError("this tab is for dense networks: take the convolutions away to see it")
+        raise Refusal("this tab is for dense networks: take the convolutions away to see it")
     return live
 
 

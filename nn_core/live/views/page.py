@@ -8,6 +8,7 @@ from nn_core.live.address.place import EDIT, Place, parse, query, read_place, se
 from nn_core.live.address.side_effects import side_effects
 from nn_core.live.protocol.request import Answer, Request, Text
 from nn_core.live.work.scheduler import NOW
+from nn_core.refusal import Refusal
 
 LONGEST_QR = 1200  # characters; a denser code cannot be read from across a room
 
@@ -94,5 +95,5 @@ def _code(text: str) -> str:
 async def qr(request: Request) -> Answer:
     text = request.get("text", Text(), "")
     if len(text) > LONGEST_QR:
-        raise ValueError("with so many points the link is too long for a QR code. Copy it instead")
+        raise Refusal("with so many points the link is too long for a QR code. Copy it instead")
     return Answer({"picture": await request.host.once(("qr", text), _code, text, patience=NOW)})

@@ -13,6 +13,8 @@ from typing import Any
 
 from cachetools import LRUCache
 
+from nn_core.refusal import Refusal
+
 MOST_ROOMS = 20
 MOST_SEATS = 200
 LIFE_SECONDS = 8 * 3600
@@ -36,7 +38,7 @@ class Allowance:
         self.left = min(self.burst, self.left + self.rate * max(now - self.at, 0))
         self.at = now
         if self.left < 1:
-            raise ValueError("too many requests at once: this page will try again")
+            raise Refusal("too many requests at once: this page will try again")
         self.left -= 1
 
 
@@ -95,7 +97,7 @@ class Room:
     def seat(self, key: str, now: float) -> Seat:
         if key not in self.seats:
             if len(self.seats) >= MOST_SEATS:
-                raise ValueError(f"this room is full: it holds {MOST_SEATS} students")
+                raise Refusal(f"this room is full: it holds {MOST_SEATS} students")
             self.door.spend(now)
             self.seats[key] = self._left.pop(key, Seat())
         self.seats[key].allowance.spend(now)
@@ -144,5 +146,5 @@ class Rooms:
             return
         empty = [code for code, room in self._rooms.items() if not room.seats]
         if not empty:
-            raise ValueError(f"this server already has {MOST_ROOMS} rooms in use: try again later")
+            raise Refusal(f"this server already has {MOST_ROOMS} rooms in use: try again later")
         del self._rooms[min(empty, key=lambda code: self._rooms[code].heard)]

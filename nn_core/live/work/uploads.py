@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from nn_core.refusal import Refusal
+
 Result = TypeVar("Result")
 
 BUDGET_MB = 300
@@ -23,7 +25,7 @@ MOST_FILES = 6  # of one kind for one visitor: five pinned, and one in use. The 
 _REMEDY = "Whoever runs it can raise the limit, with --upload-memory"
 
 
-class Gone(ValueError):
+class Gone(Refusal):
     """The visitor has not given this file, or it has been freed."""
 
 
@@ -132,7 +134,7 @@ class Uploads:
     def check(self, needed: int, upload: Upload | None = None) -> None:
         """Refuse what needs more bytes than can be freed, to keep a file or to open an `upload`."""
         if refusal := self._clear_for(needed, upload):
-            raise ValueError(refusal)
+            raise Refusal(refusal)
 
     @contextmanager
     def working(self, needed: int, upload: Upload | None = None) -> Iterator[None]:
@@ -153,7 +155,7 @@ class Uploads:
             upload.refusal = upload.refusal or refusal
             upload.let_go()
         if upload.refusal:
-            raise ValueError(upload.refusal)
+            raise Refusal(upload.refusal)
         upload.opening = max(upload.opening, needed)
         lacking, since = self.held + needed - self.budget, self._clock() - IN_USE_SECONDS
         spare = [(each, key) for each in self._files.values() if each.packed for key in each.made]

@@ -13,6 +13,7 @@ from nn_core.live.running.scenes import scenery_for
 from nn_core.live.views.lessons.lessons import lesson_of
 from nn_core.live.views.train.player import without_test_points
 from nn_core.live.work.rooms import LIFE_SECONDS, Plan, Room, code_of
+from nn_core.refusal import Refusal
 
 SECRET = re.compile("[0-9a-f]{32}")
 COUNT = Number(0, 2**53, whole=True)
@@ -22,7 +23,7 @@ def _secret(request: Request) -> str:
     """Any other text, such as a link with a full stop after it, would lead a room of its own."""
     secret = request.get("secret", Text(), "")
     if not SECRET.fullmatch(secret):
-        raise ValueError("this is not a whole teacher's link: copy it again from the board")
+        raise Refusal("this is not a whole teacher's link: copy it again from the board")
     return secret
 
 
@@ -62,7 +63,7 @@ async def board(request: Request) -> Answer:
     """
     secret = _secret(request)
     if code_of(secret) != request.get("room", Text(64)):
-        raise ValueError("only the teacher's own link can lead this room")
+        raise Refusal("only the teacher's own link can lead this room")
     room = request.host.rooms.lead(secret, _plan(request))
     plan, seats = room.plan, room.seats.values()
     edition, reply = f"{room.edition} {plan.moved} {plan.lesson}", Answer({})

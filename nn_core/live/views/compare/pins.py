@@ -29,6 +29,7 @@ from nn_core.live.views.train.player import is_raw
 from nn_core.live.views.train.saving import file_answer, needs_consent, unfinished
 from nn_core.live.work.scheduler import BULK, ERRANDS, NOW, SLICES
 from nn_core.live.work.uploads import Gone
+from nn_core.refusal import Refusal
 from nn_core.runs import Run
 from nn_core.runs.sweeps import results_csv
 
@@ -87,7 +88,7 @@ async def _open(request: Request) -> tuple[list[_Card], list[str]]:
         try:
             live = await LiveRun.open(request.host, request.token, card.recipe, NOW)
             if live.is_empty:
-                raise ValueError(NO_POINTS)
+                raise Refusal(NO_POINTS)
             card.live = live
         except ValueError as error:
             card.notes.append(sentence(NO_TABLE if isinstance(error, Gone) else error))
@@ -167,7 +168,7 @@ async def file(request: Request) -> Answer:
         return unfinished(*_progress(request, cards))
     found = [(c, c.live.own, await c.live.inspect(portrait)) for c in cards if c.live]
     if not found:
-        raise ValueError(cards[0].notes[-1])
+        raise Refusal(cards[0].notes[-1])
     runs = [result.run for *_, result in found]
     if kind == "csv":
         about = [{"run": c.letter} | csv_notes(c.recipe, own, result) for c, own, result in found]

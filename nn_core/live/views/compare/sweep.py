@@ -40,6 +40,7 @@ from nn_core.live.views.train.player import is_raw
 from nn_core.live.views.train.saving import file_answer, needs_consent, unfinished
 from nn_core.live.work.scheduler import BULK, ERRANDS, NOW, SLICE_SECONDS, Job
 from nn_core.live.work.uploads import Gone
+from nn_core.refusal import Refusal
 from nn_core.runs import Run, step_seconds
 from nn_core.runs.scoring import SAMPLE
 from nn_core.runs.stacking import Stack
@@ -168,7 +169,7 @@ def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Pla
         alike = [cells[at] for at in group]
         scenery = scenery_for(alike[0], own)
         if not len(scenery.data.x_train):
-            raise ValueError(NO_POINTS)
+            raise Refusal(NO_POINTS)
         networks = {}  # one of each shape will do, and large ones are slow to make
         for places in stacks(alike, scenery.data):
             first = alike[places[0]]
@@ -415,7 +416,7 @@ async def file(request: Request) -> Answer:
     """The sweep's results as one `kind` of file."""
     kind, here = request.get("kind", Choice(FORMATS), "csv"), await _Grid.open(request)
     if not here.jobs:
-        raise ValueError("this sweep was cancelled before any run had finished")
+        raise Refusal("this sweep was cancelled before any run had finished")
     if asked := needs_consent(request, here.seconds):
         return asked
     await here.work()

@@ -20,6 +20,7 @@ from nn_core.live.views.train.saving import needs_consent, unfinished
 from nn_core.live.work.scheduler import BULK, HERE, SLICES
 from nn_core.live.work.uploads import Gone
 from nn_core.model import Model
+from nn_core.refusal import Refusal
 from nn_core.runs.scoring import switch_off
 
 SHIPPED = {  # by preset
@@ -80,7 +81,7 @@ async def _own(request: Request) -> Reader | None:
         try:
             model, name = await model_of(host, request.token, digest)
             if not model.reads_digits:
-                raise ValueError("it does not read digits")
+                raise Refusal("it does not read digits")
         except Gone:
             problem = (
                 "The server does not have your model file. A link never holds one, and it is freed "
@@ -108,7 +109,7 @@ async def train(request: Request) -> Answer:
     """Train the address's run to where it is paused, or to its end. Ask until it is `ready`."""
     place, config = request.place, request.place.config
     if not _trains_on_digits(place):
-        raise ValueError("this run is not on MNIST, so it cannot read digits")
+        raise Refusal("this run is not on MNIST, so it cannot read digits")
     live = await LiveRun.open(request.host, request.token, place.recipe, BULK)
     count = live.frames_to(place.marks.get("at", config.steps))
     step = live.stops[count - 1]

@@ -28,6 +28,7 @@ from nn_core.live.protocol.request import Answer, Request, Text
 from nn_core.live.running.scenes import flat_weights
 from nn_core.live.views.train.saving import file_answer
 from nn_core.live.work.scheduler import NOW
+from nn_core.refusal import Refusal
 
 from .replaying import NotYet, Replayer, Unusable
 
@@ -80,20 +81,20 @@ def _assignment(request: Request) -> Assignment:
     place, lessons, names = request.place, request.host.lessons(), _names(request)
     title, has_worksheet = place.get("homework").strip(), place.get("worksheet") == "1"
     if not title or not (names or has_worksheet):
-        raise ValueError("this address names no homework. Open the link that your teacher gave you")
+        raise Refusal("this address names no homework. Open the link that your teacher gave you")
     if len(title) > LONGEST_NAME or len(names) > MOST_LESSONS:
-        raise ValueError(f"homework has at most {MOST_LESSONS} lessons, and a short title")
+        raise Refusal(f"homework has at most {MOST_LESSONS} lessons, and a short title")
     for name in names:
         if reason := unsuitable(lessons[name]) if name in lessons else "there is no such lesson":
-            raise ValueError(f"{quoted(name)} cannot be homework here: {reason}. Tell your teacher")
+            raise Refusal(f"{quoted(name)} cannot be homework here: {reason}. Tell your teacher")
     if (edition := place.get("edition")) and not EDITION.fullmatch(edition):
-        raise ValueError("the end of this link is damaged. Copy your teacher's link again")
+        raise Refusal("the end of this link is damaged. Copy your teacher's link again")
     return Assignment(f"{title} #{edition}" if edition else title, names, has_worksheet)
 
 
 def _student(request: Request) -> str:
     if not standard_id(student := request.get("student", Text(LONGEST_NAME), "")):
-        raise ValueError("give your student ID first")
+        raise Refusal("give your student ID first")
     return student.strip()
 
 

@@ -17,6 +17,7 @@ from nn_core.live.views.train.saving import file_answer
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import SLICES
 from nn_core.live.work.uploads import Gone
+from nn_core.refusal import Refusal
 
 from .replaying import NotYet, Replayer
 
@@ -36,7 +37,7 @@ def add_files(host: Host, token: str, earlier: str, files: Iterable[tuple[str, b
         for name, file in files:
             if content.tell() + len(file) > MOST_BYTES:
                 most = f"{MOST_BYTES // 10**6} MB"
-                raise ValueError(f"the files can come to {most} here. glassnet grade takes more")
+                raise Refusal(f"the files can come to {most} here. glassnet grade takes more")
             bundle.writestr(zipfile.ZipInfo(name[-200:]), file)
     digest = host.uploads.add(token, KIND, KIND, content.getvalue())
     if digest != earlier:

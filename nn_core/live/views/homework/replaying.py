@@ -20,6 +20,7 @@ from nn_core.live.running.live_run import LiveRun
 from nn_core.live.views.train.saving import unfinished
 from nn_core.live.work.host import REPLY_SECONDS, Host
 from nn_core.live.work.scheduler import BULK
+from nn_core.refusal import Refusal
 from nn_core.runs import Run
 
 Goal = Mapping[str, Bounds]
@@ -36,7 +37,7 @@ class NotYet(Exception):
     """The time for this answer is up. What was done is kept."""
 
 
-class Unusable(ValueError):
+class Unusable(Refusal):
     """A run or a lesson cannot be used for homework, however often it is tried."""
 
 

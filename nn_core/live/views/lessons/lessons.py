@@ -7,6 +7,7 @@ from nn_core.lessons.content import Lesson
 from nn_core.live.address.place import Place
 from nn_core.live.address.visible_controls import is_projecting
 from nn_core.live.protocol.request import Answer, Request
+from nn_core.refusal import Refusal
 
 _CARD = ("name", "title", "question", "unit")
 _SHOWN = ("name", "title", "intro", "question", "options", "answer", "picture", "controls")
@@ -15,7 +16,7 @@ _PARTS = ("watch", "explain", "challenge", "hint")
 
 def lesson_of(request: Request) -> Lesson:
     if request.place.lesson is None:
-        raise ValueError(f"there is no lesson called {quoted(request.place.get('lesson'))}")
+        raise Refusal(f"there is no lesson called {quoted(request.place.get('lesson'))}")
     return request.place.lesson
 
 

@@ -16,6 +16,7 @@ from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.scenes import flat_weights
 from nn_core.live.views.train.saving import file_answer
 from nn_core.live.work.scheduler import ERRANDS, NOW, PLAYBACK
+from nn_core.refusal import Refusal
 from nn_core.runs import Run
 
 LAST_SHEET, LARGEST_WEIGHT, MOST_EDITS = 9999, 100, 100
@@ -56,7 +57,7 @@ def _worked(problem: Problem, choices: _Choices) -> Answer:
     for edit in edits:
         problem = problem.with_weight(edit[:3], edit[3])
     if not math.isfinite(problem.loss_value + problem.updated.loss_value):
-        raise ValueError("the numbers have overflowed by this step. Choose an earlier one")
+        raise Refusal("the numbers have overflowed by this step. Choose an earlier one")
     header = board(problem, choices.weight if problem.has(choices.weight) else (0, 0, 0))
     header["edits"] = [_EDITS.item.format(edit) for edit in edits]
     networks = {"weights": problem.network, "updated": problem.updated.network}
@@ -83,10 +84,10 @@ async def _sheet(request: Request, controls: dict[str, Any], notes: list[str]) -
 async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> Answer:
     place, config = request.place, request.place.config
     if config.source.kind == "images":
-        raise ValueError(_NEEDS_POINTS)
+        raise Refusal(_NEEDS_POINTS)
     live = await LiveRun.open(request.host, request.token, place.recipe, NOW)
     if live.scene[0]["kind"] != "plane" or live.is_empty:
-        raise ValueError(_NEEDS_POINTS)
+        raise Refusal(_NEEDS_POINTS)
     was_shown = request.get("shownRun", Text(40)) == live.key
     step = place.marks.get("at", request.get("shownStep", STEP, 0) if was_shown else 0)
     step, examples = min(max(step, 0), config.steps), live.scene[0]["rows"][0]
@@ -97,7 +98,7 @@ async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> 
 
     snapshot = await live.snapshot_at(step, PLAYBACK)
     if snapshot.diverged:
-        raise ValueError(f"this run diverged at step {snapshot.step:,}. Choose an earlier step")
+        raise Refusal(f"this run diverged at step {snapshot.step:,}. Choose an earlier step")
     if snapshot.step < step:
         return Answer({"share": snapshot.step / step})
     return await live.inspect(_of_run, example, _choices(place, notes, of), snapshot=snapshot)

@@ -19,6 +19,7 @@ from nn_core.live.running.scenes import Filters, filters_in, quantise, scenery_f
 from nn_core.live.running.strokes import PAD, Strokes
 from nn_core.live.work.scheduler import NOW
 from nn_core.pooling import max_pool
+from nn_core.refusal import Refusal
 
 from .layers import EXAMPLES, example_rows
 
@@ -97,7 +98,7 @@ async def filters(request: Request) -> Answer:
     live = await open_run(request)
     config, run = live.run.config, live.host.scheduler.run
     if not config.conv:
-        raise ValueError("this network has no filters: add some in the Network menu")
+        raise Refusal("this network has no filters: add some in the Network menu")
     count = live.frames_to(request.get("step", STEP, live.stops[-1]))
     await live.reach(count, NOW)
     if live.count < count and not live.is_trained:

@@ -18,6 +18,7 @@ from nn_core.live.work.scheduler import PLAYBACK, SLICE_SECONDS, Job
 from nn_core.losses import LOSSES, penalised
 from nn_core.network import backward, forward
 from nn_core.optimizers import OPTIMIZERS
+from nn_core.refusal import Refusal
 from nn_core.runs.loss_surface import Sheet, best_line, main_directions
 from nn_core.runs.scoring import SAMPLE, sample_size
 from nn_core.schedules import rates_after
@@ -169,7 +170,7 @@ async def landscape(request: Request) -> Answer:
     live = await open_run(request)
     config, network = live.run.config, live.run.snapshot.network
     if config.conv:
-        raise ValueError("the landscape is drawn only for a network with no filters")
+        raise Refusal("the landscape is drawn only for a network with no filters")
     job = live.host.job((live.recipe.table.table, live.key, landscape), _Mapping)
     if network.sizes == (1, 1) and config.loss == "squared":
         reply = await _of_a_line(live, job, request.place.get("race") == "1")

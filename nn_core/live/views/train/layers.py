@@ -16,6 +16,7 @@ from nn_core.live.running.scenes import Scenery, scenery_for
 from nn_core.live.running.strokes import PAD, Strokes
 from nn_core.live.work.scheduler import NOW
 from nn_core.network import Network, forward
+from nn_core.refusal import Refusal
 from nn_core.runs.anatomy import FLAT, MOSTLY, examine
 from nn_core.runs.scoring import SAMPLE, probabilities
 from nn_core.training import Snapshot
@@ -91,11 +92,11 @@ async def drawing(request: Request) -> Answer:
     """Some `strokes` on their way through the network of a `step`. Ask until they come."""
     live, strokes = await open_run(request), request.get("strokes", Strokes(), [])
     if live.scene[0]["kind"] != "images" or not strokes:
-        raise ValueError("this needs a drawing, and a network that reads images")
+        raise Refusal("this needs a drawing, and a network that reads images")
     step = live.stops[live.frames_to(request.get("step", STEP, live.stops[-1])) - 1]
     snapshot = await live.snapshot_at(step, NOW)
     if snapshot.diverged:
-        raise ValueError(f"the run diverged at step {snapshot.step:,}")
+        raise Refusal(f"the run diverged at step {snapshot.step:,}")
     if snapshot.step < step:
         return Answer({"share": snapshot.step / step})
     arrays = await live.host.scheduler.run(_read, live.run.config, snapshot.network, strokes)

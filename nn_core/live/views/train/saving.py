@@ -16,6 +16,7 @@ from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.scenes import looking, network_from
 from nn_core.live.work.scheduler import BULK, ERRANDS
 from nn_core.network import Network
+from nn_core.refusal import Refusal
 from nn_core.runs import Run
 
 from .one_file import interactive_page
@@ -117,7 +118,7 @@ async def save(request: Request) -> Answer:
     kind = request.get("kind", Choice({name: name for name in FILES}), "model")
     live = await LiveRun.open(request.host, request.token, place.recipe, BULK)
     if live.is_empty:
-        raise ValueError("there is nothing to save yet: paint some points first")
+        raise Refusal("there is nothing to save yet: paint some points first")
     count = live.frames_to(request.get("step", STEP, place.marks.get("at", place.config.steps)))
     if kind == "page":  # it holds the whole run, and only opens at the pause
         count = len(live.stops)
