@@ -80,7 +80,7 @@ def main(words: Sequence[str] | None = None) -> int:
         problem = f"{flag(error.setting)} {error.args[1]}"
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    except ValueError as error:
+    except Refusal as error:
         problem = str(error)
     except MemoryError:
         problem = "out of memory: use a smaller network or less data, or close other programs"

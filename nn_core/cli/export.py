@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
             return _write({out: onnx_bytes(model)})
         model, missing = _with_table(model, arguments.model.parent, out.parent)
         sources = _sources(model, out, arguments.torch)
-    except ValueError as error:
+    except Refusal as error:
         raise Refusal(f"{arguments.model}: {error}") from None
     companions = {out.with_name(name): content for name, content in data_files(model).items()}
     for path, content in companions.items():

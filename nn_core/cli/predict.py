@@ -87,7 +87,7 @@ def _line(answer: dict[str, Any]) -> str:
 def _model(path: Path) -> Model:
     try:
         model = load_model(path)
-    except ValueError as error:
+    except Refusal as error:
         raise Refusal(f"{path}: {error}") from None
     if model.is_images and model.own_data and not model.reads_digits:
         problem = "this model was trained on images of its own: call its `scores` in Python"
@@ -105,7 +105,7 @@ def run(arguments: argparse.Namespace) -> int:
             found = look(model, path) if model.is_images else _rows(model, path, reading)
         except OSError as error:
             status = complain(f"{path}: {error.strerror}")
-        except ValueError as error:
+        except Refusal as error:
             status = complain(f"{path}: {error}")
         else:
             answers += [answer | {"file": str(path)} for answer in found]

@@ -65,7 +65,7 @@ class _Mark:
 
 
 def find_digits(picture: Image.Image) -> list[list[Piece]]:
-    """The rows of digits in a grey picture, in reading order. ValueError if there are none."""
+    """The rows of digits in a grey picture, in reading order. A Refusal if there are none."""
     if min(picture.size) < 3:
         raise Refusal(BLANK)
     shades, grey = small_shades(picture), smoothed(picture)

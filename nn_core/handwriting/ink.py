@@ -15,7 +15,7 @@ _MOST_PIECES = 40
 
 
 def find_ink(picture: Image.Image) -> Array:
-    """All the ink, taken as one digit, from 0 on paper to 1 in full ink. ValueError if none."""
+    """All the ink, taken as one digit, from 0 on paper to 1 in full ink. A Refusal if none."""
     if min(picture.size) < 3:
         raise Refusal(BLANK)
     shades, grey = small_shades(picture), smoothed(picture)

@@ -31,7 +31,7 @@ class Prepared:
 def prepare(
     picture: Image.Image, *, even: bool = True, resize: bool = True, centre: bool = True
 ) -> Prepared:
-    """Turn a grey picture of a digit into a network's input. ValueError if it is blank.
+    """Turn a grey picture of a digit into a network's input. A Refusal if it is blank.
 
     Without `resize` or `centre`, the digit keeps the size or the place that it had in the picture.
     """

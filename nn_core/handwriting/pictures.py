@@ -39,7 +39,7 @@ if READS_HEIC:
 
 
 def read_picture(file: BinaryIO) -> Image.Image:
-    """Decode a picture, upright and in 8-bit grey. ValueError says why that cannot be done.
+    """Decode a picture, upright and in 8-bit grey. A Refusal says why that cannot be done.
 
     Its `info["full_size"]` is the upright width and height before it was shrunk.
     """
@@ -59,7 +59,7 @@ def read_picture(file: BinaryIO) -> Image.Image:
 def decoding_bytes(file: BinaryIO) -> int:
     """The most memory that `read_picture` will take, judged without decoding any pixel.
 
-    The file is left where it was. ValueError is raised as `read_picture` would for its header.
+    The file is left where it was. A Refusal is raised as `read_picture` would for its header.
     """
     start = file.tell()
     try:
@@ -88,7 +88,7 @@ def decoding_bytes(file: BinaryIO) -> int:
 
 @contextmanager
 def _opened(file: BinaryIO) -> Iterator[Image.Image]:
-    """A picture that is not yet decoded. Whatever is wrong with it becomes a ValueError."""
+    """A picture that is not yet decoded. Whatever is wrong with it becomes a Refusal."""
     with warnings.catch_warnings(action="ignore", category=Warning):
         try:
             image = Image.open(file, formats=FORMATS)

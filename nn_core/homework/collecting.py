@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -63,20 +64,34 @@ def _read(files: Iterable[File], depth: int = 0) -> Iterator[tuple[str, HandIn |
     for name, opening in files:
         ending = PurePosixPath(name).suffix.lower()
         try:
-            with opening() as file:
+            with ExitStack() as held:
+                with _unpacking():
+                    file = held.enter_context(opening())
                 if ending == ".zip" and depth < 2:
                     yield name, None
-                    archive = zipfile.ZipFile(_inner_zip(file) if depth else file)
+                    with _unpacking():
+                        archive = zipfile.ZipFile(_inner_zip(file) if depth else file)
                     yield from _read(members(archive, f"{name}/"), depth + 1)
                     continue
-                content = file.read(MOST_BYTES + 1)
+                with _unpacking():
+                    content = file.read(MOST_BYTES + 1)
             if ending != ".json" and b"{" not in content[:16]:
                 raise Refusal("not a Glassnet hand-in")
             yield name, read_hand_in(content)
-        except ValueError as error:
+        except Refusal as error:
             yield name, str(error)
-        except Exception as error:  # a broken zip can raise almost anything
-            yield name, f"damaged: {getattr(error, 'strerror', None) or error}"
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, MemoryError):
+        raise
+    except OSError as error:
+        raise Refusal(f"damaged: {error.strerror or 'it cannot be read'}") from None
+    except Exception:  # a broken zip can raise almost anything
+        raise Refusal("damaged: it cannot be unzipped") from None
 
 
 def _inner_zip(file: IO[bytes]) -> IO[bytes]:

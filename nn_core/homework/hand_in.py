@@ -192,7 +192,7 @@ def _hand_in(values: dict[str, Any]) -> HandIn:
 
 
 def read_hand_in(content: bytes) -> HandIn:
-    """Or a ValueError that says what is wrong with the file."""
+    """Or a Refusal that says what is wrong with the file."""
     if len(content) > MOST_BYTES:
         raise Refusal(f"too large: a hand-in is under {MOST_BYTES // 1000} kB")
     try:
@@ -205,5 +205,7 @@ def read_hand_in(content: bytes) -> HandIn:
         raise Refusal(f"its version is {quoted(version)}, and this Glassnet reads {VERSION}")
     try:
         return _hand_in(values)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise Refusal("damaged or edited: it is nested too deeply") from None
+    except Refusal as error:
         raise Refusal(f"damaged or edited: {error}") from None

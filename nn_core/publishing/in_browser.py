@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..home import app_folder
 from ..lessons.content import Lesson, from_json
 from ..live import Host, answer
+from ..live.protocol import failure
 from ..live.protocol.wire import pack
 from ..live.work.scheduler import SLICES, Scheduler
 
@@ -66,8 +66,7 @@ class Desk:
             try:
                 reply(number, await self._answer(json.loads(request)))
             except Exception as error:
-                traceback.print_exc()
-                reply(number, pack({"problem": f"Python failed in this browser: {error!r}."}))
+                reply(number, failure(error))
 
         self._tasks[number] = asyncio.ensure_future(work())
         self._tasks[number].add_done_callback(lambda _: self._tasks.pop(number))

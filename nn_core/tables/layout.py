@@ -103,7 +103,7 @@ class Table:
 def read_table(
     content: bytes, filename: str, *, header: str = "", decimal: str = "", sheet: str = ""
 ) -> Table:
-    """Read CSV, TSV, ARFF or xlsx. ValueError names what is wrong, and where.
+    """Read CSV, TSV, ARFF or xlsx. A Refusal names what is wrong, and where.
 
     `header` ("yes" or "no"), `decimal` ("point" or "comma") and `sheet` overrule the guesses.
     """
@@ -137,7 +137,7 @@ def read_table(
     others: list[int] = []
     usual = None if found.sheet else max(len(labels), longest)
     numeric = holds_numbers([cells for _, cells in head[first:] if any(cells[1:])], 0)
-    rows = _data_rows(chain(head[first:], records), labels, usual, numeric, others)
+    rows = _data_rows(chain(head[first:], records), labels, at < first, usual, numeric, others)
     cells = _frame(rows, len(labels))
     totals = _total_rows(cells)
     if others:
@@ -163,7 +163,12 @@ def _gap_before_notes(rows: list[list[str]], is_sheet: bool) -> int:
 
 
 def _data_rows(
-    records: Iterator[Record], header: list[str], most: int | None, numeric: bool, others: list[int]
+    records: Iterator[Record],
+    header: list[str],
+    has_header: bool,
+    most: int | None,
+    numeric: bool,
+    others: list[int],
 ) -> Iterator[Record]:
     """The records that are data, as wide as the header. The lines of the rest go in `others`.
 
@@ -178,7 +183,7 @@ def _data_rows(
         if is_remark or is_comment or (lead == header[0] and list(map(tidy, cells)) == header):
             others.append(line)
         elif end > width or (most and not named <= len(cells) <= most):
-            top = "first row" if header[0] == "Column 1" else "header"
+            top = "header" if has_header else "first row"
             cause = "look for a missing or stray separator" if most else "name every column"
             raise Refusal(f"line {line} has {len(cells)} cells, but the {top} has {named}: {cause}")
         else:

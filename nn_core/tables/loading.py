@@ -39,7 +39,7 @@ def load_table(
 
     `columns` are the features; by default, every column that looks useful. `task` overrules the
     guess of whether a target's numbers are classes or values, and `kinds` that of whether a column
-    holds "numbers" or "text". For the rest, see `read_table`. ValueError names any problem.
+    holds "numbers" or "text". For the rest, see `read_table`. A Refusal names any problem.
     """
     table = read_table(content, filename, header=header, decimal=decimal, sheet=sheet)
     return prepare_table(table, target, config, columns, task, kinds=kinds)

@@ -64,8 +64,8 @@ def _note_unanswered(survey: Survey, answered: pd.Series, notes: list[str]) -> N
         notes.append(f"Left out {rows} with no {quoted(name)} ({whereabouts(lacking)}).")
 
 
-def _too_many_classes(name: str, count: int) -> ValueError:
-    return ValueError(
+def _too_many_classes(name: str, count: int) -> Refusal:
+    return Refusal(
         f"{quoted(name)} has {count:,} different values, and the limit is "
         f"{limits.MAX_CLASSES} classes: choose another target"
     )

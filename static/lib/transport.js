@@ -1,5 +1,6 @@
 /** Carries a view's requests to nn_core.live, and brings back the answers that are still wanted. */
 
+import { untilRetried } from "./failure.js";
 import { remembered } from "./storage.js";
 import { unpack } from "./wire.js";
 
@@ -40,6 +41,7 @@ export class Channel {
 
   /**
    * Ask, and go on asking while the server is out of reach: any request can safely be repeated.
+   * If the server fails, the request is made again when the visitor says so.
    * @returns {Promise<{header: object, arrays: object} | null>} null if overtaken or cancelled
    */
   async ask(request) {
@@ -51,11 +53,13 @@ export class Channel {
       const bytes = await connection.carry({ ...request, number }, signal).catch(() => null);
       if (number !== this.number) break;
       connection.onReach(bytes !== null);
-      if (bytes) {
+      const answer = bytes && unpack(bytes);
+      if (!answer) await new Promise((resolve) => setTimeout(resolve, pause));
+      else if (answer.header.failed) await untilRetried(answer.header.problem, signal);
+      else {
         this.#current = null;
-        return unpack(bytes);
+        return answer;
       }
-      await new Promise((resolve) => setTimeout(resolve, pause));
     }
     return null;
   }

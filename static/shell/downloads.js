@@ -14,7 +14,7 @@ function save(name, bytes) {
 }
 
 /**
- * Ask for a file, of the address as it is now, until it comes. See nn_core/live/views/train/saving.py.
+ * Ask for a file, of the address as it is now, until it comes. See nn_core/live/protocol/progress.py.
  * @param {HTMLElement} tray where its card goes
  */
 export async function download(tray, title, asked) {

@@ -70,7 +70,9 @@ export class Carrier {
     const placing = this.python.carry({ view: "place", link: request.link }, signal);
     const training = this.python.carry(request, own.signal);
     training.catch(() => {}); // it is given up in favour of a recording
-    const known = await this.#recorded({ ...request, link: unpack(await placing).header.link });
+    const { link: standard } = unpack(await placing).header;
+    const known =
+      standard === undefined ? null : await this.#recorded({ ...request, link: standard });
     if (known) own.abort();
     return known ?? training;
   }

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from nn_core.live import answer
+from nn_core.live.protocol import answer, failure
 from nn_core.live.protocol.wire import pack
 
 from . import assets, private, server
@@ -60,6 +60,8 @@ async def view(request: Request) -> Response:
     try:
         await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
         return _reply(work.result()) if work.done() else Response(status_code=499)
+    except Exception as error:
+        return _reply(failure(error), 500)
     finally:
         _answering.remove(work)
         work.cancel()

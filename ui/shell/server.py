@@ -73,7 +73,8 @@ def wait_for(work: Coroutine[Any, Any, Result], doing: str) -> Result:
 async def _tend() -> None:
     """Start the workers on the first screen's run, then free what those who leave held."""
     links = ["", *(f"seed={seed}&steps=1" for seed in range(len(_processes) - 2))]
-    await asyncio.gather(*(answer({"view": "run", "link": link}, host) for link in links))
+    first_runs = (answer({"view": "run", "link": link}, host) for link in links)
+    await asyncio.gather(*first_runs, return_exceptions=True)  # a visitor's request reports a fault
     while True:
         await asyncio.sleep(_FREEING_SECONDS)
         host.tidy()

@@ -2,15 +2,19 @@
 
 A request is a JSON object: its `number`, the `view` asked for, the visitor's `link` and `token`,
 and whatever that view's function reads. If it cannot be answered, the header has a `problem`.
+If that is a fault in Glassnet it also says `failed`, and the browser offers to try again.
 """
 
 import importlib
+import logging
 from typing import Any
 
+from nn_core.arrays import IN_BROWSER
 from nn_core.config.kinds import Choice, Number
 from nn_core.live.work.host import Dropped, Host
 from nn_core.live.work.underway import Queued
 from nn_core.live.work.uploads import Gone
+from nn_core.refusal import Refusal
 
 from .request import Answer, Request
 from .wire import pack
@@ -61,7 +65,7 @@ def sentence(problem: object) -> str:
 
 
 async def answer(parts: Any, host: Host) -> bytes:
-    """The answer to any request."""
+    """The answer to any request. A fault in Glassnet is raised, for the carrier's `failure`."""
     request, number = Request(parts if isinstance(parts, dict) else {}, host), None
     try:
         number = request.get("number", Number(0, 2**53, whole=True))
@@ -76,6 +80,14 @@ async def answer(parts: Any, host: Host) -> bytes:
         reply = Answer({"problem": f"{problem}, and starts by itself.", "queued": position})
     except MemoryError:
         reply = Answer({"problem": "The server ran out of memory for this. Try something smaller."})
-    except ValueError as error:
+    except Refusal as error:
         reply = Answer({"problem": sentence(error), "gone": isinstance(error, Gone)})
     return pack(reply.header | {"number": number}, reply.arrays)
+
+
+def failure(error: Exception) -> bytes:
+    """Log a fault with its traceback, and give the answer that tells the page of it."""
+    logging.getLogger("glassnet").error("A request failed.", exc_info=error)
+    who, log = ("Python", "the browser's console") if IN_BROWSER else ("The server", "its log")
+    problem = f"{who} failed. This is not your mistake, and the details are in {log}."
+    return pack({"problem": problem, "failed": True})

@@ -51,7 +51,7 @@ def _within(choice: TableChoice, find: Callable[[str], str]) -> tuple[TableChoic
         for name in filter(None, names):
             try:
                 found.append(find(name))
-            except ValueError:
+            except Refusal:
                 lacking.append(name)
         return tuple(found)
 
@@ -87,8 +87,10 @@ def _read(content: bytes, name: str, choice: TableChoice, config: Config) -> Rea
         data, notes = tables.prepare_table(
             table, target, config, choice.column or None, choice.task or "auto", kinds=kinds
         )
-    except ValueError as error:
-        return Reading(name, str(error), getattr(error, "choice", ""), **found)
+    except Refusal as error:
+        return Reading(
+            name, str(error), error.choice if isinstance(error, tables.Unsettled) else "", **found
+        )
     assert data.preparation
     found["features"] = [column["name"] for column in data.preparation["features"]]
     return Reading(name, **found, notes=notes, scenery=Scenery(data))

@@ -13,6 +13,8 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from nn_core.refusal import Refusal
+
 from .rooms import Rooms
 from .scheduler import BULK, ERRANDS, SLICES, SPARE, Job, Scheduler
 from .underway import Underway
@@ -82,7 +84,10 @@ class Host:
 
     def keep(self, job: Job) -> None:
         """Put a job in the cache, at its present size, unless it is held as under way."""
-        if job.key in self.watched or job.key in self.awaited:
+        if job.is_faulty:  # its state may be the cause, so trying again starts afresh
+            for underway in (self.watched, self.awaited):
+                underway.discard(job)
+        if job.is_faulty or job.key in self.watched or job.key in self.awaited:
             self.cache.pop(job.key, None)
         else:
             self.cache[job.key] = job
@@ -95,7 +100,7 @@ class Host:
     def job(self, key: tuple[Hashable, ...], make: Callable[[], SomeJob]) -> SomeJob:
         """The one job with that key, for as long as it is under way, cached or in a request."""
         job = self.cache.get(key) or self._jobs.get(key)
-        if job is None:
+        if job is None or job.is_faulty:
             job = self._jobs[key] = make()
             job.key = key
         return job
@@ -123,6 +128,9 @@ class Host:
                 try:
                     # One place in the queue for all who wait alike, or a crowd would push in.
                     await self.shared((*job.key, patience), advance)
+                except Exception as error:
+                    job.is_faulty = not isinstance(error, Refusal | MemoryError)
+                    raise
                 finally:
                     self._hold(job, patience)
                     self.keep(job)

@@ -30,6 +30,10 @@ HERE = "here"  # slices of work on data too large to send to another process
 ERRANDS = "errands"  # figures, tables and photographs: whole, and one at a time to bound memory
 
 
+class Abandoned(Exception):
+    """A call was stopped, because nobody wanted its result."""
+
+
 class Worker(Protocol):
     def start(self, function: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
         """Begin a call. The function is pure, and it and its arguments can be pickled."""
@@ -87,6 +91,12 @@ def sliced(pieces: Pieces, function: Callable[..., Result], *arguments: Any) -> 
     return attempt(pieces, slice_end(), function, *arguments)
 
 
+def _overlook(call: "asyncio.Future[Any]") -> None:
+    """Keep asyncio from reporting the error of a call that nobody waits for."""
+    if not call.cancelled():
+        call.exception()
+
+
 class Scheduler:
     def __init__(self, workers: Mapping[str, Sequence[Worker]]) -> None:
         """A lane that is given no workers shares those of SLICES."""
@@ -104,7 +114,7 @@ class Scheduler:
             return calls[0]
 
         def finish(call: "asyncio.Future[Any]") -> None:
-            call.exception()  # or asyncio would report an abandoned call's error as overlooked
+            _overlook(call)
             queue.give_back(worker)
 
         try:
@@ -137,7 +147,7 @@ class Job:
     """Long work, which any number of requests can share. It moves only while one is waiting."""
 
     key: tuple[Any, ...] = ()  # in the cache
-    done = is_begun = False
+    done = is_begun = is_faulty = False
     _slice: "asyncio.Future[Any] | None" = None
 
     @property
@@ -160,14 +170,17 @@ class Job:
         if self._slice is None:
             async with scheduler.turn(patience, lane) as start:
                 if self._slice is None and (wanted := call()):  # another may have come first
-                    self._slice = start(*wanted)
-                    self._slice.add_done_callback(self._end)
+                    self._slice = asyncio.ensure_future(self._see_through(start(*wanted)))
+                    self._slice.add_done_callback(_overlook)
                     return await asyncio.shield(self._slice)
         if self._slice:
             await asyncio.shield(self._slice)
 
-    def _end(self, call: "asyncio.Future[Any]") -> None:
-        self._slice = None
-        if call.exception() is None:
-            self.take(call.result())
+    async def _see_through(self, call: "asyncio.Future[Any]") -> None:
+        try:
+            self.take(await call)
             self.is_begun = True
+        except Abandoned:
+            pass  # whoever has come since asks for the slice again
+        finally:
+            self._slice = None

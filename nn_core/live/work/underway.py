@@ -110,6 +110,10 @@ class Underway:
         for key in [key for key, held in self._held.items() if max(held.until.values()) <= now]:
             self._on_release(self._held.pop(key).job)
 
+    def discard(self, job: Job) -> None:
+        """Drop a job, whoever holds it."""
+        self._held = {key: held for key, held in self._held.items() if held.job is not job}
+
     def forget(self, digest: str) -> None:
         """Drop the jobs on an upload."""
         self._held = {key: held for key, held in self._held.items() if digest not in key}

@@ -1,15 +1,19 @@
 """The scheduler's workers on a server: processes, since one Python process fills only one core.
 
 A worker keeps no run between calls, so any can take any slice and losing one loses nothing.
+No library's pool will do. Those of concurrent.futures and pebble either fork a threaded server or
+run its `__main__`, which under Streamlit is a page; loky's workers outlive a server that is killed.
 """
 
 import asyncio
 import os
 import pickle
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,9 +24,9 @@ from typing import Any
 
 from nn_core.datasets.mnist import SHARED_FOLDER
 
-from .scheduler import ERRANDS, HERE, SLICES, Scheduler
+from .scheduler import ERRANDS, HERE, SLICES, Abandoned, Scheduler
 
-TRIES = 3  # a call that kills so many workers in turn needs more memory than there is
+TRIES = 3  # a call is given up when so many workers in turn have died of it
 ERRAND_IDLE_SECONDS = 30  # then its process ends, and gives back all that it read and imported
 
 _SERVE = f"import sys; sys.path[0] = {str(Path(__file__).parents[3])!r}; import {__name__} as me"
@@ -33,6 +37,14 @@ _ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NU
 def shared_folder() -> TemporaryDirectory[str]:
     """Where workers unpack the image sets, so that all of them share one copy."""
     return TemporaryDirectory(prefix="glassnet-", ignore_cleanup_errors=True)
+
+
+def _kills_for_memory() -> int:
+    """How many processes Linux has killed for lack of memory. Other systems do not say."""
+    with suppress(OSError):
+        if count := re.search(r"oom_kill (\d+)", Path("/proc/vmstat").read_text()):
+            return int(count[1])
+    return 0
 
 
 class Thread:
@@ -71,13 +83,18 @@ class Process(Thread):
 
     async def _see_through(self, child: subprocess.Popen[bytes], *call: Any) -> Any:
         """If the child is killed, a new one does the call, unless it was stopped on purpose."""
+        kills = []
         for tries in range(1, TRIES + 1):
             with suppress(ChildProcessError):
                 return await Thread.start(self, _call, child, *call)
-            if child is not self._child or tries == TRIES:
-                break
-            child = self._living()
-        raise MemoryError
+            kills.append(_kills_for_memory())
+            if child is not self._child:
+                raise Abandoned
+            if tries < TRIES:
+                child = self._living()
+        if kills[-1] > kills[0] and child.returncode == -signal.SIGKILL:
+            raise MemoryError
+        raise RuntimeError(f"{TRIES} workers died in turn, the last with status {child.returncode}")
 
     def stop(self) -> None:
         if self._child:
@@ -112,11 +129,14 @@ def _call(child: subprocess.Popen[bytes], function: Callable[..., Any], argument
         pickle.dump((function, arguments), child.stdin, pickle.HIGHEST_PROTOCOL)
         child.stdin.flush()
         result, error = pickle.load(child.stdout)  # from our own child, never from a visitor
-    except (OSError, EOFError, pickle.UnpicklingError):
+    except Exception as broken:  # half a message may be left in the pipe
         child.kill()
         child.wait()
-        raise ChildProcessError from None
+        if isinstance(broken, OSError | EOFError | pickle.UnpicklingError):
+            raise ChildProcessError from None
+        raise
     if error:
+        error.add_note(f"In the worker:\n{result}")
         raise error
     return result
 
@@ -129,8 +149,8 @@ def serve() -> None:
         try:
             function, arguments = pickle.load(calls)
             outcome: tuple[Any, Any] = function(*arguments), None
-        except Exception as error:
-            outcome = None, error
+        except Exception as error:  # its traceback cannot be pickled, so goes as text
+            outcome = traceback.format_exc(), error
         try:
             pickle.dump(outcome, results, pickle.HIGHEST_PROTOCOL)
             results.flush()

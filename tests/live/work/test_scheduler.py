@@ -77,7 +77,9 @@ def test_processes_share_the_work_survive_a_death_and_stop_with_the_last_waiter(
             once = f"import os\nif not os.path.exists({mark!r}): os.mkdir({mark!r}); os._exit(9)"
             await scheduler.run(exec, once, {})
             assert os.path.exists(mark)
-            with pytest.raises(MemoryError):
+            with pytest.raises(
+                RuntimeError, match="3 workers died in turn, the last with status 1"
+            ):
                 await scheduler.run(os._exit, 1)
             with pytest.raises(ValueError, match="invalid literal"):
                 await scheduler.run(int, "x")

@@ -11,6 +11,7 @@ from nn_core.config.presets import DEFAULTS
 from nn_core.live.address.place import query, read_place
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.protocol import sentence
+from nn_core.live.protocol.progress import file_answer, needs_consent, unfinished
 from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.run_summary import (
@@ -25,8 +26,7 @@ from nn_core.live.running.run_summary import (
     portrait,
     side_by_side,
 )
-from nn_core.live.views.train.player import is_raw
-from nn_core.live.views.train.saving import file_answer, needs_consent, unfinished
+from nn_core.live.running.shown import is_raw
 from nn_core.live.work.scheduler import BULK, ERRANDS, NOW, SLICES
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
@@ -90,7 +90,7 @@ async def _open(request: Request) -> tuple[list[_Card], list[str]]:
             if live.is_empty:
                 raise Refusal(NO_POINTS)
             card.live = live
-        except ValueError as error:
+        except Refusal as error:
             card.notes.append(sentence(NO_TABLE if isinstance(error, Gone) else error))
     return cards, _tell_apart(cards)
 

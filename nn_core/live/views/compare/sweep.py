@@ -20,6 +20,7 @@ from nn_core.live.address.place import Place, query
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.address.side_effects import left_out
 from nn_core.live.address.visible_controls import has_control
+from nn_core.live.protocol.progress import file_answer, needs_consent, unfinished
 from nn_core.live.protocol.request import Answer, Request, Text
 from nn_core.live.running.live_run import with_data
 from nn_core.live.running.own_table import scenery_of
@@ -36,8 +37,7 @@ from nn_core.live.running.run_summary import (
     side_by_side,
 )
 from nn_core.live.running.scenes import Scenery, looking, scenery_for
-from nn_core.live.views.train.player import is_raw
-from nn_core.live.views.train.saving import file_answer, needs_consent, unfinished
+from nn_core.live.running.shown import is_raw
 from nn_core.live.work.scheduler import BULK, ERRANDS, NOW, SLICE_SECONDS, Job
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
@@ -133,14 +133,14 @@ def _plain(config: Config) -> Config:
     return config.replace(changes=(), off=(), hand=())
 
 
-def _refusal(error: ValueError) -> ValueError:
+def _refusal(error: Refusal) -> Refusal:
     """In the words of the form."""
     if not isinstance(error, SettingError):
-        return ValueError(f"no sweep was started: {error}")
+        return Refusal(f"no sweep was started: {error}")
     setting, problem = AXES[error.setting], error.args[1]
     if error.setting == "hidden":  # each value is one width
         problem = problem.replace(setting.kind.wanted, "a whole number of nodes")
-    return ValueError(f"no sweep was started: “{setting.label}” {problem}")
+    return Refusal(f"no sweep was started: “{setting.label}” {problem}")
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ class _Plan:
 def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Plan:
     try:
         cells = [ceilings.check(cell) for cell in grid(recipe.config, axes, repeats)]
-    except ValueError as error:
+    except Refusal as error:
         raise _refusal(error) from None
     for name in axes:
         if name != "depth" and not any(has_control(cell, name) for cell in cells):
@@ -163,7 +163,7 @@ def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Pla
     is_table = own or any(cell.source.kind == "table" for cell in cells)
     if is_table and any(cell.data_key != recipe.config.data_key for cell in cells):
         problem = "the app cannot vary a table's data settings (glassnet train --sweep can)"
-        raise _refusal(ValueError(problem))
+        raise _refusal(Refusal(problem))
     timed, scenes, points = [], {}, list[Array]()
     for group in by_data(cells):
         alike = [cells[at] for at in group]
@@ -232,7 +232,7 @@ class _Grid:
         try:
             texts = [text.strip(", ") for text in sweep_texts(place)]
             axes = parse_axes(texts, ceilings.MOST_SWEEP_VALUES)
-        except ValueError as error:
+        except Refusal as error:
             raise _refusal(error) from None
         validates, repeats = method(place)
         share = place.config.validation_share or USUAL_VALIDATION * validates
@@ -339,10 +339,10 @@ def _layout(here: _Grid) -> Answer:
     )
 
 
-def _first_of(run: Run, repeats: int, outcome: str) -> str:
+def _first_of(run: Run, repeats: int, score: float, outcome: str) -> str:
     """Why the run that a cell opens does not end with the cell's score."""
     own = f"scores {run.outcome}" if run.diverged_at is None else "diverges"
-    cell = "because at least one diverges" if outcome == "diverged" else "their mean"
+    cell = "because at least one diverges" if np.isnan(score) else "their mean"
     return (
         f"This is the first of the cell’s {repeats} seeds, and it {own}. "
         f"The cell shows “{outcome}”, {cell}."
@@ -371,7 +371,7 @@ async def sweep(request: Request) -> Answer:
         score, outcome, extent = spread([results[at].run for at in here.runs_of(cell)])
         opens = ""
         if extent:  # it stands for several runs, and can open only one
-            opens = _first_of(first.run, repeats, outcome)
+            opens = _first_of(first.run, repeats, score, outcome)
             outcome = outcome if np.isnan(score) else f"mean {outcome}"
         if parts[cell] == "test" and "validation" in parts and not np.isnan(score):
             outcome = f"test {outcome}"

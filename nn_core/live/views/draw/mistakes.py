@@ -7,6 +7,7 @@ from nn_core.config.kinds import Choice, Number, Several
 from nn_core.handwriting.answers import Marks, mark
 from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.work.scheduler import ERRANDS, NOW, PLAYBACK, SLICES, Job
+from nn_core.refusal import Refusal
 
 from .readers import OWN, SHIPPED, TEST_DIGITS, Reader, mnist, opinion, readers
 
@@ -71,7 +72,7 @@ async def mistakes(request: Request) -> Answer:
         return Answer(header | opinion(reader, None)[0])
     try:
         job = await _marking(request, reader)
-    except ValueError as error:
+    except Refusal as error:
         return Answer(header | {"problem": f"No answers: {error}."})
     if job.marks is None or job.count < TEST_DIGITS:
         return Answer(header | {"share": job.count / TEST_DIGITS})

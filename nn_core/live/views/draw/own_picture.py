@@ -12,6 +12,7 @@ import numpy as np
 from nn_core.arrays import Array
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import ERRANDS
+from nn_core.refusal import Refusal
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -77,7 +78,7 @@ def _searched(image: Image) -> Picture:
     picture = Picture(small_copy(image), image.size)
     try:
         seen = sightings(find_digits(image))
-    except ValueError as error:
+    except Refusal as error:
         return replace(picture, problem=str(error))
     inks = (Image.fromarray(np.rint(255 * each.piece.ink).astype(np.uint8)) for each in seen)
     packed = tuple(_encoded(ink, "PNG") for ink in inks)
@@ -90,7 +91,7 @@ def _read(content: bytes) -> tuple[Picture, bytes]:
 
     try:
         image = read_picture(io.BytesIO(content))
-    except ValueError as error:
+    except Refusal as error:
         return Picture(problem=str(error)), b""
     return _searched(image), _encoded(image, "JPEG", quality=85)
 

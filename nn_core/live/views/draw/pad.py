@@ -16,6 +16,7 @@ from nn_core.live.protocol import sentence
 from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.running.strokes import PAD, PEN, SIDE, Strokes
 from nn_core.live.work.uploads import Gone
+from nn_core.refusal import Refusal
 
 from .own_picture import WHOLE, Picture, described, picture_of, small_copy
 from .readers import OWN, TEST_DIGITS, Opinion, Reader, mnist, opinion, readers
@@ -88,7 +89,7 @@ def _picked(source: Source, pick: int) -> tuple[dict[str, Any], Prepared | None,
     if isinstance(source, Picture):
         header: dict[str, Any] = {"original": source.copy, "size": source.size}
         if source.problem:
-            return header | {"problem": sentence(ValueError(source.problem))}, None, None
+            return header | {"problem": sentence(source.problem)}, None, None
         index = pick - 1 if pick <= len(source.found) else 0
         return header | {"found": source.found, "picked": index}, None, source.ink(index)
     if not source:
@@ -141,7 +142,7 @@ async def _source(request: Request, choices: dict[str, Any]) -> Source:
     if digest := request.place.get("picture"):
         try:
             return await picture_of(request.host, request.token, digest, choices["crop"])
-        except ValueError as error:
+        except Refusal as error:
             return Picture(problem=_GONE if isinstance(error, Gone) else str(error))
     return request.get("strokes", Strokes(), []) if row is None else row
 

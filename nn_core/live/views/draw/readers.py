@@ -12,11 +12,11 @@ from nn_core.datasets import Dataset
 from nn_core.handwriting.answers import read_digit
 from nn_core.handwriting.shipped import shipped_model
 from nn_core.live.address.place import Place
+from nn_core.live.protocol.progress import needs_consent, unfinished
 from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.own_model import model_of
 from nn_core.live.running.scenes import scenery_for
-from nn_core.live.views.train.saving import needs_consent, unfinished
 from nn_core.live.work.scheduler import BULK, HERE, SLICES
 from nn_core.live.work.uploads import Gone
 from nn_core.model import Model
@@ -88,7 +88,7 @@ async def _own(request: Request) -> Reader | None:
                 "after a restart or about ten minutes away. Give it again, under “Open a model”."
             )
             return Reader(OWN, (), problem=problem)
-        except ValueError as error:
+        except Refusal as error:
             return Reader(OWN, (), problem=f"Your model file cannot be used: {error}.")
         step = "" if model.step is None else f"step {model.step:,}, "
         return Reader(OWN, (digest,), model, f"{step}from {name}")
@@ -162,7 +162,7 @@ def opinion(reader: Reader, pixels: Array | None) -> Opinion:
         return header, nothing
     try:
         reading = read_digit(model, pixels)
-    except ValueError as error:
+    except Refusal as error:
         return header | {"problem": f"No answer: {error}."}, nothing
     evidence = np.nan_to_num(reading.evidence, posinf=0, neginf=0)
     # A few pixels may run off the scale, so that the rest can be seen.

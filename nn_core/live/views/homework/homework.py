@@ -24,9 +24,9 @@ from nn_core.homework.variants import MOST_TRIES, unsuitable, variant
 from nn_core.lessons.content import Lesson
 from nn_core.live.address.place import read_place
 from nn_core.live.protocol import sentence
+from nn_core.live.protocol.progress import file_answer
 from nn_core.live.protocol.request import Answer, Request, Text
 from nn_core.live.running.scenes import flat_weights
-from nn_core.live.views.train.saving import file_answer
 from nn_core.live.work.scheduler import NOW
 from nn_core.refusal import Refusal
 
@@ -169,7 +169,7 @@ async def homework(request: Request) -> Answer:
             break
         except Unusable as error:
             card["leftOut"] = f"This lesson cannot be homework: {error}. Hand in without it."
-        except ValueError as error:
+        except Refusal as error:
             card["problem"] = sentence(error)
     return Answer(header)
 

@@ -12,8 +12,8 @@ from typing import Any
 from nn_core.homework.collecting import Pile, collect, members
 from nn_core.homework.gradebook import Gradebook, Mark, as_csv, gradebook
 from nn_core.homework.hand_in import HandIn, Task
+from nn_core.live.protocol.progress import file_answer
 from nn_core.live.protocol.request import Answer, Request, Text
-from nn_core.live.views.train.saving import file_answer
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import SLICES
 from nn_core.live.work.uploads import Gone

@@ -15,9 +15,9 @@ from nn_core.homework.variants import MOST_TRIES, variant
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.measures import MEASURES, Bounds, check
 from nn_core.live.address.recipe import Recipe
+from nn_core.live.protocol.progress import unfinished
 from nn_core.live.protocol.request import Answer
 from nn_core.live.running.live_run import LiveRun
-from nn_core.live.views.train.saving import unfinished
 from nn_core.live.work.host import REPLY_SECONDS, Host
 from nn_core.live.work.scheduler import BULK
 from nn_core.refusal import Refusal
@@ -112,7 +112,7 @@ class Replayer:
                 return Mark(verdict["met"], verdict["figures"])
             if verdict["near"] or await self._is_met_when_nudged(config, goal):
                 return Mark(True, verdict["figures"], "met only with the allowance for rounding")
-        except ValueError as error:
+        except Refusal as error:
             return Mark(False, "", f"not replayed: {error}")
         return Mark(
             False, verdict["figures"], "it says the challenge was met, but the replay fails"

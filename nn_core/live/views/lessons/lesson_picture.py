@@ -5,12 +5,11 @@ from typing import Any
 from nn_core.arrays import Array
 from nn_core.config import Config
 from nn_core.lessons.measures import SHIFT, shifted
+from nn_core.live.protocol.lesson import lesson_of
 from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.running.scenes import quantise, scenery_for
-from nn_core.live.views.train.player import without_test_points
+from nn_core.live.running.shown import without_test_points
 from nn_core.training import begin
-
-from .lessons import lesson_of
 
 ACROSS = 5  # images in a row
 

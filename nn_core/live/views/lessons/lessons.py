@@ -2,28 +2,14 @@
 
 from dataclasses import replace
 
-from nn_core.config.kinds import quoted
-from nn_core.lessons.content import Lesson
-from nn_core.live.address.place import Place
-from nn_core.live.address.visible_controls import is_projecting
+from nn_core.live.protocol.lesson import guess_in, lesson_of
 from nn_core.live.protocol.request import Answer, Request
-from nn_core.refusal import Refusal
+
+__all__ = ["contents", "guess_in", "lesson", "lesson_of"]
 
 _CARD = ("name", "title", "question", "unit")
 _SHOWN = ("name", "title", "intro", "question", "options", "answer", "picture", "controls")
 _PARTS = ("watch", "explain", "challenge", "hint")
-
-
-def lesson_of(request: Request) -> Lesson:
-    if request.place.lesson is None:
-        raise Refusal(f"there is no lesson called {quoted(request.place.get('lesson'))}")
-    return request.place.lesson
-
-
-def guess_in(place: Place, lesson: Lesson) -> int | None:
-    """None while the question is open. On the projector, 0 goes on without a guess."""
-    is_waived = is_projecting(place) and place.get("guess") == "0"
-    return 0 if is_waived else lesson.guess(place.get("guess"))
 
 
 async def contents(request: Request) -> Answer:

@@ -11,10 +11,10 @@ from nn_core.config import links
 from nn_core.config.kinds import Kind, Number, Record, Setting, SettingError, Several, Switch
 from nn_core.live.address.place import Place
 from nn_core.live.protocol import sentence
+from nn_core.live.protocol.progress import file_answer
 from nn_core.live.protocol.request import STEP, Answer, Request, Text
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.scenes import flat_weights
-from nn_core.live.views.train.saving import file_answer
 from nn_core.live.work.scheduler import ERRANDS, NOW, PLAYBACK
 from nn_core.refusal import Refusal
 from nn_core.runs import Run
@@ -111,7 +111,7 @@ async def walk(request: Request) -> Answer:
     notes: list[str] = []
     try:
         reply = await (_run if is_run else _sheet)(request, controls, notes)
-    except ValueError as error:
+    except Refusal as error:
         reply = Answer({"obstacle": sentence(error)})
     return Answer(reply.header | {"controls": controls, "notes": notes}, reply.arrays)
 

@@ -48,7 +48,10 @@ def for_script(value: object) -> str:
 
 
 def modules_from(name: str, found: dict[str, str] | None = None) -> dict[str, str]:
-    """A module of static/ and all that it imports, each naming the others as glassnet/PATH."""
+    """A module of static/ and all that it imports, each naming the others as glassnet/PATH.
+
+    No bundler runs in Pyodide. So this only renames imports, and the browser links the modules.
+    """
     found = {} if found is None else found
 
     def rename(match: re.Match[str]) -> str:

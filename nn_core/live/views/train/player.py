@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from nn_core.arrays import IN_BROWSER, Array
 from nn_core.config import SETTINGS, Config, ceilings
 from nn_core.config.controls import number_text, recipe_line, summary
 from nn_core.config.kinds import Number
 from nn_core.config.links import preset_name
-from nn_core.datasets.splitting import TEST
 from nn_core.live.address.place import EDIT, Place, query
 from nn_core.live.address.visible_controls import is_editable
+from nn_core.live.protocol.progress import LONG_SECONDS
 from nn_core.live.protocol.request import STEP, Answer, Request, Text
 from nn_core.live.running.live_run import Frame, LiveRun
 from nn_core.live.running.scenes import PACE, looking
+from nn_core.live.running.shown import is_raw, without_test_points
 from nn_core.live.work.host import REPLY_SECONDS
 from nn_core.live.work.scheduler import BULK, NOW, PLAYBACK, SPARE
 from nn_core.live.work.underway import Queued
@@ -29,25 +29,11 @@ MOST_FRAMES = 48  # in one answer
 # after another then seldom needs a second answer.
 OPENING_SECONDS = 6
 HEALTHY = "A healthy run"
-LONG_SECONDS = 15 if IN_BROWSER else 60  # longer work than this is announced
-
-
-def is_raw(place: Place) -> bool:
-    """A lesson on a network with no hidden layer speaks of the weights themselves."""
-    usual = "raw" if place.lesson and not place.config.hidden else "learned"
-    return place.get("weights", usual) == "raw"
 
 
 def _figures(scores: Scores, place: Place) -> dict[str, Any]:
     """What is sealed is never sent, so no view can show it by mistake."""
     return vars(scores.sealed() if place.is_sealed else scores)
-
-
-def without_test_points(arrays: dict[str, Array]) -> dict[str, Array]:
-    """A scene's arrays, for while the test is sealed."""
-    if "points" not in arrays:
-        return arrays
-    return arrays | {"points": arrays["points"][arrays["points"][:, 3] != TEST]}
 
 
 def _label(config: Config) -> str:

@@ -1,4 +1,4 @@
-"""Files to take away. The browser asks again until the answer holds the file, showing progress."""
+"""The files that the Save menu makes of a run."""
 
 import io
 import math
@@ -7,37 +7,19 @@ from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from typing import Any
 
-import numpy as np
-
 from nn_core.arrays import Array
-from nn_core.config.kinds import Choice, Switch
+from nn_core.config.kinds import Choice
+from nn_core.live.protocol.progress import file_answer, needs_consent, unfinished
 from nn_core.live.protocol.request import STEP, Answer, Request
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.scenes import looking, network_from
+from nn_core.live.running.shown import is_raw
 from nn_core.live.work.scheduler import BULK, ERRANDS
 from nn_core.network import Network
 from nn_core.refusal import Refusal
 from nn_core.runs import Run
 
 from .one_file import interactive_page
-from .player import LONG_SECONDS, is_raw
-
-
-def file_answer(name: str, content: bytes) -> Answer:
-    return Answer({"file": f"glassnet-{name}"}, {"file": np.frombuffer(content, np.uint8)})
-
-
-def unfinished(share: float, seconds: float) -> Answer:
-    """How much of the training is done, and about how long the rest will take."""
-    return Answer({"share": share, "seconds": seconds})
-
-
-def needs_consent(request: Request, seconds: float) -> Answer | None:
-    """Long work waits until the request says that the visitor has `agreed` to its estimate."""
-    if seconds > LONG_SECONDS and not request.get("agreed", Switch(), False):
-        return Answer({"consent": True, "seconds": seconds})
-    return None
-
 
 # The makers import matplotlib and the like, which only the errands' process needs.
 

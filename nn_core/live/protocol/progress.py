@@ -1,0 +1,26 @@
+"""The answers of long work. The browser asks again, showing progress, until it has the result."""
+
+import numpy as np
+
+from nn_core.arrays import IN_BROWSER
+from nn_core.config.kinds import Switch
+
+from .request import Answer, Request
+
+LONG_SECONDS = 15 if IN_BROWSER else 60  # longer work than this is announced
+
+
+def file_answer(name: str, content: bytes) -> Answer:
+    return Answer({"file": f"glassnet-{name}"}, {"file": np.frombuffer(content, np.uint8)})
+
+
+def unfinished(share: float, seconds: float) -> Answer:
+    """How much of the training is done, and about how long the rest will take."""
+    return Answer({"share": share, "seconds": seconds})
+
+
+def needs_consent(request: Request, seconds: float) -> Answer | None:
+    """Long work waits until the request says that the visitor has `agreed` to its estimate."""
+    if seconds > LONG_SECONDS and not request.get("agreed", Switch(), False):
+        return Answer({"consent": True, "seconds": seconds})
+    return None
