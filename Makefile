@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TORCH := .venv/torch
 
-.PHONY: run test test-rounding lint
+.PHONY: run test test-rounding lint torch
 
 run: .venv/run.ready
 	$(BIN)/python -m nn_core serve $(ARGS)
@@ -32,6 +33,16 @@ $(BIN)/python:
 .venv/dev.ready: requirements-dev.txt .venv/run.ready
 	$(BIN)/python -m pip install -r requirements-dev.txt
 	touch $@
+
+# PyTorch's CPU build from conda-forge, which loads only in the Python that comes with it.
+# That Python is given the packages of .venv, and then runs the tests.
+SITE := -c 'import site; print(site.getsitepackages()[0])'
+torch: $(TORCH)/tests/bin/python
+$(TORCH)/tests/bin/python: | $(BIN)/python
+	micromamba create -qy -p $(abspath $(TORCH)) -c conda-forge 'pytorch=*=cpu_generic*' \
+	  python=$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_python_version())')
+	$(TORCH)/bin/python -m venv --system-site-packages --without-pip $(TORCH)/tests
+	$(BIN)/python $(SITE) > "$$($@ $(SITE))/glassnet.pth"
 
 node_modules: package.json
 	npm install --no-audit --no-fund
