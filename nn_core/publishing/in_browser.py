@@ -58,7 +58,9 @@ class Desk:
             if await self._fetch(str(error.filename)):
                 return await self._answer(parts)
             raise
-        except ModuleNotFoundError:
+        except ModuleNotFoundError as error:  # the site leaves out libraries, but none of nn_core
+            if str(error.name).startswith("nn_core"):
+                raise
             return pack({"problem": NEEDS_THE_APP})
 
     def ask(self, number: int, request: str, reply: Callable[[int, bytes], None]) -> None:

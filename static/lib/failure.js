@@ -3,7 +3,7 @@
 import { el, setText } from "./dom.js";
 
 // It needs no style sheet and no view, since it must show however little of the page has loaded.
-const STYLE = `position: fixed; inset: 3.5rem 1rem auto; z-index: 1000200; display: flex;
+const STYLE = `position: fixed; inset: 54% 1rem auto; z-index: 1000200; display: flex;
   align-items: center; gap: 1em; width: fit-content; margin: auto; padding: 0.6em 0.9em;
   border-radius: 0.6em; background: #a3261b; color: #fff; box-shadow: 0 4px 18px #0006`;
 const BUTTON_STYLE = `padding: 0.3em 0.7em; border: 0; border-radius: 0.5em; background: #fff;

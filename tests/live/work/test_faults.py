@@ -1,5 +1,6 @@
 """Only a Refusal is shown as advice. A fault is logged, and trying again can get past it."""
 
+import asyncio
 import itertools
 import json
 import logging
@@ -17,6 +18,7 @@ from nn_core.live.running.frames import Filming
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.work import workers
 from nn_core.live.work.scheduler import NOW, Job
+from nn_core.publishing import in_browser
 from tests.paths import ROOT
 
 
@@ -120,3 +122,16 @@ def test_a_fault_keeps_its_traceback_on_the_command_line(monkeypatch):
     for words in (["train"], ["predict", "m", "t"], ["export", "m", "o.py"], ["grade", hand_ins]):
         with pytest.raises(ValueError, match="broadcast"):
             main(words)
+
+
+def test_a_published_site_reports_a_fault_in_the_same_way(complete, monkeypatch, tmp_path, caplog):
+    (tmp_path / in_browser.LESSONS).write_text("[]")
+    monkeypatch.setattr(in_browser, "app_folder", lambda: tmp_path)
+    monkeypatch.setattr(LiveRun, "reach", broken)
+
+    async def scene():
+        replies = asyncio.Queue()
+        in_browser.Desk(None).ask(1, '{"view": "run"}', lambda _, reply: replies.put_nowait(reply))
+        return unpack(await replies.get())[0]
+
+    assert complete(scene())["failed"] and "in broken" in caplog.text

@@ -1,0 +1,73 @@
+"""A fault in Glassnet, on each page: it is told and logged, and Try again gets past it."""
+
+import os
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import PLAYER, serve, wait_for_step
+from tests.browser.pages import press
+
+# Python runs this as it starts. While a certain file exists, every call in a worker fails.
+SABOTAGE = """
+import os, sys
+if sys.argv == ["-c"]:
+    import pickle
+    load = pickle.load
+    def spoilt(*arguments):
+        raise ValueError("operands could not be broadcast together")
+    def load_call(file):
+        call = load(file)
+        return (spoilt, ()) if file is sys.stdin.buffer and os.path.exists({fault!r}) else call
+    pickle.load = load_call
+"""
+PAGES = {
+    "/?seed=71": f"{PLAYER}[data-run]",
+    "/Compare?seed=72&steps=20&sweep=hidden=1,2": "[data-view=sweep] canvas",
+    "/Step_by_step?sheet=73": "[data-view=walkthrough] h2:has-text('Forward')",
+    "/Draw?digit=74": "[data-view=draw] :text('Simple network'):visible",
+    "/Lessons?lesson=line&guess=1": f"{PLAYER}[data-run]",
+}
+
+
+@contextmanager
+def sabotaged(folder):
+    """A server's address, and the file that makes its workers fail."""
+    (folder / "sitecustomize.py").write_text(SABOTAGE.format(fault=str(folder / "fault")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        with serve() as server:
+            yield server.url, folder / "fault"
+
+
+def test_every_page_says_that_the_server_failed_and_can_try_again(capfd, visit, tmp_path):
+    with sabotaged(tmp_path) as (url, fault):
+        for path, result in PAGES.items():
+            fault.touch()
+            page = visit(path, url=url)
+            banner = page.get_by_test_id("failure")
+            expect(banner).to_contain_text("The server failed", timeout=30_000)
+            press(page, "Try again")
+            expect(banner).to_be_visible()
+            expect(page.get_by_text("Reconnecting")).to_have_count(0)
+            expect(page.get_by_text("broadcast")).to_have_count(0)
+            assert "in spoilt" in capfd.readouterr().err
+            fault.unlink()
+            # A request that was on its way as the fault ended may yet bring the banner back.
+            page.add_locator_handler(banner, lambda it: it.get_by_role("button").click())
+            expect(page.locator(result).first).to_be_visible(timeout=30_000)
+            expect(banner).to_have_count(0)
+            page.close()
+
+
+def test_the_banner_goes_when_the_visitor_cancels_what_failed(visit, tmp_path):
+    with sabotaged(tmp_path) as (url, fault):
+        page = visit("/?steps=1", url=url)
+        wait_for_step(page, 1)
+        fault.touch()
+        press(page, "Save")
+        press(page, "Model (.npz)")
+        expect(page.get_by_test_id("failure")).to_be_visible()
+        press(page, "Cancel")
+        expect(page.get_by_test_id("failure")).to_have_count(0)
