@@ -1,14 +1,29 @@
-"""One request from a view. It is the browser's word, so every part is checked as it is read."""
+"""One request from a view. It is the browser's word, so every part is checked as it is read.
 
+A view declares what it reads as `Parts`, and its answer's header as a `TypedDict`. The keys of
+both are in camelCase, as JavaScript has them.
+"""
+
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nn_core.arrays import Array
 from nn_core.config.kinds import Number
 from nn_core.live.address.place import Place, read_place
 from nn_core.live.work.host import Host
 from nn_core.refusal import Refusal
+
+if TYPE_CHECKING:  # the default lets a plain `Answer` have any header
+    import typing_extensions
+
+    Header = typing_extensions.TypeVar(
+        "Header", bound=Mapping[str, Any], covariant=True, default=dict[str, Any]
+    )
+else:
+    Header = TypeVar("Header")
 
 STEP = Number(-1, 1_000_000, whole=True)
 
@@ -51,6 +66,29 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Answer:
-    header: dict[str, Any]  # goes as JSON
+class Parts:
+    """The parts that one view reads of a request. A subclass declares each with `part`."""
+
+    request: Request
+
+
+class _Part:
+    def __init__(self, kind: _Kind, default: Any) -> None:
+        self.kind, self.default = kind, default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.key = re.sub("_(.)", lambda letter: letter[1].upper(), name)
+
+    def __get__(self, parts: Parts | None, owner: type) -> Any:
+        return parts.request.get(self.key, self.kind, self.default) if parts else self
+
+
+def part(kind: _Kind, default: Any = None) -> Any:
+    """`shown_step: int = part(STEP, 0)` is the request's `shownStep`, or 0 if it has none."""
+    return _Part(kind, default)
+
+
+@dataclass(frozen=True)
+class Answer(Generic[Header]):
+    header: Header  # goes as JSON
     arrays: dict[str, Array] = field(default_factory=dict)

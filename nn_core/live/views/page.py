@@ -1,16 +1,46 @@
 """The answers that every page needs: its address in standard form, the sliders, a QR code."""
 
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from nn_core.config import SETTINGS, ceilings
 from nn_core.config.controls import SLIDERS, STOPS, number_text, stops_for
 from nn_core.live.address.place import EDIT, Place, parse, query, read_place, setting_of
 from nn_core.live.address.side_effects import side_effects
-from nn_core.live.protocol.request import Answer, Request, Text
+from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
 from nn_core.live.work.scheduler import NOW
 from nn_core.refusal import Refusal
 
 LONGEST_QR = 1200  # characters; a denser code cannot be read from across a room
+
+
+class _Asked(Parts):
+    link: str = part(Text(), "")
+    moving: str | None = part(Text())  # with `since`, the `series` of the last answer
+    since: str = part(Text(), "")
+    text: str = part(Text(), "")  # for a QR code
+
+
+class _Outcome(TypedDict):
+    notes: tuple[str, ...]
+    notice: str
+    undo: str | None
+    series: NotRequired[dict[str, str] | None]
+
+
+class Placed(_Outcome):
+    link: str
+    run: str
+    own: str
+    recipe: str
+    sliders: dict[str, dict[str, Any]]
+
+
+class Kept(TypedDict):
+    files: list[str]
+
+
+class Code(TypedDict):
+    picture: str  # a data URL
 
 
 def _slider(place: Place, name: str) -> dict[str, Any]:
@@ -41,13 +71,14 @@ def _slider(place: Place, name: str) -> dict[str, Any]:
     }
 
 
-def _outcome(request: Request) -> dict[str, Any]:
+def _outcome(request: Request) -> _Outcome:
     """`notes` on the link, and a `notice` of its refused edits and their side effects.
 
     Moves of one slider in a row, as by the arrow keys, are a `series` and count as one edit.
     The browser sends that back with its next request.
     """
-    here, parameters = request.place, parse(request.get("link", Text(), ""))
+    here, asked = request.place, _Asked(request)
+    parameters = parse(asked.link)
     edits = [name.removeprefix(EDIT) for name in parameters if name.startswith(EDIT)]
     if not edits:
         return {"notes": here.notes, "notice": "", "undo": None}
@@ -55,9 +86,8 @@ def _outcome(request: Request) -> dict[str, Any]:
     before = read_place(query(unedited), request.host.lessons)
     notes, refusals = before.notes, here.notes[len(before.notes) :]
     is_move = len(edits) == 1 and setting_of(edits[0]) in (*SLIDERS, *STOPS) and not refusals
-    if is_move and request.get("moving", Text()) == edits[0]:
-        since = request.get("since", Text(), "")
-        before = read_place(f"{since}&{query(here.own)}", request.host.lessons)
+    if is_move and asked.moving == edits[0]:
+        before = read_place(f"{asked.since}&{query(here.own)}", request.host.lessons)
     effects, undo = side_effects(before, here, edits), query(before.run_parameters())
     return {
         "notes": notes,
@@ -67,7 +97,7 @@ def _outcome(request: Request) -> dict[str, Any]:
     }
 
 
-async def place(request: Request) -> Answer:
+async def place(request: Request) -> Answer[Placed]:
     here = request.place
     return Answer(
         {
@@ -81,7 +111,7 @@ async def place(request: Request) -> Answer:
     )
 
 
-async def keep(request: Request) -> Answer:
+async def keep(request: Request) -> Answer[Kept]:
     """The visitor is still here, so their uploads stay."""
     return Answer({"files": [digest for _, digest in request.host.uploads.keep(request.token)]})
 
@@ -92,8 +122,8 @@ def _code(text: str) -> str:
     return segno.make(text, error="l", micro=False).png_data_uri(scale=4, border=3)
 
 
-async def qr(request: Request) -> Answer:
-    text = request.get("text", Text(), "")
+async def qr(request: Request) -> Answer[Code]:
+    text = _Asked(request).text
     if len(text) > LONGEST_QR:
         raise Refusal("with so many points the link is too long for a QR code. Copy it instead")
     return Answer({"picture": await request.host.once(("qr", text), _code, text, patience=NOW)})

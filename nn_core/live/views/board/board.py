@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from nn_core.config import Config
 from nn_core.config.kinds import Number, Switch
 from nn_core.live.protocol.lesson import lesson_of
-from nn_core.live.protocol.request import Answer, Request, Text
+from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
 from nn_core.live.running.scenes import scenery_for
 from nn_core.live.running.shown import without_test_points
 from nn_core.live.work.rooms import LIFE_SECONDS, Plan, Room, code_of
@@ -19,30 +19,64 @@ SECRET = re.compile("[0-9a-f]{32}")
 COUNT = Number(0, 2**53, whole=True)
 
 
+class _Asked(Parts):
+    secret: str = part(Text(), "")
+    room: str | None = part(Text(64))
+    wall: bool = part(Switch(), False)
+    edition: str | None = part(Text(300))
+    since: int = part(COUNT, 0)
+    # The teacher's `Plan`.
+    revision: int = part(COUNT, 0)
+    until: float | None = part(Number(0, 2**53))
+    lesson: str = part(Text(200), "")
+    moved: int = part(COUNT, 0)
+    revealed: bool = part(Switch(), False)
+    names: bool = part(Switch(), False)
+    closed: bool = part(Switch(), False)
+
+
+class Code(TypedDict):
+    code: str
+
+
+class Board(TypedDict, total=False):
+    plan: dict[str, Any]
+    joined: int
+    guessed: int
+    met: int
+    votes: list[int]  # once they are revealed
+    # With `wall`.
+    seats: list[dict[str, Any]]
+    edition: str
+    since: int
+
+
+class Backdrop(TypedDict):
+    scene: dict[str, Any]
+
+
 def _secret(request: Request) -> str:
     """Any other text, such as a link with a full stop after it, would lead a room of its own."""
-    secret = request.get("secret", Text(), "")
+    secret = _Asked(request).secret
     if not SECRET.fullmatch(secret):
         raise Refusal("this is not a whole teacher's link: copy it again from the board")
     return secret
 
 
-async def code(request: Request) -> Answer:
+async def code(request: Request) -> Answer[Code]:
     """A secret's code, by which every later request finds the server that has the room."""
     return Answer({"code": code_of(_secret(request))})
 
 
 def _plan(request: Request) -> Plan:
+    asked = _Asked(request)
+    until = request.host.rooms.clock() + LIFE_SECONDS if asked.until is None else asked.until
     return Plan(
-        revision=request.get("revision", COUNT, 0),
-        until=request.get("until", Number(0, 2**53), request.host.rooms.clock() + LIFE_SECONDS),
-        lesson=request.get("lesson", Text(200), ""),
-        moved=request.get("moved", COUNT, 0),
-        **{name: request.get(name, Switch(), False) for name in ("revealed", "names", "closed")},
+        asked.revision, until, asked.lesson, asked.moved, asked.revealed, asked.names, asked.closed
     )
 
 
-def _wall(room: Room, since: int) -> Answer:
+def _wall(room: Room, since: int) -> Answer[Board]:
     """Every seat, and the pictures that are new. Nothing here tells a seat's guess."""
     lesson, seats, arrays = room.plan.lesson, list[dict[str, Any]](), {}
     for key, seat in room.seats.items():
@@ -56,35 +90,34 @@ def _wall(room: Room, since: int) -> Answer:
     return Answer({"seats": seats}, arrays)
 
 
-async def board(request: Request) -> Answer:
+async def board(request: Request) -> Answer[Board]:
     """Take the teacher's plan, and give the plan that stands and how the class is doing.
 
     With `wall`, also the pictures that came after number `since` of this `edition` of the room.
     """
-    secret = _secret(request)
-    if code_of(secret) != request.get("room", Text(64)):
+    secret, asked = _secret(request), _Asked(request)
+    if code_of(secret) != asked.room:
         raise Refusal("only the teacher's own link can lead this room")
     room = request.host.rooms.lead(secret, _plan(request))
     plan, seats = room.plan, room.seats.values()
-    edition, reply = f"{room.edition} {plan.moved} {plan.lesson}", Answer({})
-    if request.get("wall", Switch(), False):
-        is_same = request.get("edition", Text(300)) == edition
-        reply = _wall(room, request.get("since", COUNT, 0) if is_same else 0)
-        reply.header.update(edition=edition, since=room.changes)
+    edition, reply = f"{room.edition} {plan.moved} {plan.lesson}", Answer(Board())
+    if asked.wall:
+        reply = _wall(room, asked.since if asked.edition == edition else 0)
+        reply.header.update(Board(edition=edition, since=room.changes))
     guesses = [seat.guesses[plan.lesson] for seat in seats if plan.lesson in seat.guesses]
     met = sum(plan.lesson in seat.met for seat in seats)
-    reply.header.update(plan=asdict(plan), joined=len(seats), guessed=len(guesses), met=met)
+    reply.header.update(Board(plan=asdict(plan), joined=len(seats), guessed=len(guesses), met=met))
     if plan.revealed and (lesson := request.host.lessons().get(plan.lesson)):
         reply.header["votes"] = [guesses.count(at + 1) for at in range(len(lesson.options))]
     return reply
 
 
-def _backdrop(config: Config) -> Answer:
+def _backdrop(config: Config) -> Answer[Backdrop]:
     scene, arrays = scenery_for(config, None).scene(config)
     return Answer({"scene": scene}, without_test_points(arrays) if "plane" in scene else {})
 
 
-async def backdrop(request: Request) -> Answer:
+async def backdrop(request: Request) -> Answer[Backdrop]:
     """The scene that a lesson's link has, which all who train on the same data share."""
     lesson_of(request)
     config = request.place.config

@@ -2,14 +2,14 @@
 
 import base64
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 from nn_core.config import DATA_SETTINGS, SETTINGS
 from nn_core.config.controls import value_text
 from nn_core.config.kinds import Number, Switch
 from nn_core.lessons.content import Lesson
 from nn_core.live.address.place import query, read_place
-from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.work.rooms import CODE_LENGTH, LETTERS, LIFE_SECONDS, Picture, Room, Seat, code_of
 from nn_core.text import one_line
 
@@ -34,9 +34,36 @@ class _Bytes:
         return base64.b64decode(Text(4 * MOST_PICTURE_BYTES // 3).check(value), validate=True)
 
 
+class _Asked(Parts):
+    room: str = part(Text(), "")
+    name: str = part(Text(200), "")
+    leaving: bool = part(Switch(), False)
+    age: float = part(Number(-(2**53), 2**53), 0)
+    is_new: bool = part(Switch(), False)
+    work: dict[str, dict[str, Any]] = part(_Record(), {})
+    stamp: str | None = part(Text(100))
+    link: str = part(Text(), "")
+    step: int = part(STEP, 0)
+    accuracy: float | None = part(Number(-1e300, 1))
+    values: bytes = part(_Bytes(), b"")
+
+
+class Seated(TypedDict):
+    lesson: str
+    title: str
+    moved: int
+    names: bool
+    has: str | None
+
+
+class Unseated(TypedDict, total=False):
+    ended: str  # why
+    waiting: bool  # for the teacher to open the room again
+
+
 def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> None:
     """The first guess stands, for the lesson goes on to give the answer."""
-    for name, work in request.get("work", _Record(), {}).items():
+    for name, work in _Asked(request).work.items():
         if name not in lessons:
             continue
         if guess := lessons[name].guess(str(work.get("guess"))):
@@ -47,9 +74,9 @@ def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> N
 
 def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Picture | None:
     """The words beside it are the server's own, so a student can put none on the screen."""
-    if not (stamp := request.get("stamp", Text(100))):
+    if not (stamp := _Asked(request).stamp):
         return None
-    place = read_place(request.get("link", Text(), ""), lambda: lessons)
+    place = read_place(_Asked(request).link, lambda: lessons)
     lesson, config, usual = place.lesson, place.config, lessons.get(room.plan.lesson)
     if not lesson or not usual or (lesson.name, lesson.config) != (usual.name, usual.config):
         return None
@@ -65,28 +92,28 @@ def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Pic
         "backdrop": query({"lesson": [lesson.name]} | backdrop),
         "hidden": config.hidden,
         "settings": " · ".join(f"{label}: {text}" for label, text in settings),
-        "step": request.get("step", STEP, 0),
-        "accuracy": request.get("accuracy", Number(-1e300, 1)),  # in regression, R²
+        "step": _Asked(request).step,
+        "accuracy": _Asked(request).accuracy,  # in regression, R²
     }
-    values = request.get("values", _Bytes(), b"")
+    values = _Asked(request).values
     room.changes += 1
     return Picture(stamp, lesson.name, facts, values, room.changes)
 
 
-def _missing(request: Request, code: str) -> Answer:
+def _missing(request: Request, code: str) -> Answer[Unseated]:
     """Only its teacher can open a room again, and a mistyped code has no teacher."""
-    age = request.get("age", Number(-(2**53), 2**53), 0)
-    if request.get("isNew", Switch(), False) and age > SEARCH_SECONDS:
+    age = _Asked(request).age
+    if _Asked(request).is_new and age > SEARCH_SECONDS:
         return Answer({"ended": f"No room has the code {code}. {_CHECK}"})
     return Answer({"waiting": True} if age < LIFE_SECONDS else {"ended": _CLOSED})
 
 
-async def report(request: Request) -> Answer:
+async def report(request: Request) -> Answer[Seated | Unseated]:
     """Take all that a student has done, and say where the teacher wants them.
 
     A picture comes with its `stamp`, and need not come again while the answer `has` that stamp.
     """
-    code, rooms = request.get("room", Text(), ""), request.host.rooms
+    code, rooms = _Asked(request).room, request.host.rooms
     if len(code) != CODE_LENGTH or not set(code) <= set(LETTERS) or not request.token:
         return Answer({"ended": f"That is not a room's code. {_CHECK}"})
     room = rooms.find(code)
@@ -95,16 +122,17 @@ async def report(request: Request) -> Answer:
     if room.plan.closed:
         return Answer({"ended": _CLOSED})
     plan, key = room.plan, code_of(f"{code} {request.token}")
-    if request.get("leaving", Switch(), False):
+    if _Asked(request).leaving:
         room.leave(key)
         return Answer({"ended": "You have left the room."})
     seat = room.seat(key, rooms.clock())
-    name = one_line(request.get("name", Text(200), "")) if plan.names else ""
+    name = one_line(_Asked(request).name) if plan.names else ""
     seat.name = " ".join(name.split())[:LONGEST_NAME]
     lessons = request.host.lessons()
     _note_work(request, seat, lessons)
     seat.picture = _picture(request, room, lessons) or seat.picture
     has = seat.picture.stamp if seat.picture and seat.picture.lesson == plan.lesson else None
     title = lessons[plan.lesson].title if plan.lesson in lessons else ""
-    where = {"lesson": plan.lesson, "title": title, "moved": plan.moved}
-    return Answer(where | {"names": plan.names, "has": has})
+    return Answer(
+        Seated(lesson=plan.lesson, title=title, moved=plan.moved, names=plan.names, has=has)
+    )

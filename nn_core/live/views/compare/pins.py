@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
+from nn_core.arrays import Array
 from nn_core.config import SETTINGS, ceilings
 from nn_core.config.controls import SLIDERS
 from nn_core.config.kinds import Choice
@@ -11,8 +12,8 @@ from nn_core.config.presets import DEFAULTS
 from nn_core.live.address.place import query, read_place
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.protocol import sentence
-from nn_core.live.protocol.progress import file_answer, needs_consent, unfinished
-from nn_core.live.protocol.request import Answer, Request
+from nn_core.live.protocol.progress import Consent, Download, file_answer, needs_consent, unfinished
+from nn_core.live.protocol.request import Answer, Parts, Request, part
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.run_summary import (
     FORMATS,
@@ -32,6 +33,20 @@ from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
 from nn_core.runs import Run
 from nn_core.runs.sweeps import results_csv
+
+
+class _Asked(Parts):
+    kind: str = part(Choice(FORMATS), "csv")
+
+
+class Pins(TypedDict):
+    runs: list[dict[str, Any]]
+    title: str
+    raw: bool
+    done: bool
+    share: float
+    seconds: float
+    consent: NotRequired[bool]
 
 
 @dataclass
@@ -107,7 +122,7 @@ def _progress(request: Request, cards: list[_Card]) -> tuple[float, float]:
     return 1 - sum(left) / (whole or 1), max([sum(left) / workers, *left])
 
 
-async def _work(request: Request, cards: list[_Card]) -> Answer | None:
+async def _work(request: Request, cards: list[_Card]) -> Answer[Consent] | None:
     """Train for one reply's time, unless that needs consent."""
 
     async def train(live: LiveRun, seconds: float) -> None:
@@ -124,10 +139,10 @@ def _title(cards: list[_Card]) -> str:
     return " · ".join(dict.fromkeys(names))
 
 
-async def pins(request: Request) -> Answer:
+async def pins(request: Request) -> Answer[Pins]:
     """Every card, with its curves as far as they have got. Ask until they are `done`."""
     (cards, _), raw = await _open(request), is_raw(request.place)
-    reply, runs = await _work(request, cards) or Answer({}), []
+    waits, runs, pictures = await _work(request, cards), [], dict[str, Array]()
     is_done = not _training(cards)
     for at, card in enumerate(cards):
         run: dict[str, Any] = {"letter": card.letter, "lines": card.lines, "notes": card.notes}
@@ -143,13 +158,16 @@ async def pins(request: Request) -> Answer:
             result = await live.inspect(portrait)
             shown = result.arrays
             run.update(outcome=result.run.outcome, divergedAt=result.run.diverged_at)
-        reply.arrays.update(picture(shown, raw, at))
+        pictures.update(picture(shown, raw, at))
         if "points" in arrays:
-            reply.arrays[f"{at}.points"] = arrays["points"]
+            pictures[f"{at}.points"] = arrays["points"]
     share, seconds = _progress(request, cards)
-    reply.header.update(runs=runs, title=_title(cards), raw=raw)
-    reply.header.update(done=is_done, share=share, seconds=seconds)
-    return reply
+    header = Pins(
+        runs=runs, title=_title(cards), raw=raw, done=is_done, share=share, seconds=seconds
+    )
+    if waits:
+        header["consent"] = True
+    return Answer(header, pictures)
 
 
 def _figure(runs: list[Run], labels: list[str], title: str, kind: str) -> bytes:
@@ -159,9 +177,9 @@ def _figure(runs: list[Run], labels: list[str], title: str, kind: str) -> bytes:
     return render(lambda: curves_figure(runs, labels, title), kind)
 
 
-async def file(request: Request) -> Answer:
+async def file(request: Request) -> Answer[Download]:
     """The results of the runs that can be trained, as one `kind` of file."""
-    kind, (cards, names) = request.get("kind", Choice(FORMATS), "csv"), await _open(request)
+    kind, (cards, names) = _Asked(request).kind, await _open(request)
     if asked := await _work(request, cards):
         return asked
     if _training(cards):

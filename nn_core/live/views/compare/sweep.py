@@ -7,7 +7,7 @@ import hashlib
 import itertools
 import pickle
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from nn_core.live.address.place import Place, query
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.address.side_effects import left_out
 from nn_core.live.address.visible_controls import has_control
-from nn_core.live.protocol.progress import file_answer, needs_consent, unfinished
-from nn_core.live.protocol.request import Answer, Request, Text
+from nn_core.live.protocol.progress import Download, file_answer, needs_consent, unfinished
+from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
 from nn_core.live.running.live_run import with_data
 from nn_core.live.running.own_table import scenery_of
 from nn_core.live.running.run_summary import (
@@ -75,6 +75,28 @@ _USUAL_VALUES = {
 }
 _STACKED_COST = 0.35  # of each further run in a stack, beside that of the first
 _CELLS = Several(Number(0, 10_000, whole=True), 10_000)
+
+
+class _Asked(Parts):
+    sheet: str | None = part(Text(40))
+    have: tuple[int, ...] = part(_CELLS, ())
+    kind: str = part(Choice(FORMATS), "csv")  # of a file
+
+
+class Sweep(TypedDict, total=False):
+    layout: dict[str, Any]  # only if the browser does not hold this sheet
+    consent: bool
+    named: dict[str, Any]
+    grid: str
+    sheet: str
+    title: str
+    raw: bool
+    wanted: list[int]
+    ignores: str
+    cells: list[dict[str, Any]]
+    done: bool
+    share: float
+    seconds: float
 
 
 def usual_values(config: Config, name: str) -> str:
@@ -327,7 +349,7 @@ class _Grid:
             await host.shared(key, lambda: side_by_side(host, self.lane, left, train))
 
 
-def _layout(here: _Grid) -> Answer:
+def _layout(here: _Grid) -> Answer[Sweep]:
     axes = [
         [AXES[name].label, [value_text(name, value) for value in values]]
         for name, values in here.axes.items()
@@ -349,19 +371,19 @@ def _first_of(run: Run, repeats: int, score: float, outcome: str) -> str:
     )
 
 
-async def sweep(request: Request) -> Answer:
+async def sweep(request: Request) -> Answer[Sweep]:
     """More cells than those that the browser says it `have`s of its `sheet`; else a layout."""
     here, raw = await _Grid.open(request), is_raw(request.place)
     sheet, repeats = f"{here.key} {raw}", here.repeats
     runs = {at for _, places, _ in here.jobs for at in places}
     cells = range(len(here.plan.scenes))
     wanted = [cell for cell in cells if runs.issuperset(here.runs_of(cell))]
-    is_known = request.get("sheet", Text(40)) == sheet
-    reply = Answer({}) if is_known else _layout(here)
-    held = request.get("have", _CELLS, ()) if is_known else ()
+    is_known = _Asked(request).sheet == sheet
+    reply = Answer(Sweep()) if is_known else _layout(here)
+    held = _Asked(request).have if is_known else ()
     here = here.without({at for cell in held for at in here.runs_of(cell)})
-    if asked := needs_consent(request, here.seconds):
-        reply.header.update(asked.header)
+    if needs_consent(request, here.seconds):
+        reply.header["consent"] = True
     elif is_known:
         await here.work()
     results, news = here.results, []
@@ -380,10 +402,10 @@ async def sweep(request: Request) -> Answer:
         news.append(told | {"score": score, "diverged": first.run.diverged_at is not None})
         reply.arrays.update(picture(first.arrays, raw, cell))
     reply.header["named"] = _named(request.place)
-    reply.header.update(grid=here.key, sheet=sheet, title=here.title, raw=raw, wanted=wanted)
+    reply.header.update(Sweep(grid=here.key, sheet=sheet, title=here.title, raw=raw, wanted=wanted))
     ignored = left_out(request.place.config, _plain(request.place.config))
     reply.header["ignores"] = ignored and f"The sweep ignores {ignored}."
-    reply.header.update(cells=news, done=here.done, share=here.share, seconds=here.seconds)
+    reply.header.update(Sweep(cells=news, done=here.done, share=here.share, seconds=here.seconds))
     return reply
 
 
@@ -412,9 +434,9 @@ def _figure(
     return render(lambda: sweep_figure(runs, axes, title, raw, pictures, repeats), kind)
 
 
-async def file(request: Request) -> Answer:
+async def file(request: Request) -> Answer[Download]:
     """The sweep's results as one `kind` of file."""
-    kind, here = request.get("kind", Choice(FORMATS), "csv"), await _Grid.open(request)
+    kind, here = _Asked(request).kind, await _Grid.open(request)
     if not here.jobs:
         raise Refusal("this sweep was cancelled before any run had finished")
     if asked := needs_consent(request, here.seconds):

@@ -9,7 +9,7 @@ from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.work.scheduler import ERRANDS, NOW, PLAYBACK, SLICES, Job
 from nn_core.refusal import Refusal
 
-from .readers import OWN, SHIPPED, TEST_DIGITS, Reader, mnist, opinion, readers
+from .readers import OWN, SHIPPED, TEST_DIGITS, Reader, Reading, mnist, opinion, readers
 
 PAGE = 30  # digits shown at a time
 
@@ -20,6 +20,23 @@ _CHOICES = {
     "cell": (Several(Number(0, 9, whole=True), 2, least=2), ()),  # the true digit, and the answer
     "nth": (Number(1, TEST_DIGITS, whole=True), 1),  # which of the cell's digits is explained
 }
+
+
+class Mistakes(Reading, total=False):
+    """Until its reader is ready, it holds that reader's `Reading` itself."""
+
+    names: dict[str, str]
+    reader: str
+    notes: list[str]
+    share: float
+    matrix: Array
+    cell: tuple[int, ...]
+    reading: Reading
+    total: int
+    first: int
+    chosen: int
+    page: int
+    digits: list[dict[str, Any]]
 
 
 def _mark(reader: Reader, rows: slice) -> Marks:
@@ -58,18 +75,18 @@ async def _marking(request: Request, reader: Reader) -> _Marking:
     return job
 
 
-async def mistakes(request: Request) -> Answer:
+async def mistakes(request: Request) -> Answer[Mistakes]:
     """Ask again while it gives the `share` of the digits that are marked."""
     host, (choices, notes) = request.host, request.place.choices(_CHOICES)
     everyone = await readers(request)
     reader = next((each for each in everyone if each.id == choices["reader"]), everyone[0])
     names = {each.id: each.name for each in everyone}
-    header: dict[str, Any] = {"names": names, "reader": reader.id, "notes": notes}
+    header: Mistakes = {"names": names, "reader": reader.id, "notes": notes}
     if reader.id == OWN and request.place.is_sealed and "model" not in request.place.marks:
         problem = "This run's test digits are unseen until you press Reveal on the Train page."
         return Answer(header | {"problem": problem})
     if not reader.is_ready:
-        return Answer(header | opinion(reader, None)[0])
+        return Answer({**header, **opinion(reader, None)[0]})
     try:
         job = await _marking(request, reader)
     except Refusal as error:

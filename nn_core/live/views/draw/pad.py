@@ -5,7 +5,7 @@ They are in the address's `picture`, or else its test `digit`, or else the reque
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 
@@ -13,13 +13,13 @@ from nn_core.arrays import Array
 from nn_core.config.kinds import Number, Record, Switch
 from nn_core.handwriting.sketch import STROKE
 from nn_core.live.protocol import sentence
-from nn_core.live.protocol.request import Answer, Request
+from nn_core.live.protocol.request import Answer, Parts, Request, part
 from nn_core.live.running.strokes import PAD, PEN, SIDE, Strokes
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
 
 from .own_picture import WHOLE, Picture, described, picture_of, small_copy
-from .readers import OWN, TEST_DIGITS, Opinion, Reader, mnist, opinion, readers
+from .readers import OWN, TEST_DIGITS, Opinion, Reader, Reading, mnist, opinion, readers
 
 if TYPE_CHECKING:
     from nn_core.handwriting.normalising import Prepared
@@ -60,6 +60,23 @@ _CHOICES = {
 Source = Picture | int | list[Any]  # or a test digit's row, or strokes
 
 
+class _Asked(Parts):
+    strokes: list[Any] = part(Strokes(), [])
+
+
+class Pad(TypedDict, total=False):
+    original: str  # a data URL
+    size: tuple[int, int]
+    truth: int
+    problem: str
+    found: list[dict[str, Any]]
+    picked: int
+    stages: dict[str, Any]
+    choices: dict[str, Any]
+    notes: list[str]
+    readings: list[Reading]
+
+
 def _thumbnail(stage: Array) -> Array:
     from PIL import Image
 
@@ -69,7 +86,7 @@ def _thumbnail(stage: Array) -> Array:
     return (small * (255 / max(small.max(), 1))).astype(np.uint8)  # or fine lines would fade
 
 
-def _picked(source: Source, pick: int) -> tuple[dict[str, Any], Prepared | None, Array | None]:
+def _picked(source: Source, pick: int) -> tuple[Pad, Prepared | None, Array | None]:
     """What is in the source, the picked digit as usually prepared (if it has been), and its ink."""
     from PIL import Image
 
@@ -87,7 +104,7 @@ def _picked(source: Source, pick: int) -> tuple[dict[str, Any], Prepared | None,
             find_ink(image),
         )
     if isinstance(source, Picture):
-        header: dict[str, Any] = {"original": source.copy, "size": source.size}
+        header: Pad = {"original": source.copy, "size": source.size}
         if source.problem:
             return header | {"problem": sentence(source.problem)}, None, None
         index = pick - 1 if pick <= len(source.found) else 0
@@ -108,7 +125,7 @@ def _picked(source: Source, pick: int) -> tuple[dict[str, Any], Prepared | None,
     return {"size": (SIDE, SIDE), "found": found, "picked": index}, digits[index], ink
 
 
-def _stages(source: Source, choices: dict[str, Any]) -> Answer:
+def _stages(source: Source, choices: dict[str, Any]) -> Answer[Pad]:
     from nn_core.handwriting.normalising import disturb, prepare_ink
 
     header, prepared, ink = _picked(source, choices["pick"])
@@ -132,7 +149,7 @@ def _stages(source: Source, choices: dict[str, Any]) -> Answer:
 
 def _look(
     source: Source, choices: dict[str, Any], shipped: list[Reader]
-) -> tuple[Answer, list[Opinion]]:
+) -> tuple[Answer[Pad], list[Opinion]]:
     reply = _stages(source, choices)
     return reply, [opinion(reader, reply.arrays.get("input")) for reader in shipped]
 
@@ -144,10 +161,10 @@ async def _source(request: Request, choices: dict[str, Any]) -> Source:
             return await picture_of(request.host, request.token, digest, choices["crop"])
         except Refusal as error:
             return Picture(problem=_GONE if isinstance(error, Gone) else str(error))
-    return request.get("strokes", Strokes(), []) if row is None else row
+    return _Asked(request).strokes if row is None else row
 
 
-async def pad(request: Request) -> Answer:
+async def pad(request: Request) -> Answer[Pad]:
     """It trains nothing: see `readers.train`."""
     choices, notes = request.place.choices(_CHOICES)
     source, run = await _source(request, choices), request.host.scheduler.run
@@ -155,6 +172,6 @@ async def pad(request: Request) -> Answer:
     reply, opinions = await run(_look, source, choices, others if first.id == OWN else everyone)
     if first.id == OWN:
         opinions.insert(0, await run(opinion, first, reply.arrays.get("input"), lane=first.lane))
-    reply.header.update(choices=choices, notes=notes, readings=[each for each, _ in opinions])
+    reply.header.update(Pad(choices=choices, notes=notes, readings=[each for each, _ in opinions]))
     reply.arrays["evidence"] = np.stack([evidence for _, evidence in opinions])
     return reply

@@ -1,7 +1,7 @@
 """The networks that are asked about digits: the visitor's own, and the shipped ones."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from nn_core.datasets import Dataset
 from nn_core.handwriting.answers import read_digit
 from nn_core.handwriting.shipped import shipped_model
 from nn_core.live.address.place import Place
-from nn_core.live.protocol.progress import needs_consent, unfinished
+from nn_core.live.protocol.progress import Consent, Progress, needs_consent, unfinished
 from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.own_model import model_of
@@ -31,7 +31,21 @@ SHIPPED = {  # by preset
 OWN = "own"
 TEST_DIGITS = 10_000
 
-Opinion = tuple[dict[str, Any], Array]  # a header, and each pixel's evidence as int8
+
+class Ready(TypedDict):
+    ready: bool
+
+
+class Reading(TypedDict, total=False):
+    name: str
+    facts: str
+    linear: bool
+    answer: dict[str, Any]
+    problem: str
+    untrained: str
+
+
+Opinion = tuple[Reading, Array]  # with each pixel's evidence as int8
 
 
 @dataclass(frozen=True)
@@ -105,7 +119,7 @@ async def readers(request: Request) -> list[Reader]:
     return [own, *shipped] if own else shipped
 
 
-async def train(request: Request) -> Answer:
+async def train(request: Request) -> Answer[Ready | Progress | Consent]:
     """Train the address's run to where it is paused, or to its end. Ask until it is `ready`."""
     place, config = request.place, request.place.config
     if not _trains_on_digits(place):
@@ -151,10 +165,12 @@ def _facts(reader: Reader) -> str:
 
 def opinion(reader: Reader, pixels: Array | None) -> Opinion:
     """What static/draw/reading.js shows. `untrained` names a run that waits for `train`."""
-    header: dict[str, Any] = {"name": reader.name, "facts": ""}
+    header: Reading = {"name": reader.name, "facts": ""}
     nothing = np.zeros(784, np.int8)
     if not reader.is_ready:
-        reason = {"problem": reader.problem} if reader.problem else {"untrained": repr(reader.key)}
+        reason: Reading = (
+            {"problem": reader.problem} if reader.problem else {"untrained": repr(reader.key)}
+        )
         return header | reason, nothing
     model = reader.model
     header |= {"facts": _facts(reader), "linear": not model.config.widths}

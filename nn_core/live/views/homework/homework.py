@@ -5,7 +5,7 @@ import html
 import re
 import time
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict, cast
 
 from nn_core.by_hand.problem import pencil_problem
 from nn_core.config import Config
@@ -24,8 +24,8 @@ from nn_core.homework.variants import MOST_TRIES, unsuitable, variant
 from nn_core.lessons.content import Lesson
 from nn_core.live.address.place import read_place
 from nn_core.live.protocol import sentence
-from nn_core.live.protocol.progress import file_answer
-from nn_core.live.protocol.request import Answer, Request, Text
+from nn_core.live.protocol.progress import File, Progress, file_answer
+from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
 from nn_core.live.running.scenes import flat_weights
 from nn_core.live.work.scheduler import NOW
 from nn_core.refusal import Refusal
@@ -49,11 +49,53 @@ class _Texts(NamedTuple):
 _ANSWERS = _Texts(pencil.LONGEST_ANSWER)
 
 
+class _Asked(Parts):
+    student: str | None = part(Text(LONGEST_NAME))
+    name: str = part(Text(LONGEST_NAME), "")
+    explanation: str = part(Text(LONGEST_TEXT), "")
+    answers: dict[str, str] = part(_ANSWERS, {})
+    first_answers: dict[str, str] = part(_ANSWERS, {})
+    # By lesson.
+    deals: dict[str, str] = part(_Texts(), {})
+    guesses: dict[str, str] = part(_Texts(), {})
+    met: dict[str, str] = part(_Texts(), {})  # the link of a run that met the challenge
+    runs: dict[str, str] = part(_Texts(), {})  # the link of the latest
+
+
+class Choices(TypedDict, total=False):
+    lessons: list[dict[str, Any]]
+    limits: dict[str, int]
+    faults: list[str]
+    isWorking: bool
+
+
+class Standing(TypedDict):
+    title: str
+    lessons: list[dict[str, Any]]
+    limits: dict[str, int]
+    worksheet: NotRequired[dict[str, int]]
+    isWorking: NotRequired[bool]
+
+
+class Sheet(TypedDict):
+    limits: dict[str, int]
+    # The rest is homework.pencil's `as_far_as`.
+    right: list[str]
+    unread: list[str]
+    sizes: list[int]
+    bias: bool
+    stages: list[dict[str, Any]]
+    nodes: list[list[dict[str, str]]]
+    labels: dict[str, dict[str, str]]
+    losses: list[str]
+    chosen: dict[str, Any]
+
+
 def _names(request: Request) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, request.place.get("tasks").split(","))))
 
 
-async def _faults(request: Request) -> dict[str, Any]:
+async def _faults(request: Request) -> Choices:
     """What is wrong with the lessons that the link has ticked, which only training can show."""
     replayer, lessons, faults = Replayer(request.host), request.host.lessons(), []
     for name in _names(request):
@@ -67,14 +109,14 @@ async def _faults(request: Request) -> dict[str, Any]:
     return {"faults": faults}
 
 
-async def choices(request: Request) -> Answer:
+async def choices(request: Request) -> Answer[Choices]:
     """The lessons that a teacher can set, and why any other cannot be. Ask while it `isWorking`."""
     lessons = [
         {"name": one.name, "title": one.title, "leftOff": unsuitable(one)}
         | {"isImages": one.config.source.kind == "images"}
         for one in request.host.lessons().values()
     ]
-    return Answer({"lessons": lessons, "limits": _LIMITS} | await _faults(request))
+    return Answer(Choices(lessons=lessons, limits=_LIMITS) | await _faults(request))
 
 
 def _assignment(request: Request) -> Assignment:
@@ -93,7 +135,7 @@ def _assignment(request: Request) -> Assignment:
 
 
 def _student(request: Request) -> str:
-    if not standard_id(student := request.get("student", Text(LONGEST_NAME), "")):
+    if not standard_id(student := _Asked(request).student or ""):
         raise Refusal("give your student ID first")
     return student.strip()
 
@@ -120,9 +162,9 @@ async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, 
     """One lesson as the student has left it, and what their page says of it."""
     assignment, student = _assignment(request), _student(request)
     lesson = request.host.lessons()[name]
+    asked = _Asked(request)
     stamp, guess, earlier, latest = (
-        request.get(part, _Texts(), {}).get(name, "")
-        for part in ("deals", "guesses", "met", "runs")
+        texts.get(name, "") for texts in (asked.deals, asked.guesses, asked.met, asked.runs)
     )
     deal = {str(at): at for at in range(MOST_TRIES)}.get(stamp.partition(":")[0])
     if deal is not None and stamp != _stamp(lesson, deal):  # the lesson has been edited since
@@ -148,14 +190,14 @@ async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, 
     return task, card | {"met": is_met, "run": link}
 
 
-async def homework(request: Request) -> Answer:
+async def homework(request: Request) -> Answer[Standing]:
     """What is set and, for a `student`, how they stand. Ask again while it `isWorking`."""
     assignment, lessons = _assignment(request), request.host.lessons()
     cards: list[dict[str, Any]] = [
         {"name": name, "title": lessons[name].title} for name in assignment.lessons
     ]
-    header: dict[str, Any] = {"title": assignment.heading, "lessons": cards, "limits": _LIMITS}
-    if request.get("student", Text(LONGEST_NAME)) is None:
+    header: Standing = {"title": assignment.heading, "lessons": cards, "limits": _LIMITS}
+    if _Asked(request).student is None:
         return Answer(header)
     if assignment.has_worksheet:
         right = (await worksheet(request)).header["right"]
@@ -174,23 +216,22 @@ async def homework(request: Request) -> Answer:
     return Answer(header)
 
 
-def _sheet(sheet: int, answers: tuple[tuple[str, str], ...]) -> Answer:
+def _sheet(sheet: int, answers: tuple[tuple[str, str], ...]) -> Answer[Sheet]:
     weights = flat_weights(pencil_problem(sheet).network).astype("float32")
-    return Answer(
-        pencil.as_far_as(sheet, dict(answers)) | {"limits": _LIMITS}, {"weights": weights}
-    )
+    header = pencil.as_far_as(sheet, dict(answers)) | {"limits": _LIMITS}
+    return Answer(cast(Sheet, header), {"weights": weights})
 
 
-async def worksheet(request: Request) -> Answer:
+async def worksheet(request: Request) -> Answer[Sheet]:
     """The student's own sheet, and which of their `answers` are right."""
     sheet = pencil.own_sheet(_assignment(request), _student(request))
-    answers = tuple(sorted(request.get("answers", _ANSWERS, {}).items()))
+    answers = tuple(sorted(_Asked(request).answers.items()))
     return await request.host.once(
         ("own sheet", sheet, answers), _sheet, sheet, answers, patience=NOW
     )
 
 
-async def hand_in(request: Request) -> Answer:
+async def hand_in(request: Request) -> Answer[File | Progress]:
     assignment, student = _assignment(request), _student(request)
     replayer, tasks = Replayer(request.host), []
     try:
@@ -202,12 +243,12 @@ async def hand_in(request: Request) -> Answer:
     work = HandIn(
         assignment,
         student,
-        request.get("name", Text(LONGEST_NAME), "").strip(),
+        _Asked(request).name.strip(),
         time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime()),
         tuple(tasks),
-        request.get("answers", _ANSWERS, {}),
-        request.get("firstAnswers", _ANSWERS, {}),
-        request.get("explanation", Text(LONGEST_TEXT), "").strip(),
+        _Asked(request).answers,
+        _Asked(request).first_answers,
+        _Asked(request).explanation.strip(),
     )
     return file_answer(
         re.sub(r"\W+", "-", f"{assignment.heading} {student}") + ".json", written(work)

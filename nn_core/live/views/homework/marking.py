@@ -7,13 +7,13 @@ import warnings
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from nn_core.homework.collecting import Pile, collect, members
-from nn_core.homework.gradebook import Gradebook, Mark, as_csv, gradebook
+from nn_core.homework.gradebook import Gradebook, Mark, Summary, as_csv, gradebook
 from nn_core.homework.hand_in import HandIn, Task
-from nn_core.live.protocol.progress import file_answer
-from nn_core.live.protocol.request import Answer, Request, Text
+from nn_core.live.protocol.progress import File, Progress, file_answer
+from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import SLICES
 from nn_core.live.work.uploads import Gone
@@ -52,9 +52,27 @@ class _Files:
         return [(Text().check(name), base64.b64decode(text)) for name, text in value]
 
 
-async def give(request: Request) -> Answer:
+class _Asked(Parts):
+    files: list[tuple[str, bytes]] | None = part(_Files())
+
+
+class Given(TypedDict):
+    files: str | None  # the digest of all that have been given
+
+
+class Marks(TypedDict):
+    """A `Gradebook`."""
+
+    title: str
+    rows: list[dict[str, Any]]
+    summaries: list[Summary]
+    problems: list[tuple[str, str]]
+    notes: list[str]
+
+
+async def give(request: Request) -> Answer[Given]:
     """Take `files` from a published site, which has no uploader. With none, forget those given."""
-    earlier, files = request.place.get("files"), request.get("files", _Files())
+    earlier, files = request.place.get("files"), _Asked(request).files
     if not files:
         request.host.uploads.drop(request.token, earlier, KIND)
         return Answer({"files": None})
@@ -71,7 +89,7 @@ async def _mark(replayer: Replayer, hand_in: HandIn, task: Task) -> Mark:
     return await replayer.mark(hand_in.run_of(task), dict(task.terms.goal), task.claims_met)
 
 
-async def mark_all(replayer: Replayer, pile: Pile) -> Gradebook | Answer:
+async def mark_all(replayer: Replayer, pile: Pile) -> Gradebook | Answer[Progress]:
     """The marks, with a run for each worker at a time; or how far it got in the replayer's time."""
     hand_ins = [entry.hand_in for entry in pile.entries]
     waiting = enumerate(hand_ins)
@@ -90,7 +108,7 @@ async def mark_all(replayer: Replayer, pile: Pile) -> Gradebook | Answer:
     return gradebook(pile, marks, replayer.host.lessons())
 
 
-async def _marked(request: Request) -> Gradebook | Answer:
+async def _marked(request: Request) -> Gradebook | Answer[Progress]:
     host = request.host
     try:
         upload, _ = host.uploads.get(request.token, request.place.get("files"), KIND)
@@ -100,12 +118,12 @@ async def _marked(request: Request) -> Gradebook | Answer:
     return await mark_all(Replayer(host), pile)
 
 
-async def marks(request: Request) -> Answer:
+async def marks(request: Request) -> Answer[Marks | Progress]:
     """Ask again while there is a `share`."""
     book = await _marked(request)
-    return book if isinstance(book, Answer) else Answer(dict(vars(book)))
+    return book if isinstance(book, Answer) else Answer(cast(Marks, vars(book)))
 
 
-async def marks_file(request: Request) -> Answer:
+async def marks_file(request: Request) -> Answer[File | Progress]:
     book = await _marked(request)
     return book if isinstance(book, Answer) else file_answer("gradebook.csv", as_csv(book))

@@ -15,7 +15,7 @@ from nn_core.homework.variants import MOST_TRIES, variant
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.measures import MEASURES, Bounds, check
 from nn_core.live.address.recipe import Recipe
-from nn_core.live.protocol.progress import unfinished
+from nn_core.live.protocol.progress import Progress, unfinished
 from nn_core.live.protocol.request import Answer
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.work.host import REPLY_SECONDS, Host
@@ -68,7 +68,7 @@ class Replayer:
             raise NotYet
         self._has_worked = True
 
-    def progress(self, done: int, runs: int) -> Answer:
+    def progress(self, done: int, runs: int) -> Answer[Progress]:
         """For a file that is not ready. The runs to come are taken to be as long as the latest."""
         return unfinished(done / runs, (runs - done) * self._latest_seconds)
 

@@ -1,6 +1,6 @@
 """A lesson's picture: the data that its question is about, with nothing of the answer."""
 
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from nn_core.arrays import Array
 from nn_core.config import Config
@@ -14,7 +14,13 @@ from nn_core.training import begin
 ACROSS = 5  # images in a row
 
 
-def _picture(config: Config, picture: str) -> Answer:
+class Glimpse(TypedDict):
+    scene: dict[str, Any]
+    rows: NotRequired[list[dict[str, Any]]]
+    centreLine: NotRequired[bool]
+
+
+def _picture(config: Config, picture: str) -> Answer[Glimpse]:
     """Points on a plane; or rows of images, each with its `kind`, `caption` and array."""
     scenery = scenery_for(config, None)
     data, (scene, arrays) = scenery.data.without_test(), scenery.scene(config)
@@ -38,11 +44,11 @@ def _picture(config: Config, picture: str) -> Answer:
         {"kind": "digits", "caption": f"{data.judged_on.capitalize()} {data.target_name}s"},
         {"kind": second[0], "caption": second[1]},
     ]
-    header = {"scene": scene, "rows": rows, "centreLine": picture == "shifted"}
+    header: Glimpse = {"scene": scene, "rows": rows, "centreLine": picture == "shifted"}
     return Answer(header, {"0": digits, "1": second[2]})
 
 
-async def glimpse(request: Request) -> Answer:
+async def glimpse(request: Request) -> Answer[Glimpse]:
     lesson = lesson_of(request)
     arguments = lesson.config, lesson.picture
     return await request.host.once(("glimpse", *arguments), _picture, *arguments)

@@ -1,7 +1,7 @@
 """Step by step's answers: the problem that the address names, worked through, and its PDFs."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, cast
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from nn_core.config import links
 from nn_core.config.kinds import Kind, Number, Record, Setting, SettingError, Several, Switch
 from nn_core.live.address.place import Place
 from nn_core.live.protocol import sentence
-from nn_core.live.protocol.progress import file_answer
-from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.protocol.progress import File, file_answer
+from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.scenes import flat_weights
 from nn_core.live.work.scheduler import ERRANDS, NOW, PLAYBACK
@@ -28,6 +28,28 @@ _WEIGHT = {
 _EDITS = Several(Record(_WEIGHT | {"value": Number(-LARGEST_WEIGHT, LARGEST_WEIGHT)}), MOST_EDITS)
 _SHEET = Number(0, LAST_SHEET, whole=True)
 _NEEDS_POINTS = "this needs a run on 2-D points. Choose one on the Train page"
+
+
+class _Asked(Parts):
+    shown_run: str | None = part(Text(40))  # what the Train page last drew
+    shown_step: int = part(STEP, 0)
+    answers: bool = part(Switch(), False)
+
+
+class Walk(TypedDict, total=False):
+    controls: dict[str, Any]
+    notes: list[str]
+    share: float
+    obstacle: str
+    edits: list[str]
+    # The rest is by_hand.annotating's `board`.
+    sizes: list[int]
+    bias: bool
+    stages: list[dict[str, Any]]
+    nodes: list[list[dict[str, str]]]
+    labels: dict[str, dict[str, str]]
+    losses: list[str]
+    chosen: dict[str, Any]
 
 
 class _Choices(NamedTuple):
@@ -52,13 +74,15 @@ def _choices(place: Place, notes: list[str], of: str) -> _Choices:
 
 
 @np.errstate(all="ignore")
-def _worked(problem: Problem, choices: _Choices) -> Answer:
+def _worked(problem: Problem, choices: _Choices) -> Answer[Walk]:
     edits = [edit for edit in choices.edits if problem.has(edit[:3])]
     for edit in edits:
         problem = problem.with_weight(edit[:3], edit[3])
     if not math.isfinite(problem.loss_value + problem.updated.loss_value):
         raise Refusal("the numbers have overflowed by this step. Choose an earlier one")
-    header = board(problem, choices.weight if problem.has(choices.weight) else (0, 0, 0))
+    header = cast(
+        Walk, board(problem, choices.weight if problem.has(choices.weight) else (0, 0, 0))
+    )
     header["edits"] = [_EDITS.item.format(edit) for edit in edits]
     networks = {"weights": problem.network, "updated": problem.updated.network}
     return Answer(
@@ -66,30 +90,30 @@ def _worked(problem: Problem, choices: _Choices) -> Answer:
     )
 
 
-def _of_sheet(sheet: int, choices: _Choices) -> Answer:
+def _of_sheet(sheet: int, choices: _Choices) -> Answer[Walk]:
     return _worked(pencil_problem(sheet), choices)
 
 
-def _of_run(run: Run, example: int, choices: _Choices) -> Answer:
+def _of_run(run: Run, example: int, choices: _Choices) -> Answer[Walk]:
     return _worked(run_problem(run, example - 1), choices)
 
 
-async def _sheet(request: Request, controls: dict[str, Any], notes: list[str]) -> Answer:
+async def _sheet(request: Request, controls: dict[str, Any], notes: list[str]) -> Answer[Walk]:
     sheet = _own(request.place, notes, "sheet", _SHEET, FIRST_SHEET)
     controls |= {"sheet": sheet, "lastSheet": LAST_SHEET, "of": ""}
     arguments = sheet, _choices(request.place, notes, "")
     return await request.host.once(("sheet", *arguments), _of_sheet, *arguments, patience=NOW)
 
 
-async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> Answer:
+async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> Answer[Walk]:
     place, config = request.place, request.place.config
     if config.source.kind == "images":
         raise Refusal(_NEEDS_POINTS)
     live = await LiveRun.open(request.host, request.token, place.recipe, NOW)
     if live.scene[0]["kind"] != "plane" or live.is_empty:
         raise Refusal(_NEEDS_POINTS)
-    was_shown = request.get("shownRun", Text(40)) == live.key
-    step = place.marks.get("at", request.get("shownStep", STEP, 0) if was_shown else 0)
+    was_shown = _Asked(request).shown_run == live.key
+    step = place.marks.get("at", _Asked(request).shown_step if was_shown else 0)
     step, examples = min(max(step, 0), config.steps), live.scene[0]["rows"][0]
     example = _own(place, notes, "example", Number(1, 1_000_000, whole=True), 1)
     example, of = min(example, examples), f"{place.recipe.key[:8]}-{step}"
@@ -104,7 +128,7 @@ async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> 
     return await live.inspect(_of_run, example, _choices(place, notes, of), snapshot=snapshot)
 
 
-async def walk(request: Request) -> Answer:
+async def walk(request: Request) -> Answer[Walk]:
     """Ask again while there is a `share`. An `obstacle` leaves the controls, to get round it."""
     is_run = request.place.get("network") == "run"
     controls: dict[str, Any] = {"largest": LARGEST_WEIGHT, "mostEdits": MOST_EDITS}
@@ -122,9 +146,9 @@ def _pdf(sheet: int, answers: bool) -> bytes:
     return worksheet.worksheet(sheet, answers)
 
 
-async def worksheet(request: Request) -> Answer:
+async def worksheet(request: Request) -> Answer[File]:
     """The address's sheet, or with `answers` its key."""
     sheet = _own(request.place, [], "sheet", _SHEET, FIRST_SHEET)
-    answers = request.get("answers", Switch(), False)
+    answers = _Asked(request).answers
     pdf = await request.host.once(("worksheet", sheet, answers), _pdf, sheet, answers, lane=ERRANDS)
     return file_answer(f"{'answer-key' if answers else 'worksheet'}-{sheet}.pdf", pdf)

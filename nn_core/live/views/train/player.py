@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from nn_core.config.links import preset_name
 from nn_core.live.address.place import EDIT, Place, query
 from nn_core.live.address.visible_controls import is_editable
 from nn_core.live.protocol.progress import LONG_SECONDS
-from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.running.live_run import Frame, LiveRun
 from nn_core.live.running.scenes import PACE, looking
 from nn_core.live.running.shown import is_raw, without_test_points
@@ -31,6 +31,30 @@ OPENING_SECONDS = 6
 HEALTHY = "A healthy run"
 
 
+class _Asked(Parts):
+    film: str = part(Text(40), "")
+    have: int = part(STEP, -1)
+    want: int = part(Number(0, MOST_FRAMES, whole=True), 0)
+    step: int | None = part(STEP)  # of a preview
+
+
+class Film(TypedDict, total=False):
+    scene: dict[str, Any]  # only if the browser does not hold this film
+    run: str
+    film: str
+    first: int
+    options: dict[str, Any]
+    frames: list[dict[str, Any]]
+    trained: int
+    end: dict[str, Any]
+
+
+class Preview(Film, total=False):
+    share: float  # alone, until the rest is ready
+    off: tuple[tuple[int, int], ...]
+    divergedAt: int | None
+
+
 def _figures(scores: Scores, place: Place) -> dict[str, Any]:
     """What is sealed is never sent, so no view can show it by mistake."""
     return vars(scores.sealed() if place.is_sealed else scores)
@@ -44,7 +68,7 @@ def _label(config: Config) -> str:
     return summary(config) + "".join(changes)
 
 
-def _scene(live: LiveRun, place: Place) -> Answer:
+def _scene(live: LiveRun, place: Place) -> Answer[Film]:
     config, (scene, arrays) = live.run.config, live.scene
     scene = scene | {
         "steps": config.steps,
@@ -150,18 +174,19 @@ async def _frames(
     return frames
 
 
-async def run(request: Request) -> Answer:
+async def run(request: Request) -> Answer[Film]:
     """`want` frames after step `have` of the `film` that the browser holds; else an opening."""
     place, host = request.place, request.host
     opening = OPENING_SECONDS * PACE["images" if place.config.source.kind == "images" else "plane"]
-    film, have = request.get("film", Text(40), ""), request.get("have", STEP, -1)
+    asked = _Asked(request)
+    film, have = asked.film, asked.have
     live = await LiveRun.watch(host, request.token, place.recipe, opening, film.partition(" ")[0])
     if film != _film(live, place):
         while not (frames := await _frames(live, 0, opening, NOW, 0)):
             pass
         return await _with_frames(_scene(live, place), live, place, 0, frames)
     first = bisect_right(live.stops, have)
-    last = first + request.get("want", Number(0, MOST_FRAMES, whole=True), 0)
+    last = first + asked.want
     if last > first or first >= len(live.stops):  # whoever gets the last frame gets the end
         await live.reach(last if last < len(live.stops) else math.inf, PLAYBACK)
     if live.is_trained and last > first and last >= live.count:
@@ -170,7 +195,7 @@ async def run(request: Request) -> Answer:
     return await _with_frames(Answer({}), live, place, first, frames)
 
 
-async def whole_film(live: LiveRun, place: Place) -> Answer:
+async def whole_film(live: LiveRun, place: Place) -> Answer[Film]:
     """An opening with every frame so far."""
     frames = await live.pictured(0, live.count, BULK, math.inf)
     return await _with_frames(_scene(live, place), live, place, 0, frames)
@@ -181,12 +206,17 @@ def _film(live: LiveRun, place: Place) -> str:
 
 
 async def _with_frames(
-    reply: Answer, live: LiveRun, place: Place, first: int, frames: list[Frame]
-) -> Answer:
-    film = _film(live, place)
-    reply.header.update(run=live.key, film=film, first=first, options=_options(place))
+    reply: Answer[Film], live: LiveRun, place: Place, first: int, frames: list[Frame]
+) -> Answer[Film]:
     reply.header.update(
-        frames=[_figures(frame.scores, place) for frame in frames], trained=live.step
+        {
+            "run": live.key,
+            "film": _film(live, place),
+            "first": first,
+            "options": _options(place),
+            "frames": [_figures(frame.scores, place) for frame in frames],
+            "trained": live.step,
+        }
     )
     reply.arrays.update(_pictures(frames, is_raw(place)))
     if live.done:
@@ -194,19 +224,23 @@ async def _with_frames(
     return reply
 
 
-async def preview(request: Request) -> Answer:
+async def preview(request: Request) -> Answer[Preview]:
     """A run's scores up to a `step`, or to its end, and its pictures there. Ask until it comes."""
     place = request.place
     live = await LiveRun.open(request.host, request.token, place.recipe, SPARE)
-    count = live.frames_to(request.get("step", STEP, place.config.steps))
+    step = _Asked(request).step
+    count = live.frames_to(place.config.steps if step is None else step)
     await live.reach(count, SPARE)
     if live.count < count and not live.is_trained:
         return Answer({"share": live.step / max(live.stops[count - 1], 1)})
     history, reply = live.run.history[:count], _scene(live, place)
     if not (frames := await live.pictured(len(history) - 1, count, SPARE)):
         return Answer({"share": live.share_pictured(count)})
-    reply.header.update(run=live.key, frames=[_figures(scores, place) for scores in history])
-    reply.header["off"] = place.config.off
-    reply.header["divergedAt"] = live.run.diverged_at if len(history) < count else None
-    reply.arrays.update(_pictures(frames, is_raw(place)))
-    return reply
+    header: Preview = {
+        "scene": reply.header["scene"],
+        "run": live.key,
+        "frames": [_figures(scores, place) for scores in history],
+        "off": place.config.off,
+        "divergedAt": live.run.diverged_at if len(history) < count else None,
+    }
+    return Answer(header, reply.arrays | _pictures(frames, is_raw(place)))

@@ -9,8 +9,8 @@ from typing import Any
 
 from nn_core.arrays import Array
 from nn_core.config.kinds import Choice
-from nn_core.live.protocol.progress import file_answer, needs_consent, unfinished
-from nn_core.live.protocol.request import STEP, Answer, Request
+from nn_core.live.protocol.progress import Download, file_answer, needs_consent, unfinished
+from nn_core.live.protocol.request import STEP, Answer, Parts, Request, part
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.scenes import looking, network_from
 from nn_core.live.running.shown import is_raw
@@ -94,14 +94,18 @@ FILES: dict[str, tuple[str, str, Callable[..., Any]]] = {
 }
 
 
-async def save(request: Request) -> Answer:
+class _Asked(Parts):
+    kind: str = part(Choice({name: name for name in FILES}), "model")
+    step: int | None = part(STEP)
+
+
+async def save(request: Request) -> Answer[Download]:
     """One `kind` of file, of the run at the step where the address has it paused, or its end."""
-    place = request.place
-    kind = request.get("kind", Choice({name: name for name in FILES}), "model")
+    place, kind, step = request.place, _Asked(request).kind, _Asked(request).step
     live = await LiveRun.open(request.host, request.token, place.recipe, BULK)
     if live.is_empty:
         raise Refusal("there is nothing to save yet: paint some points first")
-    count = live.frames_to(request.get("step", STEP, place.marks.get("at", place.config.steps)))
+    count = live.frames_to(place.marks.get("at", place.config.steps) if step is None else step)
     if kind == "page":  # it holds the whole run, and only opens at the pause
         count = len(live.stops)
     step, is_end = live.stops[count - 1], count == len(live.stops)
