@@ -1,25 +1,29 @@
-"""An activation bends a neuron's weighted sum. Without one, any network draws a straight line.
+"""An activation function is applied to each hidden node's weighted sum.
 
-Each stands beside its slope, which is written in terms of the neuron's output.
+Without one, any network draws a straight line. To add your own, write it and its slope
+(its derivative), and list them in `ACTIVATIONS`: menus, pictures and exports all read that.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from .arrays import Array
 
+__all__ = ["ACTIVATIONS", "Activation"]
+
 LEAK = np.float32(0.1)
-_ZERO = np.zeros((), np.float32)  # NumPy would turn a plain 0 into this anew at every step
+ZERO = np.zeros((), np.float32)  # NumPy would turn a plain 0 into this anew at every step
 
 
 def relu(sums: Array) -> Array:
-    return np.maximum(sums, _ZERO)
+    return np.maximum(sums, ZERO)
 
 
 def relu_slope(outputs: Array) -> Array:
-    return outputs > _ZERO
+    return outputs > ZERO
 
 
 def leaky_relu(sums: Array) -> Array:
@@ -54,15 +58,100 @@ def linear_slope(outputs: Array) -> Array:
     return np.ones_like(outputs)
 
 
-class Activation(NamedTuple):
+@dataclass(frozen=True)
+class Activation:
+    """All that Glassnet knows of one activation. In formulas, z is the sum and h is the output."""
+
     apply: Callable[[Array], Array]
-    slope: Callable[[Array], Array]
+    slope: Callable[[Array], Array]  # of the outputs, which is often quicker, unless...
+    needs_sums: bool = False  # ...they do not settle it, and it must be given the sums
+    label: str = ""
+    help: str = ""
+    formula: str = "f(z)"
+    slope_formula: str = "f′(z)"
+    torch: str = ""  # PyTorch's module or function of the same meaning
+    onnx: dict[str, Any] = field(default_factory=dict)  # {operator: attributes}, if ONNX has one
+    limits: tuple[float, float] | None = None  # outputs that it levels off at, or saturates
+    has_corner: bool = False  # at z = 0
+    can_die: bool = False  # it gives 0, with no slope, for every negative sum
+
+    def forward(self, sums: Array) -> Array:
+        return self.apply(sums)
+
+    def backward(self, sums: Array, outputs: Array, slope: Array) -> Array:
+        """From the loss's slope at the outputs, its slope at the sums."""
+        return slope * self.slope(sums if self.needs_sums else outputs)  # BP2 [back]
+
+    def slope_at(self, sums: Array) -> Array:
+        return self.backward(sums, self.apply(sums), np.ones_like(sums))
+
+    @property
+    def bound(self) -> float | None:
+        """The size of its largest output, if it has limits."""
+        return max(map(abs, self.limits)) if self.limits else None
+
+    @property
+    def steepest(self) -> float:
+        return float(np.abs(self.slope_at(np.linspace(-5, 5, 101))).max())
+
+    def __iter__(self) -> Iterator[Callable[[Array], Array]]:
+        """So that `apply, slope = activation` works."""
+        return iter((self.apply, self.slope))
 
 
 ACTIVATIONS = {
-    "relu": Activation(relu, relu_slope),
-    "leaky_relu": Activation(leaky_relu, leaky_relu_slope),
-    "tanh": Activation(tanh, tanh_slope),
-    "sigmoid": Activation(sigmoid, sigmoid_slope),
-    "linear": Activation(linear, linear_slope),
+    "relu": Activation(
+        relu,
+        relu_slope,
+        label="ReLU",
+        help="ReLU keeps a positive sum as it is, and turns a negative one into 0.",
+        formula="max(0, z)",
+        slope_formula="1 if z > 0, else 0",
+        torch="nn.ReLU()",
+        onnx={"Relu": {}},
+        has_corner=True,
+        can_die=True,
+    ),
+    "leaky_relu": Activation(
+        leaky_relu,
+        leaky_relu_slope,
+        label="Leaky ReLU",
+        help="Leaky ReLU keeps a tenth of a negative sum, so that no node stops learning.",
+        formula="max(0.1 × z, z)",
+        slope_formula="1 if z > 0, else 0.1",
+        torch="nn.LeakyReLU(0.1)",
+        onnx={"LeakyRelu": {"alpha": float(LEAK)}},
+        has_corner=True,
+    ),
+    "tanh": Activation(
+        tanh,
+        tanh_slope,
+        label="Tanh",
+        help="Tanh squeezes every sum to between −1 and 1.",
+        formula="tanh(z)",
+        slope_formula="1 − h²",
+        torch="nn.Tanh()",
+        onnx={"Tanh": {}},
+        limits=(-1.0, 1.0),
+    ),
+    "sigmoid": Activation(
+        sigmoid,
+        sigmoid_slope,
+        label="Sigmoid",
+        help="The sigmoid squeezes every sum to between 0 and 1. Its slope is at most a quarter.",
+        formula="1 / (1 + exp(−z))",
+        slope_formula="h × (1 − h)",
+        torch="nn.Sigmoid()",
+        onnx={"Sigmoid": {}},
+        limits=(0.0, 1.0),
+    ),
+    "linear": Activation(
+        linear,
+        linear_slope,
+        label="Linear",
+        help="Linear leaves each sum as it is, so the network can only draw straight lines.",
+        formula="(z)",
+        slope_formula="1",
+        torch="nn.Identity()",
+    ),
 }

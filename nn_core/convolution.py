@@ -5,12 +5,17 @@ Pictures come in as rows, as for any layer. Maps go out as (examples, filters, h
 """
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from .arrays import Array, matmul
 from .layers import Layer
+from .refusal import Refusal
+
+__all__ = ["CONVOLUTION"]
 
 WINDOW = 5  # a filter sees this many pixels each way, in every channel
 
@@ -71,3 +76,24 @@ def convolution_backward(inputs: Array, weights: Array, slope: Array) -> Array:
 
 
 CONVOLUTION = Layer(convolution_forward, convolution_gradients, convolution_backward)
+
+
+def weight_shapes(sizes: Sequence[int], convolutions: int = 0) -> list[tuple[int, int]]:
+    """The shape of each layer's weights, in a network of these `sizes`."""
+    shapes, inputs, channels = [], sizes[0], 1
+    for filters in sizes[1 : convolutions + 1]:
+        shapes.append((WINDOW**2 * channels, filters))
+        side = math.isqrt(inputs // channels)
+        if channels * side**2 != inputs or side % 2 or side < WINDOW:
+            raise Refusal("convolutions need square images whose maps can be halved, as 28×28")
+        pooled = (side - WINDOW + 1) // 2  # 28 -> 24 -> 12
+        inputs, channels = filters * pooled**2, filters
+    return [*shapes, *pairwise([inputs, *sizes[convolutions + 1 :]])]
+
+
+def pixels_for(inputs: int, filters: Sequence[int]) -> int:
+    """The reverse: the size of picture from which so many `inputs` reach the first dense layer."""
+    side = math.isqrt(inputs // filters[-1])
+    for _ in filters:
+        side = 2 * side + WINDOW - 1
+    return side**2

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array
-from .layers import Layer
+from .layers import FixedLayer, Layer, joined
 
 
 def dropout_mask(shape: tuple[int, int], share: float, random: Generator) -> Array:
@@ -16,16 +16,10 @@ def dropout_mask(shape: tuple[int, int], share: float, random: Generator) -> Arr
     return (random.random(shape, np.float32) >= share) / np.float32(1 - share)
 
 
+def dropout(mask: Array) -> FixedLayer:
+    """The layer for one batch, with a mask shaped like its inputs. A dropped one gets no slope."""
+    return FixedLayer(lambda inputs: inputs * mask, lambda inputs, outputs, slope: slope * mask)
+
+
 def after_dropout(layer: Layer, mask: Array) -> Layer:
-    """The same layer for one batch, hearing its inputs through a mask: (examples, inputs)."""
-
-    def forward(inputs: Array, weights: Array, biases: Array) -> Array:
-        return layer.forward(inputs * mask, weights, biases)
-
-    def gradients(inputs: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
-        return layer.gradients(inputs * mask, weights, slope)
-
-    def backward(inputs: Array, weights: Array, slope: Array) -> Array:
-        return layer.backward(inputs * mask, weights, slope) * mask  # the silent get no blame
-
-    return Layer(forward, gradients, backward)
+    return joined(dropout(mask), layer)

@@ -1,9 +1,11 @@
-"""The weights that a network has before it has learnt anything.
+"""An initialization draws the weights and biases that a layer has before it has learnt anything.
 
-The "init" setting chooses how they are drawn; docs/settings.md describes each choice.
+Each is (shape, role, random) -> (weights, biases). A layer's role is "filters" for the first
+convolution, "hidden", "output", or "only" in a network with no hidden layer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -11,25 +13,81 @@ from numpy.random import Generator
 from .arrays import Array
 from .network import Network, weight_shapes
 
+__all__ = ["INITIALIZATIONS", "Initialization"]
 
-def _layer(init: str, shape: tuple[int, int], role: str, random: Generator) -> tuple[Array, Array]:
-    inputs, outputs = shape
-    zeros = np.zeros((1, outputs))
-    if init == "zeros" or (init == "auto" and role == "only"):
-        return np.zeros(shape), zeros  # with no hidden layer there is no tie to break
-    if init == "uniform":
-        return random.random(shape), random.random(zeros.shape)
-    if init == "mixed" and role in ("filters", "hidden"):
-        return random.normal(0, 0.5, shape), random.normal(0, 0.5, zeros.shape)
-    if init == "mixed":
-        return random.random(shape), zeros
-    if init == "auto":
-        # sqrt(2 / inputs) keeps signals the same size from layer to layer (He et al., 2015).
-        # The last layer starts quieter, so that the first guess is close to "no idea".
-        # The first filters start faint, so that what they learn is not lost in noise.
-        spread = np.sqrt(2 / inputs) * {"filters": 0.25, "hidden": 1, "output": 0.05}[role]
-        return random.normal(0, spread, shape), zeros
-    return random.normal(0, {"small": 0.01, "large": 2.0}[init], shape), zeros
+Shape = tuple[int, int]  # inputs, outputs
+
+
+def sized_to_fit(shape: Shape, role: str, random: Generator) -> tuple[Array, Array]:
+    """sqrt(2 / inputs) keeps signals the same size from layer to layer (He et al., 2015)."""
+    # The output starts quieter, so that the first guess is close to "no idea". The first filters
+    # start faint, so that what they learn is not lost in noise. A lone layer has no tie to break.
+    share = {"filters": 0.25, "hidden": 1, "output": 0.05, "only": 0}[role]
+    return random.normal(0, np.sqrt(2 / shape[0]) * share, shape), np.zeros((1, shape[1]))
+
+
+def all_zero(shape: Shape, role: str, random: Generator) -> tuple[Array, Array]:
+    return np.zeros(shape), np.zeros((1, shape[1]))
+
+
+def small_random(shape: Shape, role: str, random: Generator) -> tuple[Array, Array]:
+    return random.normal(0, 0.01, shape), np.zeros((1, shape[1]))
+
+
+def large_random(shape: Shape, role: str, random: Generator) -> tuple[Array, Array]:
+    return random.normal(0, 2.0, shape), np.zeros((1, shape[1]))
+
+
+def uniform(shape: Shape, role: str, random: Generator) -> tuple[Array, Array]:
+    return random.random(shape), random.random((1, shape[1]))
+
+
+def normal_then_uniform(shape: Shape, role: str, random: Generator) -> tuple[Array, Array]:
+    if role in ("filters", "hidden"):
+        return random.normal(0, 0.5, shape), random.normal(0, 0.5, (1, shape[1]))
+    return random.random(shape), np.zeros((1, shape[1]))
+
+
+@dataclass(frozen=True)
+class Initialization:
+    """All that Glassnet knows of one initialization."""
+
+    function: Callable[[Shape, str, Generator], tuple[Array, Array]]
+    label: str = ""
+    help: str = ""
+
+
+INITIALIZATIONS = {
+    "auto": Initialization(
+        sized_to_fit,
+        "Sized to fit",
+        "He initialization: the more inputs a layer has, the smaller its random weights are.",
+    ),
+    "zeros": Initialization(
+        all_zero, "All zero", "Nodes that start alike get the same gradients, and so stay alike."
+    ),
+    "small": Initialization(
+        small_random, "Small random", "Weights are normal, with a standard deviation of 0.01."
+    ),
+    "large": Initialization(
+        large_random, "Large random", "Weights are normal, with a standard deviation of 2."
+    ),
+    "uniform": Initialization(
+        uniform, "Uniform, 0 to 1", "Every weight and bias is drawn evenly from 0 to 1."
+    ),
+    "mixed": Initialization(
+        normal_then_uniform,
+        "Normal, then uniform",
+        "Hidden layers have a standard deviation of 0.5, and the output's weights are from 0 to 1.",
+    ),
+}
+
+
+def layer_roles(count: int, convolutions: int = 0) -> list[str]:
+    """For so many layers with weights."""
+    if count == 1:
+        return ["only"]
+    return ["filters" if convolutions else "hidden", *["hidden"] * (count - 2), "output"]
 
 
 def new_network(
@@ -41,12 +99,9 @@ def new_network(
     convolutions: int = 0,
 ) -> Network:
     """Make an untrained network. `sizes` is the number of inputs, then each layer's width."""
-    hidden = len(sizes) - 2
-    roles = ["hidden"] * hidden + ["output" if hidden else "only"]
-    if convolutions:
-        roles[0] = "filters"
-    shapes = zip(weight_shapes(sizes, convolutions), roles, strict=True)
-    layers = [_layer(init, shape, role, random) for shape, role in shapes]
+    shapes, roles = weight_shapes(sizes, convolutions), layer_roles(len(sizes) - 1, convolutions)
+    draw = INITIALIZATIONS[init].function
+    layers = [draw(shape, role, random) for shape, role in zip(shapes, roles, strict=True)]
     return Network(
         tuple(weights.astype(np.float32) for weights, _ in layers),
         tuple(

@@ -2,13 +2,17 @@
 
 Each takes scores and targets, both (examples, outputs), and returns the loss with its slope:
 how the loss changes as each score rises. The backward pass starts from that slope.
+To add your own, write such a function and list it in `LOSSES`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import Amount, Array
+
+__all__ = ["LOSSES", "Loss", "penalty"]
 
 BATCH = (-2, -1)  # the axes of one batch: examples and outputs
 
@@ -17,6 +21,10 @@ def log_softmax(scores: Array) -> Array:
     """Turn each row of scores into the logarithms of probabilities that sum to 1."""
     shifted = scores - scores.max(axis=-1, keepdims=True)  # the same answer, and exp stays finite
     return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def softmax(scores: Array) -> Array:
+    return np.exp(log_softmax(scores))
 
 
 def cross_entropy(scores: Array, targets: Array) -> tuple[Array, Array]:
@@ -46,7 +54,61 @@ def squared_error(scores: Array, targets: Array) -> tuple[Array, Array]:
     return loss, slope
 
 
-LOSSES = {"softmax": cross_entropy, "hinge": hinge, "squared": squared_error}
+@dataclass(frozen=True)
+class Loss:
+    """All that Glassnet knows of one loss. In formulas, s is a score and t is its target."""
+
+    function: Callable[[Array, Array], tuple[Array, Array]]
+    label: str = ""
+    help: str = ""
+    formula: str = "loss(s, t)"  # for one score; an example's loss is the sum over its scores
+    slope_formula: str = "loss′(s, t)"
+    torch: str = ""  # the same loss in PyTorch, of `scores` and `wanted` for a batch of that `size`
+    wrong: float = -1.0  # the target for a wrong class. For the right class it is 1
+    # Two classes need only one score, positive for the second. Times this, it is the log odds.
+    log_odds: float | None = 2.0  # None gives each of the two a score
+    margin: float | None = None  # beyond it an example costs nothing, so the loss has a corner
+    steepness: tuple[float, float] = (1, 1)  # divides the usual rate: for most data, for images
+    # A loss that works with probabilities, p: their function, their formula, and the formulas
+    # of the loss for the right class and for a wrong one.
+    probability: tuple[Callable[[Array], Array], str, str, str] | None = None
+
+    def __call__(self, scores: Array, targets: Array) -> tuple[Array, Array]:
+        return self.function(scores, targets)
+
+
+LOSSES = {
+    "softmax": Loss(
+        cross_entropy,
+        label="Softmax cross-entropy",
+        help="Softmax turns the scores into probabilities. The loss is −ln of the right class's.",
+        formula="−ln(p of the right class)",
+        slope_formula="p − t",
+        torch="nn.functional.cross_entropy(scores, wanted)",
+        wrong=0.0,
+        log_odds=None,
+        probability=(softmax, "exp(s) / Σ exp(s)", "−ln(p)", ""),
+    ),
+    "hinge": Loss(
+        hinge,
+        label="Hinge",
+        help="Hinge loss charges for each score that is not on the right side by a margin of 1.",
+        formula="max(0, 1 − t × s)",
+        slope_formula="−t if t × s < 1, else 0",
+        torch="torch.relu(1 - wanted * scores).sum() / size",
+        margin=1.0,
+        steepness=(2, 2),
+    ),
+    "squared": Loss(
+        squared_error,
+        label="Squared error",
+        help="Squared error is half the squared distance from each score to its target.",
+        formula="½ × (s − t)²",
+        slope_formula="s − t",
+        torch='0.5 * nn.functional.mse_loss(scores, wanted, reduction="sum") / size',
+        steepness=(4, 10),
+    ),
+}
 
 
 def penalty(weights: Sequence[Array], l2: Amount, l1: float) -> Array:

@@ -21,10 +21,12 @@ from .arrays import Array
 from .config import SETTINGS, Config
 from .config.kinds import quoted
 from .datasets import Dataset, class_targets, load_dataset
-from .network import Network, weight_shapes
+from .network import Network, usual_layers, weight_shapes, with_dropout
 from .refusal import Refusal
 from .runs import Run
 from .runs.scoring import in_chunks
+
+__all__ = ["Model", "load_model", "model_bytes", "save_model"]
 
 VERSION = 2  # the newest. A file has the lowest version that can hold it: 2 is for convolutions
 MAX_BYTES = 64_000_000  # of the file, and of its arrays once unpacked
@@ -41,6 +43,7 @@ _LATER_SETTINGS = (
     "styles",
     "conv",
     "dropout",
+    "batch_norm",
 )
 _DIGITS = tuple("0123456789")
 _DESCRIPTION = "glassnet"
@@ -97,6 +100,20 @@ class Model:
     def reads_digits(self) -> bool:
         """Whether it can be asked about handwriting: 784 pixels in, the ten digits out."""
         return self.image_shape == (28, 28) and self.classes == _DIGITS
+
+    def check_described(self, verb: str) -> None:
+        """Files and scripts rebuild a network from its settings, so those must describe it."""
+        config, network = self.config, self.network
+        usual = usual_layers(len(config.widths) + 1, len(config.conv))
+        if with_dropout(network.layers, 0) != usual:
+            cause = "has layers of its own"
+        elif (network.activation, network.sizes[1:-1]) != (config.activation, config.widths):
+            cause = "has another activation or other widths"
+        else:
+            return
+        raise Refusal(
+            f"this model cannot be {verb}: its network {cause}, which its settings do not describe"
+        )
 
     def inputs(self, x: Array) -> Array:
         """Rows like those of the data set's x_train, as the network takes them."""
@@ -157,6 +174,7 @@ def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
 
 def model_bytes(model: Model) -> bytes:
     """The contents of a model's file."""
+    model.check_described("saved")
     settings = {
         name: value
         for name, value in dataclasses.asdict(model.config).items()
@@ -207,7 +225,8 @@ def load_model(source: str | os.PathLike[str] | bytes) -> Model:
     layers = range(len(config.widths) + 1)
     weights = tuple(_read_array(archive, f"weights_{layer}", "<f4", 2) for layer in layers)
     biases = tuple(_read_array(archive, f"biases_{layer}", "<f4", 2) for layer in layers)
-    network = Network(weights, biases, config.activation, convolutions=len(config.conv))
+    kinds = with_dropout(usual_layers(len(weights), len(config.conv)), config.dropouts)
+    network = Network(weights, biases, config.activation, kinds)
     model = Model(config, network, **facts)
     _check_fit(model)
     return model

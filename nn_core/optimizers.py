@@ -1,11 +1,17 @@
 """An optimizer turns one array's gradient into the direction in which to move that array.
 
 Each is (gradient, memory, step, kept) -> (direction, new memory). Only momentum uses `kept`.
+To add your own, write such a function and list it in `OPTIMIZERS`.
 """
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import Array
+
+__all__ = ["OPTIMIZERS", "Memory", "Optimizer"]
 
 Memory = tuple[Array, ...]  # empty before the first step
 
@@ -33,4 +39,52 @@ def adam(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple
     return correction * mean / (np.sqrt(square) + 1e-8), (mean, square)
 
 
-OPTIMIZERS = {"sgd": gradient_descent, "momentum": momentum, "adam": adam}
+@dataclass(frozen=True)
+class Optimizer:
+    """All that Glassnet knows of one optimizer."""
+
+    function: Callable[[Array, Memory, int, float], tuple[Array, Memory]]
+    label: str = ""
+    help: str = ""
+    torch: str = ""  # the same optimizer in torch.optim
+    torch_epsilon: str = ""  # what PyTorch's `eps` must be at each `step`, if not its own
+    usual_rates: tuple[float, float] = (0.1, 0.1)  # for most data, and for images
+    is_adaptive: bool = False  # it divides by the gradient's size, so a steep loss is no harder
+    settings: tuple[str, ...] = ()  # those that only it reads
+
+    def __call__(
+        self, gradient: Array, memory: Memory, step: int, kept: float = 0.9
+    ) -> tuple[Array, Memory]:
+        return self.function(gradient, memory, step, kept)
+
+    @property
+    def memories(self) -> int:
+        """How many arrays it keeps for each array that learns."""
+        return len(self(np.zeros(1), (), 1)[1])
+
+
+OPTIMIZERS = {
+    "sgd": Optimizer(
+        gradient_descent,
+        label="Gradient descent",
+        help="Gradient descent moves each weight against its gradient, times the learning rate.",
+        torch="SGD(model.parameters(), lr=LEARNING_RATE)",
+    ),
+    "momentum": Optimizer(
+        momentum,
+        label="Momentum",
+        help="Momentum adds a share of the last move to each new one.",
+        torch="SGD(model.parameters(), lr=LEARNING_RATE, momentum=MOMENTUM)",
+        usual_rates=(0.02, 0.02),
+        settings=("momentum",),
+    ),
+    "adam": Optimizer(
+        adam,
+        label="Adam",
+        help="Adam divides the average gradient by its usual size. Try a learning rate of 0.01.",
+        torch="Adam(model.parameters(), lr=LEARNING_RATE)",
+        torch_epsilon="1e-8 / (1 - 0.999**step) ** 0.5",  # it adds its guard after the correction
+        usual_rates=(0.01, 0.002),
+        is_adaptive=True,
+    ),
+}

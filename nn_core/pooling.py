@@ -1,7 +1,7 @@
 """Max pooling halves a map each way, by keeping the largest number of each 2×2 square.
 
-It keeps that a pattern was found, and forgets exactly where. It has no weights of its own, so it
-is put in front of the layer that reads the maps: (examples, filters, height, width).
+It keeps that a pattern was found, and forgets exactly where. It has no weights.
+Maps are (examples, filters, height, width).
 """
 
 import math
@@ -9,7 +9,9 @@ import math
 import numpy as np
 
 from .arrays import Array
-from .layers import Layer
+from .layers import FixedLayer, Layer, joined
+
+__all__ = ["POOLING", "max_pool"]
 
 
 def max_pool(maps: Array) -> Array:
@@ -38,17 +40,12 @@ def pooled_rows(maps: Array) -> Array:
     return pooled.reshape(math.prod(pooled.shape[:3]), len(maps)).T
 
 
+def pooled_rows_backward(maps: Array, rows: Array, slope: Array) -> Array:
+    return max_pool_backward(maps, np.asfortranarray(slope).reshape(maps[:, :, ::2, ::2].shape))
+
+
+POOLING = FixedLayer(pooled_rows, pooled_rows_backward)
+
+
 def after_pooling(layer: Layer) -> Layer:
-    """The same layer, reading maps that have been pooled first."""
-
-    def forward(maps: Array, weights: Array, biases: Array) -> Array:
-        return layer.forward(pooled_rows(maps), weights, biases)
-
-    def gradients(maps: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
-        return layer.gradients(pooled_rows(maps), weights, slope)
-
-    def backward(maps: Array, weights: Array, slope: Array) -> Array:
-        slope = np.asfortranarray(layer.backward(pooled_rows(maps), weights, slope))
-        return max_pool_backward(maps, slope.reshape(maps[:, :, ::2, ::2].shape))
-
-    return Layer(forward, gradients, backward)
+    return joined(POOLING, layer)

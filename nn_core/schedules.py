@@ -3,54 +3,65 @@
 All three depend only on the settings and the step's number, so a run can go on from any step.
 """
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array
+from .chance import STREAMS as STREAMS
+from .chance import random_stream as random_stream
+from .config import Config
 
-if TYPE_CHECKING:
-    from .config import Config
-
-STREAMS = ("data", "weights", "batches", "distortion", "validation", "dropout", "styles")
+Chance = Callable[[int], Generator]  # a fresh stream for each turn
 
 
-def random_stream(seed: int, name: str, turn: int = 0) -> Generator:
-    """Each use of chance has its own stream, so that changing one setting changes nothing else."""
-    return np.random.default_rng([seed, STREAMS.index(name), turn])
+def shuffled(examples: int, size: int, chance: Chance, done: int = 0) -> Iterator[Array]:
+    """Batches of rows, shuffled afresh for each epoch: one pass through the examples."""
+    per_epoch = examples // size  # the few rows left over sit this epoch out
+    for epoch in count(done // per_epoch):
+        order = chance(epoch).permutation(examples)[: per_epoch * size]
+        yield from order.reshape(per_epoch, size)[max(done - epoch * per_epoch, 0) :]
+
+
+def in_file_order(examples: int, size: int, chance: Chance, done: int = 0) -> Iterator[Array]:
+    for step in count(done):
+        yield (np.arange(size) + step * size) % examples
+
+
+def drawn_afresh(examples: int, size: int, chance: Chance, done: int = 0) -> Iterator[Array]:
+    for step in count(done):
+        yield chance(step).choice(examples, size, replace=False)
+
+
+BATCH_ORDERS = {"shuffled": shuffled, "ordered": in_file_order, "random": drawn_afresh}
 
 
 def draw_batches(config: Config, examples: int, done: int = 0) -> Iterator[Array]:
     """Yield, without end, the rows to learn from at each step after the first `done`."""
-    size = min(config.batch_size, examples)
-    if config.batch_order == "ordered":
-        for step in count(done):
-            yield (np.arange(size) + step * size) % examples
-    elif config.batch_order == "random":
-        for step in count(done):
-            yield random_stream(config.seed, "batches", step).choice(examples, size, replace=False)
-    else:
-        per_epoch = examples // size  # the few rows left over sit this epoch out
-        first_epoch, skipped = divmod(done, per_epoch)
-        for epoch in count(first_epoch):
-            order = random_stream(config.seed, "batches", epoch).permutation(examples)
-            yield from order[: per_epoch * size].reshape(per_epoch, size)[skipped:]
-            skipped = 0
+    size, chance = min(config.batch_size, examples), partial(random_stream, config.seed, "batches")
+    return BATCH_ORDERS[config.batch_order](examples, size, chance, done)
+
+
+def linear_decay(done: int, steps: int) -> float:
+    return 1 - done / steps
+
+
+def cosine_decay(done: int, steps: int) -> float:
+    return (1 + math.cos(math.pi * done / steps)) / 2
+
+
+DECAYS = {"linear": linear_decay, "cosine": cosine_decay}
 
 
 def decay_after(config: Config, done: int) -> float:
-    """The share of the learning rate that is left after `done` steps."""
-    if config.decay == "linear":
-        return 1 - done / config.steps
-    if config.decay == "cosine":
-        return (1 + math.cos(math.pi * done / config.steps)) / 2
-    return 1.0
+    """The share of the learning rate that is left after `done` steps. It never falls below 0."""
+    if config.decay == "none":
+        return 1.0
+    return DECAYS[config.decay](min(done, config.steps), config.steps)
 
 
 def rates_after(config: Config, done: int) -> tuple[float, float]:

@@ -1,30 +1,54 @@
 """Training repeats one step: score a batch, measure the loss, go backward, move the weights.
 
 `step` is that step. `train` repeats it, and yields snapshots from which a run can go on.
+A comment such as `# [update]` marks a line that the Step by step page shows at that stage.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .arrays import Amount, Array, keep_memory_at_hand
+from .batch_norm import folded, normalised, with_averages
 from .config import Config
 from .datasets import Dataset
 from .dropout import dropout_mask
 from .edits import set_by_hand
 from .initialization import new_network
 from .losses import LOSSES, penalised, penalty
-from .network import Network, backward, forward
+from .network import Gradients, Network, backward, forward, with_dropout
 from .optimizers import OPTIMIZERS, Memory
 from .refusal import Refusal
 from .schedules import draw_batches, random_stream, rates_after
 
+__all__ = ["Extras", "Rule", "Snapshot", "begin", "draw_masks", "step", "train"]
+
 HOPELESS_LOSS = 1e12  # past this, float32 is a few steps from overflowing
 
 Rates = Callable[[int], tuple[Amount, Amount]]  # steps done -> (learning rate, lambda)
+
+
+def step(
+    network: Network, inputs: Array, targets: Array, rate: Amount, *more: Any, **named: Any
+) -> tuple[Network, Array, tuple[Memory, ...]]:
+    """Learn from one batch: a better network, the old one's loss, and the optimizer's memory.
+
+    Plain gradient descent needs nothing after the learning rate. For the rest, see `Extras`.
+    """
+    extras = Extras(*more, **named)
+    values = forward(network, inputs, extras.masks)  # [try]
+    loss, slope = LOSSES[extras.rule.loss](values[-1], targets)  # [try]
+    gradients, memory = extras.optimize(network, backward(network, values, slope))
+
+    rate, moved = np.asarray(rate, loss.dtype), []
+    for weights, gradient in zip(network.weights + network.biases, gradients):  # noqa: B905
+        moved.append(weights - rate * gradient)  # [update]
+    return with_averages(network.with_parameters(moved), values), loss, memory
 
 
 class Rule(NamedTuple):
@@ -37,36 +61,33 @@ class Rule(NamedTuple):
     momentum: float = 0.9
 
     @classmethod
-    def of(cls, config: Config) -> "Rule":
+    def of(cls, config: Config) -> Rule:
         return cls(*(getattr(config, name) for name in cls._fields))
 
 
-def step(
-    network: Network,
-    inputs: Array,
-    targets: Array,
-    rate: Amount,
-    l2: Amount = 0.0,
-    rule: Rule = Rule(),  # noqa: B008 (it cannot be changed)
-    memory: tuple[Memory, ...] = (),
-    number: int = 1,
-    masks: Sequence[Array] = (),
-) -> tuple[Network, Array, tuple[Memory, ...]]:
-    """Learn from one batch: a better network, the old one's loss, and the optimizer's memory."""
-    values = forward(network, inputs, masks)  # [try]
-    loss, slope = LOSSES[rule.loss](values[-1], targets)  # [try]
-    for_weights, for_biases, _ = backward(network, values, slope, masks)
-    gradients = penalised(for_weights, network.weights, l2, rule.l1) + for_biases
+class Extras(NamedTuple):
+    """What `step` may be given after the learning rate, in this order or by name."""
 
-    rate = np.asarray(rate, loss.dtype)  # once, and not for every array
-    optimizer, moved, remembered = OPTIMIZERS[rule.optimizer], [], []
-    for at, weights in enumerate(network.weights + (network.biases if rule.bias else ())):
-        gradient, kept = optimizer(
-            gradients[at], memory[at] if memory else (), number, rule.momentum
-        )
-        remembered.append(kept)
-        moved.append(weights - rate * gradient)  # [update]
-    return network.with_parameters(moved), loss, tuple(remembered)
+    l2: Amount = 0.0  # lambda
+    rule: Rule = Rule()
+    memory: tuple[Memory, ...] = ()  # the optimizer's, as the last step returned it
+    number: int = 1  # of this step
+    masks: Sequence[Array] = ()  # for dropout
+
+    def optimize(
+        self, network: Network, found: Gradients
+    ) -> tuple[list[Array], tuple[Memory, ...]]:
+        """The gradient of each array that learns, after the penalty and the optimizer."""
+        l2, rule, memory, number, _ = self
+        gradients = penalised(found.weights, network.weights, l2, rule.l1)
+        optimizer, directions, remembered = OPTIMIZERS[rule.optimizer], [], []
+        for at, gradient in enumerate(gradients + found.biases if rule.bias else gradients):
+            direction, kept = optimizer(
+                gradient, memory[at] if memory else (), number, rule.momentum
+            )
+            directions.append(direction)
+            remembered.append(kept)
+        return directions, tuple(remembered)
 
 
 def draw_masks(config: Config, network: Network, examples: int, number: int) -> Sequence[Array]:
@@ -87,6 +108,7 @@ class Snapshot:
     memory: tuple[Memory, ...] = ()  # the optimizer's, for each array that learns
     loss: Amount = 0.0
     penalty: Amount = 0.0
+    optimizer: str = ""  # whose memory it is
 
     @property
     def diverged(self) -> bool:
@@ -105,7 +127,20 @@ def begin(config: Config, data: Dataset) -> Snapshot:
     network = new_network(
         sizes, config.activation, config.init, config.bias, random, len(config.conv)
     )
-    return Snapshot(0, set_by_hand(network, config, 0))
+    network = replace(network, layers=with_dropout(network.layers, config.dropouts))
+    return Snapshot(0, set_by_hand(folded(for_training(network, config)), config, 0))
+
+
+def for_training(network: Network, config: Config) -> Network:
+    """A snapshot's network as `step` takes it: with any batch normalisation as layers again."""
+    return (network.unfolded or normalised(network)) if config.batch_norm else network
+
+
+def _memory_for(config: Config, snapshot: Snapshot, network: Network) -> tuple[Memory, ...]:
+    """A snapshot's memory. Another optimizer, or other arrays to learn, must start afresh."""
+    memory, arrays = snapshot.memory, len(network.weights) * (1 + config.bias)
+    fits = len(memory) == arrays and len(memory[0]) == OPTIMIZERS[config.optimizer].memories
+    return memory if fits and snapshot.optimizer in ("", config.optimizer) else ()
 
 
 def train(
@@ -129,17 +164,18 @@ def train(
     rates = rates or partial(rates_after, config)
     rule = Rule.of(config)
     keep_memory_at_hand()
+    memory = _memory_for(config, snapshot, for_training(snapshot.network, config))
     yield snapshot
     for stop, is_wanted in _pauses(config, range(config.steps + 1) if stops is None else stops):
         if snapshot.diverged:
             return
         if stop <= snapshot.step:
             continue
-        network, memory = snapshot.network, snapshot.memory
+        network = for_training(snapshot.network, config)
         with np.errstate(all="ignore"):  # overflow is an outcome here, reported as `diverged`
             for number in range(snapshot.step + 1, stop + 1):
                 inputs, targets = data.training_batch(next(batches), config, number)  # [example]
-                masks = draw_masks(config, network, len(inputs), number) if config.dropout else ()
+                masks = draw_masks(config, snapshot.network, len(inputs), number)
                 rate, l2 = rates(number - 1)
                 charged = penalty(network.weights, l2, config.l1) if number == stop else 0.0
                 network, loss, memory = step(
@@ -147,7 +183,8 @@ def train(
                 )
                 if _is_hopeless(loss):
                     break
-        snapshot = Snapshot(number, set_by_hand(network, config, number), memory, loss, charged)
+            network = set_by_hand(folded(network), config, number)
+        snapshot = Snapshot(number, network, memory, loss, charged, config.optimizer)
         if is_wanted or snapshot.diverged:
             yield snapshot
 

@@ -72,7 +72,7 @@ class Problem:
 
     def slopes(self, layer: int) -> Array:
         """The activation's slope at each node of a hidden layer."""
-        return ACTIVATIONS[self.network.activation].slope(self.values[layer + 1])[0]
+        return ACTIVATIONS[self.network.activation].slope_at(self.sums(layer))
 
     @cached_property
     def loss_value(self) -> float:
@@ -108,12 +108,12 @@ class Problem:
     def corner(self, weight: Weight) -> str:
         """What has a corner between the two nudges, where no one slope is right; or else ""."""
         above, below = self._nudged(weight)
-        if self.network.activation in ("relu", "leaky_relu"):
+        if ACTIVATIONS[self.network.activation].has_corner:
             layers = range(len(self.network.weights) - 1)
-            if any((above.slopes(layer) != below.slopes(layer)).any() for layer in layers):
+            if any(((above.sums(at) > 0) != (below.sums(at) > 0)).any() for at in layers):
                 return "relu"
         is_bent = (above.gradients.sums[-1] != below.gradients.sums[-1]).any()
-        return "hinge" if self.loss == "hinge" and is_bent else ""
+        return "hinge" if LOSSES[self.loss].margin and is_bent else ""
 
     def name(self, level: int, node: int, letter: str = "h") -> str:
         """A node's symbol. Level 0 is the inputs; `letter` is for hidden nodes, h or z."""
@@ -143,6 +143,11 @@ def run_problem(run: Run, row: int) -> Problem:
     config, network = run.config, in_float64(run.snapshot.network)
     if config.conv:
         raise Refusal("a step is worked out here only for a network with no filters")
+    if config.is_normalised:
+        raise Refusal(
+            "batch normalisation works on a whole batch, and this page follows one example. "
+            "Turn it off in the Network menu on the Train page"
+        )
     numbers = tuple(
         tuple(node for node in range(1, width + 1) if (layer, node) not in config.off)
         for layer, width in enumerate(config.hidden, 1)

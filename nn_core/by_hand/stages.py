@@ -10,23 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import layers, training
-from ..activations import ACTIVATIONS
+from ..activations import ACTIVATIONS, Activation
 from ..config.controls import number_text
 from ..losses import LOSSES
-from ..network import backward
-from ..runs.scoring import probabilities
 from .problem import Problem, Weight, value_of
 
 MOST_LINES = 9
-
-# For each activation: its formula, and its slope's.
-_BENDS = {
-    "relu": ("max(0, z)", "1 if z > 0, else 0"),
-    "leaky_relu": ("max(0.1 × z, z)", "1 if z > 0, else 0.1"),
-    "tanh": ("tanh(z)", "1 − h²"),
-    "sigmoid": ("1 / (1 + exp(−z))", "h × (1 − h)"),
-    "linear": ("(z)", "1"),
-}
 
 
 class Line(NamedTuple):
@@ -64,6 +53,18 @@ def _factor(value: float) -> str:
 
 def _products(first: Iterable[float], second: Iterable[float]) -> str:
     return " + ".join(f"{_factor(a)} × {_factor(b)}" for a, b in zip(first, second, strict=True))
+
+
+def _filled(formula: str, **numbers: float) -> str:
+    """A formula with numbers in place of its letters."""
+
+    def number(letter: re.Match[str]) -> str:
+        is_first = formula[: letter.start()][-1:] in ("", "(") and formula[letter.end() :][
+            :1
+        ] not in ("²", "³")
+        return (shown if is_first else _factor)(numbers[letter[0]])
+
+    return re.sub(rf"(?<![a-z])[{''.join(numbers)}](?![a-z])", number, formula)
 
 
 _MARK = re.compile(r"  # (?:BP\d )?\[(\w+)\]$")
@@ -131,11 +132,11 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             len(sums) - len(lines),
         )
         if not is_last:
-            bend = _BENDS[network.activation][0]
+            bend = ACTIVATIONS[network.activation].formula
             lines = [
                 Line(
                     problem.name(layer + 1, node),
-                    bend.replace("z", _factor(sums[node])),
+                    _filled(bend, z=sums[node]),
                     shown(problem.values[layer + 1][0, node]),
                 )
                 for node in nodes
@@ -155,38 +156,28 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
 
 def _loss(problem: Problem) -> Iterator[Stage]:
     scores, targets = problem.values[-1][0], problem.example[1][0]
-    pairs, level = list(zip(scores, targets, strict=True)), len(problem.network.weights)
-    lines = []
-    if problem.loss == "softmax":
-        odds = probabilities(scores)
-        formula, slope = "p = exp(s) / Σ exp(s),   L = −ln(p of the right class)", "p − t"
+    loss, level, lines = LOSSES[problem.loss], len(problem.network.weights), []
+    formula, terms = f"L = {loss.formula}", [loss.formula] * len(scores)
+    numbers = [{"s": score, "t": target} for score, target in zip(scores, targets, strict=True)]
+    if loss.probability:
+        function, probability, if_right, if_wrong = loss.probability
+        formula = f"p = {probability},   {formula}"
+        terms = [if_right if target == 1 else if_wrong for target in targets]
         total = " + ".join(f"exp({shown(score)})" for score in scores)
-        lines = [
-            Line(
-                "p" + problem.name(level, node)[1:],
-                f"exp({shown(score)}) / ({total})",
-                shown(odds[node]),
-            )
-            for node, score in enumerate(scores)
-        ]
-        working = f"−ln({shown(odds[targets.argmax()])})"
-        slopes = [f"{shown(p)} − {shown(t)}" for p, t in zip(odds, targets, strict=True)]
-    elif problem.loss == "hinge":
-        formula, slope = "L = max(0, 1 − t × s)", "−t if t × s < 1, else 0"
-        working = " + ".join(f"max(0, 1 − {_factor(t)} × {_factor(s)})" for s, t in pairs)
-        slopes = [f"−{_factor(t)} if {shown(t * s)} < 1, else 0" for s, t in pairs]
-    else:
-        formula, slope = "L = ½ × (s − t)²", "s − t"
-        slopes = [f"{shown(s)} − {_factor(t)}" for s, t in pairs]
-        working = " + ".join(f"½ × ({difference})²" for difference in slopes)
-    function = LOSSES[problem.loss]
+        for node, p in enumerate(function(scores)):
+            numbers[node]["p"] = p
+            working = _filled(probability.replace("Σ exp(s)", f"({total})"), s=scores[node])
+            lines.append(Line("p" + problem.name(level, node)[1:], working, shown(p)))
+    filled = [_filled(term, **own) for term, own in zip(terms, numbers, strict=True) if term]
+    working = " + ".join(filled).replace("+ −", "− ")
+    slopes = [_filled(loss.slope_formula, **own) for own in numbers]
     yield Stage(
         "Loss",
         "The loss",
         "One number says how wrong the score is. Learning makes it smaller.",
         formula,
         [*lines, Line("L", working, shown(problem.loss_value))],
-        source("loss", function),
+        source("loss", loss.function),
         level,
         "loss",
     )
@@ -198,9 +189,9 @@ def _loss(problem: Problem) -> Iterator[Stage]:
         "Backward",
         "The slope at the score",
         "If the score rose a little, how fast would the loss rise?",
-        f"∂L/∂s = {slope}",
+        f"∂L/∂s = {loss.slope_formula}",
         lines,
-        source("slope", function),
+        source("slope", loss.function),
         level,
         "slopes",
     )
@@ -208,6 +199,7 @@ def _loss(problem: Problem) -> Iterator[Stage]:
 
 def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
     network, gradients = problem.network, problem.gradients
+    activation = ACTIVATIONS[network.activation]
     for layer in reversed(range(len(network.weights))):
         slopes = gradients.sums[layer][0]
         after = "s" if layer == len(network.weights) - 1 else "z"
@@ -246,9 +238,9 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 "Backward",
                 "Back through a layer",
                 "Go back along each weight, then multiply by ∂h/∂z: how fast h changes with z.",
-                f"∂L/∂z = (Σ ∂L/∂{after} × w) × ∂h/∂z;   ∂h/∂z = {_BENDS[network.activation][1]}",
+                f"∂L/∂z = (Σ ∂L/∂{after} × w) × ∂h/∂z;   ∂h/∂z = {activation.slope_formula}",
                 lines,
-                source("back", layers.dense_backward, backward),
+                source("back", layers.dense_backward, Activation.backward),
                 layer,
                 "slopes",
                 network.sizes[layer] - len(lines),

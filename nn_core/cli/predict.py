@@ -71,7 +71,7 @@ def _answers(model: Model, scores: Array) -> list[dict[str, Any]]:
         return [{"label": f"{value:.7g}", "probabilities": []} for value in values]
     return [
         {"label": model.classes[row.argmax()], "probabilities": row.tolist()}
-        for row in probabilities(scores.astype(float))
+        for row in probabilities(scores.astype(float), model.config.loss)
     ]
 
 

@@ -8,8 +8,12 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from ..activations import ACTIVATIONS
 from ..datasets import FEATURES, REGISTRY, Source, class_targets
+from ..initialization import INITIALIZATIONS
+from ..losses import LOSSES
 from ..network import weight_shapes
+from ..optimizers import OPTIMIZERS
 from .kinds import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
 
 DATASETS = {name: source.label for name, source in REGISTRY.items()}
@@ -136,33 +140,22 @@ class Config:
     activation: str = _setting(
         "relu",
         "Activation",
-        "The bend that each hidden node puts in its sum.",
-        Choice(
-            {
-                "relu": "ReLU",
-                "leaky_relu": "Leaky ReLU",
-                "tanh": "Tanh",
-                "sigmoid": "Sigmoid",
-                "linear": "Linear",
-            }
-        ),
+        "The activation function, applied to each hidden node's weighted sum.",
+        Choice.of(ACTIVATIONS),
     )
     init: str = _setting(
         "auto",
         "Starting weights",
-        "What the weights are before any learning.",
-        Choice(
-            {
-                "auto": "Sized to fit",
-                "zeros": "All zero",
-                "small": "Small random",
-                "large": "Large random",
-                "uniform": "Uniform, 0 to 1",
-                "mixed": "Normal, then uniform",
-            }
-        ),
+        "The initialization: what the weights are before any learning.",
+        Choice.of(INITIALIZATIONS),
     )
     bias: bool = _setting(True, "Biases", "Let each node learn a constant to add.", Switch())
+    batch_norm: bool = _setting(
+        False,
+        "Batch normalisation",
+        "Standardise each hidden node's sums over the batch. It helps deep networks to train.",
+        Switch(),
+    )
     seed: int = _setting(0, "Seed", "Another number gives another start and other batches.", _SEED)
     off: tuple[tuple[int, int], ...] = _setting(
         (),
@@ -183,8 +176,8 @@ class Config:
     loss: str = _setting(
         "softmax",
         "Loss",
-        "How wrongness is measured.",
-        Choice({"softmax": "Softmax cross-entropy", "hinge": "Hinge", "squared": "Squared error"}),
+        "The loss function: the number that training tries to make small.",
+        Choice.of(LOSSES),
     )
     learning_rate: float = _setting(0.2, "Learning rate", "How big each step is.", _RATE)
     l2: float = _setting(0.0, "Lambda (L2)", "Pulls weights to zero, for a smoother fit.", _LAMBDA)
@@ -200,8 +193,8 @@ class Config:
     optimizer: str = _setting(
         "sgd",
         "Optimizer",
-        "How a gradient becomes a step. Adam likes a rate near 0.01.",
-        Choice({"sgd": "Gradient descent", "momentum": "Momentum", "adam": "Adam"}),
+        "The optimizer: the rule that turns each gradient into a step.",
+        Choice.of(OPTIMIZERS),
     )
     momentum: float = _setting(
         0.9, "Momentum", "The share of its last move that each step keeps.", Number(0, 0.999)
@@ -268,6 +261,12 @@ class Config:
                 raise SettingError("hand", problem)
         if self.conv and min(self.batch_size, self.train_size) > LARGEST_CONV_BATCH:
             raise SettingError("batch_size", f"can be at most {LARGEST_CONV_BATCH:,} with filters")
+        if self.batch_norm and not self.bias:
+            raise SettingError("batch_norm", "needs biases, since it shifts each node's sum")
+        if self.batch_norm and self.batch_size < 2:
+            raise SettingError("batch_norm", "needs a batch size of 2 or more, to find a variance")
+        if self.batch_norm and self.hand:
+            raise SettingError("hand", "cannot be used with batch normalisation")
         if self.keep == "best" and not self.validation_share:
             raise SettingError("keep", "can be best only with a validation share")
 
@@ -275,6 +274,16 @@ class Config:
     def widths(self) -> tuple[int, ...]:
         """The filters or nodes of every layer but the last."""
         return (*self.conv, *self.hidden)
+
+    @property
+    def dropouts(self) -> int:
+        """How many layers have dropout in front: each dense one that listens to a hidden layer."""
+        return len(self.hidden) + bool(self.conv) if self.dropout else 0
+
+    @property
+    def is_normalised(self) -> bool:
+        """Whether batch normalisation has any layer to act on."""
+        return self.batch_norm and bool(self.hidden)
 
     @property
     def _sizes(self) -> tuple[Any, ...]:
@@ -310,6 +319,7 @@ class Config:
                 each.dataset,
                 each.features,
                 each.conv,
+                each.batch_norm,
                 each._sizes,
                 each.source.kind == "table" and each.loss,
             )
@@ -323,7 +333,7 @@ class Config:
 
     def hand_for(self, other: "Config") -> list[tuple[int, int, int, int, float]]:
         """Those of the edits by hand whose weights another network has too, as it numbers them."""
-        if (self.dataset, self.conv) != (other.dataset, other.conv):
+        if (self.dataset, self.conv) != (other.dataset, other.conv) or other.batch_norm:
             return []
         outputs = [
             (len(each.hidden), each._sizes[-1], each.source.kind == "table" and each.loss)

@@ -26,7 +26,7 @@ GROUPS = {
         "distortion",
         "styles",
     ),
-    "Network": ("features", "activation", "init", "bias", "seed"),
+    "Network": ("features", "activation", "init", "bias", "batch_norm", "seed"),
     "Learning": (
         "loss",
         "optimizer",
@@ -132,8 +132,10 @@ def recipe_line(config: Config, sizes: Sequence[int], rows: int) -> str:
         label_of(config, "optimizer"),
         f"batches of {min(config.batch_size, rows or config.batch_size):,}",
     ]
-    if config.dropout and config.widths:
+    if config.dropouts:
         parts.insert(2, f"dropout {number_text(config.dropout)}")
+    if config.is_normalised:
+        parts.insert(2, "batch normalisation, folded into the weights shown")
     return " · ".join(parts)
 
 

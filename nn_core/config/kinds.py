@@ -1,7 +1,8 @@
 """The kinds of value that a setting can hold: how each is checked, read from text and written."""
 
 import numbers
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..refusal import Refusal
@@ -55,6 +56,13 @@ class Number:
 @dataclass(frozen=True)
 class Choice:
     labels: dict[str, str]  # value -> what people are shown
+    helps: dict[str, str] = field(default_factory=dict)  # value -> a sentence about it
+
+    @classmethod
+    def of(cls, parts: Mapping[str, Any]) -> "Choice":
+        """Among some of the engine's parts, such as `ACTIVATIONS`."""
+        labels = {name: part.label or name for name, part in parts.items()}
+        return cls(labels, {name: part.help for name, part in parts.items()})
 
     @property
     def wanted(self) -> str:

@@ -10,17 +10,16 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
-from ..schedules import random_stream
+from ..chance import random_stream
+from ..losses import LOSSES
 from .distortion import distort
+from .settings import DataSettings
 from .styles import restyle
-
-if TYPE_CHECKING:
-    from ..config import Config
 
 # (inputs, strength, chance, answers) -> the inputs, each changed a little
 Augmentation = Callable[[Array, float, np.random.Generator, Array], Array]
@@ -169,14 +168,14 @@ class Dataset:
         x, y = self.x_train.take(rows, axis=0), self.y_train.take(rows)
         return self.inputs(x), self.targets(y, loss)
 
-    def training_batch(self, rows: Array, config: Config, step: int) -> tuple[Array, Array]:
+    def training_batch(self, rows: Array, config: DataSettings, step: int) -> tuple[Array, Array]:
         """The batch as that step of a run meets it."""
         inputs, targets = self.batch(rows, config.loss)
         if config.distortion or config.styles:
             inputs = self._augmented(inputs, self.y_train[rows], config, step)
         return inputs, targets
 
-    def _augmented(self, inputs: Array, labels: Array, config: Config, step: int) -> Array:
+    def _augmented(self, inputs: Array, labels: Array, config: DataSettings, step: int) -> Array:
         if config.styles:
             random = random_stream(config.seed, "styles", step)
             inputs, labels = restyle(inputs, labels, config.styles, random)
@@ -188,12 +187,9 @@ class Dataset:
 
 @cache
 def class_targets(classes: int, loss: str) -> Array:
-    """A row of targets for each class: 1 and 0 for softmax, otherwise +1 and -1."""
-    one_hot = np.eye(classes, dtype=np.float32)
-    if loss == "softmax":
-        return one_hot
-    signs = 2 * one_hot - 1
-    return signs[:, 1:].copy() if classes == 2 else signs  # one score's sign settles two classes
+    """A row of targets for each class: 1 for the class itself, and 0 or -1 for the others."""
+    rows = np.where(np.eye(classes), 1, LOSSES[loss].wrong).astype(np.float32)
+    return rows[:, 1:].copy() if classes == 2 and LOSSES[loss].log_odds else rows
 
 
 def accuracy(given: Array, answers: Array, classes: tuple[str, ...]) -> float:

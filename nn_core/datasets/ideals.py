@@ -6,19 +6,16 @@ Each function gives them for any points. No network can expect to do better.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array
-from ..schedules import random_stream
+from ..chance import random_stream
 from . import patterns
 from .dataset import Dataset, Level, accuracy
+from .settings import DataSettings
 
-if TYPE_CHECKING:
-    from ..config import Config
-
-Ideal = Callable[["Config", Array], Array]
+Ideal = Callable[["DataSettings", Array], Array]
 
 _TRACED = 150  # places along each class's curve
 
@@ -30,38 +27,38 @@ def _likeliest(points: Array, curves: list[Array], noise: float) -> Array:
     return np.exp(-np.minimum(squares / (2 * noise**2 + 1e-9), 50)).sum(axis=2).argmax(axis=1)
 
 
-def moons(config: Config, points: Array) -> Array:
+def moons(config: DataSettings, points: Array) -> Array:
     _, _, centre, spread = patterns.unscaled_moons(config, random_stream(config.data_seed, "data"))
     return _likeliest(points * spread + centre, patterns.moon_curves(2 * _TRACED), config.noise)
 
 
-def circles(config: Config, points: Array) -> Array:
+def circles(config: DataSettings, points: Array) -> Array:
     curves = patterns.circle_curves(2 * _TRACED)
     return _likeliest(points / patterns.OUTER_RADIUS, curves, config.noise)
 
 
-def blobs(config: Config, points: Array) -> Array:
+def blobs(config: DataSettings, points: Array) -> Array:
     return _likeliest(points, list(patterns.blob_centres(config)[:, None]), config.noise)
 
 
-def xor(config: Config, points: Array) -> Array:
+def xor(config: DataSettings, points: Array) -> Array:
     return points[:, 0] * points[:, 1] < 0
 
 
-def spiral(config: Config, points: Array) -> Array:
+def spiral(config: DataSettings, points: Array) -> Array:
     along = np.sqrt(np.linspace(0.01, 1, _TRACED))
     return _likeliest(points, [patterns.spiral_arm(along, arm) for arm in (0, 1)], config.noise)
 
 
-def slope(config: Config, points: Array) -> Array:
+def slope(config: DataSettings, points: Array) -> Array:
     return patterns.slope_height(points)
 
 
-def hills(config: Config, points: Array) -> Array:
+def hills(config: DataSettings, points: Array) -> Array:
     return patterns.hills_height(points)
 
 
-def level(ideal: Ideal, config: Config, data: Dataset) -> Level | None:
+def level(ideal: Ideal, config: DataSettings, data: Dataset) -> Level | None:
     """The ideal answers' score on the test points. Edited points are a pattern of their own."""
     if config.added or config.removed or not data.plane:
         return None

@@ -7,16 +7,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
 import numpy as np
 
 from ..arrays import Array
 from .dataset import Dataset, Level
-
-if TYPE_CHECKING:
-    from ..config import Config
+from .settings import DataSettings
 
 MNIST_FILE = Path(__file__).parents[1] / "data" / "mnist.npz"
 PANELS_FILE = MNIST_FILE.with_name("mnist-panels.npz")  # made by scripts/mnist_panels.py
@@ -67,7 +64,7 @@ def _arrays(path: Path) -> dict[str, Array]:
     return arrays
 
 
-def images(path: Path, config: Config) -> tuple[Array, Array, Array, Array]:
+def images(path: Path, config: DataSettings) -> tuple[Array, Array, Array, Array]:
     """The training images and their labels, then the test images and theirs."""
     arrays, size = _arrays(path), config.train_size
     return arrays["x_train"][:size], arrays["y_train"][:size], arrays["x_test"], arrays["y_test"]
@@ -85,7 +82,7 @@ def panel(part: str, count: int) -> tuple[Array, Array]:
     return rows.astype(np.intp), weights
 
 
-def level(measured: list[tuple[int, float, float]], config: Config, data: Dataset) -> Level:
+def level(measured: list[tuple[int, float, float]], config: DataSettings, data: Dataset) -> Level:
     """What so many training images allow, read between the measured sizes."""
     sizes, plain, hidden = np.array(measured).T
     at = np.log(len(data.y_train))

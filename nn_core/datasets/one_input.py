@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Array
-from ..schedules import random_stream
+from ..chance import random_stream
 from .dataset import Curve, Dataset, Level, accuracy
+from .settings import DataSettings
 from .splitting import TEST, TRAINING, VALIDATION, with_validation
-
-if TYPE_CHECKING:
-    from ..config import Config
 
 WIDTH = 7.0  # x runs from 0 to this
 CENTRE, SPREAD = 3.5, 2.0  # about its mean and its standard deviation
@@ -29,12 +26,12 @@ def wave(x: Array) -> Array:
     return np.sin(1.5 * x)
 
 
-def scaling(config: Config) -> tuple[float, float]:
+def scaling(config: DataSettings) -> tuple[float, float]:
     """What is taken from x, and what it is then divided by, on its way into the network."""
     return (CENTRE, SPREAD) if config.scaled else (0.0, 1.0)
 
 
-def examples(height: Height, config: Config) -> Dataset:
+def examples(height: Height, config: DataSettings) -> Dataset:
     """Points scattered above and below a true curve."""
     random = random_stream(config.data_seed, "data")
     x = random.uniform(0, WIDTH, config.points)
@@ -58,7 +55,7 @@ def examples(height: Height, config: Config) -> Dataset:
     )
 
 
-def level(height: Height, config: Config, data: Dataset) -> Level:
+def level(height: Height, config: DataSettings, data: Dataset) -> Level:
     """The true curve's score on the test points."""
     assert data.curve
     best = accuracy(height(data.curve.test), data.y_test, ())

@@ -6,16 +6,13 @@ Moons, circles and blobs are scikit-learn's, point for point, so they draw from 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator, RandomState
 
 from ..arrays import Array
-from ..schedules import random_stream
-
-if TYPE_CHECKING:
-    from ..config import Config
+from ..chance import random_stream
+from .settings import DataSettings
 
 REACH = 3.0  # 2-D patterns lie within about this distance of the origin, along each axis
 OUTER_RADIUS = 2.2  # of the circles
@@ -45,14 +42,14 @@ def moon_curves(count: int) -> list[Array]:
     return [upper, 1 - lower - (0, 0.5)]
 
 
-def unscaled_moons(config: Config, random: Generator) -> tuple[Array, Array, Array, Array]:
+def unscaled_moons(config: DataSettings, random: Generator) -> tuple[Array, Array, Array, Array]:
     """The points and their labels, then the centre and spread of the training points."""
     points, labels = _scattered(moon_curves(config.points), config.noise, random)
     training = points[: _training_count(config)]
     return points, labels, training.mean(axis=0), training.std(axis=0) + 1e-12
 
 
-def moons(config: Config, random: Generator) -> Examples:
+def moons(config: DataSettings, random: Generator) -> Examples:
     points, labels, centre, spread = unscaled_moons(config, random)
     return (points - centre) / spread, labels
 
@@ -63,16 +60,16 @@ def circle_curves(count: int) -> list[Array]:
     return [outer, 0.45 * inner]
 
 
-def circles(config: Config, random: Generator) -> Examples:
+def circles(config: DataSettings, random: Generator) -> Examples:
     points, labels = _scattered(circle_curves(config.points), config.noise, random)
     return OUTER_RADIUS * points, labels
 
 
-def blob_centres(config: Config) -> Array:
+def blob_centres(config: DataSettings) -> Array:
     return 1.8 * _ring(np.pi / 4 + 2 * np.pi * np.arange(config.classes) / config.classes)
 
 
-def blobs(config: Config, random: Generator) -> Examples:
+def blobs(config: DataSettings, random: Generator) -> Examples:
     centres = blob_centres(config)
     counts = np.bincount(np.arange(config.points) % config.classes)
     state = RandomState(random.integers(2**32))
@@ -83,7 +80,7 @@ def blobs(config: Config, random: Generator) -> Examples:
     return _shuffled(groups, state)
 
 
-def xor(config: Config, random: Generator) -> Examples:
+def xor(config: DataSettings, random: Generator) -> Examples:
     shape = (config.points, 2)
     points = random.uniform(0.2, 2.6, shape) * random.choice([-1, 1], shape)
     labels = points[:, 0] * points[:, 1] < 0
@@ -95,7 +92,7 @@ def spiral_arm(along: Array, arm: Array | int) -> Array:
     return 2.7 * along[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
 
 
-def spiral(config: Config, random: Generator) -> Examples:
+def spiral(config: DataSettings, random: Generator) -> Examples:
     labels = np.arange(config.points) % 2
     along = np.sqrt(random.uniform(0.01, 1, config.points))  # evenly spread along each arm
     points = spiral_arm(along, labels)
@@ -106,7 +103,7 @@ def slope_height(points: Array) -> Array:
     return points.sum(axis=1) / 5
 
 
-def slope(config: Config, random: Generator) -> Examples:
+def slope(config: DataSettings, random: Generator) -> Examples:
     points = random.uniform(-2.8, 2.8, (config.points, 2))
     return points, slope_height(points) + random.normal(0, config.noise, config.points)
 
@@ -115,21 +112,21 @@ def hills_height(points: Array) -> Array:
     return np.cos(1.5 * points[:, 0]) * np.sin(points[:, 1])
 
 
-def hills(config: Config, random: Generator) -> Examples:
+def hills(config: DataSettings, random: Generator) -> Examples:
     points = random.uniform(-2.8, 2.8, (config.points, 2))
     return points, hills_height(points) + random.normal(0, config.noise, config.points)
 
 
-def nothing(config: Config, random: Generator) -> Examples:
+def nothing(config: DataSettings, random: Generator) -> Examples:
     return np.empty((0, 2)), np.empty(0)
 
 
-def _training_count(config: Config) -> int:
+def _training_count(config: DataSettings) -> int:
     return round(config.points * config.train_share)
 
 
 def place(
-    pattern: Callable[[Config, Generator], Examples], config: Config
+    pattern: Callable[[DataSettings, Generator], Examples], config: DataSettings
 ) -> tuple[Array, Array, Array, Array, float]:
     """Every point left after the edits: (points, answers, is training, numbers, reach).
 

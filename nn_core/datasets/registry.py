@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +16,8 @@ from ..refusal import Refusal
 from . import fashion, ideals, mnist, one_input, patterns
 from .dataset import FEATURES, Augmentation, Dataset, Level, Panel, Plane
 from .distortion import distort, distort_photos
+from .settings import DataSettings
 from .splitting import TEST, TRAINING, VALIDATION, validation_count, with_validation
-
-if TYPE_CHECKING:
-    from ..config import Config
 
 _SPLIT = ("train_share", "validation_share")
 _CURVE = (*_SPLIT, "points", "noise", "data_seed", "scaled")
@@ -40,7 +38,7 @@ class Source:
     target: str = "class"
     augmentation: Augmentation = distort  # what the "distortion" setting does to a batch
     credit: str = ""
-    level: Callable[[Config, Dataset], Level | None] | None = None  # what it is known to allow
+    level: Callable[[DataSettings, Dataset], Level | None] | None = None  # what it allows
     panel: Panel | None = None  # for a set too large to score at every frame
     file: Path | None = None  # an image set's arrays
 
@@ -169,19 +167,19 @@ REGISTRY = {
 }
 
 
-def place_points(config: Config) -> tuple[Array, Array, Array, Array, float]:
+def place_points(config: DataSettings) -> tuple[Array, Array, Array, Array, float]:
     """Every point of a 2-D set, after the config's edits: see `patterns.place`.
 
     The third array gives each point's part: 0 for test, 1 for training and 2 for validation.
     """
-    pattern = config.source.loader
+    pattern = REGISTRY[config.dataset].loader
     assert pattern
     points, answers, training, numbers, reach = patterns.place(pattern, config)
     parts = with_validation(training, config) if config.validation_share else training
     return points, answers, parts, numbers, reach
 
 
-def _points(config: Config, source: Source) -> Dataset:
+def _points(config: DataSettings, source: Source) -> Dataset:
     points, answers, parts, _, reach = place_points(config)
     training, test, validation = (parts == part for part in (TRAINING, TEST, VALIDATION))
     classes = tuple(map(str, range(config.classes))) if source.classes is None else source.classes
@@ -208,12 +206,12 @@ def _points(config: Config, source: Source) -> Dataset:
     )
 
 
-def _curve(config: Config, source: Source) -> Dataset:
+def _curve(config: DataSettings, source: Source) -> Dataset:
     assert source.loader
     return one_input.examples(source.loader, config)
 
 
-def _images(config: Config, source: Source) -> Dataset:
+def _images(config: DataSettings, source: Source) -> Dataset:
     assert source.file
     x_train, y_train, x_test, y_test = mnist.images(source.file, config)
     x_train = x_train.reshape(-1, math.prod(source.shape))
@@ -233,9 +231,9 @@ def _images(config: Config, source: Source) -> Dataset:
     )
 
 
-def load_dataset(config: Config) -> Dataset:
+def load_dataset(config: DataSettings) -> Dataset:
     """The examples that a config describes."""
-    source = config.source
+    source = REGISTRY[config.dataset]
     if source.kind == "table":
         raise Refusal("the table data set needs a file: give --csv FILE --target COLUMN")
     data = {"images": _images, "points": _points, "curve": _curve}[source.kind](config, source)

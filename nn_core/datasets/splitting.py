@@ -5,33 +5,29 @@ Exported scripts call scikit-learn's, but importing it here would cost a second 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ..arrays import Array
-from ..schedules import random_stream
-
-if TYPE_CHECKING:
-    from ..config import Config
+from ..chance import random_stream
+from .settings import DataSettings
 
 TEST, TRAINING, VALIDATION = 0, 1, 2
 
 
-def validation_count(rows: int, config: Config) -> int:
+def validation_count(rows: int, config: DataSettings) -> int:
     """How many of so many training rows are held out: at least one, but never all."""
     if not config.validation_share or rows < 2:
         return 0
     return min(max(round(rows * config.validation_share), 1), rows - 1)
 
 
-def held_out(rows: int, config: Config) -> Array:
+def held_out(rows: int, config: DataSettings) -> Array:
     """Which training rows validate. Each draws a lot, so one more row disturbs few others."""
     lots = random_stream(config.data_seed, "validation").random(rows)
     return lots.argsort().argsort() < validation_count(rows, config)
 
 
-def with_validation(training: Array, config: Config) -> Array:
+def with_validation(training: Array, config: DataSettings) -> Array:
     """From whether each row is on the training side, its part: TEST, TRAINING or VALIDATION."""
     parts = training.astype(int)
     parts[training] += held_out(int(training.sum()), config)

@@ -1,7 +1,7 @@
 """A run as one stand-alone script, which trains the same network and plots the result.
 
-Each module writes a part, with only the lines that the run uses. A script repeats the engine's
-arithmetic in the engine's order, so a change to one needs the same change to the other.
+Each module writes a part, with only the lines that the run uses. The engine's functions are
+copied in, and called in the engine's order, so a script ends at exactly the engine's weights.
 A user's text enters a script only as a Python literal, never in a comment or a name.
 """
 
@@ -23,6 +23,7 @@ _THREADED = 8000  # multiplications in one product, past which BLAS may split it
 
 def settings_and_data(model: Model) -> Code:
     """How every script begins."""
+    model.check_described("exported")
     is_table = model.config.source.kind == "table"
     if model.own_data or (is_table and model.preparation is None):
         raise Refusal(

@@ -1,7 +1,7 @@
 """A script being written: its lines, and the imports that they need."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from textwrap import dedent, indent
 
 WIDTH = 100
@@ -12,7 +12,7 @@ class Code:
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._imports = {"import numpy as np"}
-        self.copied: set[str] = set()  # the engine's modules whose source is here already
+        self.copied: set[str] = set()  # the engine's statements that are here already
 
     def needs(self, *imports: str) -> None:
         self._imports.update(imports)
@@ -37,9 +37,15 @@ class Code:
         self.gap()
         self.add(f"# ---- {title} ----")
 
-    def listing(self, before: str, values: Iterable[object], after: str = "") -> None:
+    def listing(
+        self,
+        before: str,
+        values: Iterable[object],
+        after: str = "",
+        form: Callable[[object], str] = repr,
+    ) -> None:
         """Add a list of literals between two pieces of code, wrapped if it is long."""
-        items = [repr(value) for value in values]
+        items = [form(value) for value in values]
         if len(line := f"{before}[{', '.join(items)}]{after}") <= WIDTH:
             return self.add(line)
         rows = ["   "]

@@ -1,35 +1,86 @@
-"""The engine's own source, copied into a script, so that no layer is written twice."""
+"""The engine's own source, copied into a script, so that its arithmetic is written only once."""
 
 import ast
 import inspect
+import re
+import sys
+from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from .code import Code
 
-_FROM_NUMPY = {
+_STAND_INS = {
     "Array": "from numpy import ndarray as Array",
-    "Amount": "from numpy import ndarray as Amount",
+    "Refusal": "from builtins import ValueError as Refusal",
     "matmul": "from numpy import matmul",
 }
+_MARK = re.compile(r"  # (?:BP\d )?\[\w+\]$", re.MULTILINE)  # those are for Step by step
+
+
+def _defines(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return [alias.asname or alias.name for alias in node.names]
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+    return [each.id for each in names if isinstance(each.ctx, ast.Store)]
+
+
+def _text(lines: list[str], node: ast.stmt, name: str) -> str:
+    """A statement as it is written, comments and all; but a function without its types."""
+    if not isinstance(node, ast.FunctionDef):
+        return "\n".join(lines[node.lineno - 1 : node.end_lineno])
+    for argument in ast.walk(node.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    opened = next(
+        at for at in range(node.lineno, len(lines)) if re.search(r":(  #.*)?$", lines[at - 1])
+    )
+    heading = [f"@{ast.unparse(each)}" for each in node.decorator_list]
+    heading.append(f"def {name or node.name}({ast.unparse(node.args)}):")
+    return "\n".join([*heading, *lines[opened : node.end_lineno]])
+
+
+def copy_name(code: Code, module: ModuleType, name: str, as_name: str = "") -> None:
+    """Add what defines a name in a module, once, after all that it uses in turn."""
+    source = inspect.getsource(module)
+    node = next((each for each in ast.parse(source).body if name in _defines(each)), None)
+    if node is None or (key := f"{module.__name__}:{node.lineno}") in code.copied:
+        return  # a local or built-in name, or one that is there already
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        node.names = [alias for alias in node.names if name == (alias.asname or alias.name)]
+        if isinstance(node, ast.Import) or not node.level:
+            code.needs(ast.unparse(node))
+        elif name in _STAND_INS:
+            code.needs(_STAND_INS[name])
+        else:
+            other = import_module("." * node.level + (node.module or ""), module.__package__)
+            copy_name(code, other, node.names[0].name)
+        return
+    code.copied.add(key)
+    text = _MARK.sub("", _text(source.split("\n"), node, as_name))
+    names = [each for each in ast.walk(ast.parse(text)) if isinstance(each, ast.Name | ast.arg)]
+    own = {each.arg for each in names if isinstance(each, ast.arg)}
+    own |= {
+        each.id for each in names if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+    }
+    for each in names:
+        if isinstance(each, ast.Name) and each.id not in own:
+            copy_name(code, module, each.id)
+    (code.define if isinstance(node, ast.FunctionDef | ast.ClassDef) else code.add)(text)
+
+
+def copy_function(code: Code, function: Callable[..., Any], as_name: str = "") -> str:
+    """Add a function with all that it uses, and give its name in the script."""
+    copy_name(code, sys.modules[function.__module__], function.__name__, as_name)
+    return as_name or function.__name__
 
 
 def copy_module(code: Code, module: ModuleType) -> None:
-    """Add the source of one of the engine's modules, once, after that of those which it imports."""
-    if module.__name__ in code.copied:
-        return
-    code.copied.add(module.__name__)
-    source = inspect.getsource(module)
-    tree, start = ast.parse(source), 0
-    for node in tree.body:
+    """Add everything that a module defines."""
+    for node in ast.parse(inspect.getsource(module)).body:
         if not isinstance(node, ast.Import | ast.ImportFrom):
-            continue
-        start = node.end_lineno or start
-        if isinstance(node, ast.Import) or not node.level:
-            code.needs(ast.unparse(node))
-        elif node.module == "arrays":
-            code.needs(*(_FROM_NUMPY[alias.name] for alias in node.names))
-        else:
-            copy_module(code, import_module(f".{node.module}", module.__package__))
-    opening = (ast.get_docstring(tree) or "").partition("\n")[0]
-    code.define(f"# {opening}\n" + "\n".join(source.split("\n")[start:]).strip())
+            for name in _defines(node)[:1]:
+                copy_name(code, module, name)

@@ -1,84 +1,30 @@
-"""The parts of a script that define the network and train it."""
+"""The parts of a script that define the network and train it.
 
-import inspect
+Layers, activations, losses, optimizers, initializations and schedules are copied from the engine.
+Only the lines that join them up are written here.
+"""
 
-from .. import convolution, dropout, pooling
+from .. import batch_norm, convolution, dropout, layers, pooling
+from ..activations import ACTIVATIONS
+from ..chance import STREAMS
 from ..config import Config
-from ..datasets import distortion, styles
+from ..datasets import styles
+from ..initialization import INITIALIZATIONS, layer_roles
+from ..losses import LOSSES
 from ..model import Model
-from ..network import weight_shapes
-from ..schedules import STREAMS
-from ..training import HOPELESS_LOSS
+from ..network import ACTIVATION, DROPOUT, Entry, Network, with_dropout
+from ..optimizers import OPTIMIZERS, gradient_descent
+from ..schedules import BATCH_ORDERS, DECAYS
+from ..training import HOPELESS_LOSS, for_training
 from .code import Code
-from .copying import copy_module
+from .copying import copy_function, copy_name
 
-# For each activation: its formula, and the slope carried back through it.
-_ACTIVATIONS = {
-    "relu": ("np.maximum(sums, 0)", "slope * (values[layer] > 0)"),
-    "leaky_relu": (
-        "np.maximum(sums, 0.1 * sums)",
-        "np.where(values[layer] > 0, slope, 0.1 * slope)",
-    ),
-    "tanh": ("np.tanh(sums)", "slope * (1 - values[layer] ** 2)"),
-    "sigmoid": ("0.5 + 0.5 * np.tanh(0.5 * sums)", "slope * (values[layer] * (1 - values[layer]))"),
-    "linear": ("sums", ""),
-}
-
-_LOSSES = {
-    "softmax": '''
-        def measure(scores, targets):
-            """Cross-entropy, -ln(the probability given to the right class), and its slope."""
-            shifted = scores - scores.max(axis=1, keepdims=True)  # keeps exp finite
-            log_probabilities = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-            loss = -(targets * log_probabilities).sum() / len(scores)
-            return loss, (np.exp(log_probabilities) - targets) / len(scores)
-        ''',
-    "hinge": '''
-        def measure(scores, targets):
-            """Hinge loss, how far each score falls short of a margin of 1, and its slope."""
-            shortfall = np.maximum(1 - targets * scores, 0)
-            return shortfall.sum() / len(scores), -targets * (shortfall > 0) / len(scores)
-        ''',
-    "squared": '''
-        def measure(scores, targets):
-            """Half the squared error, and its slope."""
-            errors = scores - targets
-            return 0.5 * (errors**2).sum() / len(scores), errors / len(scores)
-        ''',
-}
-
-# For each optimizer: what it remembers, and its update.
-_OPTIMIZERS = {
-    "sgd": (
-        (),
-        """
-        for parameter, gradient in zip(parameters, gradients):  # gradient descent
-            parameter -= {rate} * gradient
-        """,
-    ),
-    "momentum": (
-        ("velocity",),
-        """
-        for n, gradient in enumerate(gradients):  # momentum: keep a share of the last move
-            velocity[n] = MOMENTUM * velocity[n] + gradient
-            parameters[n] -= {rate} * velocity[n]
-        """,
-    ),
-    "adam": (
-        ("mean", "square"),
-        """
-        correction = (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)  # both averages began at zero
-        for n, gradient in enumerate(gradients):  # Adam: the average gradient over its usual size
-            mean[n] = 0.9 * mean[n] + 0.1 * gradient
-            square[n] = 0.999 * square[n] + 0.001 * gradient**2
-            parameters[n] -= {rate} * (correction * mean[n] / (np.sqrt(square[n]) + 1e-8))
-        """,
-    ),
-}
-
-DECAYS = {
-    "linear": "1 - (step - 1) / STEPS",
-    "cosine": "(1 + math.cos(math.pi * (step - 1) / STEPS)) / 2",
+_LAYERS = {
+    "DENSE": layers,
+    "CONVOLUTION": convolution,
+    "POOLING": pooling,
+    "DENSE_WITHOUT_BIAS": batch_norm,
+    "BATCH_NORM": batch_norm,
 }
 
 
@@ -91,7 +37,23 @@ def has_l2(config: Config) -> bool:
 
 
 def drops(config: Config) -> bool:
-    return bool(config.dropout and config.widths)
+    return bool(config.dropouts)
+
+
+def is_layered(config: Config) -> bool:
+    """Whether it needs a list of layers. Dense layers alone are plainer written out."""
+    return bool(config.conv or config.dropouts or config.is_normalised)
+
+
+def in_training(model: Model) -> Network:
+    """The network with the layers that it had in training, though not with their numbers."""
+    config, network = model.config, model.network
+    layers = with_dropout(network.layers, config.dropouts)
+    return for_training(Network(network.weights, network.biases, config.activation, layers), config)
+
+
+def loss_name(model: Model) -> str:
+    return model.config.loss if model.classes else "squared"
 
 
 def _pull(config: Config, layer: str) -> str:
@@ -112,8 +74,8 @@ def write_settings(code: Code, model: Model) -> None:
         code.add(f"L2 = {config.l2}  # lambda: pulls every weight towards zero")
     if config.l1:
         code.add(f"L1 = {config.l1}  # pushes little-used weights all the way to zero")
-    if config.optimizer == "momentum":
-        code.add(f"MOMENTUM = {config.momentum}")
+    for name in OPTIMIZERS[config.optimizer].settings:
+        code.add(f"{name.upper()} = {getattr(config, name)}")
     if drops(config):
         code.add(f"DROPOUT = {config.dropout}  # the share of hidden nodes silenced in each step")
     if config.styles:
@@ -135,17 +97,14 @@ def write_settings(code: Code, model: Model) -> None:
 
 
 def write_targets(code: Code, model: Model) -> None:
-    config, outputs = model.config, model.network.sizes[-1]
+    wrong = f"{LOSSES[model.config.loss].wrong:g}"
+    is_right = "y_train[:, None] == np.arange(len(CLASSES))"
     if not model.classes:
-        code.add("targets = y_train[:, None]")
-    elif outputs == 1:
-        code.add("targets = 2 * y_train[:, None].astype(np.float32) - 1  # the class as -1 or +1")
-    elif config.loss == "softmax":
-        code.add(
-            "targets = np.eye(len(CLASSES), dtype=np.float32)[y_train]  # 1 for the right class"
-        )
-    else:
-        code.add("targets = 2 * np.eye(len(CLASSES), dtype=np.float32)[y_train] - 1  # +1 or -1")
+        return code.add("targets = y_train[:, None]")
+    if model.network.sizes[-1] == 1:
+        is_right = "y_train[:, None] == 1"
+        code.add("# One score is enough for two classes: it speaks for the second.")
+    code.add(f"targets = np.where({is_right}, 1, {wrong}).astype(np.float32)")
 
 
 def write_network(code: Code, model: Model) -> None:
@@ -154,77 +113,55 @@ def write_network(code: Code, model: Model) -> None:
     write_targets(code, model)
     widths = "*FILTERS, " * bool(config.conv) + "*HIDDEN, " * bool(config.widths)
     code.add(f"sizes = [x_train.shape[1], {widths}targets.shape[1]]")
+    shapes = "zip(sizes, sizes[1:])"
     if config.conv:
-        copy_module(code, convolution)
-        copy_module(code, pooling)
-        code.needs("from collections.abc import Sequence", "from itertools import pairwise")
-        code.define(inspect.getsource(weight_shapes).strip())
-    if drops(config):
-        copy_module(code, dropout)
-    shapes = "weight_shapes(sizes, len(FILTERS))" if config.conv else "zip(sizes, sizes[1:])"
+        shapes = f"{copy_function(code, convolution.weight_shapes)}(sizes, len(FILTERS))"
     write_start(code, config, shapes)
-    (_write_layered_passes if config.conv or drops(config) else _write_passes)(code, config)
-    code.define(_LOSSES[config.loss if model.classes else "squared"])
+    if config.widths:
+        for function in ACTIVATIONS[config.activation]:
+            copy_function(code, function)
+    if is_layered(config):
+        _write_layers(code, model)
+        _write_layered_passes(code, config)
+    else:
+        _write_passes(code, config)
+    copy_function(code, LOSSES[loss_name(model)].function, "measure")
 
 
 def write_start(code: Code, config: Config, shapes: str) -> None:
-    init = "zeros" if config.init == "auto" and not config.widths else config.init
-    weights, biases = "np.zeros((inputs, outputs))", "np.zeros((1, outputs))"
-    if init != "zeros":
-        code.add(f"random = {_stream('weights')}")
-    code.add("weights, biases = [], []" if config.bias else "weights = []")
-    is_hidden = "layer < len(FILTERS + HIDDEN)" if config.conv else "layer < len(HIDDEN)"
-    code.add(f"for layer, (inputs, outputs) in enumerate({shapes}):")
-    if init == "auto":
-        code.add("# He's start keeps signals one size from layer to layer. The last is quieter.", 1)
-        code.add(f"spread = np.sqrt(2 / inputs) * (1 if {is_hidden} else 0.05)", 1)
-        if config.conv:
-            code.add("spread *= 0.25 if layer == 0 else 1  # the first filters start faint", 1)
-    if init in ("auto", "small", "large"):
-        spread = {"auto": "spread", "small": "0.01", "large": "2.0"}[init]
-        weights = f"random.normal(0, {spread}, (inputs, outputs))"
-    elif init != "zeros":
-        weights = "random.random((inputs, outputs))"
-    if init == "uniform":
-        biases = "random.random((1, outputs))"
-    if init == "mixed" and config.widths:
-        code.add(f"hidden = {is_hidden}", 1)
-        weights = f"random.normal(0, 0.5, (inputs, outputs)) if hidden else {weights}"
-        biases = f"random.normal(0, 0.5, (1, outputs)) if hidden else {biases}"
-    code.add(f"start = {weights}\nweights.append(start.astype(np.float32))", 1)
+    draw = copy_function(code, INITIALIZATIONS[config.init].function)
+    first, *others = layer_roles(len(config.widths) + 1, len(config.conv))
+    roles = f'["{first}"]'
+    if config.conv:
+        roles += ' + ["hidden"] * (len(FILTERS + HIDDEN) - 1) + ["output"]'
+    elif others:
+        roles = '["hidden"] * len(HIDDEN) + ["output"]'
+    code.add(f"""
+        random, shapes = {_stream("weights")}, {shapes}
+        roles = {roles}
+        start = [{draw}(shape, role, random) for shape, role in zip(shapes, roles)]
+        weights = [layer[0].astype(np.float32) for layer in start]
+        """)
     if config.bias:
-        code.add(f"start = {biases}\nbiases.append(start.astype(np.float32))", 1)
-    elif "random" in biases and config.widths:
-        code.add(f"_ = {biases}  # unused, but it moves the later draws along", 1)
+        code.add("biases = [layer[1].astype(np.float32) for layer in start]")
 
 
 def _write_passes(code: Code, config: Config) -> None:
     def sums(layer: str, inputs: str = "values[-1]") -> str:
         return f"{inputs} @ weights[{layer}]" + f" + biases[{layer}]" * config.bias
 
-    if not config.hidden:
-        code.define(f'''
-            def forward(x):
-                """The inputs and the scores."""
-                return [x, {sums("0", "x")}]
-
-
-            def backward(values, slope):
-                """The gradient of each parameter, given the loss's slope at the scores."""
-                gradient = values[0].T @ slope{_pull(config, "0")}
-                return [gradient{", slope.sum(axis=0, keepdims=True)" * config.bias}]
-            ''')
-        return
-    formula, carried = _ACTIVATIONS[config.activation]
-    code.define(f'''
+    activation = ACTIVATIONS[config.activation]
+    code.gap(2)
+    code.add('''
         def forward(x):
             """The inputs, each hidden layer's outputs, and last the scores."""
             values = [x]
-            for layer in range(len(HIDDEN)):
-                sums = {sums("layer")}
-                values.append({formula})  # {config.activation.replace("_", " ")}
-            return [*values, {sums("-1")}]
         ''')
+    if config.hidden:
+        code.add("for layer in range(len(HIDDEN)):", 1)
+        code.add(f"sums = {sums('layer')}\nvalues.append({activation.apply.__name__}(sums))", 2)
+    code.add(f"return [*values, {sums('-1')}]", 1)
+    code.gap(2)
     code.add('''
         def backward(values, slope):
             """The chain rule: carry the loss's slope from the scores back to every parameter."""
@@ -234,98 +171,133 @@ def _write_passes(code: Code, config: Config) -> None:
     code.add(f"for_weights.insert(0, values[layer].T @ slope{_pull(config, 'layer')})", 2)
     if config.bias:
         code.add("for_biases.insert(0, slope.sum(axis=0, keepdims=True))", 2)
-    code.add("if layer > 0:\n    slope = slope @ weights[layer].T", 2)
-    if carried:
-        code.add(f"slope = {carried}", 3)
+    if config.hidden:
+        code.add("if layer > 0:", 2)
+        if activation.needs_sums:
+            code.add(f"sums = {sums('layer - 1', 'values[layer - 1]')}", 3)
+        given = "sums" if activation.needs_sums else "values[layer]"
+        code.add(f"slope = slope @ weights[layer].T * {activation.slope.__name__}({given})", 3)
     code.add("return for_weights" + " + for_biases" * config.bias, 1)
 
 
-def _write_layers(code: Code, config: Config) -> None:
-    code.gap(2)
-    code.add(f"def make_layers({'masks=()' * drops(config)}):")
-    convolutions = "[CONVOLUTION] * len(FILTERS) + " * bool(config.conv)
-    code.add(f"layers = {convolutions}[DENSE] * (len(HIDDEN) + 1)", 1)
-    if drops(config):
-        code.add("for layer, mask in enumerate(masks, len(layers) - len(masks)):", 1)
-        code.add("layers[layer] = after_dropout(layers[layer], mask)", 2)
-    if config.conv:
-        code.add("for layer in range(1, len(FILTERS) + 1):", 1)
-        code.add("layers[layer] = after_pooling(layers[layer])", 2)
-    code.add("return layers", 1)
+def _listed(code: Code, entries: tuple[Entry, ...]) -> None:
+    names = {getattr(module, name): name for name, module in _LAYERS.items()}
+    names |= {ACTIVATION: "ACTIVATION", DROPOUT: "dropout(mask=1)"}
+    for name in filter(_LAYERS.__contains__, map(names.__getitem__, entries)):
+        copy_name(code, _LAYERS[name], name)
+    code.listing("layers = ", [names[entry] for entry in entries], form=str)
+
+
+def _write_layers(code: Code, model: Model) -> None:
+    config, network = model.config, in_training(model)
+    activation = ACTIVATIONS[config.activation]
+    slope = f"{activation.slope.__name__}({'sums' if activation.needs_sums else 'outputs'})"
+    copy_name(code, layers, "FixedLayer")
+    if config.dropouts:
+        copy_function(code, dropout.dropout_mask)
+        copy_function(code, dropout.dropout)
+    if config.is_normalised:
+        for function in (
+            batch_norm.insert_norms,
+            batch_norm.running_average,
+            batch_norm.fold_norms,
+        ):
+            copy_function(code, function)
+    code.define(f"def activation_backward(sums, outputs, slope):\n    return slope * {slope}")
+    code.add(f"ACTIVATION = FixedLayer({activation.apply.__name__}, activation_backward)")
+    _listed(code, network.layers)
+    if config.is_normalised:
+        places = batch_norm.norm_places(network.layers)
+        code.listing("NORMS = ", places, "  # where the scales and shifts go among the weights")
+        code.add("averages = insert_norms(weights, biases, NORMS)")
 
 
 def _write_layered_passes(code: Code, config: Config) -> None:
-    """As `_write_passes`, through the layers that were copied from the engine."""
-    _write_layers(code, config)
-    formula, carried = _ACTIVATIONS[config.activation]
-    takes, masks = (", masks=()", "masks") if drops(config) else ("", "")
-    biases = "biases[layer]" if config.bias else "np.zeros(1)"
+    biases = "biases[n]" if config.bias else "np.zeros(1)"
     code.define(f'''
-        def forward(x{takes}):
-            """The inputs, each hidden layer's outputs, and last the scores."""
-            values = [x]
-            for layer, kind in enumerate(make_layers({masks})):
-                sums = kind.forward(values[layer], weights[layer], {biases})
-                values.append({formula} if layer < len(weights) - 1 else sums)
+        def forward(x):
+            """What goes into each layer, and last the scores."""
+            values, n = [x], 0
+            for layer in layers:
+                if isinstance(layer, Layer):
+                    values.append(layer.forward(values[-1], weights[n], {biases}))
+                    n += 1
+                else:  # it has no weights
+                    values.append(layer.forward(values[-1]))
             return values
 
 
-        def backward(values, slope{takes}):
+        def backward(values, slope):
             """The chain rule: carry the loss's slope from the scores back to every parameter."""
-            for_weights, for_biases = [], []
-            for layer, kind in reversed(list(enumerate(make_layers({masks})))):
-                gradient, for_bias = kind.gradients(values[layer], weights[layer], slope)
-                for_weights.insert(0, gradient{_pull(config, "layer")})
-                for_biases.insert(0, for_bias)
-                if layer > 0:
-                    slope = kind.backward(values[layer], weights[layer], slope)
-                    {f"slope = {carried}" if carried else "# a linear activation leaves it alone"}
+            for_weights, for_biases, n = [], [], len(weights)
+            for place, layer in reversed(list(enumerate(layers))):
+                if isinstance(layer, Layer):
+                    n -= 1
+                    gradient, for_bias = layer.gradients(values[place], weights[n], slope)
+                    for_weights.insert(0, gradient{_pull(config, "n")})
+                    for_biases.insert(0, for_bias)
+                    if n > 0:
+                        slope = layer.backward(values[place], weights[n], slope)
+                else:
+                    slope = layer.backward(values[place], values[place + 1], slope)
             return for_weights{" + for_biases" * config.bias}
         ''')
 
 
 def write_augmentation(code: Code, config: Config) -> None:
     if config.distortion:
-        copy_module(code, distortion)
+        copy_function(code, config.source.augmentation)
     if config.styles:
-        copy_module(code, styles)
+        copy_function(code, styles.restyle)
+
+
+def write_schedules(code: Code, config: Config) -> str:
+    """Set `size` and `batches`, and give the expression for a step's learning rate."""
+    rate = "LEARNING_RATE"
+    if config.decay != "none":
+        rate += f" * {copy_function(code, DECAYS[config.decay])}(step - 1, STEPS)"
+    draw = copy_function(code, BATCH_ORDERS[config.batch_order])
+    code.add("size = min(BATCH_SIZE, len(x_train))")
+    code.add(f"batches = {draw}(len(x_train), size, lambda turn: {_stream('batches', 'turn')})")
+    return rate
 
 
 def write_training(code: Code, model: Model) -> None:
-    config = model.config
-    memories, update = _OPTIMIZERS[config.optimizer]
+    config, last = model.config, "STEPS" if model.step is None else "STOP"
+    optimizer = OPTIMIZERS[config.optimizer]
     code.section("Training")
     write_augmentation(code, config)
     if config.hand:
         _write_hand(code, config)
-    code.add("parameters = weights" + " + biases" * config.bias)
-    for memory in memories:
-        code.add(f"{memory} = [np.zeros_like(parameter) for parameter in parameters]")
-    code.add("count, size, losses = len(x_train), min(BATCH_SIZE, len(x_train)), []")
-    last = "STEPS" if model.step is None else "STOP"
+    is_plain = optimizer.function is gradient_descent
+    optimize = "" if is_plain else copy_function(code, optimizer.function)
+    rate = write_schedules(code, config)
+    code.add(f"parameters, losses = weights{' + biases' * config.bias}, []")
+    if optimize:
+        code.add("memory = [()] * len(parameters)")
     code.add(f"for step in range(1, {last} + 1):")
-    _write_forward(code, config, write_batch(code, config))
+    inputs = write_batch(code, config)
+    if config.dropouts:
+        _write_masks(code, model)
     code.add(
         f"""
+        values = forward({inputs})
         loss, slope = measure(values[-1], targets[rows])
         if not loss < {HOPELESS_LOSS:g}:
             print(f"Diverged at step {{step}}: try a smaller learning rate.")
             break
-        gradients = backward(values, slope{", masks" * drops(config)})
+        for n, gradient in enumerate(backward(values, slope)):
         """,
         1,
     )
-    if config.decay == "cosine":
-        code.needs("import math")
-    if config.decay != "none":
-        code.add(f"rate = LEARNING_RATE * ({DECAYS[config.decay]})  # {config.decay} decay", 1)
-    code.add(update.format(rate="LEARNING_RATE" if config.decay == "none" else "rate"), 1)
-    if config.hand:
-        code.add("set_by_hand(step)", 1)
-    if config.changes:
-        code.add(
-            f"if step in CHANGES:\n    LEARNING_RATE{', L2' * has_l2(config)} = CHANGES[step]", 1
-        )
+    if optimize:
+        more = "".join(f", {name.upper()}" for name in optimizer.settings)
+        code.add(f"gradient, memory[n] = {optimize}(gradient, memory[n], step{more})", 2)
+    code.add(f"parameters[n] -= {rate} * gradient", 2)
+    if config.is_normalised:
+        code.add("sums = [x for x, layer in zip(values, layers) if layer == BATCH_NORM]", 1)
+        code.add("averages = list(map(running_average, averages, sums))", 1)
+    write_changes(code, config)
     code.add(
         f"""
         losses.append(loss)
@@ -334,10 +306,34 @@ def write_training(code: Code, model: Model) -> None:
         """,
         1,
     )
+    if config.dropouts or config.is_normalised:
+        code.gap()
+        code.add("# Some layers act only in training. These are the ones that give the answers.")
+        if config.is_normalised:
+            code.add("fold_norms(weights, biases, NORMS, averages)")
+        _listed(code, with_dropout(model.network.layers, 0))
     if config.off:
         code.gap()
         code.listing("for layer, node in ", config.off, ":  # switched off, counted from 1")
         code.add(f"weights[{'len(FILTERS) + ' * bool(config.conv)}layer][node - 1] = 0", 1)
+
+
+def write_changes(code: Code, config: Config) -> None:
+    """What is changed after a step."""
+    if config.hand:
+        code.add("set_by_hand(step)", 1)
+    if config.changes:
+        code.add("if step in CHANGES:", 1)
+        code.add(f"LEARNING_RATE{', L2' * has_l2(config)} = CHANGES[step]", 2)
+
+
+def _write_masks(code: Code, model: Model) -> None:
+    entries = in_training(model).layers
+    code.add(f"random = {_stream('dropout', 'step')}", 1)
+    for place in (place for place, entry in enumerate(entries) if entry is DROPOUT):
+        listener = sum(isinstance(entry, layers.Layer) for entry in entries[:place])
+        mask = f"dropout_mask((size, len(weights[{listener}])), DROPOUT, random)"
+        code.add(f"layers[{place}] = dropout({mask})", 1)
 
 
 def _write_hand(code: Code, config: Config) -> None:
@@ -355,20 +351,7 @@ def _write_hand(code: Code, config: Config) -> None:
 
 def write_batch(code: Code, config: Config) -> str:
     """Set `rows`, and give the expression for their inputs as the step meets them."""
-    if config.batch_order == "ordered":
-        code.add("rows = (np.arange(size) + (step - 1) * size) % count  # in file order", 1)
-    elif config.batch_order == "random":
-        code.add(f"rows = {_stream('batches', 'step - 1')}.choice(count, size, replace=False)", 1)
-    else:
-        code.add(
-            f"""
-            epoch, batch = divmod(step - 1, count // size)
-            if batch == 0:  # shuffle afresh for each pass through the data
-                order = {_stream("batches", "epoch")}.permutation(count)
-            rows = order[batch * size : (batch + 1) * size]
-            """,
-            1,
-        )
+    code.add("rows = next(batches)", 1)
     inputs, labels = "x_train[rows]", "y_train[rows]"
     if config.styles:
         code.add(f"random = {_stream('styles', 'step')}", 1)
@@ -380,12 +363,3 @@ def write_batch(code: Code, config: Config) -> str:
         code.add(f"images = {distort}({inputs}, DISTORTION, random, {labels})", 1)
         inputs = "images"
     return inputs
-
-
-def _write_forward(code: Code, config: Config, inputs: str) -> None:
-    if drops(config):
-        listeners = f"weights[{'len(FILTERS)' if config.conv else 1}:]"
-        code.add(f"random = {_stream('dropout', 'step')}", 1)
-        code.add(f"shapes = [(size, len(layer)) for layer in {listeners}]", 1)
-        code.add("masks = [dropout_mask(shape, DROPOUT, random) for shape in shapes]", 1)
-    code.add(f"values = forward({inputs}{', masks' * drops(config)})", 1)

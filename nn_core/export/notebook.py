@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..activations import ACTIVATIONS
 from ..datasets import class_targets
 from ..losses import LOSSES
 from ..model import Model
@@ -15,21 +16,9 @@ from ..network import forward
 from . import checks, script
 from .code import Code
 from .copying import copy_module
-from .learning import drops, has_l2
+from .learning import has_l2, in_training, is_layered, loss_name
 
 _EXAMPLES = 4  # in a check
-_ACTIVATIONS = {  # each with its slope
-    "relu": (r"\max(z, 0)", "1 where $a > 0$, and otherwise 0"),
-    "leaky_relu": (r"\max(z, 0.1 z)", "1 where $a > 0$, and otherwise 0.1"),
-    "tanh": (r"\tanh z", "$1 - a^2$"),
-    "sigmoid": ("1 / (1 + e^{-z})", "$a (1 - a)$"),
-    "linear": ("z", "1"),
-}
-_LOSSES = {
-    "softmax": r"$-\sum_k t_k \ln p_k$, where $p_k = e^{s_k} / \sum_j e^{s_j}$",
-    "hinge": r"$\sum_k \max(1 - t_k s_k, 0)$",
-    "squared": r"$\frac{1}{2} \sum_k (s_k - t_k)^2$",
-}
 
 Cell = tuple[str, str]  # "markdown" or "code", and its source
 
@@ -95,8 +84,9 @@ def _without(source: str, names: set[str], solved: bool) -> tuple[str, dict[str,
     lines, functions = source.split("\n"), {}
     for node in reversed(ast.parse(source).body):
         if isinstance(node, ast.FunctionDef) and node.name in names:
-            first, docstring = node.lineno - 1, node.body[0]
-            kept = lines[first : node.end_lineno if solved else docstring.end_lineno]
+            first, heading = node.lineno - 1, node.lineno
+            heading = (node.body[0].end_lineno or heading) if ast.get_docstring(node) else heading
+            kept = lines[first : node.end_lineno if solved else heading]
             advice = f"{node.name} is still blank: write it, run its cell, and check it again"
             blank = ["    # Your code goes here.", f'    raise NotImplementedError("{advice}")']
             functions[node.name] = "\n".join(kept if solved else kept + blank)
@@ -104,24 +94,23 @@ def _without(source: str, names: set[str], solved: bool) -> tuple[str, dict[str,
     return "\n".join(lines), functions
 
 
-def _loss(model: Model) -> str:
-    return model.config.loss if model.classes else "squared"
-
-
 def _tasks(model: Model) -> dict[str, str]:
     """What the student is told about each function."""
     config = model.config
-    formula, slope = _ACTIVATIONS[config.activation]
-    if config.conv or drops(config):
-        biases = "biases[layer]" if config.bias else "np.zeros(1)"
+    activation, loss = ACTIVATIONS[config.activation], LOSSES[loss_name(model)]
+    n, given = "n" if is_layered(config) else "layer", "`x`, each hidden layer's outputs"
+    if is_layered(config):
+        biases, given = "biases[n]" if config.bias else "np.zeros(1)", "what goes into each layer"
         sums = (
-            f"`make_layers({'masks' * drops(config)})` gives each layer's `kind`. A layer's sums "
-            f"$z$ are `kind.forward(inputs, weights[layer], {biases})`."
+            "Pass it through each of `layers`. One that is a `Layer` has weights: the `n`th of "
+            f"those gives `layer.forward(inputs, weights[n], {biases})`. Any other gives "
+            "`layer.forward(inputs)`."
         )
         back = (
-            "From the slope at a layer's sums, `kind.gradients(inputs, weights[layer], slope)` "
-            "gives the gradients of its weights and of its biases, and `kind.backward`, with the "
-            "same arguments, gives the slope at its inputs."
+            "From the slope at a `Layer`'s outputs, `layer.gradients(inputs, weights[n], slope)` "
+            "gives the gradients of its weights and of its biases, and `layer.backward`, with the "
+            "same arguments, gives the slope at its inputs. Any other layer has only "
+            "`layer.backward(inputs, outputs, slope)`."
         )
     else:
         sums = "A layer's sums $z$ are its inputs times the matrix `weights[layer]`"
@@ -130,18 +119,24 @@ def _tasks(model: Model) -> dict[str, str]:
             r"If $\delta$ is the slope at a layer's sums and $X$ is its inputs, the gradient of "
             r"its weights $W$ is $X^T \delta$, and the slope at its inputs is $\delta W^T$."
         ) + r" The gradient of its biases is the sum of the rows of $\delta$." * config.bias
-    if config.widths:
-        sums += f" A hidden layer passes on $a = {formula}$."
-        back += f" To go back through an activation, multiply by its slope: {slope}."
-    pulls = ["`L2 * weights[layer]`"] * has_l2(config)
-    pulls += ["`L1 * np.sign(weights[layer])`"] * bool(config.l1)
+    if config.widths and not is_layered(config):
+        sums += f" A hidden layer passes on `h = {activation.formula}`."
+        back += " To go back through an activation, multiply by its slope: "
+        back += f"`{activation.slope_formula}`."
+    term = f"`{loss.formula}`"
+    if loss.probability:
+        term += f", where `p = {loss.probability[1]}`"
+    else:
+        term = f"the sum of {term} over its scores"
+    pulls = [f"`L2 * weights[{n}]`"] * has_l2(config)
+    pulls += [f"`L1 * np.sign(weights[{n}])`"] * bool(config.l1)
     if pulls:
         back += f" For the penalty, add {' and '.join(pulls)} to each gradient of weights."
     return {
         "forward": f"## 1. Forward\n\n`x` has a row for each example. {sums} The last layer's sums "
-        "are the scores.\n\nReturn a list: `x`, each hidden layer's outputs, and the scores.",
-        "measure": "## 2. The loss\n\nFor one example with scores $s$ and targets $t$, the loss is "
-        f"{_LOSSES[_loss(model)]}.\n\nReturn `loss, slope`: the average over the examples, and an "
+        f"are the scores.\n\nReturn a list: {given}, and the scores.",
+        "measure": "## 2. The loss\n\nFor one example with scores `s` and targets `t`, the loss is "
+        f"{term}.\n\nReturn `loss, slope`: the average over the examples, and an "
         "array shaped like `scores` that says how fast this average rises with each score.",
         "backward": "## 3. Backward\n\n`values` comes from `forward`, and `slope` from `measure`. "
         f"Go from the last layer to the first. {back}\n\nReturn one list: a gradient shaped like "
@@ -152,41 +147,39 @@ def _tasks(model: Model) -> dict[str, str]:
 
 def _trials(model: Model) -> dict[str, str]:
     """The cell that checks each function. The right answers in it come from the engine."""
-    config, network = model.config, model.network
+    config, network = model.config, in_training(model)
     weights = list(network.weights)
     biases = list(network.biases) if config.bias else []
-    x = checks.made_up(_EXAMPLES, network.sizes[0])
-    listeners = weights[max(network.convolutions, 1) :] * drops(config)
-    shapes = [(_EXAMPLES, len(layer)) for layer in listeners]
+    x = checks.made_up(_EXAMPLES, model.network.sizes[0])
     with checks.on_trial(weights, biases):
-        masks = [2.0 * (checks.made_up(*shape) > -0.5) for shape in shapes]
-        values = forward(network.with_parameters(weights + biases), x, masks)
+        found = forward(
+            network.with_parameters(weights + biases), x, [np.ones(1)] * config.dropouts
+        )
+    values = found.passed if is_layered(config) else found
     targets = np.array([[0.5], [-1.0], [2.0], [0.0]])
     if model.classes:
         rows = class_targets(len(model.classes), config.loss).astype(float)
         targets = rows[np.arange(_EXAMPLES) % len(rows)]
-    loss, _ = LOSSES[_loss(model)](2 * checks.made_up(*targets.shape), targets)
+    loss, _ = LOSSES[loss_name(model)](2 * checks.made_up(*targets.shape), targets)
 
-    groups, masked = "weights" + ", biases" * config.bias, ", trial_masks" * bool(masks)
+    groups = "weights" + ", biases" * config.bias
     penalties = ", l2=L2" * has_l2(config) + ", l1=L1" * bool(config.l1)
     ahead, measuring = Code(), Code()
     ahead.add(f"trial_x = made_up{x.shape}")
-    if masks:
-        ahead.add(f"trial_masks = [2.0 * (made_up(*shape) > -0.5) for shape in {shapes}]")
     ahead.listing("right_shapes = ", [each.shape for each in values])
     ahead.listing("right_scores = ", values[-1].flat[:8].round(7).tolist())
     ahead.add(f"with on_trial({groups}):")
-    ahead.add(f"check_forward(forward(trial_x{masked}), right_shapes, right_scores)", 1)
+    ahead.add("check_forward(forward(trial_x), right_shapes, right_scores)", 1)
     measuring.listing("trial_targets = np.array(", targets.tolist(), ")")
     measuring.add(f"check_measure(measure, trial_targets, {loss:.7f})")
     back = f"""
         def trial_loss():
-            return measure(forward(trial_x{masked})[-1], trial_targets)[0]
+            return measure(forward(trial_x)[-1], trial_targets)[0]
 
 
         with on_trial({groups}):
-            values = forward(trial_x{masked})
-            gradients = backward(values, measure(values[-1], trial_targets)[1]{masked})
+            values = forward(trial_x)
+            gradients = backward(values, measure(values[-1], trial_targets)[1])
             check_backward(gradients, trial_loss, {groups}{penalties})
         """
     return {"forward": ahead.body(), "measure": measuring.body(), "backward": dedent(back)}

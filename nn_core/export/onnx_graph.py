@@ -2,37 +2,25 @@
 
 import json
 import math
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
-from ..activations import LEAK
-from ..convolution import WINDOW
-from ..datasets import one_input
+from ..activations import ACTIVATIONS
+from ..convolution import CONVOLUTION, WINDOW
+from ..datasets import FEATURES, one_input
+from ..layers import DENSE
+from ..losses import LOSSES
 from ..model import Model
+from ..network import ACTIVATION
+from ..pooling import POOLING
 from ..refusal import Refusal
+from ..tracing import OPERATIONS, traced
 
 NO_ONNX = "ONNX needs Glassnet's optional extra, onnx, which is not installed: pip install onnx"
 OPSET, IR_VERSION = 17, 8  # old enough for any runtime since 2022
-
-_ACTIVATIONS: dict[str, tuple[str, dict[str, float]]] = {
-    "relu": ("Relu", {}),
-    "leaky_relu": ("LeakyRelu", {"alpha": float(LEAK)}),
-    "tanh": ("Tanh", {}),
-    "sigmoid": ("Sigmoid", {}),
-    "linear": ("Identity", {}),
-}
-# For each feature: its operator, and the columns that it is given.
-_FEATURES = {
-    "x1": ("Identity", [0]),
-    "x2": ("Identity", [1]),
-    "x1_squared": ("Mul", [0, 0]),
-    "x2_squared": ("Mul", [1, 1]),
-    "x1_x2": ("Mul", [0, 1]),
-    "sin_x1": ("Sin", [0]),
-    "sin_x2": ("Sin", [1]),
-}
 
 
 class _Graph:
@@ -53,11 +41,22 @@ class _Graph:
         self.nodes.append((operator, names, output, attributes))
         return output
 
+    def follow(self, function: Callable[..., Any], *inputs: str) -> str:
+        """Add a node for each thing that a NumPy function does."""
+        formula, values = traced(function, len(inputs)), list(inputs)
+        if formula is None:
+            raise Refusal(f"ONNX has no operators for what {function.__name__} does")
+        for name, *given in formula:
+            given = [values[int(each)] if isinstance(each, str) else each for each in given]
+            values.append(self.add(OPERATIONS[name], *given))
+        return values[-1]
+
 
 def onnx_bytes(model: Model) -> bytes:
     """The contents of an .onnx file. docs/frameworks.md says what it takes and gives."""
     if find_spec("onnx") is None:
         raise Refusal(NO_ONNX)
+    model.check_described("exported")
     from onnx import TensorProto, helper, numpy_helper
 
     graph, given = _Graph(), "pixels" if model.is_images else "inputs"
@@ -67,7 +66,8 @@ def onnx_bytes(model: Model) -> bytes:
         value = graph.add("Mul", value, float(model.target_spread))
         value = graph.add("Add", value, float(model.target_centre))
     elif model.network.sizes[-1] == 1:  # a lone score is for the second class, against the first
-        value = graph.add("Concat", graph.add("Neg", value), value, axis=1)
+        half = (LOSSES[model.config.loss].log_odds or 2) / 2
+        value = graph.add("Mul", value, [-half, half])
     graph.nodes.append(("Identity", [value], "scores", {}))
 
     def rows(name: str, width: int) -> Any:
@@ -97,8 +97,7 @@ def _prepared(graph: _Graph, model: Model, value: str) -> tuple[str, tuple[str, 
     kind = "arrays" if model.own_data else config.source.kind
     if kind == "points":
         columns = [graph.add("Gather", value, [at], axis=1) for at in range(2)]
-        recipes = [_FEATURES[name] for name in config.features]
-        features = [graph.add(name, *(columns[at] for at in used)) for name, used in recipes]
+        features = [graph.follow(FEATURES[name][1], *columns) for name in config.features]
         value, names = graph.add("Concat", *features, axis=1), ("x1", "x2")
     elif kind == "curve":
         centre, spread = one_input.scaling(config)
@@ -117,20 +116,26 @@ def _prepared(graph: _Graph, model: Model, value: str) -> tuple[str, tuple[str, 
 
 def _layers(graph: _Graph, model: Model, value: str) -> str:
     network = model.network
-    activation, attributes = _ACTIVATIONS[network.activation]
-    if network.convolutions:
-        side = math.isqrt(network.sizes[0])
-        value = graph.add("Reshape", value, [-1, 1, side, side])
-    for at, (weights, biases) in enumerate(zip(network.weights, network.biases, strict=True)):
-        if at < network.convolutions:  # ONNX has (filters, channels, height, width)
+    activation = ACTIVATIONS[network.activation]
+    parameters, is_maps = zip(network.weights, network.biases, strict=True), False
+    for layer in network.layers:  # dropout does nothing here
+        if layer == CONVOLUTION:
+            if not is_maps:
+                side = math.isqrt(network.sizes[0])
+                value, is_maps = graph.add("Reshape", value, [-1, 1, side, side]), True
+            weights, biases = next(parameters)  # ONNX has (filters, channels, height, width)
             filters = weights.reshape(WINDOW, WINDOW, -1, weights.shape[1]).transpose(3, 2, 0, 1)
             value = graph.add("Conv", value, filters, biases[0], kernel_shape=[WINDOW, WINDOW])
-        else:
-            value = graph.add("Gemm", value, weights, biases[0])
-        if at < len(network.weights) - 1:
-            value = graph.add(activation, value, **attributes)
-        if at < network.convolutions:
+        elif layer == POOLING:
             value = graph.add("MaxPool", value, kernel_shape=[2, 2], strides=[2, 2])
-        if at == network.convolutions - 1:
-            value = graph.add("Flatten", value)
+        elif layer == DENSE:
+            if is_maps:
+                value, is_maps = graph.add("Flatten", value), False
+            weights, biases = next(parameters)
+            value = graph.add("Gemm", value, weights, biases[0])
+        elif layer is ACTIVATION and activation.onnx:
+            ((operator, attributes),) = activation.onnx.items()
+            value = graph.add(operator, value, **attributes)
+        elif layer is ACTIVATION:
+            value = graph.follow(activation.apply, value)
     return value

@@ -1,45 +1,40 @@
 """A run as a short PyTorch script. Its data, start and batches are those of the NumPy script."""
 
-from itertools import pairwise
-
+from ..activations import ACTIVATIONS
+from ..batch_norm import BATCH_NORM, DENSE_WITHOUT_BIAS
 from ..config import Config
-from ..convolution import WINDOW
+from ..convolution import CONVOLUTION, WINDOW
+from ..losses import LOSSES
 from ..model import Model
+from ..network import ACTIVATION, DROPOUT
+from ..optimizers import OPTIMIZERS
+from ..pooling import POOLING
+from ..refusal import Refusal
 from . import settings_and_data, title
 from .code import Code
 from .learning import (
-    DECAYS,
     drops,
     has_l2,
+    in_training,
+    loss_name,
     write_augmentation,
     write_batch,
+    write_changes,
+    write_schedules,
     write_start,
     write_targets,
 )
 from .results import write_test
 
-_ACTIVATIONS = {
-    "relu": "nn.ReLU()",
-    "leaky_relu": "nn.LeakyReLU(0.1)",
-    "tanh": "nn.Tanh()",
-    "sigmoid": "nn.Sigmoid()",
-    "linear": "nn.Identity()",
-}
-_LOSSES = {
-    "softmax": "nn.functional.cross_entropy(scores, wanted)",
-    "hinge": "torch.relu(1 - wanted * scores).sum() / size",
-    "squared": '0.5 * nn.functional.mse_loss(scores, wanted, reduction="sum") / size',
-}
-_OPTIMIZERS = {
-    "sgd": "SGD(model.parameters(), lr=LEARNING_RATE)",
-    "momentum": "SGD(model.parameters(), lr=LEARNING_RATE, momentum=MOMENTUM)",
-    "adam": "Adam(model.parameters(), lr=LEARNING_RATE)",
-}
-
 
 def torch_script(model: Model, reveal: bool = True) -> str:
     """Python source that trains the same network, from the same start, on the same batches."""
     config, code = model.config, settings_and_data(model)
+    parts = ACTIVATIONS[config.activation], LOSSES[loss_name(model)], OPTIMIZERS[config.optimizer]
+    if lacking := [part.label for part in parts if not part.torch]:
+        raise Refusal(
+            f"a PyTorch script cannot be written: {lacking[0]} has no `torch` in its record"
+        )
     code.needs("import torch", "from torch import nn")
     code.section("The network")
     write_targets(code, model)
@@ -54,34 +49,59 @@ def torch_script(model: Model, reveal: bool = True) -> str:
     return code.source("\n".join(lines), one_thread=False)
 
 
+def _write_activation(code: Code, config: Config) -> str:
+    """The expression for its module."""
+    torch = ACTIVATIONS[config.activation].torch
+    if torch.startswith("nn.") or not config.widths:
+        return torch
+    code.define(f"""
+        class Activation(nn.Module):
+            def forward(self, sums):
+                return {torch}(sums)
+        """)
+    return "Activation()"
+
+
 def _write_layers(code: Code, model: Model) -> None:
-    config, activation = model.config, _ACTIVATIONS[model.config.activation]
-    widths = [f"HIDDEN[{at}]" for at in range(len(config.hidden))]
-    first = str(rows := len(model.network.weights[len(config.conv)]))
-    bias, layers = ", bias=False" * (not config.bias), []
+    config, network, modules = model.config, model.network, []
+    fixed: dict[object, str] = {
+        ACTIVATION: _write_activation(code, config),
+        POOLING: "nn.MaxPool2d(2)",
+    }
+    fixed[DROPOUT] = "nn.Dropout(DROPOUT)"
+    widths = [f"FILTERS[{at}]" for at in range(len(config.conv))]
+    widths += [*(f"HIDDEN[{at}]" for at in range(len(config.hidden))), str(network.sizes[-1])]
+    inputs = "1" if config.conv else str(network.sizes[0])
     if config.conv:
-        layers.append(f"nn.Unflatten(1, {(1, *model.image_shape)})")
-        sizes = ["1", *(f"FILTERS[{at}]" for at in range(len(config.conv)))]
-        for inputs, filters in pairwise(sizes):
-            layers.append(f"nn.Conv2d({inputs}, {filters}, kernel_size={WINDOW}{bias})")
-            layers += [activation, "nn.MaxPool2d(2)"]
-        layers.append("nn.Flatten()")
-        first = f"{sizes[-1]} * {rows // config.conv[-1]}"
-    for at, (inputs, nodes) in enumerate(pairwise([first, *widths, str(model.network.sizes[-1])])):
-        layers += [activation] * (at > 0)
-        layers += ["nn.Dropout(DROPOUT)"] * (drops(config) and bool(at or config.conv))
-        layers.append(f"nn.Linear({inputs}, {nodes}{bias})")
+        modules.append(f"nn.Unflatten(1, {(1, *model.image_shape)})")
+    for layer in in_training(model).layers:
+        bias = ", bias=False" * (not config.bias or layer == DENSE_WITHOUT_BIAS)
+        if layer in fixed:
+            modules.append(fixed[layer])
+        elif layer == BATCH_NORM:
+            modules.append(f"nn.BatchNorm1d({inputs})")
+        elif layer == CONVOLUTION:
+            modules.append(f"nn.Conv2d({inputs}, {widths[0]}, kernel_size={WINDOW}{bias})")
+            inputs = widths.pop(0)
+        else:
+            if inputs.startswith("FILTERS"):
+                modules.append("nn.Flatten()")
+                inputs += f" * {len(network.weights[len(config.conv)]) // config.conv[-1]}"
+            modules.append(f"nn.Linear({inputs}, {widths[0]}{bias})")
+            inputs = widths.pop(0)
     if drops(config):
         code.add("torch.manual_seed(SEED)")
-    code.add("\n".join(["model = nn.Sequential(", *(f"    {layer}," for layer in layers), ")"]))
-    code.add('layers = [layer for layer in model if hasattr(layer, "weight")]')
+    code.add("\n".join(["model = nn.Sequential(", *(f"    {each}," for each in modules), ")"]))
+    code.add("layers = [layer for layer in model if isinstance(layer, (nn.Linear, nn.Conv2d))]")
+    if config.is_normalised:
+        code.add("norms = [layer for layer in model if isinstance(layer, nn.BatchNorm1d)]")
 
 
 def _write_start(code: Code, config: Config) -> None:
     code.gap()
     code.add("# Start where the run started. Without this part, PyTorch would choose a start.")
-    code.add("shapes = [(layer.weight[0].numel(), len(layer.weight)) for layer in layers]")
-    write_start(code, config, "shapes")
+    code.add("sizes = [(layer.weight[0].numel(), len(layer.weight)) for layer in layers]")
+    write_start(code, config, "sizes")
     code.add("with torch.no_grad():  # PyTorch keeps a row, not a column, for each node")
     code.add("for n, layer in enumerate(layers):", 1)
     if config.conv:
@@ -90,7 +110,9 @@ def _write_start(code: Code, config: Config) -> None:
     else:
         code.add("layer.weight.copy_(torch.from_numpy(weights[n].T))", 2)
     if config.bias:
-        code.add("layer.bias.copy_(torch.from_numpy(biases[n][0]))", 2)
+        if config.is_normalised:
+            code.add("if layer.bias is not None:", 2)
+        code.add("layer.bias.copy_(torch.from_numpy(biases[n][0]))", 2 + config.is_normalised)
     if config.hand:
         moved = ".movedim(1, -1)" * bool(config.conv)
         code.define(f'''
@@ -110,31 +132,24 @@ def _write_training(code: Code, model: Model) -> None:
     config, last = model.config, "STEPS" if model.step is None else "STOP"
     code.section("Training")
     write_augmentation(code, config)
-    code.add(f"optimizer = torch.optim.{_OPTIMIZERS[config.optimizer]}")
-    code.add("count, size = len(x_train), min(BATCH_SIZE, len(x_train))")
+    rate, optimizer = write_schedules(code, config), OPTIMIZERS[config.optimizer]
+    code.add(f"optimizer = torch.optim.{optimizer.torch}")
     code.add(f"for step in range(1, {last} + 1):")
     inputs = write_batch(code, config)
     code.add(f"scores, wanted = model(torch.tensor({inputs})), torch.tensor(targets[rows])", 1)
-    code.add(f"loss = {_LOSSES[config.loss if model.classes else 'squared']}", 1)
-    prices = ["L2 / 2 * sum(layer.weight.square().sum() for layer in layers)"] * has_l2(config)
-    prices += ["L1 * sum(layer.weight.abs().sum() for layer in layers)"] * bool(config.l1)
+    code.add(f"loss = {LOSSES[loss_name(model)].torch}", 1)
+    each = "for layer in layers" + " + norms" * config.is_normalised
+    prices = [f"L2 / 2 * sum(layer.weight.square().sum() {each})"] * has_l2(config)
+    prices += [f"L1 * sum(layer.weight.abs().sum() {each})"] * bool(config.l1)
     for at, price in enumerate(prices):
         code.add(f"penalty {'+=' if at else '='} {price}", 1)
-    if config.decay == "cosine":
-        code.needs("import math")
     if config.decay != "none" or config.changes:
-        left = f" * ({DECAYS[config.decay]})" if config.decay != "none" else ""
-        code.add(f'optimizer.param_groups[0]["lr"] = LEARNING_RATE{left}', 1)
-    if config.optimizer == "adam":  # PyTorch adds its guard after the correction, and we before
-        guard = "1e-8 / (1 - 0.999**step) ** 0.5  # only to match the run"
-        code.add(f'optimizer.param_groups[0]["eps"] = {guard}', 1)
+        code.add(f'optimizer.param_groups[0]["lr"] = {rate}', 1)
+    if epsilon := optimizer.torch_epsilon:
+        code.add(f'optimizer.param_groups[0]["eps"] = {epsilon}  # only to match the run', 1)
     total = "(loss + penalty)" if prices else "loss"
     code.add(f"optimizer.zero_grad()\n{total}.backward()\noptimizer.step()", 1)
-    if config.hand:
-        code.add("set_by_hand(step)", 1)
-    if config.changes:
-        code.add("if step in CHANGES:", 1)
-        code.add(f"LEARNING_RATE{', L2' * has_l2(config)} = CHANGES[step]", 2)
+    write_changes(code, config)
     code.add(f"if step % max({last} // 10, 1) == 0:", 1)
     code.add('print(f"step {step}: loss {loss.item():.4f}")', 2)
     if config.off:

@@ -194,7 +194,7 @@ def _boundary(figure: SubFigure, config: Config, data: Dataset) -> Show:
         network = switch_off(network, config.off)
         for artist in answers:
             artist.remove()
-        answers[:] = draw_answers(axes, network, data, 100, config.loss == "hinge")
+        answers[:] = draw_answers(axes, network, data, 100, True, config.loss)
         return [answers[0], *above, *answers[1:]] if data.plane else answers
 
     return show

@@ -11,6 +11,7 @@ from matplotlib.colors import Normalize, to_rgb
 
 from ..arrays import Array
 from ..datasets import Dataset, Plane
+from ..losses import LOSSES
 from ..network import Network, forward
 from ..runs.scoring import class_scores, probabilities, sample
 from .fitted import draw_answer_curve, draw_curve_examples
@@ -52,11 +53,11 @@ def draw_value_scale(beside: Sequence[Axes], data: Dataset) -> None:
     )
 
 
-def _shading(scores: Array, data: Dataset) -> Array:
+def _shading(scores: Array, data: Dataset, loss: str) -> Array:
     """A colour for each row of scores: the winning class's, paler where it is less sure."""
     if not data.classes:
         return _value_colours(scores[:, 0], data)
-    odds = probabilities(scores)
+    odds = probabilities(scores, loss)
     even = 1 / odds.shape[1]
     sureness = 0.55 * (odds.max(axis=1, keepdims=True) - even) / (1 - even)
     colours = np.array([to_rgb(colour) for colour in CLASS_COLOURS])
@@ -64,7 +65,7 @@ def _shading(scores: Array, data: Dataset) -> Array:
 
 
 def draw_answers(
-    axes: Axes, network: Network, data: Dataset, side: int, margins: bool
+    axes: Axes, network: Network, data: Dataset, side: int, margins: bool, loss: str = "hinge"
 ) -> list[Artist]:
     """The shading and the lines between classes: all that changes as a network learns."""
     if data.curve:
@@ -74,12 +75,12 @@ def draw_answers(
     chunks = np.array_split(inputs, 1 + len(inputs) // 2000)
     scores = np.concatenate([forward(network, chunk)[-1] for chunk in chunks])
     scores = np.nan_to_num(scores).clip(-1e6, 1e6)
-    picture = _shading(scores, data).reshape(side, side, 3)
+    picture = _shading(scores, data, loss).reshape(side, side, 3)
     drawn: list[Artist] = [
         axes.imshow(picture, extent=extent, origin="lower", aspect="auto", interpolation="bilinear")
     ]
 
-    def outline(heights: Array, levels: list[int], style: str) -> None:
+    def outline(heights: Array, levels: list[float], style: str) -> None:
         lines: dict[str, Any] = {"colors": "#222", "linewidths": 1, "linestyles": style}
         drawn.append(axes.contour(heights.reshape(side, side), levels, extent=extent, **lines))
 
@@ -88,8 +89,9 @@ def draw_answers(
         for number in np.unique(by_class.argmax(axis=1))[1:]:  # the others outline the first
             lead = by_class[:, number] - np.delete(by_class, number, axis=1).max(axis=1)
             outline(lead, [0], "solid")
-    for column in scores.T if margins else ():
-        outline(column, [-1, 1] if scores.shape[1] == 1 else [1], "dashed")
+    if margins and (margin := LOSSES[loss].margin):
+        for column in scores.T:
+            outline(column, [-margin, margin] if scores.shape[1] == 1 else [margin], "dashed")
     return drawn
 
 
@@ -142,5 +144,5 @@ def draw_boundary(
     axes: Axes, network: Network, data: Dataset, loss: str, small: bool = False
 ) -> None:
     """The network's answer at every point of the plane, under the examples."""
-    draw_answers(axes, network, data, 60 if small else 200, loss == "hinge" and not small)
+    draw_answers(axes, network, data, 60 if small else 200, not small, loss)
     draw_examples(axes, data, small)

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
 
+from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..config import SETTINGS
 from ..config.kinds import Choice
@@ -24,7 +25,6 @@ from .style import BLUE, ORANGE, SIGNED, answer_names, input_names, new_figure
 
 MOST_NODES = 16  # in a column; a wider layer shows those with the largest weights
 _SIDE = 32  # of a node's picture of the plane
-_BOUNDED = ("tanh", "sigmoid")
 
 
 @dataclass
@@ -64,12 +64,14 @@ def _columns(run: Run) -> list[_Column]:
 def _add_plane_pictures(columns: list[_Column], run: Run) -> str:
     assert run.data.plane
     values = forward(run.network, grid_inputs(run.data.plane, _SIDE))
-    is_bounded = run.config.activation in _BOUNDED and bool(run.config.hidden)
+    bound = ACTIVATIONS[run.config.activation].bound if run.config.hidden else None
     for layer, (column, outputs) in enumerate(zip(columns, values, strict=True)):
         pictures = outputs.T[column.nodes].reshape(-1, _SIDE, _SIDE)[:, ::-1]
         is_hidden = 0 < layer < len(columns) - 1
-        column.pictures = pictures / (1 if is_bounded and is_hidden else limit_of(pictures))
-    scale = "Hidden nodes are coloured from −1 to 1" if is_bounded else "Each column has one scale"
+        column.pictures = pictures / (bound if bound and is_hidden else limit_of(pictures))
+    scale = "Each column has one scale"
+    if bound:
+        scale = f"Hidden nodes are coloured from −{bound:g} to {bound:g}"
     return f"A square is a node's output over the plane: orange below 0, blue above. {scale}."
 
 

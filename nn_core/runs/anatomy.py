@@ -4,6 +4,7 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array
+from ..batch_norm import norm_places
 from ..losses import LOSSES
 from ..network import Network, backward, forward
 from .explanations import by_node
@@ -11,11 +12,16 @@ from .explanations import by_node
 BINS = 41  # odd, so that 0 is in the middle of one
 FLAT = 0.1  # an activation is flat where its slope is under this share of its steepest
 MOSTLY = 0.9  # a node is saturated if it is flat for this share of the examples
-RANGES = {"sigmoid": (0.0, 1.0), "tanh": (-1.0, 1.0)}
+RANGES = {name: each.limits for name, each in ACTIVATIONS.items() if each.limits}
 
 
 def gradient_sizes(network: Network, values: list[Array], targets: Array, loss: str) -> Array:
     """For each layer, the root mean square of the loss's slope at its weights."""
+    if network.unfolded:  # the gradients that training meets, less those of the scales
+        network, scales = network.unfolded, norm_places(network.unfolded.layers)
+        return np.delete(
+            gradient_sizes(network, forward(network, values[0]), targets, loss), scales
+        )
     _, slope = LOSSES[loss](values[-1], targets)
     layers = backward(network, values, slope).weights
     return np.sqrt([np.square(layer, dtype=np.float64).mean() for layer in layers])
@@ -23,12 +29,12 @@ def gradient_sizes(network: Network, values: list[Array], targets: Array, loss: 
 
 def stuck_nodes(outputs: Array, activation: str) -> int:
     """How many of a hidden layer's nodes are dead (ReLU) or saturated (sigmoid and tanh)."""
-    if activation == "relu":
+    record = ACTIVATIONS[activation]
+    if record.can_die:
         return int((outputs.max(axis=0) == 0).sum())
-    if activation not in RANGES:
+    if not record.limits or record.needs_sums:
         return 0
-    apply, slope = ACTIVATIONS[activation]
-    is_flat = slope(outputs) < FLAT * slope(apply(np.zeros(1)))
+    is_flat = record.slope(outputs) < FLAT * record.steepest
     return int((is_flat.mean(axis=0) >= MOSTLY).sum())
 
 
@@ -47,7 +53,7 @@ def examine(network: Network, inputs: Array, targets: Array, loss: str) -> dict[
     """Every layer's figures on some examples. With no hidden layer, the outputs are the scores."""
     values = forward(network, inputs)
     hidden = values[1:-1]
-    span = RANGES.get(network.activation) if hidden else None
+    span = ACTIVATIONS[network.activation].limits if hidden else None
     outputs, output_span = histograms(hidden or values[-1:], span)
     weights, weight_span = histograms(list(network.weights))
     return {

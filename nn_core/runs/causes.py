@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..config import Config
 from ..datasets import FEATURES
@@ -26,7 +27,9 @@ from .remedies import (
     lower_rate,
     number,
     rates_used,
+    raw_pixel_factor,
     rounded,
+    shrinks_gradients,
     usual_rate,
     wider,
 )
@@ -70,7 +73,7 @@ def _examples(run: Run) -> tuple[Array, Array]:
 def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
     if config.pixels != "raw" or max(rates_used(config)) < 10 * usual_rate(config):
         return None
-    times = 255 if config.optimizer == "adam" else 255**2
+    times = raw_pixel_factor(config)
     why = f"Pixels up to 255 make steps act {times:,} times as large"
     if run.diverged_at is None:
         why += f"; the training loss ends at {number(standard.scores.train_loss)}"
@@ -128,7 +131,7 @@ def missing_inputs(run: Run, config: Config, standard: Standard) -> Finding | No
 
 
 def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
-    if config.activation != "relu" or config.init != run.config.init:
+    if not ACTIVATIONS[config.activation].can_die or config.init != run.config.init:
         return None
     if config.pixels != run.config.pixels or penalised(run, config, standard) or blew_up(run):
         return None
@@ -229,7 +232,8 @@ def _fading(run: Run) -> str:
 
 
 def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
-    if len(run.config.widths) < 2 or (config.activation != "sigmoid" and config.init != "small"):
+    starts_small = config.init == "small" and not config.is_normalised
+    if len(run.config.widths) < 2 or not (shrinks_gradients(config) or starts_small):
         return None
     if max(rates_used(config)) >= 8 * usual_rate(config) or penalised(run, config, standard):
         return None  # those flatten gradients too
@@ -240,16 +244,17 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
     if not first < last / 20:
         return None
     advice, fix = "Use tanh", {"activation": "tanh"}
-    if config.activation != "sigmoid":
+    if not shrinks_gradients(config):
         advice, fix = "Start with bigger weights", {"init": "auto"}
     return Finding("vanishing", "Vanishing gradients", _fading(run), advice, fix)
 
 
 def deep_sigmoids(run: Run, config: Config, standard: Standard) -> Finding | None:
     """Gradients that will vanish as soon as whatever else is wrong has been mended."""
-    if config.activation != "sigmoid" or len(config.widths) < 3:
+    if not shrinks_gradients(config) or len(config.widths) < 3:
         return None
-    why = f"A sigmoid's slope is at most a quarter, and it has {len(config.widths)} in a row."
+    why = f"The activation's slope is at most {number(ACTIVATIONS[config.activation].steepest)}, "
+    why += f"and the network has {len(config.widths)} of them in a row."
     return found("vanishing", why, "Use tanh", "Vanishing gradients", activation="tanh")
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Array
+from ..batch_norm import fold
 from ..datasets import Dataset
 from ..network import Network, backward, forward, layers_of
 from .pausing import piece
@@ -24,7 +25,9 @@ def _first_slopes(network: Network, inputs: Array, mix: Array) -> Array:
     """The same gradient, carried back only as far as the first layer's sums."""
     values = forward(network, inputs)
     if not network.convolutions:
-        values[0] = inputs[:, :0]  # spares `backward` its largest product, the first gradient
+        values.passed[0] = inputs[
+            :, :0
+        ]  # spares `backward` the first gradient, its largest product
     return backward(network, values, mix).sums[0]
 
 
@@ -66,6 +69,10 @@ def learned_weights(
     A penalty wears the start away, and taking all of it off would then put speckle back in. What
     is left of it shows on the inputs that are always 0, whose weights only the penalty moves.
     """
+    if network.unfolded and start.unfolded:  # folding has scaled each node's weights by a factor
+        learned, share = learned_weights(network.unfolded, start.unfolded, examples, penalised)
+        scales, shifts = network.unfolded.weights[1], network.unfolded.biases[1]
+        return fold(learned, scales, shifts, network.unfolded.averages[0])[0], share
     now, first, share = network.weights[0], start.weights[0], 1.0
     blank = ~np.concatenate(examples).any(axis=0)
     if penalised and blank.any() and first[blank].all():

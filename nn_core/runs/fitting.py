@@ -71,6 +71,7 @@ def step_seconds(config: Config, network: Network) -> float:
     """About how long one step takes on one core."""
     weights = sum(layer.size for layer in network.weights)
     microseconds = 30 * len(network.weights) + weights * (config.batch_size + 30) / 15_000
+    microseconds += config.batch_norm * sum(90 + config.batch_size * n / 50 for n in config.hidden)
     microseconds += config.batch_size * (8 if config.distortion else 0.5)
     microseconds += (400 + 20 * config.batch_size) * config.styles**0.5
     side = math.isqrt(network.sizes[0])

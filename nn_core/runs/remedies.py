@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ..activations import ACTIVATIONS
 from ..config import Config
 from ..config.ceilings import most_steps
+from ..losses import LOSSES
+from ..optimizers import OPTIMIZERS
 from .fitting import Run
 from .standards import Standard, linear_score
 
@@ -57,16 +60,28 @@ def last_lambda(config: Config) -> float:
     return [config.l2, *(l2 for step, _, l2 in config.changes if step < config.steps)][-1]
 
 
+def shrinks_gradients(config: Config) -> bool:
+    """Whether each hidden layer passes back only a part of its gradient, as a sigmoid does."""
+    is_shallow = ACTIVATIONS[config.activation].steepest < 0.5
+    return is_shallow and bool(config.widths) and not config.is_normalised
+
+
+def raw_pixel_factor(config: Config) -> int:
+    """How many times as large a step acts when pixels go up to 255."""
+    return 255 if OPTIMIZERS[config.optimizer].is_adaptive else 255**2
+
+
 def usual_rate(config: Config) -> float:
     images = config.source.kind == "images"
-    rate = {"sgd": 0.1, "momentum": 0.02, "adam": 0.002 if images else 0.01}[config.optimizer]
-    if config.optimizer != "adam":
-        rate /= {"softmax": 1, "hinge": 2, "squared": 10 if images else 4}[config.loss]
-        if config.widths and config.activation == "sigmoid" and config.loss != "squared":
-            rate *= 4  # its slope is at most a quarter
+    optimizer = OPTIMIZERS[config.optimizer]
+    rate = optimizer.usual_rates[images]
+    if not optimizer.is_adaptive:
+        rate /= LOSSES[config.loss].steepness[images]
+        if shrinks_gradients(config) and config.loss != "squared":
+            rate /= ACTIVATIONS[config.activation].steepest
     rate *= math.sqrt(min(1, config.batch_size / (50 if images else 10)))
     if config.pixels == "raw":
-        rate /= 255 if config.optimizer == "adam" else 255**2
+        rate /= raw_pixel_factor(config)
     return min(rate, 0.5 / config.l2) if config.l2 else rate
 
 
@@ -94,15 +109,15 @@ def last_resort(config: Config) -> Remedy:
     if config.distortion > 0.5:
         return "Turn distortion off", {"distortion": 0.0}
     if config.widths:
-        if config.activation == "sigmoid":
+        if shrinks_gradients(config):
             return "Use tanh", {"activation": "tanh"}
         if min(config.hidden, default=8) < 8:
             return wider(config)
         if config.init != "auto":
             return "Start with weights sized to fit", {"init": "auto"}
-    if config.batch_size < 5:
+    if config.batch_size < (20 if config.is_normalised else 5):
         return "Use batches of 30", {"batch_size": 30}
-    if config.widths and config.optimizer != "adam" and config.pixels == "unit":
+    if config.widths and not OPTIMIZERS[config.optimizer].is_adaptive and config.pixels == "unit":
         rate = rounded(usual_rate(config.replace(optimizer="adam")))
         return "Use Adam", {"optimizer": "adam", "learning_rate": rate}
     if config.hidden and wider(config)[1]["hidden"] != config.hidden:

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..config import Config
 from ..datasets import Dataset
-from ..losses import LOSSES, log_softmax, penalty
+from ..losses import LOSSES, penalty, softmax
 from ..network import Network, forward
 from ..schedules import rates_after
 from .pausing import piece
@@ -84,14 +84,16 @@ def in_chunks(network: Network, x: Array, inputs: Callable[[Array], Array]) -> A
     return np.concatenate([score_one(chunk) for chunk in chunks_of(network, x)])
 
 
-def class_scores(scores: Array) -> Array:
+def class_scores(scores: Array, loss: str = "softmax") -> Array:
     """A score for every class. A lone score speaks for the second class and against the first."""
-    return np.concatenate([-scores, scores], axis=-1) if scores.shape[-1] == 1 else scores
+    if scores.shape[-1] > 1:
+        return scores
+    return np.concatenate([-scores, scores], axis=-1) * ((LOSSES[loss].log_odds or 2) / 2)
 
 
-def probabilities(scores: Array) -> Array:
-    """The softmax of the scores. After other losses than softmax, only its order is meaningful."""
-    return np.exp(log_softmax(class_scores(scores)))
+def probabilities(scores: Array, loss: str = "softmax") -> Array:
+    """The softmax of the scores. Unless the loss is a cross-entropy, only its order has meaning."""
+    return softmax(class_scores(scores, loss))
 
 
 def confusion(answers: Array, predicted: Array, classes: int) -> Array:
@@ -134,7 +136,8 @@ def _measure(
         accuracy = mean(class_scores(scores).argmax(axis=1) == y)
     else:
         accuracy = 1 - mean((scores[:, 0] - y) ** 2) / float(y.var()) if y.var() else math.nan
-    margins = mean((targets * scores >= 1).all(axis=1)) if loss == "hinge" else math.nan
+    margin = LOSSES[loss].margin
+    margins = mean((targets * scores >= margin).all(axis=1)) if margin else math.nan
     return mean(losses) + 0.0, accuracy, margins
 
 
@@ -154,7 +157,8 @@ def score(
     train, test = _rows(data, "train", train_limit), _rows(data, "test", test_limit)
     train_loss, train_accuracy, margins = _measure(network, data, config.loss, *train)
     test_loss, test_accuracy, _ = _measure(network, data, config.loss, *test)
-    charged = float(penalty(network.weights, rates_after(config, step)[1], config.l1))
+    trained = network.unfolded or network
+    charged = float(penalty(trained.weights, rates_after(config, step)[1], config.l1))
     held = _measure(network, data, config.loss, *_rows(data, "validation", test_limit))[:2]
     figures = train_loss, test_loss, charged, train_accuracy, test_accuracy, margins
     return Scores(step, *figures, *held)

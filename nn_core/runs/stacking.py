@@ -12,13 +12,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Array
+from ..batch_norm import folded
 from ..config import Config
 from ..datasets import Dataset
 from ..edits import set_by_hand
 from ..network import Network
 from ..refusal import Refusal
 from ..schedules import decay_after, draw_batches, rates_after
-from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, step, train
+from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, for_training, step, train
 from .fitting import Run, checkpoints
 from .pausing import Paused, Pieces, attempt
 from .scoring import Scores, score, switch_off
@@ -62,7 +63,11 @@ def _can_stack(config: Config, data: Dataset) -> bool:
         return False  # large products gain nothing
     is_float32 = data.targets(data.y_train[:1], config.loss).dtype == np.float32
     is_plain = not (config.changes or config.distortion or config.hand or config.keep == "best")
-    return is_float32 and is_plain and not (config.conv or config.dropout or config.styles)
+    return (
+        is_float32
+        and is_plain
+        and not (config.conv or config.dropout or config.styles or config.batch_norm)
+    )
 
 
 @np.errstate(all="ignore")  # overflow is an outcome here
@@ -129,7 +134,7 @@ def _pick(stacked: Snapshot, at: int) -> Snapshot:
         return stacked
     parameters = [array[at].copy() for array in (*network.weights, *network.biases)]
     memory = tuple(tuple(array[at].copy() for array in kept) for kept in stacked.memory)
-    return Snapshot(stacked.step, network.with_parameters(parameters), memory)
+    return replace(stacked, network=network.with_parameters(parameters), memory=memory)
 
 
 def _run(configs: Sequence[Config], data: Dataset, state: Stack, at: int, final: Scores) -> Run:
@@ -160,11 +165,18 @@ def _work(
         inputs, targets = data.training_batch(next(batches), first, number)
         masks = draw_masks(first, now.network, len(inputs), number)
         network, loss, memory = step(
-            now.network, inputs, targets, *rates(now.step), rule, now.memory, number, masks
+            for_training(now.network, first),
+            inputs,
+            targets,
+            *rates(now.step),
+            rule,
+            now.memory,
+            number,
+            masks,
         )
-        if first.hand:
-            network = set_by_hand(network, first, number)
-        now, diverged, best = Snapshot(number, network, memory), state.diverged, state.best
+        network = set_by_hand(folded(network), first, number)
+        now = Snapshot(number, network, memory, optimizer=first.optimizer)
+        diverged, best = state.diverged, state.best
         lost = [at for at, sound in enumerate(np.ravel(loss < HOPELESS_LOSS).tolist()) if not sound]
         if number in checked:  # as in `unfold`, a run also ends if its loss here is not finite
             best = _better(first, data, now, best)

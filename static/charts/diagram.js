@@ -10,13 +10,12 @@ import { edgeAt, ends, listEdges, placeNodes } from "./layout.js";
 
 const SIDE = 24; // pixels in a node's picture
 const MOST_EDGES = 260;
-const BOUNDED = ["sigmoid", "tanh"]; // full colour then means saturated
 const MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 /** The value that gets the full colour in a layer, so that its nodes can be compared. */
-function fullValue(grid, layer, activation) {
+function fullValue(grid, layer, bound) {
   const isHidden = layer > 0 && layer < grid.values.length - 1;
-  if (isHidden && BOUNDED.includes(activation)) return 1;
+  if (isHidden && bound) return bound; // full colour then means saturated
   let limit = 1e-9;
   for (const values of grid.values[layer]) {
     for (let at = 0; at < values.length; at++) {
@@ -32,10 +31,10 @@ function colouring(grid, { layer, node }, limit, isBounded) {
   const [all, values] = [grid.values[layer], grid.values[layer][node]];
   if (layer === grid.values.length - 1 && all.length > 1) {
     const colours = ramp(classColour(node));
-    return (at) => colours[(127 * confidence(all, at, node)) | 0];
+    return (at) => colours[(127 * confidence(grid, at, node)) | 0];
   }
   const colours = signedRamp();
-  if (isBounded) return (at) => colours[(127.5 + 127 * values[at]) | 0];
+  if (isBounded) return (at) => colours[(127.5 + (127 * values[at]) / limit) | 0];
   return (at) => {
     const share = values[at] / limit; // lifted, or a layer's quieter nodes would be invisible
     return colours[(127.5 + 127 * share * (2 - Math.abs(share))) | 0];
@@ -199,7 +198,7 @@ export class Diagram {
   }
 
   colouring(node) {
-    const isBounded = node.isHidden && BOUNDED.includes(this.scene.activation);
+    const isBounded = node.isHidden && this.scene.activationFacts.bound;
     return colouring(this.grid, node, this.limits[node.layer], isBounded);
   }
 
@@ -224,7 +223,9 @@ export class Diagram {
 
   drawNodes(context) {
     const { grid, off } = this;
-    this.limits = grid.values.map((_, layer) => fullValue(grid, layer, this.scene.activation));
+    this.limits = grid.values.map((_, layer) =>
+      fullValue(grid, layer, this.scene.activationFacts.bound),
+    );
     if (grid.side) this.drawFields(context);
     else for (const node of this.nodes) this.drawGraph(context, node);
     if (off === this.offShown) return;

@@ -42,7 +42,7 @@ function shade(grid, classes, limit) {
   const strength = (theme.dark ? 58 : 62) / (1 - 1 / classes);
   for (let at = 0; at < pixels.length; at++) {
     const best = winner(scores, at);
-    pixels[at] = ramps[best][(strength * (confidence(scores, at, best) - 1 / classes)) | 0];
+    pixels[at] = ramps[best][(strength * (confidence(grid, at, best) - 1 / classes)) | 0];
   }
   return grid.raster.flush();
 }
@@ -104,10 +104,11 @@ export function paintField(context, box, grid, scene, limit, lineWidth) {
   for (const lead of leads(scores)) trace(context, box, side, lead, 0);
   context.lineWidth = lineWidth;
   context.stroke();
-  if (scene.loss !== "hinge") return;
+  const { margin } = scene.lossFacts;
+  if (!margin) return;
   context.beginPath();
   for (const score of scores) {
-    for (const level of scores.length === 1 ? [-1, 1] : [1])
+    for (const level of scores.length === 1 ? [-margin, margin] : [margin])
       trace(context, box, side, score, level);
   }
   context.lineWidth = lineWidth * 0.4;

@@ -1,30 +1,6 @@
 /** The forward pass of nn_core/network.py, so that the browser can draw a network from weights. */
 
-const ACTIVATIONS = {
-  relu(values) {
-    for (let at = 0; at < values.length; at++) values[at] = (values[at] + Math.abs(values[at])) / 2;
-  },
-  leaky_relu(values) {
-    for (let at = 0; at < values.length; at++) if (values[at] < 0) values[at] *= 0.1;
-  },
-  tanh(values) {
-    for (let at = 0; at < values.length; at++) values[at] = 1 - 2 / (1 + Math.exp(2 * values[at]));
-  },
-  sigmoid(values) {
-    for (let at = 0; at < values.length; at++) values[at] = 1 / (1 + Math.exp(-values[at]));
-  },
-  linear() {},
-};
-
-const FEATURES = {
-  x1: (x1) => x1,
-  x2: (_, x2) => x2,
-  x1_squared: (x1) => x1 * x1,
-  x2_squared: (_, x2) => x2 * x2,
-  x1_x2: (x1, x2) => x1 * x2,
-  sin_x1: (x1) => Math.sin(x1),
-  sin_x2: (_, x2) => Math.sin(x2),
-};
+import { compile } from "./formula.js";
 
 /** Where each layer's weights begin in the flat array; last, the array's length. */
 export function layerStarts(sizes) {
@@ -38,20 +14,20 @@ export function layerStarts(sizes) {
 /** A fixed set of points, and every node's value at each of them. */
 export class Probe {
   /** @param {[number, number][]} points in the plane's own units */
-  constructor({ plane, sizes, activation }, points) {
+  constructor({ plane, sizes, activationFacts, lossFacts }, points) {
     this.sizes = sizes;
-    this.activate = ACTIVATIONS[activation];
     this.count = points.length;
+    this.activate = compile(activationFacts.formula, this.count);
+    this.logOdds = lossFacts.logOdds;
     /** values[layer][node][point], where layer 0 is the inputs and the last is the scores */
     this.values = sizes.map((width) =>
       Array.from({ length: width }, () => new Float32Array(this.count)),
     );
-    const { centre, spread } = plane;
-    plane.features.forEach((name, node) => {
-      points.forEach(([x1, x2], at) => {
-        const scaled = [(x1 - centre[0]) / spread[0], (x2 - centre[1]) / spread[1]];
-        this.values[0][node][at] = FEATURES[name](...scaled);
-      });
+    const [x1, x2] = plane.centre.map((centre, axis) =>
+      Float32Array.from(points, (point) => (point[axis] - centre) / plane.spread[axis]),
+    );
+    plane.formulas.forEach((formula, node) => {
+      compile(formula, this.count)(this.values[0][node], x1, x2);
     });
   }
 
@@ -71,7 +47,7 @@ export class Probe {
         inputs.forEach((input, from) => {
           if (heard[from]) addScaled(sums, input, weights[start + from * width + node]);
         });
-        if (layer < sizes.length - 1) this.activate(sums);
+        if (layer < sizes.length - 1) this.activate(sums, sums);
       });
     }
     return values.at(-1);
@@ -109,8 +85,9 @@ export function winner(scores, at) {
 }
 
 /** The softmax probability of one class at one point; with a lone score, of the winner. */
-export function confidence(scores, at, best) {
-  if (scores.length === 1) return 1 / (1 + Math.exp(-2 * Math.abs(scores[0][at])));
+export function confidence(probe, at, best) {
+  const scores = probe.values.at(-1);
+  if (scores.length === 1) return 1 / (1 + Math.exp(-probe.logOdds * Math.abs(scores[0][at])));
   let total = 0;
   for (const score of scores) total += Math.exp(score[at] - scores[best][at]);
   return 1 / total;

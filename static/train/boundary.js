@@ -58,7 +58,7 @@ export class Boundary {
   }
 
   legendEntries(canPaint) {
-    const { classes, loss, target, dataset } = this.scene;
+    const { classes, lossFacts, target, dataset } = this.scene;
     const mark = (index) =>
       el("b", { style: `color: ${classColour(index)}`, "aria-hidden": "true" }, SHAPES[index % 5]);
     let answers = classes.map((name, index) => {
@@ -80,7 +80,7 @@ export class Boundary {
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
     entries.push(...this.partEntries());
     if (classes.length) {
-      entries.push(el("span", {}, loss === "hinge" ? "thin lines: margins" : "paler: less sure"));
+      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "paler: less sure"));
     } else {
       const scale = new ScaleLegend();
       scale.show(this.limit * target[2], { centre: target[1] });

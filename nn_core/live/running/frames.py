@@ -11,8 +11,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from nn_core.arrays import Array
 from nn_core.config import Config
 from nn_core.datasets import Dataset
@@ -155,8 +153,8 @@ class Filming(Job):
         self.pictures: dict[int, Picture] = {}
         inputs = own.data.x_train.shape[1] if own else math.prod(config.source.shape)
         shapes = weight_shapes((inputs, *config.widths, 10), len(config.conv))
-        self._network_bytes = 4 * sum(map(math.prod, shapes))
-        self._memories = len(OPTIMIZERS[config.optimizer](np.zeros(1), (), 1)[1])
+        self._network_bytes = 4 * sum(map(math.prod, shapes)) * (1 + config.is_normalised)
+        self._memories = OPTIMIZERS[config.optimizer].memories
         self._kept = 1 + (config.keep == "best")
 
     @property

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from nn_core.arrays import Array
 from nn_core.config import Config
 from nn_core.datasets import Dataset
-from nn_core.layers import DENSE
 from nn_core.live.protocol.request import Request
 from nn_core.live.work.scheduler import NOW, PLAYBACK, SLICE_SECONDS, Job
 from nn_core.refusal import Refusal
@@ -71,8 +70,6 @@ async def open_run(request: Request) -> LiveRun:
     live = await LiveRun.open(request.host, request.token, request.place.recipe, NOW)
     if live.is_empty:
         raise Refusal("there are no training points: add at least one")
-    if any(layer != DENSE for layer in live.run.snapshot.network.layers):
-        raise Refusal("this tab is for dense networks: take the convolutions away to see it")
     return live
 
 

@@ -10,11 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from nn_core.activations import ACTIVATIONS
 from nn_core.arrays import Array
 from nn_core.config import DATA_SETTINGS, Config
 from nn_core.config.controls import layers_text
 from nn_core.config.presets import DEFAULTS, PRESETS
-from nn_core.datasets import Dataset, load_dataset, place_points
+from nn_core.datasets import FEATURES, Dataset, load_dataset, place_points
+from nn_core.losses import LOSSES
 from nn_core.network import Network, weight_shapes
 from nn_core.runs.explanations import class_examples, class_images, hides_in_start, learned_weights
 from nn_core.runs.scoring import (
@@ -25,6 +27,7 @@ from nn_core.runs.scoring import (
     sample_size,
     scores_for,
 )
+from nn_core.tracing import for_drawing, traced
 
 FIRST_LAYER_TILES = 30
 DIGITS_SHOWN = 20
@@ -96,6 +99,20 @@ def _weight_counts(config: Config) -> dict[str, Any]:
     }
 
 
+def part_facts(config: Config) -> dict[str, Any]:
+    """What the browser needs of the activation's record and the loss's. It knows none by name."""
+    activation, loss = ACTIVATIONS[config.activation], LOSSES[config.loss]
+    return {
+        "activationFacts": {
+            "formula": for_drawing(activation.apply),
+            "label": activation.label,
+            "bound": activation.bound,
+            "stuck": "dead" if activation.can_die else activation.limits and "saturated",
+        },
+        "lossFacts": {"margin": loss.margin, "logOdds": loss.log_odds},
+    }
+
+
 class Scenery:
     """Draws any network on one data set."""
 
@@ -122,6 +139,7 @@ class Scenery:
             "sample": sample_size(data),
             "loss": config.loss,
             "activation": config.activation,
+            **part_facts(config),
             "bias": config.bias,
             "hand": config.hand,
         }
@@ -133,6 +151,7 @@ class Scenery:
         if curve := data.curve:  # drawn as a plane whose x2 is the answer, which no node is told
             scene["plane"] = {"bounds": curve.bounds, "axes": curve.axes, "features": ["x1"]}
             scene["plane"] |= {"centre": [curve.centre, 0], "spread": [curve.spread, 1]}
+            scene["plane"]["formulas"] = [traced(FEATURES["x1"][1], 2)]
             scene["inputs"] = (curve.input_name,)
             return scene, {"points": self._points(config)}
         if not data.plane:
@@ -140,6 +159,7 @@ class Scenery:
             return scene, {"truth": sample(data.y_test, 300).astype(np.float32)}
         names = ("bounds", "axes", "features", "centre", "spread")
         scene["plane"] = {name: getattr(data.plane, name) for name in names}
+        scene["plane"]["formulas"] = [traced(FEATURES[name][1], 2) for name in data.plane.features]
         return scene, {"points": self._points(config)}
 
     def _points(self, config: Config) -> Array:

@@ -18,7 +18,7 @@ export class Activation {
 
   show({ scene, fixed }) {
     const [sums, outputs, slopes] = [0, 1, 2].map((row) => part(fixed.graph, row, 3));
-    const name = scene.activation.replace("_", " ").replace("relu", "ReLU");
+    const name = scene.activationFacts.label;
     const keys = [lineKey(classColour(1), name), lineKey(classColour(0), "its slope", "dashed")];
     this.legend.replaceChildren(...keys);
     this.draw(sums, outputs, slopes);

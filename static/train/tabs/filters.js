@@ -99,7 +99,7 @@ export default class Filters {
     if (look.layers && !look.isBlank) {
       this.places = drawMaps(this.maps, look);
       drawProducts(this.products, look);
-      return setText(this.caption, sumInWords(look, scene.activation));
+      return setText(this.caption, sumInWords(look, scene.activationFacts.label));
     }
     this.places = [];
     for (const surface of [this.maps, this.products]) surface.begin();

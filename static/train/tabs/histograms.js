@@ -7,8 +7,6 @@ import { count, number, percent, ticks } from "../../lib/format.js";
 import { part } from "../../lib/wire.js";
 import { layerName } from "./common.js";
 
-const STUCK = { relu: "dead", sigmoid: "saturated", tanh: "saturated" };
-
 export class Histograms {
   constructor(player, name) {
     this.name = name;
@@ -19,7 +17,7 @@ export class Histograms {
   show({ scene, fixed, record }) {
     const [layers, isOutputs] = [scene.sizes.length - 1, this.name === "outputs"];
     const rows = isOutputs ? Math.max(layers - 1, 1) : layers;
-    const stuck = isOutputs && layers > 1 && STUCK[scene.activation];
+    const stuck = isOutputs && layers > 1 && scene.activationFacts.stuck;
     const lines = Array.from({ length: rows }, (_, layer) => ({
       name: layerName(layer, layers).replace("output layer", "output"),
       shares: part(record[this.name], layer, rows),

@@ -6,7 +6,6 @@ import { fitText } from "../../lib/dom.js";
 import { number, percent } from "../../lib/format.js";
 
 const MOST_ROWS = 10; // of the table: with more classes, the highest scores
-const BOUNDED = ["sigmoid", "tanh"];
 
 /** A block of squares, a node each. They have their values written in, if there is room. */
 function drawNodes(context, box, values, full, em) {
@@ -96,8 +95,8 @@ export function drawJourney(surface, scene, journey, answer) {
       const side = Math.min(box.width, box.height);
       drawDigit(context, (box.width - side) / 2, (box.height - side) / 2, side, values, 0);
     } else {
-      const isBounded = layer && BOUNDED.includes(scene.activation);
-      drawNodes(context, box, values, isBounded ? 1 : Math.max(...values.map(Math.abs)), em);
+      const bound = layer && scene.activationFacts.bound;
+      drawNodes(context, box, values, bound || Math.max(...values.map(Math.abs)), em);
     }
     context.restore();
   });

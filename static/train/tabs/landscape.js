@@ -12,6 +12,7 @@ import { Start } from "./start.js";
 
 // Each optimizer's colour, by its number, and its line, for those who cannot tell colours apart.
 const LOOKS = { sgd: [1, "solid"], momentum: [0, "dashed"], adam: [2, "dotted"] };
+const lookOf = (optimizer) => LOOKS[optimizer] ?? [3, "solid"];
 const DASHES = { solid: [], dashed: [7, 4], dotted: [2, 4] };
 
 export default class Landscape {
@@ -71,7 +72,7 @@ export default class Landscape {
   }
 
   look({ name }) {
-    const [colour, style] = LOOKS[name];
+    const [colour, style] = lookOf(name);
     return { colour: classColour(colour), style: this.map.paths.length > 1 ? style : "solid" };
   }
 

@@ -57,8 +57,7 @@ export function drawProducts(surface, look) {
 }
 
 /** How the products become the cell, and what pooling makes of it. */
-export function sumInWords(look, activation) {
-  const name = activation.replace("_", " ").replace("relu", "ReLU");
+export function sumInWords(look, name) {
   const others = look.layer && look.layers[0].count > 1;
   return (
     `These products add up to ${short(look.shown)}` +

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nn_core.arrays import Array
-from nn_core.config import SETTINGS, Config
+from nn_core.config import Config
 from nn_core.datasets import Dataset
 from nn_core.live.protocol.request import Answer, Request
 from nn_core.live.running.live_run import LiveRun
@@ -27,6 +27,7 @@ from nn_core.training import Snapshot, begin
 EVERY_STEP = 1000  # a line's path has every step up to here, and after that the frames'
 PATH_BYTES = 8_000_000  # a larger network's path is kept at fewer of its frames...
 FEWEST_POINTS = 8  # ...but at this many at least
+RACERS = ("sgd", "momentum", "adam")  # they race with the run's own optimizer
 _BATCH_COST = 5_000_000  # multiplications for the places that are measured together
 
 
@@ -52,9 +53,9 @@ class _Mapping(Job):
         self.map, self.done = result, result.sheet is None
 
 
-def _l2(config: Config) -> float:
-    """Lambda may change on the way. The landscape is that of the run's end."""
-    return rates_after(config, config.steps)[1]
+def _penalties(config: Config) -> tuple[float, float]:
+    """Lambda at the run's end, and L1. With batch normalisation they charge other weights."""
+    return (0, 0) if config.is_normalised else (rates_after(config, config.steps)[1], config.l1)
 
 
 def _weights(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
@@ -67,7 +68,7 @@ def _footing(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
     network, (inputs, targets) = snapshot.network, training_sample(config, data, sample_size(data))
     values = forward(network, inputs)
     weights, biases, _ = backward(network, values, LOSSES[config.loss](values[-1], targets)[1])
-    slopes = (*penalised(weights, network.weights, _l2(config), config.l1), biases[0] * config.bias)
+    slopes = (*penalised(weights, network.weights, *_penalties(config)), biases[0] * config.bias)
     return {"place": np.concatenate([flat_weights(network), *map(np.ravel, slopes)])}
 
 
@@ -76,7 +77,7 @@ def _whole(config: Config, own: Scenery | None) -> _Map:
     data = scenery_for(config, own).data
     inputs, targets = training_sample(config, data, sample_size(data))
     start = begin(config, data).network
-    best = best_line(inputs, targets, _l2(config), config.l1, config.bias)
+    best = best_line(inputs, targets, *_penalties(config), config.bias)
     reach = math.ceil(max(np.abs(best).max() + 1.5, np.abs(flat_weights(start) - best).max()))
     bounds = (best[:, None] + [-reach, reach]).ravel()
     header = {"bounds": bounds, "best": best, "side": 121, "rows": len(inputs)}
@@ -111,7 +112,7 @@ def _survey(config: Config, so_far: _Map) -> _Map:
     places, until = np.stack(grid, axis=-1).reshape(-1, 2), time.perf_counter() + SLICE_SECONDS
     while len(heights) < len(places) and time.perf_counter() < until:
         batch = places[len(heights) :][: max(1, _BATCH_COST // sheet.cost)]
-        more = sheet.heights(batch, config.loss, _l2(config), config.l1)
+        more = sheet.heights(batch, config.loss, *_penalties(config))
         heights = np.concatenate([heights, more.clip(max=1e38)], dtype=np.float32)
     return replace(so_far, heights=heights, sheet=sheet if len(heights) < len(places) else None)
 
@@ -127,7 +128,7 @@ async def _mapped(live: LiveRun, job: _Mapping, *first: Any) -> Answer:
     assert job.map
     if not job.done:
         return Answer({"share": len(job.map.heights) / job.map.header["side"] ** 2})
-    header = job.map.header | {"penalised": bool(_l2(config) or config.l1)}
+    header = job.map.header | {"penalised": any(_penalties(config))}
     return Answer(header, job.map.arrays | {"heights": job.map.heights})
 
 
@@ -137,10 +138,10 @@ async def _of_a_line(live: LiveRun, job: _Mapping, is_race: bool) -> Answer:
     if "share" in reply.header:
         return reply
     stops = sorted({*range(min(config.steps, EVERY_STEP)), *live.stops})
-    labels, paths = SETTINGS["optimizer"].kind.labels, []  # type: ignore[union-attr]
-    for name in OPTIMIZERS if is_race else [config.optimizer]:
+    paths = []
+    for name in dict.fromkeys([*RACERS * is_race, config.optimizer]):
         trace = await retrace(live, _footing, stops, config.replace(optimizer=name))
-        paths.append({"name": name, "label": labels[name], "steps": list(trace.records)})
+        paths.append({"name": name, "label": OPTIMIZERS[name].label, "steps": list(trace.records)})
         footings = np.stack([record["place"] for record in trace.records.values()])
         reply.arrays[f"path.{name}"], reply.arrays[f"slope.{name}"] = np.hsplit(footings, 2)
         if not trace.reached(stops[-1]):

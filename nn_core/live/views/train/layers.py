@@ -15,6 +15,7 @@ from nn_core.live.running.retraining import Record, open_run, retrace, training_
 from nn_core.live.running.scenes import Scenery, scenery_for
 from nn_core.live.running.strokes import PAD, Strokes
 from nn_core.live.work.scheduler import NOW
+from nn_core.losses import LOSSES, cross_entropy
 from nn_core.network import Network, forward
 from nn_core.refusal import Refusal
 from nn_core.runs.anatomy import FLAT, MOSTLY, examine
@@ -41,7 +42,7 @@ def _journeys(network: Network, inputs: Array, loss: str) -> Record:
     values = forward(network, inputs)
     nodes = [each.reshape(*each.shape[:2], -1).max(axis=2) for each in values[1:]]  # a map's peak
     record = {"nodes": np.concatenate(nodes, axis=1)}
-    if loss == "softmax":
+    if LOSSES[loss].function is cross_entropy:
         record |= {"exps": np.exp(values[-1]), "odds": probabilities(values[-1])}
     return record
 
@@ -55,11 +56,11 @@ def _measure(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
 
 
 def _constants(config: Config, own: Scenery | None) -> tuple[dict[str, Any], Record]:
-    data, (apply, slope) = scenery_for(config, own).data, ACTIVATIONS[config.activation]
+    data, activation = scenery_for(config, own).data, ACTIVATIONS[config.activation]
     rows, sums = example_rows(data), np.linspace(-REACH, REACH, 401, dtype=np.float32)
     header = {"rows": min(len(data.x_train), SAMPLE), "answers": data.y_train[rows]}
     header |= {"flat": FLAT, "mostly": MOSTLY, "pad": PAD}
-    graph = np.stack([sums, apply(sums), slope(apply(sums))]).astype(np.float32)
+    graph = np.stack([sums, activation.apply(sums), activation.slope_at(sums)]).astype(np.float32)
     return header, {"fixed.inputs": data.x_train[rows], "fixed.graph": graph}
 
 

@@ -1,0 +1,117 @@
+"""Batch normalisation brings each node's sums to mean 0 and standard deviation 1 over a batch.
+
+A learned scale and shift follow, which are its weights and biases (Ioffe and Szegedy, 2015).
+Outside training, running averages stand in for a batch's mean and variance. The layer then only
+multiplies and adds, so it is folded into the dense layer before it, which leaves a plain network.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .arrays import Array
+from .layers import DENSE, Layer, dense_backward, dense_forward, dense_gradients
+from .network import Entry, Network, Values
+
+__all__ = ["BATCH_NORM", "folded", "normalised"]
+
+EPSILON = 1e-5  # added to a variance, so that it can be divided by
+
+
+def standardised(sums: Array) -> tuple[Array, Array]:
+    """Each node's sums less their mean, over their standard deviation; and that deviation."""
+    centred = sums - sums.mean(axis=0)
+    deviation = np.sqrt((centred**2).mean(axis=0) + EPSILON)
+    return centred / deviation, deviation
+
+
+def norm_forward(sums: Array, scales: Array, shifts: Array) -> Array:
+    return standardised(sums)[0] * scales + shifts
+
+
+def norm_gradients(sums: Array, scales: Array, slope: Array) -> tuple[Array, Array]:
+    for_scales = (standardised(sums)[0] * slope).sum(axis=0, keepdims=True)
+    return for_scales, slope.sum(axis=0, keepdims=True)
+
+
+def norm_backward(sums: Array, scales: Array, slope: Array) -> Array:
+    """A sum also moves its batch's mean and variance, which gives the two terms taken away."""
+    standard, deviation = standardised(sums)
+    through = slope - slope.mean(axis=0) - standard * (slope * standard).mean(axis=0)
+    return through * (scales / deviation)
+
+
+def gradients_without_bias(inputs: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
+    """Taking the mean away would cancel a bias, so the dense layer in front learns none."""
+    return dense_gradients(inputs, weights, slope)[0], np.zeros_like(slope[:1])
+
+
+BATCH_NORM = Layer(norm_forward, norm_gradients, norm_backward)
+DENSE_WITHOUT_BIAS = Layer(dense_forward, gradients_without_bias, dense_backward)
+
+
+def running_average(average: Array, sums: Array) -> Array:
+    """Move a row of means and a row of variances a tenth of the way to this batch's."""
+    batch = np.stack([sums.mean(axis=0), sums.var(axis=0, ddof=int(len(sums) > 1))])
+    return 0.9 * average + 0.1 * batch
+
+
+def fold(weights: Array, scales: Array, shifts: Array, average: Array) -> tuple[Array, Array]:
+    """The weights and biases of one dense layer that does the work of both, outside training."""
+    mean, variance = average
+    factors = scales / np.sqrt(variance + EPSILON)
+    return weights * factors, shifts - mean * factors
+
+
+def insert_norms(weights: list[Array], biases: list[Array], places: list[int]) -> list[Array]:
+    """Put scales of 1 and shifts of 0 into the lists, and return the first running averages."""
+    for at in places:
+        zeros = np.zeros_like(biases[at - 1])
+        weights.insert(at, zeros + 1)
+        biases[at - 1 : at] = zeros, zeros.copy()
+    return [np.vstack([biases[at], weights[at]]) for at in places]
+
+
+def fold_norms(
+    weights: list[Array], biases: list[Array], places: list[int], averages: Sequence[Array]
+) -> None:
+    """Take the scales and shifts out of the lists again, each into the dense layer before it."""
+    for at, average in zip(places[::-1], averages[::-1], strict=True):
+        scales, shifts = weights.pop(at), biases.pop(at)
+        weights[at - 1], biases[at - 1] = fold(weights[at - 1], scales, shifts, average)
+
+
+def normalised(network: Network) -> Network:
+    """The network with batch normalisation after each hidden dense layer, ready to train."""
+    entries: list[Entry] = []
+    for layer in network.layers[:-1]:
+        entries += [DENSE_WITHOUT_BIAS, BATCH_NORM] if layer == DENSE else [layer]
+    layers, weights, biases = (*entries, network.layers[-1]), [*network.weights], [*network.biases]
+    averages = insert_norms(weights, biases, norm_places(layers))
+    return Network(tuple(weights), tuple(biases), network.activation, layers, averages=(*averages,))
+
+
+def with_averages(network: Network, values: Values) -> Network:
+    """The network with its running averages brought up to date by one batch."""
+    if not network.averages:
+        return network
+    sums = [values.passed[at] for at, layer in enumerate(values.layers) if layer == BATCH_NORM]
+    return replace(network, averages=tuple(map(running_average, network.averages, sums)))
+
+
+def folded(network: Network) -> Network:
+    """The plain network that gives the answers. Its `unfolded` is this one, which trains on."""
+    if not network.averages:
+        return network
+    weights, biases = list(network.weights), list(network.biases)
+    fold_norms(weights, biases, norm_places(network.layers), network.averages)
+    kept = (layer for layer in network.layers if layer != BATCH_NORM)
+    layers = tuple(DENSE if layer == DENSE_WITHOUT_BIAS else layer for layer in kept)
+    return Network(tuple(weights), tuple(biases), network.activation, layers, unfolded=network)
+
+
+def norm_places(layers: Sequence[Entry]) -> list[int]:
+    """Which of an unfolded network's `weights` are scales."""
+    weighted = [layer for layer in layers if isinstance(layer, Layer)]
+    return [at for at, layer in enumerate(weighted) if layer == BATCH_NORM]
