@@ -4,7 +4,7 @@ Without one, any network draws a straight line. To add your own, write it and it
 (its derivative), and list them in `ACTIVATIONS`: menus, pictures and exports all read that.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -58,7 +58,7 @@ def linear_slope(outputs: Array) -> Array:
     return np.ones_like(outputs)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Activation:
     """All that Glassnet knows of one activation. In formulas, z is the sum and h is the output."""
 
@@ -94,9 +94,9 @@ class Activation:
     def steepest(self) -> float:
         return float(np.abs(self.slope_at(np.linspace(-5, 5, 101))).max())
 
-    def __iter__(self) -> Iterator[Callable[[Array], Array]]:
-        """So that `apply, slope = activation` works."""
-        return iter((self.apply, self.slope))
+    def __getitem__(self, at: int) -> Callable[[Array], Array]:
+        """So that it is also a pair: `apply, slope = activation`."""
+        return (self.apply, self.slope)[at]
 
 
 ACTIVATIONS = {

@@ -119,17 +119,18 @@ class Network:
 
     def layers_for_batch(self, masks: Sequence[Array] = ()) -> list[Working]:
         """The layers, with every slot filled in."""
-        layers, working = self.layers, []
+        layers = self.layers
+        working: list[Working] = []
         if masks and layers.count(DROPOUT) != len(masks):
             layers = with_dropout(layers, len(masks))
         for layer in layers:
             if layer is ACTIVATION:
                 working.append(ACTIVATIONS[self.activation])
-            elif layer is not DROPOUT:
-                working.append(layer)
-            elif masks:
-                working.append(dropout(masks[0]))
+            elif layer is DROPOUT:
+                working += [dropout(mask) for mask in masks[:1]]
                 masks = masks[1:]
+            else:
+                working.append(layer)  # type: ignore[arg-type]
         return working
 
     @property

@@ -8,7 +8,7 @@ from .stages import Stage, chain, shown, stages
 
 MOST_LABELLED = 3  # nodes in a layer, with at most one hidden; more leave no room to write on
 _CORNERS = {
-    "relu": "They differ because a sum z is at 0, on the activation's corner, where no one "
+    "relu": "They differ because a sum z is at 0, on ReLU's corner, where no one "
     "slope is right. Backpropagation takes the slope on the left; the nudge mixes both sides.",
     "hinge": "They differ because t × s is at 1, on the hinge's corner, where no one slope is "
     "right. Backpropagation takes the flat side; the nudge mixes both.",

@@ -78,6 +78,21 @@ def copy_function(code: Code, function: Callable[..., Any], as_name: str = "") -
     return as_name or function.__name__
 
 
+def call(code: Code, function: Callable[..., Any], argument: str) -> str:
+    """An expression that calls a function of one array. One of a single line is written in place."""
+    node = ast.parse(inspect.getsource(function)).body[0]
+    if not (isinstance(node, ast.FunctionDef) and isinstance(last := node.body[0], ast.Return)):
+        return f"{copy_function(code, function)}({argument})"
+    assert last.value
+    given = {node.args.args[0].arg: argument, "ZERO": "0"}
+    for name in (each for each in ast.walk(last.value) if isinstance(each, ast.Name)):
+        if name.id not in given:
+            copy_name(code, sys.modules[function.__module__], name.id)
+        name.id = given.get(name.id, name.id)
+    is_operand = isinstance(last.value, ast.Call | ast.Name)
+    return ast.unparse(last.value) if is_operand else f"({ast.unparse(last.value)})"
+
+
 def copy_module(code: Code, module: ModuleType) -> None:
     """Add everything that a module defines."""
     for node in ast.parse(inspect.getsource(module)).body:

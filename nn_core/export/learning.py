@@ -17,7 +17,7 @@ from ..optimizers import OPTIMIZERS, gradient_descent
 from ..schedules import BATCH_ORDERS, DECAYS
 from ..training import HOPELESS_LOSS, for_training
 from .code import Code
-from .copying import copy_function, copy_name
+from .copying import call, copy_function, copy_name
 
 _LAYERS = {
     "DENSE": layers,
@@ -117,9 +117,6 @@ def write_network(code: Code, model: Model) -> None:
     if config.conv:
         shapes = f"{copy_function(code, convolution.weight_shapes)}(sizes, len(FILTERS))"
     write_start(code, config, shapes)
-    if config.widths:
-        for function in ACTIVATIONS[config.activation]:
-            copy_function(code, function)
     if is_layered(config):
         _write_layers(code, model)
         _write_layered_passes(code, config)
@@ -151,6 +148,9 @@ def _write_passes(code: Code, config: Config) -> None:
         return f"{inputs} @ weights[{layer}]" + f" + biases[{layer}]" * config.bias
 
     activation = ACTIVATIONS[config.activation]
+    if config.hidden:
+        outputs = call(code, activation.apply, "sums")
+        slope = call(code, activation.slope, "sums" if activation.needs_sums else "values[layer]")
     code.gap(2)
     code.add('''
         def forward(x):
@@ -159,7 +159,7 @@ def _write_passes(code: Code, config: Config) -> None:
         ''')
     if config.hidden:
         code.add("for layer in range(len(HIDDEN)):", 1)
-        code.add(f"sums = {sums('layer')}\nvalues.append({activation.apply.__name__}(sums))", 2)
+        code.add(f"sums = {sums('layer')}\nvalues.append({outputs})  # {activation.label}", 2)
     code.add(f"return [*values, {sums('-1')}]", 1)
     code.gap(2)
     code.add('''
@@ -175,8 +175,7 @@ def _write_passes(code: Code, config: Config) -> None:
         code.add("if layer > 0:", 2)
         if activation.needs_sums:
             code.add(f"sums = {sums('layer - 1', 'values[layer - 1]')}", 3)
-        given = "sums" if activation.needs_sums else "values[layer]"
-        code.add(f"slope = slope @ weights[layer].T * {activation.slope.__name__}({given})", 3)
+        code.add(f"slope = slope @ weights[layer].T * {slope}", 3)
     code.add("return for_weights" + " + for_biases" * config.bias, 1)
 
 
@@ -191,7 +190,8 @@ def _listed(code: Code, entries: tuple[Entry, ...]) -> None:
 def _write_layers(code: Code, model: Model) -> None:
     config, network = model.config, in_training(model)
     activation = ACTIVATIONS[config.activation]
-    slope = f"{activation.slope.__name__}({'sums' if activation.needs_sums else 'outputs'})"
+    apply = copy_function(code, activation.apply)
+    slope = call(code, activation.slope, "sums" if activation.needs_sums else "outputs")
     copy_name(code, layers, "FixedLayer")
     if config.dropouts:
         copy_function(code, dropout.dropout_mask)
@@ -204,7 +204,7 @@ def _write_layers(code: Code, model: Model) -> None:
         ):
             copy_function(code, function)
     code.define(f"def activation_backward(sums, outputs, slope):\n    return slope * {slope}")
-    code.add(f"ACTIVATION = FixedLayer({activation.apply.__name__}, activation_backward)")
+    code.add(f"ACTIVATION = FixedLayer({apply}, activation_backward)")
     _listed(code, network.layers)
     if config.is_normalised:
         places = batch_norm.norm_places(network.layers)

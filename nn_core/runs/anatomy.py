@@ -17,11 +17,9 @@ RANGES = {name: each.limits for name, each in ACTIVATIONS.items() if each.limits
 
 def gradient_sizes(network: Network, values: list[Array], targets: Array, loss: str) -> Array:
     """For each layer, the root mean square of the loss's slope at its weights."""
-    if network.unfolded:  # the gradients that training meets, less those of the scales
-        network, scales = network.unfolded, norm_places(network.unfolded.layers)
-        return np.delete(
-            gradient_sizes(network, forward(network, values[0]), targets, loss), scales
-        )
+    if trained := network.unfolded:  # the gradients that training meets, less those of the scales
+        sizes = gradient_sizes(trained, forward(trained, values[0]), targets, loss)
+        return np.delete(sizes, norm_places(trained.layers))
     _, slope = LOSSES[loss](values[-1], targets)
     layers = backward(network, values, slope).weights
     return np.sqrt([np.square(layer, dtype=np.float64).mean() for layer in layers])

@@ -128,6 +128,7 @@ def test_the_maths_imports_no_library_but_numpy():
     standard = {
         "collections",
         "dataclasses",
+        "enum",
         "functools",
         "itertools",
         "math",
@@ -138,6 +139,8 @@ def test_the_maths_imports_no_library_but_numpy():
         "layers",
         "network",
         "activations",
+        "batch_norm",
+        "chance",
         "losses",
         "optimizers",
         "initialization",

@@ -48,8 +48,18 @@ CONFIGS = [
         ("mnist", {"train_size": 300, "hidden": 12, "distortion": 1.0, "steps": 10}),
         ("spiral", {"dropout": 0.2, "activation": "tanh", "bias": False, "l2": 0.01}),
         ("mnist-conv-best", {"conv": (2, 3), "hidden": 6, "dropout": 0.2, "off": [(1, 2)]} | FEW),
+        ("circles", {"hidden": (5, 4), "batch_norm": True, "l2": 0.01, "off": [(2, 1)]}),
+        ("mnist", {"conv": 2, "hidden": 6, "batch_norm": True, "dropout": 0.2} | FEW),
         ("fashion", {"conv": 1, "distortion": 0.5, "activation": "linear", "init": "mixed"} | FEW),
     ]
+]
+# Any part that those leave out, so that a new one is tested as soon as it is listed.
+CONFIGS += [
+    preset("xor", steps=30, learning_rate=0.02, hidden=(4, 3), dropout=dropout, **{name: value})
+    for name in ("activation", "loss", "optimizer", "init")
+    for value in SETTINGS[name].kind.labels
+    for dropout in (0, 0.2)
+    if all(getattr(config, name) != value for config in CONFIGS)
 ]
 
 
@@ -186,12 +196,17 @@ def test_a_script_with_no_test_points_says_so(tmp_path):
 
 def test_a_script_is_short_and_holds_only_what_its_run_uses():
     source = script(Model.from_run(fit(preset("moons", steps=1))))
-    assert len(source.splitlines()) < 125
+    assert sum(map(bool, source.splitlines())) < 115
     assert max(map(len, source.splitlines())) <= 100
     for unused in ("Adam", "momentum", "L2", "L1", "tanh", "hinge", "distort", "CHANGES", "pandas"):
         assert unused not in source
     imports = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ImportFrom)]
-    assert {node.module.split(".")[0] for node in imports} == {"pathlib", "sklearn", "matplotlib"}
+    assert {node.module.split(".")[0] for node in imports} == {
+        "itertools",
+        "pathlib",
+        "sklearn",
+        "matplotlib",
+    }
 
 
 @pytest.mark.parametrize("source", ["mnist", "table"])

@@ -20,6 +20,7 @@ import pytest
 
 from nn_core import fit, preset
 from nn_core.activations import ACTIVATIONS
+from nn_core.batch_norm import norm_places
 from nn_core.cli import main
 from nn_core.config import SETTINGS
 from nn_core.datasets import FEATURES
@@ -51,12 +52,21 @@ RUNS = {
     "mnist": {"pixels": "raw", "learning_rate": 1e-5} | FEW,
     "mnist-conv-best": {"conv": (2, 3), "hidden": 6, "dropout": 0, "styles": 0.5} | EDITS | FEW,
     "table": {},
+    "circles normalised": {"hidden": (6, 5), "batch_norm": True, "l2": 0.01, "off": [(1, 2)]},
+    "mnist normalised": {"conv": 2, "hidden": 6, "batch_norm": True} | FEW,
+}
+# Any part that those leave out, so that a new one is tested as soon as it is listed.
+RUNS |= {
+    f"xor {value}": {name: value, "hidden": (4, 3), "learning_rate": 0.02}
+    for name in ("activation", "loss", "optimizer")
+    for value in SETTINGS[name].kind.labels
+    if value != getattr(preset(), name) and all(run.get(name) != value for run in RUNS.values())
 }
 
 
 @cache
 def run_of(name):
-    config = preset(name, **{"steps": 20} | RUNS[name])
+    config = preset(name.split()[0], **{"steps": 20} | RUNS[name])
     return fit(config, load_table(TABLE, "t.csv", "price", config)[0] if name == "table" else None)
 
 
@@ -88,7 +98,8 @@ def test_onnx_runtime_gives_the_engines_scores(name, count):
         rows = data.curve.test[:count, None]
     elif not model.is_images:
         rows = x[:, :2]  # x1 and x2, without the features made from them
-    wanted = class_scores(model.scores(x)) if model.classes else model.scores(x)
+    wanted = model.scores(x)
+    wanted = class_scores(wanted, model.config.loss) if model.classes else wanted
     assert not model.is_images or rows.max() > 200
     np.testing.assert_allclose(onnx_scores(model, rows), wanted, rtol=1e-4, atol=1e-5)
 
@@ -145,7 +156,14 @@ def test_pytorch_ends_at_the_engines_weights(tmp_path):
             run.final.test_accuracy, abs=0.05 if run.config.dropout else 0.001
         )
         if not run.config.dropout:
-            for theirs, ours in zip(weights, run.network.weights, strict=True):
+            trained = list((run.network.unfolded or run.network).weights)
+            if run.config.batch_norm:  # PyTorch keeps its layers unfolded
+                for at in reversed(norm_places(run.network.unfolded.layers)):
+                    del trained[at]
+                for layer, node in run.config.off:
+                    trained[layer] = trained[layer].copy()
+                    trained[layer][node - 1] = 0
+            for theirs, ours in zip(weights, trained, strict=True):
                 np.testing.assert_allclose(theirs, ours, atol=1e-4, err_msg=name)
 
 
@@ -193,8 +211,8 @@ def test_the_exercise_is_blank_and_says_so(folder):
     [
         (" + biases[layer]", "", "The scores begin"),
         ("[*values, ", "[", "should have"),
-        (".sum() / len(scores)", ".sum()", "average over the examples"),
-        ("targets) / len(scores)", "targets)", "divided by the number of examples"),
+        ("sum(axis=BATCH) / -examples", "sum(axis=BATCH) * -1", "average over the examples"),
+        ("targets) / examples", "targets)", "divided by the number of examples"),
         ("(1 - values[layer] ** 2)", "1", r"gradient of weights\[0\] is"),
         (" + L2 * weights[layer]", "", r"gradient of weights\[1\] is"),
         ("slope.sum(axis=0, keepdims", "slope.mean(axis=0, keepdims", r"biases\[1\] is"),
