@@ -15,6 +15,7 @@ from .arrays import Array
 __all__ = ["ACTIVATIONS", "Activation"]
 
 LEAK = np.float32(0.1)
+GELU_SCALE = (2 / np.pi) ** 0.5
 ZERO = np.zeros((), np.float32)  # NumPy would turn a plain 0 into this anew at every step
 
 
@@ -56,6 +57,17 @@ def linear(sums: Array) -> Array:
 
 def linear_slope(outputs: Array) -> Array:
     return np.ones_like(outputs)
+
+
+def gelu(sums: Array) -> Array:
+    """z times the chance that a normal number is below z (Hendrycks and Gimpel, 2016), by tanh."""
+    return 0.5 * sums * (1 + np.tanh(GELU_SCALE * (sums + 0.044715 * sums * sums * sums)))
+
+
+def gelu_slope(sums: Array) -> Array:
+    gate = np.tanh(GELU_SCALE * (sums + 0.044715 * sums * sums * sums))
+    gate_slope = (1 - gate**2) * GELU_SCALE * (1 + 3 * 0.044715 * sums**2)
+    return 0.5 * (1 + gate) + 0.5 * sums * gate_slope
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,5 +165,15 @@ ACTIVATIONS = {
         formula="(z)",
         slope_formula="1",
         torch="nn.Identity()",
+    ),
+    "gelu": Activation(
+        gelu,
+        gelu_slope,
+        needs_sums=True,
+        label="GELU",
+        help="GELU is a smooth ReLU: the sum times Φ, the normal distribution function, of the sum.",
+        formula="z × Φ(z)",
+        slope_formula="Φ(z) + z × Φ′(z)",
+        torch='nn.GELU(approximate="tanh")',
     ),
 }
