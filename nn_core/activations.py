@@ -70,6 +70,14 @@ def gelu_slope(sums: Array) -> Array:
     return 0.5 * (1 + gate) + 0.5 * sums * gate_slope
 
 
+def sine(sums: Array) -> Array:
+    return np.sin(sums)
+
+
+def sine_slope(sums: Array) -> Array:
+    return np.cos(sums)
+
+
 @dataclass(frozen=True, slots=True)
 class Activation:
     """All that Glassnet knows of one activation. In formulas, z is the sum and h is the output."""
@@ -175,5 +183,16 @@ ACTIVATIONS = {
         formula="z × Φ(z)",
         slope_formula="Φ(z) + z × Φ′(z)",
         torch='nn.GELU(approximate="tanh")',
+    ),
+    "sine": Activation(
+        sine,
+        sine_slope,
+        needs_sums=True,
+        label="Sine",
+        help="Sine makes each node a wave, which suits patterns that repeat.",
+        formula="sin(z)",
+        slope_formula="cos(z)",
+        torch="torch.sin",
+        onnx={"Sin": {}},
     ),
 }
