@@ -39,6 +39,13 @@ def adam(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple
     return correction * mean / (np.sqrt(square) + 1e-8), (mean, square)
 
 
+def rmsprop(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple[Array, Memory]:
+    """Divide each weight's gradient by its recent root mean square (Tieleman and Hinton, 2012)."""
+    (square,) = memory or (np.zeros_like(gradient),)
+    square = 0.9 * square + 0.1 * gradient**2
+    return gradient / (np.sqrt(square) + 1e-8), (square,)
+
+
 @dataclass(frozen=True)
 class Optimizer:
     """All that Glassnet knows of one optimizer."""
@@ -84,6 +91,14 @@ OPTIMIZERS = {
         help="Adam divides the average gradient by its usual size. Try a learning rate of 0.01.",
         torch="Adam(model.parameters(), lr=LEARNING_RATE)",
         torch_epsilon="1e-8 / (1 - 0.999**step) ** 0.5",  # it adds its guard after the correction
+        usual_rates=(0.01, 0.002),
+        is_adaptive=True,
+    ),
+    "rmsprop": Optimizer(
+        rmsprop,
+        label="RMSProp",
+        help="RMSProp divides each gradient by its recent size. Try a learning rate of 0.01.",
+        torch="RMSprop(model.parameters(), lr=LEARNING_RATE, alpha=0.9)",
         usual_rates=(0.01, 0.002),
         is_adaptive=True,
     ),
