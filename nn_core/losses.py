@@ -54,6 +54,19 @@ def squared_error(scores: Array, targets: Array) -> tuple[Array, Array]:
     return loss, slope
 
 
+def logistic(scores: Array) -> Array:
+    """The sigmoid function, 1 / (1 + exp(-scores)), in a form that cannot overflow."""
+    return np.exp(-np.logaddexp(0, -scores))
+
+
+def sigmoid_cross_entropy(scores: Array, targets: Array) -> tuple[Array, Array]:
+    """-ln(the probability given to the right answer), where each score answers yes (1) or no (0)."""
+    examples = scores.shape[-2]
+    loss = (np.logaddexp(0, scores) - targets * scores).sum(axis=BATCH) / examples  # [loss]
+    slope = (logistic(scores) - targets) / examples  # [slope]
+    return loss, slope
+
+
 @dataclass(frozen=True)
 class Loss:
     """All that Glassnet knows of one loss. In formulas, s is a score and t is its target."""
@@ -107,6 +120,17 @@ LOSSES = {
         slope_formula="s − t",
         torch='0.5 * nn.functional.mse_loss(scores, wanted, reduction="sum") / size',
         steepness=(4, 10),
+    ),
+    "sigmoid": Loss(
+        sigmoid_cross_entropy,
+        label="Sigmoid cross-entropy",
+        help="Logistic regression's loss. Two classes share one output; more have one each.",
+        formula="−ln(p) if t = 1, else −ln(1 − p)",
+        slope_formula="p − t",
+        torch='nn.BCEWithLogitsLoss(reduction="sum")(scores, wanted) / size',
+        wrong=0.0,
+        log_odds=1.0,
+        probability=(logistic, "1 / (1 + exp(−s))", "−ln(p)", "−ln(1 − p)"),
     ),
 }
 
