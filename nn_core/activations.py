@@ -179,9 +179,9 @@ ACTIVATIONS = {
         gelu_slope,
         needs_sums=True,
         label="GELU",
-        help="GELU is a smooth ReLU: the sum times Φ, the normal distribution function, of the sum.",
-        formula="z × Φ(z)",
-        slope_formula="Φ(z) + z × Φ′(z)",
+        help="GELU is a smooth ReLU that dips just below 0. Transformers often use it.",
+        formula="½ × z × (1 + tanh(0.79788 × (z + 0.044715 × z³)))",
+        slope_formula="½ × (1 + g) + 0.39894 × z × (1 − g²) × (1 + 0.134145 × z²), with g that tanh",
         torch='nn.GELU(approximate="tanh")',
     ),
     "sine": Activation(

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..datasets import class_targets
-from ..losses import LOSSES
+from ..losses import LOSSES, cross_entropy
 from ..model import Model
 from ..network import forward
 from . import checks, script
@@ -124,10 +124,10 @@ def _tasks(model: Model) -> dict[str, str]:
         back += " To go back through an activation, multiply by its slope: "
         back += f"`{activation.slope_formula}`."
     term = f"`{loss.formula}`"
+    if loss.function is not cross_entropy:
+        term += ", added up over its scores"
     if loss.probability:
         term += f", where `p = {loss.probability[1]}`"
-    else:
-        term = f"the sum of {term} over its scores"
     pulls = [f"`L2 * weights[{n}]`"] * has_l2(config)
     pulls += [f"`L1 * np.sign(weights[{n}])`"] * bool(config.l1)
     if pulls:

@@ -1,0 +1,118 @@
+"""Batch normalisation: its gradients, its folding, and what it is for."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nn_core import backward, diagnose, fit, forward, load_dataset, preset, sweep, train
+from nn_core.batch_norm import BATCH_NORM, EPSILON, norm_places
+from nn_core.by_hand.problem import run_problem
+from nn_core.losses import cross_entropy, penalty
+from nn_core.model import Model, load_model, model_bytes
+from nn_core.runs.anatomy import examine
+from nn_core.runs.explanations import class_examples, learned_weights
+from nn_core.training import begin, draw_masks
+
+SMALL = preset("circles", hidden=(4, 3), batch_norm=True, steps=30)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "gelu"])
+@pytest.mark.parametrize("dropout", [0, 0.3])
+def test_its_gradients_match_finite_differences(activation, dropout):
+    config, random = SMALL.replace(activation=activation, dropout=dropout), np.random.default_rng(0)
+    start = begin(config, load_dataset(config)).network
+    arrays = [
+        random.normal(size=a.shape) for a in (*start.unfolded.weights, *start.unfolded.biases)
+    ]
+    network, masks = start.unfolded.with_parameters(arrays), draw_masks(config, start, 6, 1)
+    x, targets = random.normal(size=(6, 2)), np.eye(2)[np.arange(6) % 2]
+    values = forward(network, x, masks)
+    found = backward(network, values, cross_entropy(values[-1], targets)[1])
+    assert network.layers.count(BATCH_NORM) == 2 and len(masks) == 2 * bool(dropout)
+    for array, gradient in zip(arrays, found.weights + found.biases, strict=True):
+        for place in np.ndindex(array.shape):
+            losses = []
+            for nudge in (1e-6, -2e-6):
+                array[place] += nudge
+                losses.append(cross_entropy(forward(network, x, masks)[-1], targets)[0])
+            array[place] += 1e-6
+            assert gradient[place] == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-6)
+
+
+def test_the_folded_network_answers_with_the_running_averages():
+    run = fit(SMALL)
+    trained, values = run.network.unfolded, run.data.x_test
+    for at, (mean, variance) in zip(norm_places(trained.layers), trained.averages, strict=True):
+        standard = (values @ trained.weights[at - 1] - mean) / np.sqrt(variance + EPSILON)
+        values = np.maximum(standard * trained.weights[at] + trained.biases[at], 0)
+    scores = values @ trained.weights[-1] + trained.biases[-1]
+    np.testing.assert_allclose(forward(run.network, run.data.x_test)[-1], scores, atol=1e-5)
+    saved = load_model(model_bytes(Model.from_run(run)))
+    assert saved.config.batch_norm
+    np.testing.assert_allclose(saved.scores(run.data.x_test), scores, atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_six_sigmoid_layers_learn_circles_only_with_it(seed):
+    config = preset("circles", hidden=(8,) * 6, activation="sigmoid", seed=seed)
+    run = fit(config.replace(batch_norm=True))
+    assert run.final.test_accuracy > 0.95 and diagnose(run) is None
+    assert fit(config).final.test_accuracy < 0.7
+
+
+def test_a_run_is_the_same_resumed_or_in_a_sweep():
+    config = SMALL.replace(optimizer="adam", learning_rate=0.01, l2=0.01)
+    whole = fit(config)
+    *_, half = train(config, whole.data, stops=[11])
+    *_, resumed = train(config, whole.data, start=half, stops=[config.steps])
+    cell, _ = sweep(config, {"seed": [0, 1]})
+    for other in (resumed.network, cell.network):
+        assert all(map(np.array_equal, other.weights, whole.network.weights))
+    assert cell.final.test_loss == whole.final.test_loss
+
+
+def test_it_can_be_switched_on_or_off_part_way():
+    config = SMALL.replace(optimizer="adam", learning_rate=0.01)
+    data, plain = load_dataset(config), config.replace(batch_norm=False)
+    for first, second in [(config, plain), (plain, config)]:
+        *_, half = train(first, data, stops=[10])
+        *_, end = train(second, data, start=half, stops=[20])
+        assert np.isfinite(end.loss) and bool(end.network.unfolded) == second.batch_norm
+
+
+def test_figures_are_those_of_the_weights_that_train():
+    run = fit(SMALL.replace(l2=0.01, off=[(1, 1)]))
+    trained = run.snapshot.network.unfolded
+    assert run.final.penalty == pytest.approx(float(penalty(trained.weights, 0.01, 0)))
+    inputs, targets = run.data.batch(np.arange(50), "softmax")
+    values = forward(trained, inputs)
+    first = backward(trained, values, cross_entropy(values[-1], targets)[1]).weights[0]
+    sizes = examine(run.snapshot.network, inputs, targets, "softmax")["gradients"]
+    assert len(sizes) == 3 and sizes[0] == pytest.approx(np.sqrt((first**2).mean()), rel=1e-4)
+
+
+def test_a_weight_image_keeps_none_of_its_random_start():
+    run = fit(preset("mnist", hidden=4, batch_norm=True, steps=20, train_size=200))
+    start = begin(run.config, run.data).network
+    learned, _ = learned_weights(run.network, start, class_examples(run.data), False)
+    blank = ~run.data.x_train.any(axis=0)
+    assert blank.any() and not learned[blank].any() and learned[~blank].any()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"bias": False}, "needs biases"),
+        ({"batch_size": 1}, "2 or more"),
+        ({"hand": [(0, 1, 1, 1, 2)]}, "batch normalisation"),
+    ],
+)
+def test_what_it_cannot_do_is_refused_with_the_cause(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        replace(SMALL, **settings)
+
+
+def test_step_by_step_says_that_it_cannot_show_it():
+    with pytest.raises(ValueError, match="works on a whole batch"):
+        run_problem(fit(SMALL), 0)
