@@ -10,6 +10,7 @@ from .config import Config
 from .config.presets import preset
 from .datasets import Dataset, load_dataset
 from .network import Network, backward, forward
+from .refusal import Refusal
 from .runs import Run, fit
 from .runs.diagnosis import diagnose
 from .runs.sweeps import sweep
@@ -19,6 +20,7 @@ __all__ = [
     "Config",
     "Dataset",
     "Network",
+    "Refusal",
     "Run",
     "Snapshot",
     "backward",

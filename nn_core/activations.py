@@ -181,7 +181,8 @@ ACTIVATIONS = {
         label="GELU",
         help="GELU is a smooth ReLU that dips just below 0. Transformers often use it.",
         formula="½ × z × (1 + tanh(0.79788 × (z + 0.044715 × z³)))",
-        slope_formula="½ × (1 + g) + 0.39894 × z × (1 − g²) × (1 + 0.134145 × z²), with g that tanh",
+        slope_formula="½ × (1 + g) + 0.39894 × z × (1 − g²) × (1 + 0.134145 × z²), "
+        "with g the tanh in GELU's formula",
         torch='nn.GELU(approximate="tanh")',
     ),
     "sine": Activation(

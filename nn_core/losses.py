@@ -60,7 +60,7 @@ def logistic(scores: Array) -> Array:
 
 
 def sigmoid_cross_entropy(scores: Array, targets: Array) -> tuple[Array, Array]:
-    """-ln(the probability given to the right answer), where each score answers yes (1) or no (0)."""
+    """-ln(the probability given to the right answer). Each score answers yes (1) or no (0)."""
     examples = scores.shape[-2]
     loss = (np.logaddexp(0, scores) - targets * scores).sum(axis=BATCH) / examples  # [loss]
     slope = (logistic(scores) - targets) / examples  # [slope]

@@ -295,7 +295,7 @@ def _read_config(settings: Any) -> Config:
         )
     try:
         return Config(**settings)
-    except ValueError as error:
+    except Refusal as error:
         raise Refusal(f"{_DAMAGED}: its setting {error}") from None
 
 
@@ -319,7 +319,7 @@ def _check_fit(model: Model) -> None:
     try:
         sizes = (inputs or network.sizes[0], *config.widths, outputs)
         shapes = weight_shapes(sizes, network.convolutions)
-    except ValueError as error:
+    except Refusal as error:
         raise Refusal(f"{_DAMAGED}: {error}") from None
     for shape, weights, biases in zip(shapes, network.weights, network.biases, strict=True):
         if weights.shape != shape or biases.shape != (1, shape[1]):

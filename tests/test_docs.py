@@ -1,5 +1,6 @@
 """The examples in the docs run, their links lead somewhere, and every setting is described."""
 
+import importlib
 import re
 import shlex
 import subprocess
@@ -7,6 +8,8 @@ import sys
 
 import pytest
 
+import glassnet
+import nn_core
 from nn_core import fit
 from nn_core.cli import main
 from nn_core.config import SETTINGS
@@ -63,3 +66,11 @@ def test_every_setting_choice_preset_and_measure_is_described():
     choices = [name for s in SETTINGS.values() for name in getattr(s.kind, "labels", ())]
     assert [n for n in (*SETTINGS, *choices, *PRESETS) if f"`{n}`" not in text("settings.md")] == []
     assert [name for name in MEASURES if f"`{name}`" not in text("lessons.md")] == []
+
+
+def test_the_public_names_are_those_that_their_modules_list():
+    rows = re.findall(r"^\| `(nn_core[\w.]*)` \| (.*) \|$", text("python.md"), re.MULTILINE)
+    assert len(rows) > 15
+    for module, names in rows:
+        assert re.findall(r"`(\w+)`", names) == importlib.import_module(module).__all__
+    assert all(getattr(glassnet, name) is getattr(nn_core, name) for name in nn_core.__all__)

@@ -74,7 +74,10 @@ def is_withdrawn(path):
 
 def takes(function, arguments):
     """Whether a call that suited these arguments, by position or by name, still suits it."""
-    now = inspect.signature(function).parameters
+    now = dict(inspect.signature(function).parameters)
+    if function is nn_core.step:  # it hands all after the rate on to `Extras`
+        del now["more"], now["named"]
+        now |= inspect.signature(nn_core.training.Extras).parameters
     keywords = [key for key in now if now[key].kind is inspect.Parameter.KEYWORD_ONLY]
     placed = [key for key in arguments if key not in keywords]
     added = [now[key] for key in now if key not in arguments]

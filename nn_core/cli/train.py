@@ -11,6 +11,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ..config import SETTINGS, Config
+from ..config.kinds import Choice
 from ..config.presets import PRESETS, preset
 from ..datasets import Dataset, load_dataset
 from ..publishing.run_page import check_page, write_page
@@ -55,6 +56,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings = parser.add_argument_group("settings", "Defaults are the preset's or the data set's.")
     for name, setting in SETTINGS.items():
         summary = f"{setting.help} Takes {setting.kind.wanted}."
+        if isinstance(setting.kind, Choice):
+            summary = " ".join([summary, *setting.kind.helps.values()])
         settings.add_argument(flag(name), metavar="X", help=summary.replace("%", "%%"))
 
 

@@ -153,7 +153,7 @@ class Config:
     batch_norm: bool = _setting(
         False,
         "Batch normalisation",
-        "Standardise each hidden node's sums over the batch. It helps deep networks to train.",
+        "Standardise each hidden node's sums over the batch. It helps deep networks.",
         Switch(),
     )
     seed: int = _setting(0, "Seed", "Another number gives another start and other batches.", _SEED)

@@ -79,7 +79,7 @@ def copy_function(code: Code, function: Callable[..., Any], as_name: str = "") -
 
 
 def call(code: Code, function: Callable[..., Any], argument: str) -> str:
-    """An expression that calls a function of one array. One of a single line is written in place."""
+    """An expression that calls a function of one array. A one-line function is written out."""
     node = ast.parse(inspect.getsource(function)).body[0]
     if not (isinstance(node, ast.FunctionDef) and isinstance(last := node.body[0], ast.Return)):
         return f"{copy_function(code, function)}({argument})"

@@ -28,6 +28,8 @@ from .curves import draw_losses
 from .learned import ClassPicture, learned, title_for
 from .style import DRAWING, new_figure, score_text
 
+__all__ = ["film", "gif"]
+
 FRAMES = 30
 FRAME_MS, LAST_FRAME_MS = 160, 2500
 

@@ -16,6 +16,7 @@ from .standards import NEIGHBOURS, Standard, neighbours_score, standard
 
 __all__ = ["NEIGHBOURS", "Finding", "clean_bill", "diagnose", "neighbours_score"]
 
+HEALTHY = "A healthy run"  # the title of a clean bill that has no reservation
 ENOUGH_ROWS = 30  # test rows, to call a run healthy
 
 
@@ -156,4 +157,4 @@ def clean_bill(run: Run) -> tuple[str, str]:
     said += f"and {held.level.who} {_shown(run, held.level.best)}."
     if held.rows < ENOUGH_ROWS:
         return "Too few examples to judge", said
-    return "A healthy run" if held.score > held.guess + held.luck else "Close to guessing", said
+    return HEALTHY if held.score > held.guess + held.luck else "Close to guessing", said

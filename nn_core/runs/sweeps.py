@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..config import DATA_SETTINGS, SETTINGS, Config
-from ..config.kinds import Number, Setting, SettingError, Several
+from ..config.kinds import Number, Setting, SettingError, Several, quoted
 from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset
 from ..refusal import Refusal
@@ -70,7 +70,11 @@ def parse_axes(texts: Sequence[str], most: int = MOST_VALUES) -> dict[str, list[
 def _parse(setting: Setting, text: str) -> Any:
     """Commas part a sweep's values, so one that is itself a list has spaces in it."""
     if setting.name == "hidden":
-        return sum(setting.parse(text))
+        try:
+            return sum(setting.parse(text))
+        except SettingError:
+            wanted = "a whole number of nodes, from 0 to 1,024"
+            raise SettingError("hidden", f"must be {wanted}, not {quoted(text)}") from None
     return setting.parse(",".join(text.split()) if isinstance(setting.kind, Several) else text)
 
 

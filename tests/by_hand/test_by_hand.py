@@ -26,13 +26,13 @@ OPERATORS = {
     ast.Pow: operator.pow,
     ast.USub: operator.neg,
 }
-FUNCTIONS = {"max": max, "exp": math.exp, "ln": math.log, "tanh": math.tanh}
+FUNCTIONS = vars(math) | {"max": max, "ln": math.log}
 
 
 def work_out(node):
     match node:
         case str():
-            for sign, meaning in {"−": "-", "×": "*", "½": "0.5", "²": "**2"}.items():
+            for sign, meaning in {"−": "-", "×": "*", "½": "0.5", "²": "**2", "³": "**3"}.items():
                 node = node.replace(sign, meaning)
             return work_out(ast.parse(node, mode="eval").body)
         case ast.BinOp():

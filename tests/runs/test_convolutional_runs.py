@@ -57,8 +57,11 @@ def test_a_version_2_file_still_opens_and_predicts():
     assert (model.scores(data.x_test).argmax(axis=1) == data.y_test).mean() > 0.9
 
 
-def test_filters_that_disagree_with_the_settings_are_refused(run):
+def test_filters_that_disagree_with_the_settings_are_refused(run, monkeypatch):
     model = replace(Model.from_run(run), config=SMALL.replace(conv=(4, 5)))
+    with pytest.raises(ValueError, match="other widths"):
+        model_bytes(model)
+    monkeypatch.setattr(Model, "check_described", lambda *_: None)
     with pytest.raises(ValueError, match="not the shape"):
         load_model(model_bytes(model))
 

@@ -160,8 +160,6 @@ def _refusal(error: Refusal) -> Refusal:
     if not isinstance(error, SettingError):
         return Refusal(f"no sweep was started: {error}")
     setting, problem = AXES[error.setting], error.args[1]
-    if error.setting == "hidden":  # each value is one width
-        problem = problem.replace(setting.kind.wanted, "a whole number of nodes")
     return Refusal(f"no sweep was started: “{setting.label}” {problem}")
 
 

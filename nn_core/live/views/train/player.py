@@ -21,14 +21,13 @@ from nn_core.live.work.host import REPLY_SECONDS
 from nn_core.live.work.scheduler import BULK, NOW, PLAYBACK, SPARE
 from nn_core.live.work.underway import Queued
 from nn_core.runs import Run
-from nn_core.runs.diagnosis import Finding
+from nn_core.runs.diagnosis import HEALTHY, Finding
 from nn_core.runs.scoring import Scores, best_step, starts_at_chance
 
 MOST_FRAMES = 48  # in one answer
 # A new run is sent with this much to play, if one slice makes it. Someone who tries one setting
 # after another then seldom needs a second answer.
 OPENING_SECONDS = 6
-HEALTHY = "A healthy run"
 
 
 class _Asked(Parts):
