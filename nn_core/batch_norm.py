@@ -82,6 +82,23 @@ def fold_norms(
         weights[at - 1], biases[at - 1] = fold(weights[at - 1], scales, shifts, average)
 
 
+def set_folded(
+    weights: list[Array],
+    biases: list[Array],
+    places: list[int],
+    averages: Sequence[Array],
+    edit: tuple[int, int, int, float],
+) -> None:
+    """Change the lists so that, once they are folded, one weight or bias has a chosen value."""
+    layer, source, node, value = edit  # counted from 1; a source of 0 is the bias
+    at = [n for n in range(len(weights)) if n not in places][layer - 1]
+    if at + 1 in places:
+        mean, variance = averages[places.index(at + 1)][:, node - 1]
+        factor = weights[at + 1][0, node - 1] / np.sqrt(variance + EPSILON)
+        at, value = (at, value / factor) if source else (at + 1, value + mean * factor)
+    (weights[at][source - 1] if source else biases[at][0])[node - 1] = value
+
+
 def normalised(network: Network) -> Network:
     """The network with batch normalisation after each hidden dense layer, ready to train."""
     entries: list[Entry] = []

@@ -1,5 +1,6 @@
 """Weights and biases that someone has set by hand. Training goes on from what they chose."""
 
+from .batch_norm import folded, norm_places, set_folded
 from .config import Config
 from .config.kinds import SettingError
 from .network import Network
@@ -8,11 +9,14 @@ from .network import Network
 def set_by_hand(network: Network, config: Config, step: int) -> Network:
     """The network with the edits that the config makes after so many steps."""
     edits = [edit[1:] for edit in config.hand if edit[0] == step]
-    if edits:
-        network = network.copy()
-    for layer, source, node, value in edits:
-        weights, biases = network.weights[layer - 1], network.biases[layer - 1]
-        if source > weights.shape[0] or node > weights.shape[1]:  # only its file sizes a table
+    if not edits:
+        return network
+    for layer, source, node, _ in edits:
+        inputs, nodes = network.weights[layer - 1].shape
+        if source > inputs or node > nodes:  # only its file sizes a table
             raise SettingError("hand", f"names {layer}:{source}:{node}, which this network lacks")
-        (weights[source - 1] if source else biases[0])[node - 1] = value
-    return network
+    network = (network.unfolded or network).copy()
+    weights, biases, places = [*network.weights], [*network.biases], norm_places(network.layers)
+    for edit in edits:
+        set_folded(weights, biases, places, network.averages, edit)
+    return folded(network)

@@ -265,8 +265,6 @@ class Config:
             raise SettingError("batch_norm", "needs biases, since it shifts each node's sum")
         if self.batch_norm and self.batch_size < 2:
             raise SettingError("batch_norm", "needs a batch size of 2 or more, to find a variance")
-        if self.batch_norm and self.hand:
-            raise SettingError("hand", "cannot be used with batch normalisation")
         if self.keep == "best" and not self.validation_share:
             raise SettingError("keep", "can be best only with a validation share")
 
@@ -319,7 +317,6 @@ class Config:
                 each.dataset,
                 each.features,
                 each.conv,
-                each.batch_norm,
                 each._sizes,
                 each.source.kind == "table" and each.loss,
             )
@@ -333,7 +330,7 @@ class Config:
 
     def hand_for(self, other: "Config") -> list[tuple[int, int, int, int, float]]:
         """Those of the edits by hand whose weights another network has too, as it numbers them."""
-        if (self.dataset, self.conv) != (other.dataset, other.conv) or other.batch_norm:
+        if (self.dataset, self.conv) != (other.dataset, other.conv):
             return []
         outputs = [
             (len(each.hidden), each._sizes[-1], each.source.kind == "table" and each.loss)

@@ -338,13 +338,16 @@ def _write_masks(code: Code, model: Model) -> None:
 
 def _write_hand(code: Code, config: Config) -> None:
     row = "weights[layer - 1][source - 1]" + " if source else biases[layer - 1][0]" * config.bias
+    change = f"({row})[node - 1] = value"
+    if config.is_normalised:
+        change = copy_function(code, batch_norm.set_folded)
+        change += "(weights, biases, NORMS, averages, (layer, source, node, value))"
     code.define(f'''
         def set_by_hand(done):
             """Put in the values that were chosen after so many steps."""
             for step, layer, source, node, value in HAND:
                 if step == done:
-                    row = {row}
-                    row[node - 1] = value
+                    {change}
         ''')
     code.add("set_by_hand(0)")
 

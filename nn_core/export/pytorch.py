@@ -114,18 +114,38 @@ def _write_start(code: Code, config: Config) -> None:
             code.add("if layer.bias is not None:", 2)
         code.add("layer.bias.copy_(torch.from_numpy(biases[n][0]))", 2 + config.is_normalised)
     if config.hand:
-        moved = ".movedim(1, -1)" * bool(config.conv)
-        code.define(f'''
-            def set_by_hand(done):
-                """Put in the values that were chosen after so many steps."""
-                for step, layer, source, node, value in HAND:
-                    if step == done and source:
-                        weight = layers[layer - 1].weight.detach(){moved}
-                        weight[node - 1].numpy().flat[source - 1] = value
-                    elif step == done:
-                        layers[layer - 1].bias.detach()[node - 1] = value
-            ''')
-        code.add("set_by_hand(0)")
+        _write_hand(code, config)
+
+
+def _write_hand(code: Code, config: Config) -> None:
+    code.gap(2)
+    code.add('''
+        @torch.no_grad()
+        def set_by_hand(done):
+            """Put in the values that were chosen after so many steps."""
+            for _, n, source, node, value in (edit for edit in HAND if edit[0] == done):
+                layer = layers[n - 1]
+        ''')
+    if config.is_normalised:
+        place = "n - 1" + " - len(FILTERS)" * bool(config.conv)
+        undoing = f"""
+            if 0 <= {place} < len(norms):  # it was chosen with this norm folded in
+                norm = norms[{place}]
+                factor = (norm.weight / (norm.running_var + norm.eps).sqrt())[node - 1].item()
+                shift = value + norm.running_mean[node - 1] * factor
+                layer, value = (layer, value / factor) if source else (norm, shift)
+            """
+        code.add(undoing, 2)
+    setting = f"""
+        if source:
+            weight = layer.weight.detach(){".movedim(1, -1)" * bool(config.conv)}
+            weight[node - 1].numpy().flat[source - 1] = value
+        else:
+            layer.bias[node - 1] = value
+        """
+    code.add(setting, 2)
+    code.gap(2)
+    code.add("set_by_hand(0)")
 
 
 def _write_training(code: Code, model: Model) -> None:

@@ -1,5 +1,7 @@
 """The registry, and the patterns that released links rely on."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,6 +11,7 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 from nn_core import load_dataset, preset
 from nn_core.config import SETTINGS
 from nn_core.datasets import REGISTRY, patterns
+from tests.paths import ROOT
 
 RECIPES = st.integers(10, 500), st.floats(0, 1), st.integers(0, 2**32 - 1), st.integers(2, 5)
 
@@ -40,3 +43,11 @@ def test_an_entry_describes_what_it_loads(name):
     assert data.x_train.shape[1] == np.prod(source.shape)
     assert source.classes in (None, data.classes)
     assert data.is_images == (source.kind == "images")
+
+
+def test_the_data_sets_know_nothing_of_config():
+    files = list((ROOT / "nn_core/datasets").glob("*.py"))
+    importing = re.compile(r"from (\.\.|nn_core\.)(config|schedules)")
+    assert (
+        files and [path.name for path in files if importing.search(path.read_text("utf-8"))] == []
+    )

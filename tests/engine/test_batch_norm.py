@@ -105,7 +105,6 @@ def test_a_weight_image_keeps_none_of_its_random_start():
     [
         ({"bias": False}, "needs biases"),
         ({"batch_size": 1}, "2 or more"),
-        ({"hand": [(0, 1, 1, 1, 2)]}, "batch normalisation"),
     ],
 )
 def test_what_it_cannot_do_is_refused_with_the_cause(settings, cause):
@@ -116,3 +115,18 @@ def test_what_it_cannot_do_is_refused_with_the_cause(settings, cause):
 def test_step_by_step_says_that_it_cannot_show_it():
     with pytest.raises(ValueError, match="works on a whole batch"):
         run_problem(fit(SMALL), 0)
+
+
+@pytest.mark.parametrize("step", [0, 30])
+def test_a_weight_set_by_hand_is_the_one_that_is_shown(step):
+    edits = [(step, 1, 2, 3, 0.7), (step, 2, 0, 1, -1.5), (step, 3, 1, 2, 2)]
+    data, stops = load_dataset(SMALL), [step]
+    before, after = (
+        [*train(c, data, stops=stops)][-1].network for c in (SMALL, SMALL.replace(hand=edits))
+    )
+    wanted = before.copy()
+    wanted.weights[0][1, 2], wanted.biases[1][0, 0], wanted.weights[2][0, 1] = 0.7, -1.5, 2
+    for ours, theirs in zip(
+        after.weights + after.biases, wanted.weights + wanted.biases, strict=True
+    ):
+        np.testing.assert_allclose(ours, theirs, atol=1e-6)

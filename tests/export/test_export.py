@@ -48,7 +48,16 @@ CONFIGS = [
         ("mnist", {"train_size": 300, "hidden": 12, "distortion": 1.0, "steps": 10}),
         ("spiral", {"dropout": 0.2, "activation": "tanh", "bias": False, "l2": 0.01}),
         ("mnist-conv-best", {"conv": (2, 3), "hidden": 6, "dropout": 0.2, "off": [(1, 2)]} | FEW),
-        ("circles", {"hidden": (5, 4), "batch_norm": True, "l2": 0.01, "off": [(2, 1)]}),
+        (
+            "circles",
+            {
+                "hand": [(0, 1, 0, 2, 1), (7, 2, 3, 1, -0.3), (9, 3, 1, 1, 2), (9, 2, 0, 3, 0.5)],
+                "hidden": (5, 4),
+                "batch_norm": True,
+                "l2": 0.01,
+                "off": [(2, 1)],
+            },
+        ),
         ("mnist", {"conv": 2, "hidden": 6, "batch_norm": True, "dropout": 0.2} | FEW),
         ("fashion", {"conv": 1, "distortion": 0.5, "activation": "linear", "init": "mixed"} | FEW),
     ]

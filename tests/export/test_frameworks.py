@@ -52,8 +52,14 @@ RUNS = {
     "mnist": {"pixels": "raw", "learning_rate": 1e-5} | FEW,
     "mnist-conv-best": {"conv": (2, 3), "hidden": 6, "dropout": 0, "styles": 0.5} | EDITS | FEW,
     "table": {},
-    "circles normalised": {"hidden": (6, 5), "batch_norm": True, "l2": 0.01, "off": [(1, 2)]},
-    "mnist normalised": {"conv": 2, "hidden": 6, "batch_norm": True} | FEW,
+    "circles normalised": {
+        "hand": [(0, 1, 0, 2, 1), (7, 2, 3, 1, -0.3), (9, 3, 1, 1, 2), (9, 2, 0, 3, 0.5)],
+        "hidden": (6, 5),
+        "batch_norm": True,
+        "l2": 0.01,
+        "off": [(1, 2)],
+    },
+    "mnist normalised": {"conv": 2, "hidden": 6, "batch_norm": True, "hand": EDITS["hand"]} | FEW,
 }
 # Any part that those leave out, so that a new one is tested as soon as it is listed.
 RUNS |= {
