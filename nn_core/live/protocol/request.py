@@ -1,7 +1,8 @@
 """One request from a view. It is the browser's word, so every part is checked as it is read.
 
 A view declares what it reads as `Parts`, and its answer's header as a `TypedDict`. The keys of
-both are in camelCase, as JavaScript has them.
+both are in camelCase, as JavaScript has them. The exception is a key that is the engine's own name
+for a setting or a score, such as `train_loss`. Programs read these keys, so none is ever renamed.
 """
 
 import re

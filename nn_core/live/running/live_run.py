@@ -152,9 +152,10 @@ class LiveRun:
         """About how long so many steps take on one core."""
         return steps * step_seconds(self.run.config, self.run.snapshot.network)
 
-    def frames_to(self, step: int) -> int:
-        """How many frames it takes to get to a step."""
-        return min(bisect_left(self.stops, step) + 1, len(self.stops))
+    def frames_to(self, step: int | None) -> int:
+        """How many frames it takes to get to a step, or with None to the end."""
+        stops = self.stops
+        return len(stops) if step is None else min(bisect_left(stops, step) + 1, len(stops))
 
     def _filming(self, job: Filming, frames: float) -> tuple[Any, ...]:
         if self.is_replayed:

@@ -3,7 +3,7 @@
 Every frame keeps its filters, so nothing is trained again for this.
 """
 
-from typing import Any
+from typing import Any, TypedDict, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from nn_core.config import Config
 from nn_core.config.kinds import Number, Several
 from nn_core.convolution import WINDOW, convolution_forward
 from nn_core.handwriting.sketch import sketch
-from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.running.retraining import Record, open_run
 from nn_core.live.running.scenes import Filters, filters_in, quantise, scenery_for
 from nn_core.live.running.strokes import PAD, Strokes
@@ -23,8 +23,38 @@ from nn_core.refusal import Refusal
 
 from .layers import EXAMPLES, example_rows
 
-_MAP = Several(Number(1, 64, whole=True), 2, least=2)  # its layer and its filter, from 1
-_CELL = Several(Number(0, 23, whole=True), 2, least=2)  # its row and its column
+
+class _Asked(Parts):
+    step: int | None = part(STEP)
+    run: str | None = part(Text(40))
+    example: int = part(Number(1, EXAMPLES, whole=True), 1)
+    strokes: list[Any] = part(Strokes(), [])
+    # A map's layer and filter count from 1, and a cell's row and column from 0.
+    map: tuple[int, int] = part(Several(Number(1, 64, whole=True), 2, least=2), (1, 1))
+    cell: tuple[int, int] | None = part(Several(Number(0, 23, whole=True), 2, least=2))
+
+
+class Maps(TypedDict, total=False):
+    share: float  # alone, until the rest is ready
+    run: str
+    step: int
+    fixed: dict[str, Any]
+    layers: list[dict[str, int]]
+    layer: int
+    filter: int
+    cell: tuple[int, int]
+    output: float
+    square: Array
+    kept: float
+    # The rest is the cell's `working`.
+    window: Array
+    weights: Array
+    products: Array
+    channel: int
+    shown: float
+    others: float
+    bias: float
+    sum: float
 
 
 def feature_maps(picture: Array, filters: Filters, activation: str) -> list[tuple[Array, Array]]:
@@ -62,7 +92,7 @@ def _look(
     source: int | list[Any],
     chosen: tuple[int, int],
     cell: tuple[int, int] | None,
-) -> Answer:
+) -> Answer[Maps]:
     data = scenery_for(config, None).data
     pixels = data.x_train[example_rows(data)[source]] if isinstance(source, int) else sketch(source)
     picture = data.inputs(pixels.reshape(1, -1)).reshape(1, 28, 28)
@@ -73,7 +103,7 @@ def _look(
     own = maps[number]
     row, column = np.minimum(cell or np.unravel_index(own.argmax(), own.shape), len(own) - 1)
     seen = layers[layer - 1][1] if layer else picture
-    header = working(seen, weights[:, number], biases[0, number], row, column)
+    header = cast(Maps, working(seen, weights[:, number], biases[0, number], row, column))
     header |= {"layer": layer, "filter": number, "cell": (row, column), "output": own[row, column]}
     header["square"] = own[row // 2 * 2 :, column // 2 * 2 :][:2, :2].ravel()
     header["kept"] = pooled[number, row // 2, column // 2]
@@ -90,28 +120,27 @@ def _examples(config: Config) -> tuple[Array, Array]:
     return data.x_train[example_rows(data)], data.y_train[example_rows(data)]
 
 
-async def filters(request: Request) -> Answer:
+async def filters(request: Request) -> Answer[Maps]:
     """For some `strokes` or an `example`, at a `step`: all maps, and one `cell` of one `map`.
 
     Without a cell, it is the map's strongest. The examples come too, unless that `run` is held.
     """
-    live = await open_run(request)
+    live, asked = await open_run(request), _Asked(request)
     config, run = live.run.config, live.host.scheduler.run
     if not config.conv:
         raise Refusal("this network has no filters: add some in the Network menu")
-    count = live.frames_to(request.get("step", STEP, live.stops[-1]))
+    count = live.frames_to(asked.step)
     await live.reach(count, NOW)
     if live.count < count and not live.is_trained:
         return Answer({"share": live.step / live.stops[count - 1]})
     if not (frames := await live.pictured(min(count, live.count) - 1, count, NOW)):
         return Answer({"share": live.share_pictured(count)})
     (frame,) = frames
-    example = request.get("example", Number(1, EXAMPLES, whole=True), 1) - 1
-    source = request.get("strokes", Strokes(), []) or example
-    chosen, cell = request.get("map", _MAP, (1, 1)), request.get("cell", _CELL, None)
-    reply = await run(_look, config, filters_in(frame.arrays), source, chosen, cell)
-    reply.header.update(run=live.key, step=frame.scores.step)
-    if request.get("run", Text(40)) != live.key:
+    example = asked.example - 1
+    source = asked.strokes or example
+    reply = await run(_look, config, filters_in(frame.arrays), source, asked.map, asked.cell)
+    reply.header.update(Maps(run=live.key, step=frame.scores.step))
+    if asked.run != live.key:
         reply.arrays["fixed.inputs"], answers = await run(_examples, config)
         reply.header["fixed"] = {"answers": answers, "pad": PAD}
     return reply

@@ -3,7 +3,7 @@
 import math
 import time
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -31,12 +31,32 @@ RACERS = ("sgd", "momentum", "adam")  # they race with the run's own optimizer
 _BATCH_COST = 5_000_000  # multiplications for the places that are measured together
 
 
+class Landscape(TypedDict, total=False):
+    run: str
+    optimizer: str
+    share: float  # in place of the map, until that is ready
+    training: bool  # whether that is a share of the run, and not of the map
+    unfinished: bool  # the map is ready, and the paths are not
+    bounds: Array
+    side: int
+    rows: int
+    penalised: bool
+    paths: list[dict[str, Any]]
+    # Of a line's landscape, which is shown whole.
+    best: Array
+    bias: bool
+    input: str | None
+    # Of a slice through a larger one.
+    explained: float
+    parameters: int
+
+
 @dataclass(frozen=True)
 class _Map:
     """A sheet's heights, row by row from the top, as far as they have been measured."""
 
     sheet: Sheet | None  # let go once it is all measured
-    header: dict[str, Any]
+    header: Landscape
     arrays: dict[str, Array] = field(default_factory=dict)
     heights: Array = field(default_factory=lambda: np.zeros(0, np.float32))
 
@@ -80,8 +100,8 @@ def _whole(config: Config, own: Scenery | None) -> _Map:
     best = best_line(inputs, targets, *_penalties(config), config.bias)
     reach = math.ceil(max(np.abs(best).max() + 1.5, np.abs(flat_weights(start) - best).max()))
     bounds = (best[:, None] + [-reach, reach]).ravel()
-    header = {"bounds": bounds, "best": best, "side": 121, "rows": len(inputs)}
-    header |= {"bias": config.bias, "input": data.curve and data.curve.input_name}
+    header: Landscape = {"bounds": bounds, "best": best, "side": 121, "rows": len(inputs)}
+    header |= {"bias": config.bias, "input": data.curve.input_name if data.curve else None}
     return _Map(Sheet.through(np.eye(3, 2, -1), start, inputs, targets), header)
 
 
@@ -97,7 +117,7 @@ def _slice(config: Config, own: Scenery | None, by_step: dict[int, Array]) -> _M
     reach = 0.7 * float((high - low).max()) or 1.0
     bounds = ((low + high)[:, None] / 2 + [-reach, reach]).ravel()
     side = int(np.clip(math.sqrt(1e9 / sheet.cost), 21, 49))
-    header = {"bounds": bounds, "side": side, "rows": len(inputs), "explained": share}
+    header: Landscape = {"bounds": bounds, "side": side, "rows": len(inputs), "explained": share}
     header["paths"] = [{"name": config.optimizer, "label": "the path’s shadow", "steps": steps}]
     header["parameters"] = basis.shape[1] - (0 if config.bias else sum(sheet.sizes[1:]))
     return _Map(sheet, header, {f"path.{config.optimizer}": places.astype(np.float32)})
@@ -117,7 +137,7 @@ def _survey(config: Config, so_far: _Map) -> _Map:
     return replace(so_far, heights=heights, sheet=sheet if len(heights) < len(places) else None)
 
 
-async def _mapped(live: LiveRun, job: _Mapping, *first: Any) -> Answer:
+async def _mapped(live: LiveRun, job: _Mapping, *first: Any) -> Answer[Landscape]:
     """The map, or the share of it that is done. `first` is the call that lays its sheet."""
     config = live.run.config
 
@@ -132,7 +152,7 @@ async def _mapped(live: LiveRun, job: _Mapping, *first: Any) -> Answer:
     return Answer(header, job.map.arrays | {"heights": job.map.heights})
 
 
-async def _of_a_line(live: LiveRun, job: _Mapping, is_race: bool) -> Answer:
+async def _of_a_line(live: LiveRun, job: _Mapping, is_race: bool) -> Answer[Landscape]:
     config = live.run.config
     reply = await _mapped(live, job, _whole, config, live.own)
     if "share" in reply.header:
@@ -150,7 +170,7 @@ async def _of_a_line(live: LiveRun, job: _Mapping, is_race: bool) -> Answer:
     return reply
 
 
-async def _of_a_slice(live: LiveRun, job: _Mapping) -> Answer:
+async def _of_a_slice(live: LiveRun, job: _Mapping) -> Answer[Landscape]:
     if job.map:
         return await _mapped(live, job)
     room = PATH_BYTES // flat_weights(live.run.snapshot.network).nbytes
@@ -166,7 +186,7 @@ async def _of_a_slice(live: LiveRun, job: _Mapping) -> Answer:
     return reply
 
 
-async def landscape(request: Request) -> Answer:
+async def landscape(request: Request) -> Answer[Landscape]:
     """Ask again while the answer has only the `share` that is done, or is `unfinished`."""
     live = await open_run(request)
     config, network = live.run.config, live.run.snapshot.network
@@ -177,5 +197,5 @@ async def landscape(request: Request) -> Answer:
         reply = await _of_a_line(live, job, request.place.get("race") == "1")
     else:
         reply = await _of_a_slice(live, job)
-    reply.header.update(run=live.key, optimizer=config.optimizer)
+    reply.header.update(Landscape(run=live.key, optimizer=config.optimizer))
     return reply

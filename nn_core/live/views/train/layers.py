@@ -1,6 +1,6 @@
 """The Layers tab's answers: each frame's figures for every layer, and a drawing's way through."""
 
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from nn_core.config import Config
 from nn_core.config.kinds import Number
 from nn_core.datasets import Dataset
 from nn_core.handwriting.sketch import sketch
-from nn_core.live.protocol.request import STEP, Answer, Request, Text
+from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.running.retraining import Record, open_run, retrace, training_sample
 from nn_core.live.running.scenes import Scenery, scenery_for
 from nn_core.live.running.strokes import PAD, Strokes
@@ -25,6 +25,25 @@ from nn_core.training import Snapshot
 EXAMPLES = 10
 MOST_FRAMES = 24  # in one answer
 REACH = 5  # the activation is drawn for sums from minus this to this
+
+
+class _Asked(Parts):
+    step: int | None = part(STEP)
+    run: str | None = part(Text(40))
+    have: int = part(Number(0, 10_000, whole=True), 0)
+    strokes: list[Any] = part(Strokes(), [])
+
+
+class Layers(TypedDict):
+    run: str
+    first: int
+    steps: list[int]
+    fixed: NotRequired[dict[str, Any]]  # only with the first frame
+
+
+class Drawing(TypedDict, total=False):
+    share: float  # alone, until the rest is ready
+    step: int
 
 
 def example_rows(data: Dataset) -> Array:
@@ -64,17 +83,16 @@ def _constants(config: Config, own: Scenery | None) -> tuple[dict[str, Any], Rec
     return header, {"fixed.inputs": data.x_train[rows], "fixed.graph": graph}
 
 
-async def layers(request: Request) -> Answer:
+async def layers(request: Request) -> Answer[Layers]:
     """The frames after the first `have` of that `run`, up to a `step`. Ask until they have come."""
-    live = await open_run(request)
-    count = live.frames_to(request.get("step", STEP, live.stops[-1]))
-    is_held = request.get("run", Text(40)) == live.key
-    first = request.get("have", Number(0, 10_000, whole=True), 0) if is_held else 0
+    live, asked = await open_run(request), _Asked(request)
+    count = live.frames_to(asked.step)
+    first = asked.have if asked.run == live.key else 0
     trace = await retrace(live, _measure, live.stops[:count])
     steps = list(trace.records)[first : first + MOST_FRAMES]
     records = [trace.records[step] for step in steps]
     arrays = {name: np.stack([each[name] for each in records]) for name in (records or [{}])[0]}
-    header: dict[str, Any] = {"run": live.key, "first": first, "steps": steps}
+    header: Layers = {"run": live.key, "first": first, "steps": steps}
     if not first:
         header["fixed"], fixed = await live.host.scheduler.run(
             _constants, live.run.config, live.own, lane=live.lane
@@ -89,12 +107,12 @@ def _read(config: Config, network: Network, strokes: list[Any]) -> Record:
     return _journeys(network, inputs, config.loss) | {"inputs": pixels}
 
 
-async def drawing(request: Request) -> Answer:
+async def drawing(request: Request) -> Answer[Drawing]:
     """Some `strokes` on their way through the network of a `step`. Ask until they come."""
-    live, strokes = await open_run(request), request.get("strokes", Strokes(), [])
+    live, strokes = await open_run(request), _Asked(request).strokes
     if live.scene[0]["kind"] != "images" or not strokes:
         raise Refusal("this needs a drawing, and a network that reads images")
-    step = live.stops[live.frames_to(request.get("step", STEP, live.stops[-1])) - 1]
+    step = live.stops[live.frames_to(_Asked(request).step) - 1]
     snapshot = await live.snapshot_at(step, NOW)
     if snapshot.diverged:
         raise Refusal(f"the run diverged at step {snapshot.step:,}")

@@ -227,8 +227,7 @@ async def preview(request: Request) -> Answer[Preview]:
     """A run's scores up to a `step`, or to its end, and its pictures there. Ask until it comes."""
     place = request.place
     live = await LiveRun.open(request.host, request.token, place.recipe, SPARE)
-    step = _Asked(request).step
-    count = live.frames_to(place.config.steps if step is None else step)
+    count = live.frames_to(_Asked(request).step)
     await live.reach(count, SPARE)
     if live.count < count and not live.is_trained:
         return Answer({"share": live.step / max(live.stops[count - 1], 1)})
