@@ -9,4 +9,10 @@ def main() -> None:
     frame.run_page()
 
 
-app = st.App(main, routes=routes.ROUTES, middleware=routes.MIDDLEWARE, lifespan=routes.lifespan)
+app = st.App(
+    main,
+    routes=routes.ROUTES,
+    middleware=routes.MIDDLEWARE,
+    lifespan=routes.lifespan,
+    on_script_error=frame.show_failure,
+)

@@ -2,56 +2,30 @@
 
 import streamlit as st
 
-from nn_core.config import DATASETS
-from nn_core.config.ceilings import MOST_PINS
-from nn_core.config.controls import SLIDERS
-from nn_core.live.running.run_summary import FORMATS
+from nn_core.live.address.forms.compare import compare_form
 from ui.compare.sweep_form import sweep_form
 from ui.shell import browser, frame
-from ui.shell.setting_controls import controls
-from ui.shell.widgets import bound, for_buttons, for_list
+from ui.shell.fields import draw
 
-VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs"}
-
-place = browser.place()
-view = place.get("view")
-if view not in VIEWS:
-    pinned = [] if "sweep" in place.own else place.own.get("pin") or browser.recall("pins")
-    view = "" if pinned is None else "pins" if pinned else "sweep"  # the browser has yet to say
+form = compare_form(browser.place(), lambda: browser.recall("pins"))
 
 actions = frame.bar("Compare")
 frame.style("compare/side.css")
 
 with st.container(key="compare", horizontal=True, gap="medium"):
     with st.container(key="compare-side", width=290, gap="xsmall"):
-        st.segmented_control(
-            "How to compare",
-            VIEWS,
-            format_func=VIEWS.__getitem__,
-            required=True,
-            width="stretch",
-            label_visibility="collapsed",
-            **for_buttons(bound("compare-view", view or None, lambda new: browser.edit(view=new))),
-        )
-        binding = bound("dataset", place.config.dataset, lambda new: browser.change(dataset=new))
-        st.selectbox(
-            "Data set",
-            format_func=DATASETS.__getitem__,
-            filter_mode=None,
-            **for_list(DATASETS, binding),
-        )
-        if view == "sweep":
-            swept = sweep_form(place)
-            controls(place, [name for name in SLIDERS if name not in swept], upright=True)
-        elif view == "pins":
-            controls(place, SLIDERS, upright=True)
-            browser.view("shell/pin-button", width="content", label="Pin this run")
-            st.caption(f"Pin a run, then change a setting. The last {MOST_PINS} pins are kept.")
+        draw(form.tabs, width="stretch")
+        draw(form.dataset)
+        if form.sweep:
+            sweep_form(form.sweep)
+        browser.show(form.views.get("sliders"))
+        browser.show(form.views.get("pin"), "content")
+        if form.note:
+            st.caption(form.note)
     with st.container(key="compare-main"):
-        if view:
-            browser.view(f"compare/{view}")
+        browser.show(form.views.get("main"))
 
-if view:
+if form.files:
     with actions, st.popover("Download", icon=":material/download:", size="small"):
-        for kind, label in FORMATS.items():
-            browser.download_button(label, {"view": f"{view}-file", "kind": kind})
+        for kind, label in form.files.items():
+            browser.download_button(label, {"view": f"{form.tabs.value}-file", "kind": kind})

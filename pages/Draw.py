@@ -2,20 +2,15 @@
 
 import streamlit as st
 
+from nn_core.live.address.forms.draw import view_field
 from nn_core.live.views.draw.pad import LIMITS
 from ui.draw.picture_inputs import given, picture_inputs
 from ui.shell import browser, frame, server
+from ui.shell.fields import draw
 from ui.shell.model_opener import model_uploader
-from ui.shell.widgets import bound, for_buttons, menu
+from ui.shell.widgets import menu
 
-VIEWS = {"pad": "Draw a digit", "mistakes": "Test mistakes"}
-
-
-def show_view(view: str) -> None:
-    browser.edit(view=None if view == "pad" else view)
-
-
-view = "mistakes" if browser.place().get("view") == "mistakes" else "pad"
+tabs = view_field(browser.place())
 problem = ""
 
 with frame.bar("Draw"):
@@ -26,15 +21,8 @@ with frame.bar("Draw"):
 frame.style("draw/tools.css")
 
 with st.container(key="draw-tools", horizontal=True, vertical_alignment="center"):
-    st.segmented_control(
-        "View",
-        VIEWS,
-        format_func=VIEWS.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **for_buttons(bound("draw-view", view, show_view)),
-    )
-    if view == "pad":
+    draw(tabs)
+    if tabs.value == "pad":
         problem = picture_inputs()
     else:
         st.caption("MNIST's 10,000 test digits, none of which is used in training.")
@@ -44,7 +32,7 @@ with st.container(key="draw-stage"):
     # A view asks afresh when this changes: when a file has come, or the server has lost one.
     token = browser.token() or ""
     files = [given(), *server.call(lambda: list(server.host.uploads.keep(token)))]
-    if view == "pad":
+    if tabs.value == "pad":
         browser.view("draw/draw", files=files, **LIMITS)
     else:
         browser.view("draw/mistakes", files=files)

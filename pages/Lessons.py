@@ -2,33 +2,32 @@
 
 import streamlit as st
 
-from nn_core.config.kinds import quoted
 from nn_core.lessons.reading import all_lessons
-from nn_core.live.address.visible_controls import WATCHING, is_projecting
-from nn_core.live.views.lessons.lessons import guess_in
+from nn_core.live.address.forms.lessons import lessons_form
 from ui.shell import browser, frame
-from ui.shell.setting_controls import controls
+from ui.shell.fields import draw
 
-place = browser.place()
-lesson = place.lesson
-projecting = is_projecting(place)
-with frame.bar("Lessons", navigation=not projecting):
+form = lessons_form(browser.place())
+views = form.views
+
+with frame.bar("Lessons", navigation=not form.projector.on):
     browser.view("board/seat")
-    frame.projector_button(projecting, "→ and ← change part, Space plays" if lesson else "")
+    frame.projector_button(form.projector)
 frame.style("lessons/lesson-page.css")
 
-if lesson is None:
-    name = place.get("lesson")
-    unknown = [f"There is no lesson called {quoted(name)}."] if name else []
-    frame.show_notes(unknown + [f"A lesson was left out. {each}" for each in all_lessons()[1]])
-    browser.view("lessons/lessons")
-elif guess_in(place, lesson) is None:
-    browser.view("lessons/predict")
+if "lessons" in views:
+    frame.show_notes(form.notes + [f"A lesson was left out. {each}" for each in all_lessons()[1]])
+    browser.show(views["lessons"])
+elif "predict" in views:
+    browser.show(views["predict"])
 else:
     with st.container(key="lesson", horizontal=True, gap="medium"):
         with st.container(key="lesson-text", width=330):
-            browser.view("lessons/guide")
+            browser.show(views["guide"])
         with st.container(key="stage", gap="xsmall"):
             with st.container(key="controls", horizontal=True, gap="medium"):
-                controls(place, lesson.controls)
-            browser.view("train/player", "stretch", **WATCHING)
+                browser.show(views.get("sliders"))
+                for field in form.fields:
+                    with st.container(key=f"control-{field.name}", gap=None):
+                        draw(field)
+            browser.show(views["player"])

@@ -16,7 +16,8 @@ import { remember, remembered, tab } from "../lib/storage.js";
 const LESSONS = "Lessons"; // a lesson has a run of its own, which stays there
 const MOST_ERASED = 20;
 
-function pageOf({ pathname }) {
+/** The name of the page that an address or a link is on. Train's is empty. */
+export function pageOf({ pathname }) {
   return pathname.split("/").at(-1);
 }
 

@@ -1,13 +1,21 @@
-/** Plain controls for the fields that nn_core/live/views/forms.py describes. */
+/** Plain controls for the fields that nn_core/live/address/forms describes. */
 
+import { edit } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { ValueBox } from "../lib/value-box.js";
 
+const CHANGING = ["value", "help"]; // a control stays while only these change
 const listed = (text) => text.split(",").filter(Boolean);
 
+/** What a field's new value does to the address, as `Field.edits` says in Python. */
+export function editsOf({ name, parameter, spelling, also }, text) {
+  const written = Object.hasOwn(spelling, text) ? spelling[text] : text;
+  return { ...also, [parameter || `set_${name}`]: written };
+}
+
 /**
- * Each takes a field and `change(text)`, and gives its `parts` and `show(value)`. One that is more
- * than a single setting gives `change` its own changes to the address, in place of a text.
+ * Each takes a field, `change(text)` for its new value and `send(edits)` for any other edits.
+ * It gives its `parts`, and `show(field)`.
  */
 const KINDS = {
   stops({ label, options }, change) {
@@ -19,32 +27,38 @@ const KINDS = {
     const onchange = () => change(options[input.value][0]);
     const max = options.length - 1;
     const input = el("input", { type: "range", max, "aria-label": label, oninput: name, onchange });
-    const show = (text) => {
+    const show = ({ value: text }) => {
       input.value = options.findIndex(([value]) => value === text);
       name();
     };
     return { parts: [el("b", {}, label), input, box.element], show };
   },
 
-  layers({ label, labels, range }, change) {
+  count({ label, range: [min, max] }, change) {
     const output = el("output", { "aria-hidden": "true" });
-    const boxes = labels.map((each, at) =>
-      KINDS.number({ label: each, range }, (text) => change({ [`set_nodes_${at + 1}`]: text })),
-    );
-    const row = el("div", { class: "site-numbers" }, ...boxes.flatMap(({ parts }) => parts));
-    const oninput = () => {
-      setText(output, input.value);
-      for (const [at, box] of [...row.children].entries()) box.hidden = at >= input.valueAsNumber;
-    };
-    const onchange = () => change({ set_depth: input.value });
-    const max = labels.length;
-    const input = el("input", { type: "range", max, "aria-label": label, oninput, onchange });
-    const show = ({ depth, nodes }) => {
-      input.value = depth;
-      for (const [at, box] of boxes.entries()) box.show(nodes[at]);
+    const oninput = () => setText(output, input.value);
+    const onchange = () => change(input.value);
+    const input = el("input", { type: "range", min, max, "aria-label": label, oninput, onchange });
+    const show = ({ value }) => {
+      input.value = value;
       oninput();
     };
-    return { parts: [el("b", {}, label), output, input, row], show };
+    return { parts: [el("b", {}, label), output, input], show };
+  },
+
+  layers({ parts }, _, send) {
+    const [depth, ...boxes] = parts.map((part) => control(part, send));
+    const slider = depth.parts.at(-1);
+    const row = el("div", { class: "site-numbers" }, ...boxes.flatMap((box) => box.parts));
+    const fit = () => {
+      for (const [at, box] of [...row.children].entries()) box.hidden = at >= slider.valueAsNumber;
+    };
+    slider.addEventListener("input", fit);
+    const show = (field) => {
+      for (const [at, each] of [depth, ...boxes].entries()) each.show(field.parts[at]);
+      fit();
+    };
+    return { parts: [...depth.parts, el("p", { class: "gn-hint" }, parts[0].help), row], show };
   },
 
   number({ label, range: [min, max] }, change) {
@@ -67,7 +81,7 @@ const KINDS = {
       change(String(buttons.filter(isOn).map((button) => button.value)));
     };
     const buttons = options.map(([value, text]) => el("button", { value, onclick }, text));
-    const show = (text) => {
+    const show = ({ value: text }) => {
       for (const each of buttons)
         each.setAttribute("aria-pressed", listed(text).includes(each.value));
     };
@@ -81,21 +95,25 @@ const KINDS = {
 
   switch({ label }, change) {
     const input = el("input", { type: "checkbox", onchange: () => change(String(input.checked)) });
-    const show = (text) => {
+    const show = ({ value: text }) => {
       input.checked = text === "true";
     };
     return { parts: [el("label", { class: "gn-switch" }, input, el("b", {}, label))], show };
   },
 
-  buttons({ options }, change) {
-    const button = ([text, edits]) => el("button", { onclick: () => change(edits) }, text);
-    return { parts: [el("div", { class: "site-buttons" }, ...options.map(button))], show() {} };
+  buttons({ buttons }, _, send) {
+    const button = ({ label, edits }) => el("button", { onclick: () => send(edits) }, label);
+    return { parts: [el("div", { class: "site-buttons" }, ...buttons.map(button))], show() {} };
   },
 };
 
+function control(field, send) {
+  return KINDS[field.kind](field, (text) => send(editsOf(field, text)), send);
+}
+
 function single(label, input, change) {
   input.onchange = () => change(input.value);
-  const show = (text) => {
+  const show = ({ value: text }) => {
     input.value = text;
   };
   return { parts: [el("label", {}, el("b", {}, label), input)], show };
@@ -105,16 +123,16 @@ function single(label, input, change) {
 export class Fields {
   #made = new Map();
 
-  /** @param {(field: object, value: string | object) => void} change */
-  constructor(change) {
-    this.change = change;
+  /** @param {(edits: object, field: object) => void} send by default, to the address */
+  constructor(send = (edits) => edit(edits)) {
+    this.send = send;
     this.element = el("div", { class: "site-fields" });
   }
 
   #make(field) {
-    const { parts, show } = KINDS[field.kind](field, (value) => this.change(field, value));
-    const help = field.help ? el("p", { class: "gn-hint" }, field.help) : null;
-    const made = { element: el("div", { class: "site-field" }, ...parts, help), show };
+    const { parts, show } = control(field, (edits) => this.send(edits, field));
+    const help = field.help ? el("p", { class: "gn-hint" }) : null;
+    const made = { element: el("div", { class: "site-field" }, ...parts, help), show, help };
     for (const type of ["input", "change", "focusout"]) {
       made.element.addEventListener(type, () => {
         made.isInHand = type === "input";
@@ -128,10 +146,11 @@ export class Fields {
     const [before, focus] = [this.#made, controls().indexOf(document.activeElement)];
     this.#made = new Map();
     for (const field of fields) {
-      const shape = JSON.stringify({ ...field, value: null });
+      const shape = JSON.stringify(field, (key, part) => (CHANGING.includes(key) ? null : part));
       const made = before.get(shape) ?? this.#make(field);
       this.#made.set(shape, made);
-      if (!made.isInHand) made.show(field.value);
+      if (!made.isInHand) made.show(field);
+      if (made.help) setText(made.help, field.help);
     }
     for (const [shape, { element }] of before) if (!this.#made.has(shape)) element.remove();
     for (const [at, { element }] of [...this.#made.values()].entries()) {

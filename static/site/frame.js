@@ -4,7 +4,7 @@ import { go, onAddress, onPlace } from "../lib/address.js";
 import { readTheme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
 import { download } from "../shell/downloads.js";
-import { keepPlace, linkFor } from "../shell/navigation.js";
+import { keepPlace, linkFor, pageOf } from "../shell/navigation.js";
 import { NoticeLine } from "../shell/notice-line.js";
 
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
@@ -57,8 +57,7 @@ export class Frame {
 
   /** Show the page that the address names, unless it is there already. */
   async open() {
-    const name = location.pathname.split("/").at(-1);
-    const wanted = this.pages.find(({ path }) => path === name) ?? this.pages[0];
+    const wanted = this.pages.find(({ path }) => path === pageOf(location)) ?? this.pages[0];
     if (wanted === this.wanted) return;
     this.wanted = wanted;
     this.page?.destroy?.();
@@ -69,7 +68,7 @@ export class Frame {
     this.title = wanted.title;
     document.title = `${wanted.title} · Glassnet`;
     for (const each of this.nav.querySelectorAll("a")) {
-      each.setAttribute("aria-current", each.text === wanted.title && "page");
+      each.setAttribute("aria-current", pageOf(each) === wanted.path && "page");
     }
     this.main.replaceChildren();
     this.page = new Page(this.main, this);

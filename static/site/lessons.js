@@ -1,21 +1,17 @@
 /** The Lessons page: the list, a lesson's question, or its words beside its run. */
 
-import { edit, link, onAddress } from "../lib/address.js";
+import { link, onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
-import { isProjecting } from "../lib/lessons.js";
 import { mount, unmount } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
 import { Fields } from "./fields.js";
-import { entering, leaving } from "./projector.js";
-
-const FOLDERS = { player: "train", sliders: "shell" };
+import { Projector } from "./projector.js";
 
 export default class Lessons {
   /** @param frame see frame.js */
   constructor(main, frame) {
     Object.assign(this, { main, frame, channel: new Channel(), hosts: {} });
-    this.fields = new Fields(({ name }, value) => edit({ [`set_${name}`]: value }));
-    this.actions = { usual: [entering()], projecting: leaving("→ and ← change part, Space plays") };
+    [this.fields, this.projector] = [new Fields(), new Projector()];
     this.unfollow = onAddress(() => this.follow());
     this.follow();
   }
@@ -23,23 +19,23 @@ export default class Lessons {
   async follow() {
     const { header } = (await this.channel.ask({ view: "lessons-page", link: link() })) ?? {};
     if (!header) return;
-    const { problem, notes = [problem], views = {}, fields = [] } = header;
-    const projecting = isProjecting();
-    const actions = this.actions[projecting ? "projecting" : "usual"];
+    const { problem, notes = [problem], views = {}, fields = [], projector } = header;
+    if (projector) this.projector.show(projector);
+    const [projecting, actions] = [projector?.on, projector && this.projector.elements];
     this.frame.show({ notes, projecting, navigation: !projecting, actions });
     if (String(Object.keys(views)) !== String(Object.keys(this.hosts))) this.lay(views);
-    for (const [name, options] of Object.entries(views))
-      mount(this.hosts[name], `${FOLDERS[name] ?? "lessons"}/${name}`, options);
+    for (const [name, { path, options }] of Object.entries(views))
+      mount(this.hosts[name], path, options);
     this.fields.show(fields);
     this.fields.element.style.flex = fields.length;
-    this.hosts.sliders?.style.setProperty("flex", views.sliders.names.length);
+    this.hosts.sliders?.style.setProperty("flex", views.sliders.options.names.length);
   }
 
   lay(views) {
     for (const host of Object.values(this.hosts)) unmount(host);
     const host = (name) => [name, el("div", { class: `site-${name}` })];
     this.hosts = Object.fromEntries(Object.keys(views).map(host));
-    const { guide, sliders, player } = this.hosts;
+    const { guide, sliders = null, player } = this.hosts;
     if (!guide) return this.main.replaceChildren(...Object.values(this.hosts));
     const controls = el("div", { class: "site-controls" }, sliders, this.fields.element);
     const stage = el("div", { class: "site-stage" }, controls, player);

@@ -1,19 +1,20 @@
-/** The bar's ways into projector mode and out of it. */
+/** The bar's way into projector mode; or, in it, a word on its keys and the way out. */
 
 import { edit } from "../lib/address.js";
-import { el } from "../lib/dom.js";
+import { el, setText } from "../lib/dom.js";
 
-/** The button that turns it on. */
-export function entering() {
-  return el(
-    "button",
-    { class: "site-project", onclick: () => edit({ projector: 1 }) },
-    "Projector",
-  );
-}
+export class Projector {
+  constructor() {
+    this.elements = [el("span"), el("button", { onclick: () => edit(this.edits) })];
+  }
 
-/** A word on its keys, and the button that turns it off. */
-export function leaving(keys) {
-  const onclick = () => edit({ projector: null });
-  return [el("span", {}, keys), el("button", { onclick }, "Leave projector")];
+  /** @param described a `Projector` of nn_core/live/address/forms/fields.py */
+  show({ on, keys, button: { label, edits } }) {
+    const [words, button] = this.elements;
+    this.edits = edits;
+    setText(words, keys);
+    setText(button, label);
+    words.hidden = !keys;
+    button.classList.toggle("site-project", !on);
+  }
 }

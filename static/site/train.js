@@ -1,25 +1,22 @@
-/** The Train page, as nn_core/live/views/forms.py describes it. */
+/** The Train page, as nn_core/live/address/forms/train.py describes it. */
 
 import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
 import { picking } from "../shell/navigation.js";
-import { Fields } from "./fields.js";
+import { editsOf, Fields } from "./fields.js";
 import { dialog, menu } from "./overlays.js";
-import { entering, leaving } from "./projector.js";
+import { Projector } from "./projector.js";
 import { needsTheApp } from "./the-app.js";
-
-function pick(name) {
-  edit(picking(name));
-}
 
 export default class Train {
   /** @param frame see frame.js */
   constructor(main, frame) {
     Object.assign(this, { main, frame, channel: new Channel(), menus: new Map() });
     const part = (name, more) => el("div", { class: `site-${name}`, ...more });
-    this.datasets = part("datasets", { role: "group", "aria-label": "Data set" });
+    this.datasets = part("datasets", { role: "group" });
+    [this.kept, this.projector] = [new Fields(), new Projector()];
     this.handout = el("div");
     [this.sliders, this.more, this.player] = ["sliders", "more", "player"].map((n) => part(n));
     this.controls = el("div", { class: "site-controls" }, this.sliders, this.more);
@@ -33,44 +30,46 @@ export default class Train {
     const { header } = (await this.channel.ask({ view: "train-page", link: link() })) ?? {};
     if (!header) return;
     if (header.problem) return this.frame.show({ notes: [header.problem] });
-    const { projecting, is_handout: isHandout, shown, notes, sliders } = header;
+    const { notes, navigation, datasets, menus, views, projector } = header;
     this.described = header;
-    const actions = this.actions(header);
-    this.frame.show({ notes, projecting, navigation: !projecting && !isHandout, actions });
-    this.showDatasets(header);
-    this.showMenus(header.menus);
-    this.datasets.hidden = !shown.includes("dataset");
-    this.more.hidden = !shown.includes("more");
-    this.controls.hidden = this.more.hidden && !sliders.length;
-    mount(this.sliders, "shell/sliders", { names: sliders });
-    if (header.datasets.some(([name]) => name === header.dataset)) {
+    this.frame.show({ notes, navigation, projecting: projector.on, actions: this.actions(header) });
+    if (datasets) this.showDatasets(datasets);
+    this.showMenus(menus);
+    this.datasets.hidden = !datasets;
+    this.more.hidden = !Object.keys(menus).length;
+    this.controls.hidden = this.more.hidden && !views.sliders;
+    if (views.sliders) mount(this.sliders, views.sliders.path, views.sliders.options);
+    else unmount(this.sliders);
+    if (views.player) {
       this.absent = this.absent?.remove();
-      mount(this.player, "train/player", { ...header.player, mistakes: false });
+      mount(this.player, views.player.path, views.player.options);
     } else {
       unmount(this.player);
       this.absent ??= this.player.appendChild(needsTheApp("A table of your own needs"));
     }
   }
 
-  showDatasets({ datasets, dataset }) {
-    const button = ([name, label]) => {
+  showDatasets({ label, options, value }) {
+    const button = ([name, text]) => {
       const src = new URL(`../datasets/${name}.png`, import.meta.url);
-      return el("button", { name, onclick: () => pick(name) }, el("img", { src, alt: "" }), label);
+      const onclick = () => edit(picking(name));
+      return el("button", { name, onclick }, el("img", { src, alt: "" }), text);
     };
     if (!this.datasets.firstChild) {
-      this.datasets.append(el("b", {}, "Data set"), ...datasets.map(button));
+      this.datasets.setAttribute("aria-label", label);
+      this.datasets.append(el("b", {}, label), ...options.map(button));
     }
     for (const each of this.datasets.querySelectorAll("button")) {
-      each.setAttribute("aria-pressed", each.name === dataset);
+      each.setAttribute("aria-pressed", each.name === value);
     }
   }
 
   showMenus(menus) {
     for (const [label, fields] of Object.entries(menus)) {
       if (!this.menus.has(label)) {
-        const list = new Fields((field, value) => {
+        const list = new Fields((edits, field) => {
           if (field.closes) element.open = false;
-          edit(typeof value === "string" ? { [`set_${field.name}`]: value } : value);
+          edit(edits);
         });
         const element = this.more.appendChild(menu(label, list.element));
         this.menus.set(label, list);
@@ -79,48 +78,41 @@ export default class Train {
     }
   }
 
-  actions({ projecting, files, keepable, sliders }) {
-    this.kept ??= new Fields((_, names) => edit({ sliders: names || "none" }));
-    this.kept.show([
-      { kind: "several", label: "Sliders:", options: keepable, value: String(sliders) },
-    ]);
+  actions({ projector, kept, save }) {
+    this.kept.show([kept]);
+    this.projector.show(projector);
     const button = (label, onclick) => el("button", { onclick }, label);
     const saver = ([kind, label]) =>
       button(label, () => this.frame.download(label, { view: "save", kind }));
-    this.projectorActions ??= [this.kept.element, ...leaving("Space plays, → steps, R restarts")];
     this.usualActions ??= [
       button("Share", () => this.share()),
       menu(
         "Save",
-        el("div", { class: "site-buttons" }, ...Object.entries(files).map(saver)),
+        el("div", { class: "site-buttons" }, ...Object.entries(save.files).map(saver)),
         needsTheApp("Figures, models, code, tables of your own, Compare and Draw need"),
       ),
-      entering(),
     ];
-    return projecting ? this.projectorActions : this.usualActions;
+    return [
+      ...(projector.on ? [this.kept.element] : this.usualActions),
+      ...this.projector.elements,
+    ];
   }
 
   async share() {
-    const { link, looks, choices } = this.described.share;
+    const { title, link, looks, fields, note } = this.described.share;
     const { handout } = this;
     // A recorded description was made without them.
     const picked = Object.fromEntries(looks.map((name) => [name, parameters().get(name)]));
     const advice = "Put the published folder on a web host, and share from there.";
-    const note = ({ name, options, none }, text) => {
-      picked[name] = text.split(",").length === options.length ? null : text || none;
-    };
     const renew = () => mount(handout, "shell/handout", { link: changed(link, picked), advice });
-    const fields = new Fields((field, text) => {
-      note(field, text);
+    const choices = new Fields((edits) => {
+      Object.assign(picked, edits);
       renew();
     });
-    fields.show(choices);
-    for (const field of choices) note(field, field.value);
-    const rounding =
-      "A browser rounds differently from the full app, so the same run's figures can differ " +
-      "slightly there, and by more if the run is long or unstable.";
-    const caution = el("p", { class: "gn-hint" }, rounding);
-    const closing = dialog(this.main, "Share this run", fields.element, handout, caution);
+    choices.show(fields);
+    Object.assign(picked, ...fields.map((field) => editsOf(field, field.value)));
+    const caution = el("p", { class: "gn-hint" }, note);
+    const closing = dialog(this.main, title, choices.element, handout, caution);
     renew();
     await closing;
     unmount(handout);

@@ -8,7 +8,7 @@ import streamlit as st
 from nn_core.handwriting.pictures import FORMAT_NAMES
 
 from ..shell import assets, browser
-from ..shell.widgets import menu, upload_problem, uploader
+from ..shell.widgets import close_menu, menu, upload_problem, uploader
 
 _INPUTS = ("draw-file", "draw-photo")
 
@@ -25,7 +25,7 @@ def is_secure(url: str) -> bool:
 
 
 def _taken(digest: str) -> None:
-    st.session_state["menu-camera"] = False
+    close_menu("camera")
     st.session_state.update({f"{name}-problem": "" for name in _INPUTS})
     st.session_state["pictures-given"] = given() + 1
     browser.edit(picture=digest, digit=None, crop=None, pick=None)

@@ -11,7 +11,8 @@ from typing import Any
 
 import streamlit as st
 
-from nn_core.live.address.place import EDIT, Place, query, read_place
+from nn_core.live.address.forms.fields import Edits, View
+from nn_core.live.address.place import EDIT, Place, changed, query, read_place
 
 from . import assets, server
 
@@ -35,10 +36,16 @@ def view(name: str, width: Any = "stretch", **options: Any) -> None:
     component(key=key, data=data, width=width, on_memory_change=lambda: None)
 
 
-def place() -> Place:
-    """What the address shows."""
+def show(described: View | None, width: Any = "stretch", **more: Any) -> None:
+    """Show a form's view, if it has one."""
+    if described:
+        view(described.path, width, **described.options, **more)
+
+
+def place(edits: Edits | None = None) -> Place:
+    """What the address shows, or would show after some edits."""
     link = query({name: st.query_params.get_all(name) for name in st.query_params})
-    return read_place(link, server.host.lessons)
+    return read_place(changed(link, edits or {}), server.host.lessons)
 
 
 def _command(**command: Any) -> None:
@@ -49,6 +56,11 @@ def _command(**command: Any) -> None:
 def edit(*, replace: bool = False, **parameters: str | Sequence[str] | None) -> None:
     """Change parameters of the address; None removes one. `replace` adds no step for Back."""
     _command(edit=parameters, replace=replace)
+
+
+def send(edits: Edits) -> None:
+    """Make the edits that a form gives."""
+    _command(edit=dict(edits))
 
 
 def change(**settings: str | Sequence[str]) -> None:

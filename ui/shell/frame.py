@@ -6,8 +6,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from nn_core.home import app_folder
+from nn_core.live.address.forms.fields import Projector
+from nn_core.live.protocol import sentence
+from nn_core.refusal import Refusal
 
 from . import assets, browser
+from .fields import button
 
 # Each page's script in pages/, which is also its address. The first is at the root.
 PAGES = {
@@ -63,18 +67,23 @@ def bar(title: str, navigation: bool = True) -> DeltaGenerator:
     return row.container(key="actions", horizontal=True, horizontal_alignment="right", gap="xsmall")
 
 
-def projector_button(projecting: bool, keys: str) -> None:
-    """The way into projector mode; or, in it, a word on its keys and the way out."""
-    if projecting:
-        st.html(f'<span class="projecting">{keys}</span>', width="content")
-    st.button(
-        "Leave projector" if projecting else "Projector",
-        key="leave" if projecting else "project",
-        icon=None if projecting else ":material/fullscreen:",
-        size="small",
-        on_click=browser.edit,
-        kwargs={"projector": None if projecting else "1"},
-    )
+def projector_button(projector: Projector) -> None:
+    if projector.on:
+        st.html(f'<span class="projecting">{projector.keys}</span>', width="content")
+        button(projector.button, key="leave", size="small")
+    else:
+        button(projector.button, key="project", icon=":material/fullscreen:", size="small")
+
+
+def show_failure(error: Exception) -> bool:
+    """What a page says of an error that it did not catch. Streamlit has logged the traceback."""
+    if isinstance(error, Refusal):
+        st.error(plain(sentence(error)))
+    else:
+        with st.container(key="failure"):
+            st.error("The server failed while drawing this page. Your settings are kept.")
+            st.button("Try again")
+    return True
 
 
 def show_notes(notes: list[str]) -> None:

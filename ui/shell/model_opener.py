@@ -4,6 +4,7 @@ import streamlit as st
 
 from nn_core.live.protocol import sentence
 from nn_core.live.running import own_model
+from nn_core.refusal import Refusal
 
 from . import browser, server
 from .frame import plain
@@ -23,7 +24,7 @@ def model_uploader(page: str) -> None:
         try:
             opening = own_model.open_model(server.host, browser.token() or "", digest, here)
             there, outcome = server.wait_for(opening, "Opening…")
-        except ValueError as error:
+        except Refusal as error:
             outcome = f"Not opened. {sentence(error)}"
         except MemoryError:
             outcome = "Not opened. The server ran out of memory while reading this file."

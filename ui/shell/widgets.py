@@ -9,6 +9,7 @@ import streamlit as st
 
 from nn_core.live.protocol import sentence
 from nn_core.live.work.uploads import Upload
+from nn_core.refusal import Refusal
 
 from . import browser, private, server
 
@@ -66,6 +67,11 @@ def menu(name: str, label: str, **style: Any) -> Any:
     return st.popover(label, key=f"menu-{name}", on_change="rerun", **style)
 
 
+def close_menu(name: str) -> None:
+    """From a widget's callback."""
+    st.session_state[f"menu-{name}"] = False
+
+
 def uploader(name: str, kind: str, taken: Callable[[str], None]) -> dict[str, Any]:
     """The arguments of a file uploader whose file goes into the server's budgeted store.
 
@@ -83,7 +89,7 @@ def uploader(name: str, kind: str, taken: Callable[[str], None]) -> dict[str, An
         try:
             add, visitor = server.host.uploads.add, browser.token() or ""
             digest = server.call(add, visitor, kind, file.name[-200:], Upload.of(file.getvalue()))
-        except ValueError as error:
+        except Refusal as error:
             state[f"{name}-problem"] = sentence(error)
         else:
             taken(digest)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from nn_core.live.protocol import sentence
 from nn_core.live.views.homework import marking
+from nn_core.refusal import Refusal
 from ui.shell import browser, private, server
 from ui.shell.frame import plain
 
@@ -22,7 +23,7 @@ def drop_box() -> int:
         token, earlier = browser.token() or "", browser.place().get("files")
         try:
             digest = server.call(marking.add_files, server.host, token, earlier, files)
-        except ValueError as error:
+        except Refusal as error:
             state["hand-ins-problem"] = f"Not added. {sentence(error)}"
         else:
             browser.edit(files=digest, replace=True)

@@ -1,108 +1,56 @@
-"""The data sets, the presets, and the menus that hold every other setting."""
+"""The menus of settings, and Save."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from nn_core.config import DATASETS, SETTINGS, ceilings
-from nn_core.config.controls import GROUPS, MOST_LAYERS, deepened
-from nn_core.config.presets import PRESETS
+from nn_core.live.address.forms.fields import Field
+from nn_core.live.address.forms.settings import setting_field
+from nn_core.live.address.forms.train import Save
 from nn_core.live.address.place import Place
-from nn_core.live.address.visible_controls import has_control
-from nn_core.live.views.train.saving import FILES
+from nn_core.live.running import own_table
+from nn_core.refusal import Refusal
 
-from ..shell import assets, browser
+from ..shell import browser, server
+from ..shell.fields import draw
 from ..shell.model_opener import model_uploader
-from ..shell.setting_controls import change, control
-from ..shell.widgets import bound, for_buttons, menu
+from ..shell.widgets import close_menu, menu
 
 
-def dataset_picker(place: Place) -> None:
-    binding = bound("set-dataset", place.config.dataset, lambda name: browser.change(dataset=name))
-    st.pills(
-        "Data set",
-        DATASETS,
-        required=True,
-        wrap=True,
-        format_func=lambda name: f"![]({assets.url(f'datasets/{name}.png')}) {DATASETS[name]}",
-        **for_buttons(binding),
-    )
+def _table_examples(place: Place) -> int:
+    """How many rows the visitor's table trains on; or 0, if there is none to hand."""
+    # The spinner has a slot of its own, and the table's panel says if anything is wrong.
+    with st.container(), suppress(Refusal, MemoryError):
+        work = own_table.read(server.host, browser.token() or "", place.recipe)
+        if scenery := server.wait_for(work, "Reading your table…").scenery:
+            return len(scenery.data.y_train)
+    return 0
 
 
-def _layers(place: Place) -> None:
-    hidden = place.config.hidden
-
-    def set_depth(depth: int) -> None:
-        change("hidden", deepened(hidden, depth), "set-layers")
-
-    def set_width(layer: int, _: int) -> None:
-        """Every width as its widget has it: the address may not yet show the last one typed."""
-        change("hidden", [st.session_state[each["key"]] for each in bindings], f"set-width-{layer}")
-
-    st.slider("Hidden layers", 0, MOST_LAYERS, **bound("set-layers", len(hidden), set_depth))
-    st.caption("Each layer builds on the shapes of the last.")
-    widest = ceilings.widest(place.config.dataset)
-    bindings = [
-        bound(f"set-width-{layer}", width, partial(set_width, layer))
-        for layer, width in enumerate(hidden)
-    ]
-    with st.container(key="widths", horizontal=True, gap="xsmall"):
-        for layer, binding in enumerate(bindings, 1):
-            st.number_input(f"Nodes in layer {layer}", 1, widest, width=130, **binding)
-
-
-def _another_seed() -> None:
-    change("data_seed", (browser.place().config.data_seed + 1) % 2**32)
-
-
-def _data_buttons(place: Place) -> None:
-    config = place.config
-    with st.container(horizontal=True):
-        if SETTINGS["data_seed"].applies_to(config.dataset):
-            label = "Split again" if config.source.kind == "table" else "Regenerate"
-            st.button(label, on_click=_another_seed)
-        if config.added or config.removed:
-            st.button(
-                "Clear my edits", on_click=browser.change, kwargs={"added": "", "removed": ""}
-            )
-
-
-def _preset(name: str) -> None:
-    st.session_state["menu-presets"] = False
-    browser.change(preset=name)
-
-
-def settings_menus(place: Place) -> None:
-    config = place.config
-    for group, names in GROUPS.items():
-        if not (opened := menu(group, group, size="small", width="stretch")).open:
+def settings_menus(place: Place, menus: Mapping[str, list[Field]]) -> None:
+    for title, fields in menus.items():
+        if not (opened := menu(title, title, size="small", width="stretch")).open:
             continue
-        with opened, st.container(key=f"settings-{group}", gap=None, width=290):
-            if group == "Network":
-                if has_control(config, "conv"):
-                    control(place, "conv")
-                _layers(place)
-            for name in names:
-                if has_control(config, name):
-                    control(place, name)
-            if group == "Data":
-                _data_buttons(place)
-    if (opened := menu("presets", "Presets", size="small", width="stretch")).open:
-        with opened, st.container(key="settings-presets", gap="xsmall", width=290):
-            for name in PRESETS:
-                st.button(name, width="stretch", on_click=_preset, args=(name,))
-            st.caption("A preset sets the data, the network and its training all at once.")
+        spaced = any(field.closes for field in fields)
+        box = opened.container(key=f"settings-{title}", gap="xsmall" if spaced else None, width=290)
+        with box:
+            for field in fields:
+                if field.name == "batch_size" and place.config.source.kind == "table":
+                    draw(setting_field(place.shown, field.name, _table_examples(place)))
+                elif field.closes:
+                    draw(field, first=partial(close_menu, title), width="stretch")
+                else:
+                    draw(field)
 
 
-def save_menu(place: Place, has_run: bool) -> None:
+def save_menu(save: Save, has_run: bool) -> None:
     if not (opened := menu("save", "Save", icon=":material/save:", size="small")).open:
         return
     with opened, st.container(gap="xsmall", width=290):
         if has_run:
-            for kind, (label, *_) in FILES.items():
+            for kind, label in save.files.items():
                 browser.download_button(label, {"view": "save", "kind": kind})
-            if "at" in place.marks:
-                st.caption(f"Saves the run as it is paused, at step {place.marks['at']:,}.")
-            else:
-                st.caption("Saves the run at its end. Pause it to save an earlier step.")
+            st.caption(save.note)
         model_uploader("")

@@ -1,25 +1,23 @@
 """A visitor's own table: the upload, how it is read, the choice of columns, and what was done."""
 
 import html
-from collections.abc import Mapping
-from typing import Any
 
 import streamlit as st
 
 from nn_core.config import ceilings
+from nn_core.live.address.forms.table import table_form
 from nn_core.live.address.place import Place
 from nn_core.live.protocol import sentence
 from nn_core.live.running import own_table
 from nn_core.live.running.own_table import Reading
 from nn_core.live.work.uploads import Gone
+from nn_core.refusal import Refusal
 
 from ..shell import browser, server
+from ..shell.fields import draw
 from ..shell.frame import plain
-from ..shell.widgets import bound, for_buttons, for_list, menu, upload_problem, uploader
+from ..shell.widgets import close_menu, menu, upload_problem, uploader
 
-_TASKS = {"": "Decide for me", "classes": "Classes", "values": "Amounts"}
-_HEADERS = {"yes": "Column names", "no": "Data"}
-_DECIMALS = {"": "Decide for me", "point": "Point: 1.5", "comma": "Comma: 1,5"}
 _FRESH = dict.fromkeys(own_table.CHOICES, "")
 
 
@@ -34,7 +32,7 @@ def table_panel(place: Place) -> bool:
         reading = server.wait_for(work, "Reading your table… In a class, tables take turns.")
     except Gone:
         pass
-    except ValueError as error:
+    except Refusal as error:
         problem = str(error)
     except MemoryError:
         problem = "the server ran out of memory while reading this file"
@@ -78,7 +76,7 @@ def _ask(place: Place) -> None:
 def _uploader(place: Place) -> None:
     def taken(digest: str) -> None:
         """A file that is asked for again keeps the choices. Another in its place starts afresh."""
-        st.session_state["menu-file"] = False
+        close_menu("file")
         held = server.call(server.host.uploads.keep, browser.token() or "")
         before = place.recipe.table.table
         browser.change(
@@ -99,12 +97,7 @@ def _uploader(place: Place) -> None:
 
 
 def _row(place: Place, reading: Reading) -> None:
-    choice = place.recipe.table
-
-    def choose_target(name: str) -> None:
-        kept = [feature for feature in choice.column if feature not in (name, *reading.lacking)]
-        browser.change(target=name, column=kept or "", task="")
-
+    form = table_form(place.recipe.table, reading)
     with st.container(key="table-row", horizontal=True, vertical_alignment="center", gap="xsmall"):
         name = (
             reading.name if len(reading.name) <= 22 else f"{reading.name[:11]}…{reading.name[-9:]}"
@@ -118,19 +111,13 @@ def _row(place: Place, reading: Reading) -> None:
         if not reading.columns:
             return
         st.markdown("&ensp;**Predict**", width="content")
-        st.selectbox(
-            "Column to predict",
-            label_visibility="collapsed",
-            width=200,
-            **for_list(
-                reading.columns, bound("table-target", reading.target or None, choose_target)
-            ),
-        )
+        draw(form.target, width=200, filter_mode="fuzzy")
         count = f"{len(reading.features)} feature" + "s" * (len(reading.features) != 1)
         st.markdown(f"**from {count}**", width="content")
         if (opened := menu("features", "Features", icon=":material/view_column:")).open:
             with opened, st.container(width=320):
-                _features(place, reading)
+                for field in form.features:
+                    draw(field)
         # A menu whose label changed would be another menu, and so would close.
         if reading.scenery and (opened := menu("preview", "Preview", icon=":material/table:")).open:
             with opened:
@@ -143,50 +130,17 @@ def _row(place: Place, reading: Reading) -> None:
             opened.html(_sheet(f"<ul>{items}</ul>"))
 
 
-def _pick(label: str, name: str, options: Mapping[str, str], value: str, **also: str) -> None:
-    binding = bound(f"table-{name}", value, lambda new: browser.change(**also, **{name: new}))
-    st.segmented_control(
-        label, options, required=True, format_func=options.__getitem__, **for_buttons(binding)
-    )
-
-
-def _columns(label: str, name: str, options: list[str], value: list[str], **more: Any) -> None:
-    shown = [column for column in value if column in options]
-    binding = bound(f"table-{name}", shown, lambda new: browser.change(**{name: new or ""}))
-    st.multiselect(label, options, wrap=True, **more, **for_buttons(binding))
-
-
-def _features(place: Place, reading: Reading) -> None:
-    others = [name for name in reading.columns if name != reading.target]
-    _columns("Features", "column", others, reading.features, placeholder="Every useful column")
-    st.caption("The columns to learn from. Choose two with numbers to see the boundary.")
-    if reading.target in reading.numeric:
-        task = place.recipe.table.task
-        _pick("The target's numbers are", "task", _TASKS, task if task in _TASKS else "")
-
-
 def _reading(place: Place, reading: Reading) -> None:
     """How the file was read, and the controls that correct it."""
-    choice, renamed = place.recipe.table, dict.fromkeys(own_table.BY_NAME, "")
+    form = table_form(place.recipe.table, reading)
     if reading.corner:
         st.html(_sheet(_preview(reading)))
     with st.container(horizontal=True):
-        header = (
-            choice.header if choice.header in _HEADERS else "yes" if reading.has_header else "no"
-        )
-        _pick("The first line is", "header", _HEADERS, header, **renamed)
-        _pick("Decimal mark", "decimal", _DECIMALS, choice.decimal * (choice.decimal in _DECIMALS))
-        if len(reading.sheets) > 1:
-
-            def choose(name: str) -> None:
-                browser.change(**renamed, workbook_sheet=name)
-
-            binding = bound("table-sheet", reading.sheet, choose)
-            st.selectbox("Sheet", width=200, **for_list(reading.sheets, binding))
+        for field in form.layout:
+            draw(field, width=200 if field.kind == "choice" else "content")
     with st.container(horizontal=True):
-        for name, label in (("as_numbers", "Read as numbers"), ("as_text", "Read as text")):
-            chosen = list(getattr(choice, name))
-            _columns(label, name, reading.columns, chosen, placeholder="Decide for me", width=280)
+        for field in form.kinds:
+            draw(field, width=280)
 
 
 def _preview(reading: Reading) -> str:

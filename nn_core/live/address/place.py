@@ -6,7 +6,7 @@ carries the edits out, so an address means the same before and after the browser
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,14 +19,17 @@ from nn_core.config.entries import entered, entered_count, refusal
 from nn_core.config.kinds import Choice, Number, Setting, SettingError
 from nn_core.config.presets import DEFAULTS, preset
 from nn_core.homework.variants import variant
+from nn_core.refusal import Refusal
 from nn_core.schedules import rates_after
 
 from .recipe import TABLE_PARAMETERS, Parameters, Recipe, TableChoice
+from .sweep_choice import SWEEP_EDITS
 
 if TYPE_CHECKING:
     from nn_core.lessons.content import Lesson
 
 EDIT = "set_"
+MOST_PARAMETERS = 5000
 RATES = ("learning_rate", "l2")
 # What makes up "the network", which a visitor takes along to another data set.
 NETWORK = ("features", *(name for name in SETTINGS if name not in ("dataset", *DATA_SETTINGS)))
@@ -62,11 +65,20 @@ _RUN = {*links.RUN_PARAMETERS, *TABLE_PARAMETERS, *_MARKS}
 
 
 def parse(link: str) -> Parameters:
-    return parse_qs(link, keep_blank_values=True, max_num_fields=5000)
+    if link.count("&") >= MOST_PARAMETERS:
+        raise Refusal(f"a link can have at most {MOST_PARAMETERS:,} parameters")
+    return parse_qs(link, keep_blank_values=True)
 
 
 def query(parameters: Parameters) -> str:
     return urlencode(parameters, doseq=True, safe=",:")
+
+
+def changed(link: str, changes: Mapping[str, str | Sequence[str] | None]) -> str:
+    """The link with some parameters changed, and moved to its end. None removes one."""
+    kept = {name: values for name, values in parse(link).items() if name not in changes}
+    given = {name: value for name, value in changes.items() if value is not None}
+    return query(kept | {k: [v] if isinstance(v, str) else list(v) for k, v in given.items()})
 
 
 @dataclass(frozen=True)
@@ -98,8 +110,8 @@ class Place:
     @property
     def has_own_network(self) -> bool:
         """Training for longer does not make it another network."""
-        changed = set(self.config.differences(self.defaults)) - {"steps", "keep", *_LEFT_BEHIND}
-        return bool(changed & set(NETWORK))
+        differing = set(self.config.differences(self.defaults)) - {"steps", "keep", *_LEFT_BEHIND}
+        return bool(differing & set(NETWORK))
 
     @property
     def is_sealed(self) -> bool:
@@ -125,8 +137,8 @@ class Place:
         """The part of the address that goes along from page to page."""
         marks = {name: [_MARKS[name].kind.format(value)] for name, value in self.marks.items()}
         if self.lesson:
-            changed = self.config.differences(self.lesson.config)
-            return {f"my_{name}": [self.config.text(name)] for name in changed} | marks
+            differing = self.config.differences(self.lesson.config)
+            return {f"my_{name}": [self.config.text(name)] for name in differing} | marks
         return self.recipe.parameters() | marks
 
     @property
@@ -157,7 +169,10 @@ class Place:
             return self
         try:
             if name in TABLE_PARAMETERS:
-                recipe = Recipe(self.config, self.recipe.table.updated({name: list(texts)}))
+                table = self.recipe.table.updated({name: list(texts)})
+                if name == "target":  # which is then no longer a feature
+                    table = replace(table, column=tuple(c for c in table.column if c != texts[-1]))
+                recipe = Recipe(self.config, table)
                 return replace(self, recipe=recipe).opening(self.config.replace(off=(), hand=()))
             if name in _EDITS:
                 return _EDITS[name](self, texts[-1])
@@ -313,7 +328,7 @@ def _defaults(place: Place, _: str) -> Place:
 
 def _earlier(place: Place, link: str) -> Place:
     """Bring back the painting, or the table and its columns, of an earlier address."""
-    earlier = read_place(query({k: v for k, v in parse(link).items() if k != f"{EDIT}earlier"}))
+    earlier = read_place(changed(link, {f"{EDIT}earlier": None}))
     if earlier.config.dataset != place.config.dataset:
         return place
     place = replace(place, recipe=Recipe(place.config, earlier.recipe.table))
@@ -330,6 +345,7 @@ _LAYER_EDITS: _Edits = {
 }
 _EDITS: _Edits = {
     **_LAYER_EDITS,
+    **SWEEP_EDITS,
     "dataset": _dataset,
     "preset": lambda place, name: place.opening(preset(name), layers=None, shelved=None),
     "defaults": _defaults,

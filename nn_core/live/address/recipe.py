@@ -38,6 +38,7 @@ class TableChoice:
 
 
 TABLE_PARAMETERS = tuple(part.name for part in fields(TableChoice))
+BY_NAME = ("target", "column", "task", "as_numbers", "as_text")  # choices that need column names
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from nn_core.config import SETTINGS, Config
 from nn_core.config.controls import SLIDERS
 from nn_core.config.kinds import quoted
+from nn_core.lessons.content import Lesson
 
 from .place import Place
 from .recipe import Parameters
@@ -44,6 +45,12 @@ def chosen(place: Place, name: str, choices: Mapping[str, str]) -> tuple[list[st
 
 def is_projecting(place: Place) -> bool:
     return place.get("projector") in ("1", "true")
+
+
+def guess_in(place: Place, lesson: Lesson) -> int | None:
+    """None while the question is open. On the projector, 0 goes on without a guess."""
+    is_waived = is_projecting(place) and place.get("guess") == "0"
+    return 0 if is_waived else lesson.guess(place.get("guess"))
 
 
 def is_editable(place: Place) -> bool:

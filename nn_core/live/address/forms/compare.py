@@ -1,0 +1,112 @@
+"""The Compare page: a sweep's rows and columns, or the sliders of a run to pin."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nn_core.config import DATASETS, SETTINGS, Config, ceilings
+from nn_core.config.controls import SLIDERS, WITH_CONTROLS
+from nn_core.runs.sweeps import AXES, MOST_REPEATS
+
+from ..place import Place
+from ..sweep_choice import NOTHING, method, sides, swept
+from ..visible_controls import has_control
+from .fields import Button, Field, View, listed, page_tabs
+from .settings import sliders_view
+
+FORMATS = {"csv": "Results (CSV)", "png": "Figure (PNG)", "svg": "Figure (SVG)"}
+_VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs"}
+_LABELS = {NOTHING: "Nothing"} | {name: setting.label for name, setting in AXES.items()}
+_FIRST = ("hidden", "depth", "learning_rate", "l2", "activation", "optimizer", "init", "batch_size")
+
+
+@dataclass(frozen=True)
+class SweepForm:
+    axes: dict[str, list[Field]]  # for the rows and the columns, a setting and any values
+    judging: list[Field]
+    run: Button
+
+
+@dataclass(frozen=True)
+class CompareForm:
+    tabs: Field  # its value is empty until the browser has said whether it holds pins
+    dataset: Field
+    sweep: SweepForm | None
+    views: dict[str, View]  # those of `sliders`, `pin` and `main` that the page has
+    note: str
+    files: dict[str, str]  # each kind's label
+
+
+def _sweepable(config: Config) -> list[str]:
+    """Whatever has a control on the Train page. A table's rows are split only once."""
+    rest = [name for name in WITH_CONTROLS if has_control(config, name)]
+    rest = [name for name in rest if config.source.kind != "table" or not AXES[name].datasets]
+    return [*_FIRST, *rest]
+
+
+def _axis(place: Place, side: str) -> list[Field]:
+    name, axes = sides(place)[side], swept(place)
+    names = [NOTHING] * (side == "rows") + [*_sweepable(place.config), name]
+    labels = {each: _LABELS[each] for each in names if each == name or each not in axes}
+    setting = Field("choice", f"sweep_{side}", side.capitalize(), name, listed(labels))
+    if name == NOTHING:
+        return [setting]
+    values = Field(
+        "text",
+        f"sweep_of_{name}",
+        f"Values for the {side}",
+        axes[name],
+        placeholder=f"Up to {ceilings.MOST_SWEEP_VALUES} values, with commas between",
+        unlabelled=True,
+    )
+    return [setting, values]
+
+
+def _sweep(place: Place) -> SweepForm:
+    validates, repeats = method(place)
+    validate = Field(
+        "switch",
+        "validate",
+        "Validate",
+        "true" if validates else "false",
+        tip="Hold out some training examples to choose by, so that the test stays unseen.",
+        disabled=place.config.validation_share > 0,
+        parameter="validate",
+        spelling={"true": "1", "false": "0"},
+    )
+    seeds = Field(
+        "choice",
+        "repeats",
+        "Seeds for each cell",
+        str(repeats),
+        [(str(n), f"{n} seed{'s' * (n > 1)} each") for n in range(1, MOST_REPEATS + 1)],
+        unlabelled=True,
+        disabled="seed" in swept(place),
+        parameter="repeats",
+    )
+    is_named = place.own.get("sweep") == [f"{name}={text}" for name, text in swept(place).items()]
+    run = Button("Run the sweep", {"stopped": None} if is_named else {"set_sweep": "1"})
+    return SweepForm({side: _axis(place, side) for side in sides(place)}, [validate, seeds], run)
+
+
+def compare_form(place: Place, kept_pins: Callable[[], list[str] | None]) -> CompareForm:
+    """`kept_pins` asks the browser for its pins, and gives None until that has answered."""
+    view = place.get("view")
+    if view not in _VIEWS:
+        pinned = [] if "sweep" in place.own else place.own.get("pin") or kept_pins()
+        view = "" if pinned is None else "pins" if pinned else "sweep"
+    views, note = {}, ""
+    if view:
+        fixed = [name for name in SLIDERS if view == "pins" or name not in swept(place)]
+        views = sliders_view(fixed, upright=True) | {"main": View(f"compare/{view}")}
+    if view == "pins":
+        views["pin"] = View("shell/pin-button", {"label": "Pin this run"})
+        note = f"Pin a run, then change a setting. The last {ceilings.MOST_PINS} pins are kept."
+    label = SETTINGS["dataset"].label
+    return CompareForm(
+        tabs=page_tabs("view", "How to compare", _VIEWS, view),
+        dataset=Field("choice", "dataset", label, place.config.dataset, listed(DATASETS)),
+        sweep=_sweep(place) if view == "sweep" else None,
+        views=views,
+        note=note,
+        files=FORMATS if view else {},
+    )

@@ -1,0 +1,33 @@
+"""The Lessons page: the list, a lesson's question, or its words beside its run."""
+
+from dataclasses import dataclass, field
+
+from nn_core.config.controls import SLIDERS
+from nn_core.config.kinds import quoted
+
+from ..place import Place
+from ..visible_controls import WATCHING, guess_in, is_projecting
+from .fields import Field, Projector, View, projector
+from .settings import setting_field, sliders_view
+
+
+@dataclass(frozen=True)
+class LessonsForm:
+    projector: Projector
+    views: dict[str, View]  # `lessons`; or `predict`; or `guide`, `player` and any `sliders`
+    fields: list[Field] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def lessons_form(place: Place) -> LessonsForm:
+    lesson, name = place.lesson, place.get("lesson")
+    mode = projector(is_projecting(place), "→ and ← change part, Space plays" if lesson else "")
+    if lesson is None:
+        notes = [f"There is no lesson called {quoted(name)}."] if name else []
+        return LessonsForm(mode, {"lessons": View("lessons/lessons")}, notes=notes)
+    if guess_in(place, lesson) is None:
+        return LessonsForm(mode, {"predict": View("lessons/predict")})
+    views = {"guide": View("lessons/guide"), "player": View("train/player", WATCHING)}
+    in_views = (*SLIDERS, "hand")  # weights are set in the player
+    fields = [setting_field(place.shown, name) for name in lesson.controls if name not in in_views]
+    return LessonsForm(mode, views | sliders_view(lesson.controls), fields)
