@@ -14,7 +14,7 @@ _DECIMALS = {"": _UNDECIDED, "point": "Point: 1.5", "comma": "Comma: 1,5"}
 _RENAMED = {f"set_{name}": "" for name in BY_NAME}  # other columns make these choices void
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, match_args=False)  # which makes its fields read-only
 class Found(Protocol):
     """What reading the file found, on which the choices depend."""
 
