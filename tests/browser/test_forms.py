@@ -68,7 +68,7 @@ def open_menu(page, title):
     ],
 )
 def test_the_menus_are_alike(visit, ask, address):
-    page = visit(f"/?{address}", height=1100)
+    page = visit(f"/?{address}", height=1500)
     wait_for_step(page, 0)
     for title, fields in ask(view="train-page", link=address)[0]["menus"].items():
         assert_alike(page, open_menu(page, title), fields)
@@ -121,3 +121,8 @@ def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit):
     page.reload()
     expect(page.get_by_role("combobox", name="Columns")).to_have_value("Activation")
     expect(page.locator(".gn-heading").first).to_contain_text("ReLU")
+
+
+def test_a_page_that_cannot_read_its_address_says_why(visit):
+    page = visit("/Teach?" + "a=1&" * 5001)
+    page.get_by_text("A link can have at most 5,000 parameters.").wait_for()

@@ -81,7 +81,7 @@ def show_failure(error: Exception) -> bool:
         st.error(plain(sentence(error)))
     else:
         with st.container(key="failure"):
-            st.error("The server failed while drawing this page. Your settings are kept.")
+            st.error("The server failed. This is not your mistake, and the details are in its log.")
             st.button("Try again")
     return True
 
