@@ -7,6 +7,7 @@ from nn_core.config import SETTINGS, Config
 from nn_core.config.controls import SLIDERS
 from nn_core.config.kinds import quoted
 from nn_core.lessons.content import Lesson
+from nn_core.optimizers import OPTIMIZERS
 
 from .place import Place
 from .recipe import Parameters
@@ -87,5 +88,7 @@ def to_share(place: Place) -> Parameters:
 def has_control(config: Config, name: str) -> bool:
     """Whether a setting has any effect on this run. Regression has only one loss."""
     has_one_loss = name == "loss" and config.source.classes == ()
-    needs = {"momentum": config.optimizer == "momentum", "keep": config.validation_share > 0}
+    read = OPTIMIZERS[config.optimizer].settings
+    needs = {own: own in read for optimizer in OPTIMIZERS.values() for own in optimizer.settings}
+    needs["keep"] = config.validation_share > 0
     return SETTINGS[name].applies_to(config.dataset) and needs.get(name, not has_one_loss)

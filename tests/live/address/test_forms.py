@@ -14,6 +14,7 @@ from nn_core.live.address.forms.train import FILE_LABELS, train_form
 from nn_core.live.address.place import changed, read_place
 from nn_core.live.running.own_table import Reading
 from nn_core.live.views.train.saving import FILES
+from nn_core.optimizers import OPTIMIZERS
 from nn_core.refusal import Refusal
 from tests.paths import ROOT
 
@@ -46,6 +47,14 @@ def test_a_menu_shows_whichever_of_its_options_was_chosen(dataset):
         for value, _ in [*field.options[:1], *field.options[-1:]]:
             place = after(link, field.edits(value))
             assert (fields(place)[name].value, place.notes) == (value, ())
+
+
+def test_a_choice_explains_its_value_and_an_optimizer_brings_its_own_settings():
+    for name, optimizer in OPTIMIZERS.items():
+        fields = {f.name: f for f in train_form(read_place(f"optimizer={name}")).menus["Learning"]}
+        assert fields["optimizer"].help == f"{SETTINGS['optimizer'].help} {optimizer.help}"
+        assert fields["decay"].help == SETTINGS["decay"].help
+        assert ("momentum" in fields) == (name == "momentum")
 
 
 def test_a_lesson_has_a_control_for_each_setting_that_it_names():

@@ -23,7 +23,8 @@ def setting_field(config: Config, name: str, examples: int = 0) -> Field:
     if isinstance(kind, Number):
         return replace(field, kind="number", range=(int(kind.low), int(kind.high)))
     if isinstance(kind, Choice):
-        return replace(field, kind="choice", options=listed(kind.labels))
+        help = f"{setting.help} {kind.helps.get(config.text(name), '')}".strip()
+        return replace(field, kind="choice", options=listed(kind.labels), help=help)
     if isinstance(kind, Several) and isinstance(kind.item, Choice):
         return replace(field, kind="several", options=listed(kind.item.labels))
     return replace(field, kind="switch") if isinstance(kind, Switch) else field
