@@ -29,5 +29,6 @@ def lessons_form(place: Place) -> LessonsForm:
         return LessonsForm(mode, {"predict": View("lessons/predict")})
     views = {"guide": View("lessons/guide"), "player": View("train/player", WATCHING)}
     in_views = (*SLIDERS, "hand")  # weights are set in the player
-    fields = [setting_field(place.shown, name) for name in lesson.controls if name not in in_views]
+    names = [name for name in lesson.controls if name not in in_views]
+    fields = [setting_field(place.shown, name, short=True) for name in names]  # above the player
     return LessonsForm(mode, views | sliders_view(lesson.controls), fields)

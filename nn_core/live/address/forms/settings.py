@@ -10,8 +10,11 @@ from nn_core.config.kinds import Choice, Number, Several, Switch
 from .fields import Field, View, listed
 
 
-def setting_field(config: Config, name: str, examples: int = 0) -> Field:
-    """`examples` is the number of a table's training rows, which only its file can say."""
+def setting_field(config: Config, name: str, examples: int = 0, short: bool = False) -> Field:
+    """`examples` is the number of a table's training rows, which only its file can say.
+
+    A choice's help ends in a sentence on the chosen value. A `short` one is that sentence alone.
+    """
     setting, kind = SETTINGS[name], SETTINGS[name].kind
     field = Field("text", name, setting.label, config.text(name), help=setting.help)
     if name in STOPS:
@@ -23,7 +26,8 @@ def setting_field(config: Config, name: str, examples: int = 0) -> Field:
     if isinstance(kind, Number):
         return replace(field, kind="number", range=(int(kind.low), int(kind.high)))
     if isinstance(kind, Choice):
-        help = f"{setting.help} {kind.helps.get(config.text(name), '')}".strip()
+        about = kind.helps.get(config.text(name), "")
+        help = about if short and about else f"{setting.help} {about}".strip()
         return replace(field, kind="choice", options=listed(kind.labels), help=help)
     if isinstance(kind, Several) and isinstance(kind.item, Choice):
         return replace(field, kind="several", options=listed(kind.item.labels))
