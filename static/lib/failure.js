@@ -2,37 +2,45 @@
 
 import { el, setText } from "./dom.js";
 
-// It needs no style sheet and no view, since it must show however little of the page has loaded.
-const STYLE = `position: fixed; inset: 54% 1rem auto; z-index: 1000200; display: flex;
-  align-items: center; gap: 1em; width: fit-content; margin: auto; padding: 0.6em 0.9em;
-  border-radius: 0.6em; background: #a3261b; color: #fff; box-shadow: 0 4px 18px #0006`;
-const BUTTON_STYLE = `padding: 0.3em 0.7em; border: 0; border-radius: 0.5em; background: #fff;
-  color: #000; font: inherit; white-space: nowrap; cursor: pointer`;
+// It has its own styles, since it must show however little of the page has loaded. They last only
+// as long as it does, and hide every sign of progress, because the work has stopped.
+const STYLES = `
+  .gn-failure { position: fixed; inset: 54% 1rem auto; z-index: 1000200; display: flex;
+    flex-wrap: wrap; align-items: center; gap: 0.5em 1em; width: fit-content; margin: auto;
+    padding: 0.6em 0.9em; border-radius: 0.6em; background: #a3261b; color: #fff;
+    box-shadow: 0 4px 18px #0006 }
+  .gn-failure button { padding: 0.3em 0.7em; border: 0; border-radius: 0.5em; background: #fff;
+    color: #000; font: inherit; cursor: pointer }
+  progress, #splash { visibility: hidden }`;
 
 const waiting = new Set();
 let banner = null;
 
-function retryAll() {
-  for (const end of [...waiting]) end();
+function button(label, isRetried) {
+  const onclick = () => {
+    for (const end of [...waiting]) end(isRetried);
+  };
+  return el("button", { onclick }, label);
 }
 
-/** Resolves when the visitor presses Try again, or when `signal` says that the request is dropped. */
-export function untilRetried(problem, signal) {
-  const button = el("button", { style: BUTTON_STYLE, onclick: retryAll }, "Try again");
+/** Resolves to true on Try again, and to false on Dismiss or when `signal` drops the request. */
+export function offerRetry(problem, signal) {
   banner ??= el(
     "div",
-    { role: "alert", "data-testid": "failure", style: STYLE },
+    { class: "gn-failure", role: "alert", "data-testid": "failure" },
     el("span"),
-    button,
+    button("Try again", true),
+    button("Dismiss", false),
+    el("style", {}, STYLES),
   );
   setText(banner.firstChild, problem);
   if (!waiting.size) document.body.append(banner);
   return new Promise((resolve) => {
-    const end = () => {
+    const end = (isRetried) => {
       if (waiting.delete(end) && !waiting.size) banner.remove();
-      resolve();
+      resolve(isRetried);
     };
     waiting.add(end);
-    signal.addEventListener("abort", end);
+    signal.addEventListener("abort", () => end(false));
   });
 }

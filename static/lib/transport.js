@@ -1,6 +1,6 @@
 /** Carries a view's requests to nn_core.live, and brings back the answers that are still wanted. */
 
-import { untilRetried } from "./failure.js";
+import { offerRetry } from "./failure.js";
 import { remembered } from "./storage.js";
 import { unpack } from "./wire.js";
 
@@ -33,6 +33,7 @@ export const connection = { carry: overHttp, onReach() {} };
 export class Channel {
   number = 0;
   #current = null;
+  #dismissed = null; // the view and link whose failure the visitor has dismissed
 
   /** Whether a request is on its way. */
   get busy() {
@@ -41,7 +42,8 @@ export class Channel {
 
   /**
    * Ask, and go on asking while the server is out of reach: any request can safely be repeated.
-   * If the server fails, the request is made again when the visitor says so.
+   * If the server fails, the request is made again when the visitor says so. If they dismiss the
+   * failure, it is the answer's `problem`, and a view that polls does not bring the banner back.
    * @returns {Promise<{header: object, arrays: object} | null>} null if overtaken or cancelled
    */
   async ask(request) {
@@ -53,13 +55,19 @@ export class Channel {
       const bytes = await connection.carry({ ...request, number }, signal).catch(() => null);
       if (number !== this.number) break;
       connection.onReach(bytes !== null);
-      const answer = bytes && unpack(bytes);
-      if (!answer) await new Promise((resolve) => setTimeout(resolve, pause));
-      else if (answer.header.failed) await untilRetried(answer.header.problem, signal);
-      else {
-        this.#current = null;
-        return answer;
+      if (!bytes) {
+        await new Promise((resolve) => setTimeout(resolve, pause));
+        continue;
       }
+      const answer = unpack(bytes);
+      const { failed, problem } = answer.header;
+      const subject = `${request.view} ${request.link}`;
+      if (failed && subject !== this.#dismissed) {
+        if ((await offerRetry(problem, signal)) || signal.aborted) continue;
+      }
+      this.#dismissed = failed ? subject : null;
+      this.#current = null;
+      return answer;
     }
     return null;
   }

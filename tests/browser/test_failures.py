@@ -55,10 +55,27 @@ def test_every_page_says_that_the_server_failed_and_can_try_again(capfd, visit, 
             assert "in spoilt" in capfd.readouterr().err
             fault.unlink()
             # A request that was on its way as the fault ended may yet bring the banner back.
-            page.add_locator_handler(banner, lambda it: it.get_by_role("button").click())
+            page.add_locator_handler(banner, lambda it: press(it, "Try again"))
             expect(page.locator(result).first).to_be_visible(timeout=30_000)
             expect(banner).to_have_count(0)
             page.close()
+
+
+def test_no_bar_claims_progress_behind_the_banner_or_once_it_is_dismissed(visit, tmp_path):
+    with sabotaged(tmp_path) as (url, fault):
+        fault.touch()
+        for path in ("/?seed=75", "/Compare?seed=76&steps=20&sweep=hidden=1,2"):
+            page = visit(path, url=url)
+            banner = page.get_by_test_id("failure")
+            expect(banner).to_be_visible()
+            expect(page.locator("progress:visible")).to_have_count(0)
+            press(page, "Dismiss")
+            expect(banner).to_have_count(0)
+            expect(page.locator(".gn").get_by_text("The server failed")).to_be_visible()
+            expect(page.locator("progress:visible")).to_have_count(0)
+        fault.unlink()
+        page.get_by_role("slider", name="Lambda").press("ArrowRight")
+        expect(page.get_by_text("2 of 2 trained")).to_be_visible()
 
 
 def test_the_banner_goes_when_the_visitor_cancels_what_failed(visit, tmp_path):
