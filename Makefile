@@ -1,20 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TORCH := .venv/torch
+PYTEST := $(or $(wildcard $(TORCH)/tests/bin/python),$(BIN)/python) -m pytest -q --dist worksteal
 
-.PHONY: run test test-rounding lint torch
+.PHONY: run quick test test-rounding lint torch
 
 run: .venv/run.ready
 	$(BIN)/python -m nn_core serve $(ARGS)
 
+quick: .venv/dev.ready
+	$(PYTEST) -n auto --maxprocesses 4 -m "not browser and not slow" $(ARGS)
+
 test: .venv/dev.ready
-	node --test tests/js/*.test.js
-	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
+	$(PYTEST) -n 3 $(ARGS)
 
 # Nehalem is an old x86 kernel of OpenBLAS, which adds in another order than any recent one.
 ENGINE := engine datasets runs lessons test_release.py
 test-rounding: .venv/dev.ready
-	OPENBLAS_CORETYPE=Nehalem $(BIN)/python -m pytest -n 2 --dist worksteal $(ENGINE:%=tests/%)
+	OPENBLAS_CORETYPE=Nehalem $(PYTEST) -n 2 --thorough $(ENGINE:%=tests/%)
 
 lint: .venv/dev.ready node_modules
 	$(BIN)/ruff check .

@@ -20,8 +20,8 @@ ROOT = Path(__file__).parents[1]
 PLAYER = "[data-testid=player]"
 UNANSWERED_MS = 30_000  # what a slider move counts as when no new run follows it
 NO_CHROMIUM = (
-    "Chromium was not found. Install it (on Debian: apt-get install chromium), "
-    "or set GLASSNET_CHROMIUM to the path of Chromium or Chrome."
+    "Chromium was not found (on Debian: apt-get install chromium-headless-shell; "
+    "or set GLASSNET_CHROMIUM to the path of Chromium or Chrome)."
 )
 
 

@@ -1,6 +1,8 @@
 import asyncio
 import os
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tests run side by side
 
@@ -13,9 +15,70 @@ from nn_core.live import Host, answer
 from nn_core.live.protocol.wire import unpack
 from nn_core.live.work.scheduler import SLICES, Scheduler
 from nn_core.live.work.workers import Thread
+from tests.paths import ROOT
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
+
+IS_CI = os.environ.get("CI") == "true"
+
+# A display of 15 frames a second, with no transitions: drawing is much of what a visit costs.
+SLOW_DISPLAY = """{
+  const request = requestAnimationFrame;
+  const waiting = new Set();
+  window.requestAnimationFrame = (draw) => {
+    const id = setTimeout(() => request((now) => waiting.delete(id) && draw(now)), 50);
+    waiting.add(id);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => waiting.delete(id);
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { transition: none !important }");
+  document.adoptedStyleSheets.push(sheet);
+}"""
+
+
+def pytest_addoption(parser):
+    help = "try every action on every page, and every lesson with other rounding, as CI does"
+    parser.addoption("--thorough", action="store_true", default=IS_CI, help=help)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses by the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames or item.path.is_relative_to(ROOT / "tests" / "browser"):
+            item.add_marker("browser")
+
+
+def reason_for_skipping(report):
+    reason = report.longrepr[2].removeprefix("Skipped: ")
+    return "PyTorch was not found (make torch)." if "torch" in reason.lower() else reason
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under CI, a test or a file that is skipped has failed."""
+    report = yield
+    if IS_CI and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {reason_for_skipping(report)}"
+    return report
+
+
+pytest_make_collect_report = pytest_runtest_makereport
+
+
+def pytest_unconfigure(config):
+    """End with one line that says what was skipped, and how to get it."""
+    terminal = config.pluginmanager.get_plugin("terminalreporter")
+    if terminal and "passed" in terminal.stats and not hasattr(config, "workerinput"):
+        reasons = Counter(map(reason_for_skipping, terminal.stats.get("skipped", [])))
+        parts = [f"Skipped {count}: {reason}" for reason, count in reasons.most_common()]
+        terminal.write_line(" ".join(parts) or "Nothing was skipped.")
+
+
+@pytest.fixture(scope="session")
+def thorough(pytestconfig):
+    return pytestconfig.getoption("thorough")
 
 
 @pytest.fixture
@@ -38,8 +101,8 @@ def ask(host, complete):
 
 @pytest.fixture(scope="session")
 def missing():
-    """What to call when a tool is not installed. In CI that is a failure."""
-    return pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    """What to call when a program is not installed, with a sentence on how to get it."""
+    return pytest.skip
 
 
 @pytest.fixture(scope="session")
@@ -51,7 +114,7 @@ def browser(missing):
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def server():
     with harness.serve() as server:
         yield server
 
@@ -67,6 +130,7 @@ def visit(browser, server):
 
     def visit(path="/", width=1366, height=768, url=server.url, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        contexts[-1].add_init_script(SLOW_DISPLAY)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
@@ -79,3 +143,9 @@ def visit(browser, server):
             faults.extend(page.get_by_test_id("stException").all_inner_texts())
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def visit_still(visit):
+    """As `visit`, but runs go straight to their end. Each click costs half as much as in play."""
+    return partial(visit, reduced_motion="reduce")

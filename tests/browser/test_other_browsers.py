@@ -111,8 +111,9 @@ def in_webkit(program, url, folder):
 )
 def test_a_slider_moves_and_every_picture_is_drawn(server, missing, tmp_path, programs, visit_with):
     program = next(filter(None, map(shutil.which, programs)), None)
-    if not program:
-        missing("On Debian: apt-get install firefox-esr webkit2gtk-driver xvfb xauth")
+    if not program or (visit_with is in_webkit and not shutil.which("xvfb-run")):
+        packages = "firefox-esr webkit2gtk-driver xvfb xauth"
+        missing(f"Firefox or WebKit was not found (on Debian: apt-get install {packages}).")
     address, colours = json.loads(visit_with(program, f"{server.url}/?steps=20", tmp_path))
     assert "hidden=3" in address
     assert len(colours) == 4 and min(colours) > 20

@@ -58,10 +58,14 @@ def every_pair(names):
     ]
 
 
-def tour(page, paths):
-    """From the first of the paths, which is open. Only the page in the address may show or ask."""
+def tour(page, paths, thorough=True):
+    """From the first of the paths, which is open. Only the page in the address may show or ask.
+
+    Unless it is `thorough`, each page is left only once.
+    """
+    route = every_pair(paths) if thorough else [*paths, paths[0]]
     page.evaluate(_BEGIN)
-    for seed, (left, path) in enumerate(pairwise(every_pair(paths)), 1):
+    for seed, (left, path) in enumerate(pairwise(route), 1):
         page.evaluate(f"tour.leave('./{path}?{_RUN}', {seed})")
         others = [PAGES[other] for other in paths if other != path]
         page.locator(f"[data-view={PAGES[path][0]}]").wait_for()

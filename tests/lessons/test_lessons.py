@@ -68,12 +68,12 @@ def mine(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def roundings(monkeypatch):
+def roundings(monkeypatch, thorough):
     """Stands in for other processors: the usual start, and then that nudged by a millionth."""
 
-    def each_way(config):
+    def each_way(config, is_nudged=thorough):
         yield trained
-        for way in range(1 if config.source.kind == "images" else 5):
+        for way in range(is_nudged * (1 if config.source.kind == "images" else 5)):
             with monkeypatch.context() as patch:
                 patch.setattr(training, "new_network", partial(nudged, training.new_network, way))
                 yield trained.__wrapped__
@@ -108,7 +108,7 @@ def test_the_challenge_can_be_met_but_not_by_doing_nothing(lesson, roundings):
 
 def test_the_nudges_are_enough_to_show_up_a_chaotic_run(roundings):
     config = LESSONS["vanishing-gradients"].config.replace(activation="tanh")
-    losses = [train_it(config).final.train_loss for train_it in roundings(config)]
+    losses = [train_it(config).final.train_loss for train_it in roundings(config, is_nudged=True)]
     assert max(losses) - min(losses) > 0.001
 
 

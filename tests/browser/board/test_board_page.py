@@ -20,10 +20,10 @@ def expect_votes(page, votes):
     expect(page.locator(".gn-votes li > b")).to_have_text(list(votes), **PATIENCE)
 
 
-def test_a_class_from_opening_through_a_restart_to_closing(visit):
+def test_a_class_from_opening_through_a_restart_to_closing(visit_still):
     with serve() as server:
         permissions = ["clipboard-read", "clipboard-write"]
-        teacher = visit("/Teach?part=board", url=server.url, permissions=permissions)
+        teacher = visit_still("/Teach?part=board", url=server.url, permissions=permissions)
         teacher.get_by_label("Ask for names").first.check()
         click(teacher, "Open a room")
         click(teacher, "Copy teacher's link")
@@ -32,7 +32,7 @@ def test_a_class_from_opening_through_a_restart_to_closing(visit):
         secret = own_link.split("#teacher=")[1]
         assert secret not in teacher.url + teacher.content() + link
 
-        student = visit(link, url="")
+        student = visit_still(link, url="")
         student.get_by_label("Your name").fill(NAME)
         student.get_by_role("radio").nth(1).check()
         student.get_by_text("Lock in my guess").click()
@@ -56,7 +56,7 @@ def test_a_class_from_opening_through_a_restart_to_closing(visit):
         expect(teacher.get_by_role("dialog")).to_contain_text(NAME)
         expect(teacher.get_by_role("dialog")).to_contain_text("Hidden nodes: 3 · step 1,500")
 
-        other = visit(own_link, url="")
+        other = visit_still(own_link, url="")
         expect_counts(other, 1, 1, 1)
         assert secret not in other.url
         other.get_by_label("Move the room").press("ArrowDown")  # which moves nobody

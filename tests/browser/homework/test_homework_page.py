@@ -96,8 +96,8 @@ def mark(page, mine, look=lambda page: None):
     expect(page.get_by_text("held in memory")).to_be_visible()
 
 
-def test_homework_is_set_done_and_marked(visit, server, tmp_path):
-    page = visit("/Lessons", reduced_motion="reduce")
+def test_homework_is_set_done_and_marked(visit_still, server, tmp_path):
+    page = visit_still("/Lessons")
     mine = set_and_do(page, tmp_path)
     assert json.loads(mine.read_bytes())["lessons"][0]["guessed_right"] is False
     theirs = page.locator(".gn-task a").first.get_attribute("href")

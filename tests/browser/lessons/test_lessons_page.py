@@ -8,8 +8,8 @@ from benchmarks.harness import skip_to_end
 from tests.browser.pages import link, press, type_value
 
 
-def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit):
-    page = visit("/Lessons?lesson=../app", 1280, 720, reduced_motion="reduce")
+def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit_still):
+    page = visit_still("/Lessons?lesson=../app", 1280, 720)
     expect(page.get_by_text("There is no lesson")).to_be_visible()
     card = page.locator(".gn-lesson-card").first
     expect(card.get_by_role("img")).to_have_accessible_name(re.compile("circles data"))
@@ -78,8 +78,8 @@ def test_xor_wiring_outlasts_back_and_a_new_guess_and_undo_leaves_the_lessons_ow
     expect(page.get_by_role("button", name="Undo all")).to_be_hidden()
 
 
-def test_a_clicker_takes_a_class_through_lessons_on_the_projector(visit):
-    page = visit("/Lessons?lesson=learning-rate", 1280, 720, reduced_motion="reduce")
+def test_a_clicker_takes_a_class_through_lessons_on_the_projector(visit_still):
+    page = visit_still("/Lessons?lesson=learning-rate", 1280, 720)
     press(page, "Projector")
     expect(page.get_by_role("link", name="Run it")).to_be_visible()
     page.keyboard.press("PageDown")
@@ -113,9 +113,9 @@ def test_the_projector_keeps_the_sliders_that_the_teacher_picks(visit):
     expect(page.get_by_test_id("player")).to_be_in_viewport(ratio=1)
 
 
-def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit):
+def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit_still):
     link = "/Lessons?lesson=hidden-nodes&guess=2&part=Challenge&my_seed=2"
-    page = visit(link, 390, 720, reduced_motion="reduce")
+    page = visit_still(link, 390, 720)
     slider, seed = page.get_by_role("slider", name="Hidden nodes"), page.get_by_label("Seed")
     verdict = page.locator(".gn-verdict")
     expect(seed).to_have_value("2")
@@ -137,8 +137,8 @@ def test_the_feature_maps_keep_their_keys_in_a_lesson(visit):
     expect(page.get_by_role("button", name="Explain what happened")).to_be_visible()
 
 
-def test_saved_settings_outlast_a_link_a_refused_edit_and_undo(visit, server):
-    page = visit("/Lessons?lesson=hidden-nodes&guess=1&my_off=1:1")
+def test_saved_settings_outlast_a_link_a_refused_edit_and_undo(visit_still, server):
+    page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&my_off=1:1")
 
     def expect_saved(text):
         saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
@@ -165,8 +165,8 @@ def test_saved_settings_outlast_a_link_a_refused_edit_and_undo(visit, server):
     expect_saved("my_off,1:1")
 
 
-def test_on_a_phone_a_notice_leaves_the_verdict_in_sight(visit):
-    page = visit("/Lessons?lesson=hidden-nodes&guess=1&part=Challenge", 390, 740)
+def test_on_a_phone_a_notice_leaves_the_verdict_in_sight(visit_still):
+    page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&part=Challenge", 390, 740)
     skip_to_end(page)
     type_value(page, "Hidden nodes", "abc")
     notice, verdict = page.locator(".gn-notice"), page.locator(".gn-verdict b").first
@@ -191,9 +191,9 @@ def test_a_player_that_outlasts_its_lesson_does_not_run_the_next(visit):
     assert not any("dropout" in body and '"run"' in body for body in asked)
 
 
-def test_saved_settings_outlast_a_projected_lesson_and_a_classmates_link(visit, server):
+def test_saved_settings_outlast_a_projected_lesson_and_a_classmates_link(visit_still, server):
     lesson = "/Lessons?lesson=hidden-nodes&guess=1"
-    page = visit(f"{lesson}&my_hidden=9")
+    page = visit_still(f"{lesson}&my_hidden=9")
     saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
     page.wait_for_function(saved)
     for rest in ("projector=1", "my_hidden=5"):

@@ -49,8 +49,8 @@ def test_the_stage_and_edits_survive_and_a_typed_sheet_is_the_one_downloaded(vis
     expect(page.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
 
 
-def test_my_run_opens_at_the_step_last_shown_and_a_long_sum_opens(visit):
-    page = visit("/?steps=100", reduced_motion="reduce")
+def test_my_run_opens_at_the_step_last_shown_and_a_long_sum_opens(visit_still):
+    page = visit_still("/?steps=100")
     expect(page.get_by_test_id("player")).to_have_attribute("data-step", "100")
     page.get_by_role("link", name="Step by step").click()
     press(page, "My run")

@@ -7,8 +7,8 @@ from benchmarks.harness import PLAYER
 LOOK = f"document.querySelector('{PLAYER}').player.tabs.tab.look"
 
 
-def test_choose_filters_and_slide_a_window(visit):
-    page = visit("/?dataset=fashion&steps=2&train_size=200", 1280, 720)
+def test_choose_filters_and_slide_a_window(visit_still):
+    page = visit_still("/?dataset=fashion&steps=2&train_size=200", 1280, 720)
     expect(page.get_by_text("Test items, and its guesses")).to_be_visible()
     page.locator(".st-key-more").get_by_role("button", name="Network").click()
     page.get_by_role("combobox", name="Filters").click()

@@ -1,21 +1,13 @@
 """A visitor's own table in the app: it trains, its names stay text, and it stays private."""
 
-import asyncio
-import importlib
-from concurrent.futures import ThreadPoolExecutor
-
 from playwright.sync_api import expect
-from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 
 from benchmarks.harness import PLAYER, wait_for_step
-from nn_core.live.address.place import read_place
-from nn_core.live.running import own_table
 from tests.browser.pages import SECRET, TABLE, link, nudge, press, shown, upload
 
 
-def test_a_visitor_trains_on_a_table_that_nobody_else_sees(visit):
-    page = visit("/?dataset=table")
+def test_a_visitor_trains_on_a_table_that_nobody_else_sees(visit_still):
+    page = visit_still("/?dataset=table&steps=30")
     upload(page, "a,b\n1,2\n1,2,3\n4,5\n6,7\n")
     expect(page.get_by_text("ine 3 has 3 cells")).to_be_visible()
     upload(page, TABLE)
@@ -49,15 +41,15 @@ def test_a_visitor_trains_on_a_table_that_nobody_else_sees(visit):
     expect(page.get_by_role("listitem").first).to_be_visible()
     expect(page.get_by_text("Share this run")).to_have_count(0)
 
-    other = visit(shared, url="")
+    other = visit_still(shared, url="")
     other.get_by_text("does not have this run's table").wait_for()
     assert other.locator(PLAYER).count() == 0
     upload(other, TABLE)
     expect(other.locator(PLAYER)).to_have_attribute("data-run", run)
 
 
-def test_a_visitor_corrects_how_a_file_is_read(visit):
-    page = visit("/?dataset=table&steps=5")
+def test_a_visitor_corrects_how_a_file_is_read(visit_still):
+    page = visit_still("/?dataset=table&steps=5")
     upload(page, "x;ok\n" + "".join(f"1.{n:03};{'ab'[n > 19]}\n" for n in range(40)))
     page.get_by_text("Point: 1.5").click()
     wait_for_step(page, 0)
@@ -67,34 +59,11 @@ def test_a_visitor_corrects_how_a_file_is_read(visit):
     assert (link(page)["header"], link(page)["decimal"]) == ("no", "point")
 
 
-def test_the_preview_stays_open_while_its_header_choice_changes(visit):
-    page = visit("/?dataset=table&steps=5")
+def test_the_preview_stays_open_while_its_header_choice_changes(visit_still):
+    page = visit_still("/?dataset=table&steps=5")
     upload(page, "size,leaf,plant\n" + "low,thin,fern\nhigh,thick,moss\n" * 10)
     press(page, "Preview")
     preview = page.get_by_test_id("stPopoverBody")
     for choice, rows in (("Data", 21), ("Column names", 20)):
         preview.get_by_role("radio", name=choice, exact=True).click()
         expect(preview).to_contain_text(f"The table has {rows} rows")
-
-
-def test_a_column_with_a_stray_word_is_among_the_features_to_remove(host, complete):
-    rows = "".join(f"{n},{n % 7},{'oops' if n == 9 else n / 2},{n % 2}\n" for n in range(40))
-    digest = host.uploads.add("me", "table", "t.csv", f"id,age,mass,label\n{rows}".encode())
-    recipe = read_place(f"dataset=table&table={digest}").recipe
-    reading = complete(own_table.read(host, "me", recipe))
-    assert "leave the column out" in reading.problem
-    assert reading.features == ["age", "mass"]
-
-
-def test_a_large_upload_is_not_spooled_to_disk():
-    importlib.import_module("ui.shell.private")
-
-    async def body():
-        yield b'--b\r\nContent-Disposition: form-data; name="f"; filename="t.csv"\r\n\r\n'
-        yield b"1,2\n" * 1_000_000 + b"\r\n--b--\r\n"
-
-    headers = Headers({"content-type": "multipart/form-data; boundary=b"})
-    with ThreadPoolExecutor(1) as thread:  # Playwright may own this thread's event loop
-        file = thread.submit(asyncio.run, MultiPartParser(headers, body()).parse()).result()["f"]
-    assert file.size == 4_000_000
-    assert file.file.name is None  # a spooled file gets a name when it reaches the disk

@@ -1,7 +1,6 @@
 """The Train page in a real Chromium."""
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PLAYER, point_at_slider, skip_to_end, wait_for_step
@@ -100,9 +99,9 @@ def test_a_held_slider_previews_and_a_released_one_plays_from_the_start(visit):
     expect(page.get_by_role("slider", name="Lambda")).to_have_attribute("aria-valuetext", "0")
 
 
-def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit):
+def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit_still):
     start = preset("line", hidden=3, hand=[(0, 1, 1, 1, 2), (0, 1, 1, 3, 2)], steps=10)
-    page = visit(f"/?{links.query(links.write(start))}", 1280, 720, reduced_motion="reduce")
+    page = visit_still(f"/?{links.query(links.write(start))}", 1280, 720)
     shows(page, start)
     notice, box = page.locator(".gn-notice"), page.locator(".gn-stage").bounding_box()
     type_value(page, "Learning rate", "fast")
@@ -134,8 +133,8 @@ def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit)
     assert link(page)["hidden"] == "3"
 
 
-def test_the_browsers_forward_pass_agrees_with_the_engines(visit):
-    page = visit("/?steps=1")
+def test_the_browsers_forward_pass_agrees_with_the_engines(visit_still):
+    page = visit_still("/?steps=1")
     wait_for_step(page, 0)
     for activation in ACTIVATIONS:
         config = preset("blobs", hidden=(5, 4), activation=activation, off=[(1, 2)], steps=40)
@@ -155,8 +154,8 @@ def test_the_browsers_forward_pass_agrees_with_the_engines(visit):
         np.testing.assert_allclose(scores, wanted, atol=1e-4)
 
 
-def test_mnist_shows_what_was_learned_and_menus_leave_its_run_alone(visit):
-    page = visit("/?dataset=mnist&hidden=40&steps=50")
+def test_mnist_shows_what_was_learned_and_menus_leave_its_run_alone(visit_still):
+    page = visit_still("/?dataset=mnist&hidden=40&steps=50")
     expect(page.get_by_text("Learned: now minus start")).to_be_visible()
     page.evaluate(f"window.kept = document.querySelector('{PLAYER}').player.playback")
     for _ in range(3):
@@ -197,8 +196,8 @@ def test_continuing_from_here_and_training_longer_keep_the_past(visit):
     assert (link(page)["off"], shown(page, "run"), shown(page, "step")) == ("1:3", run, "400")
 
 
-def test_a_painting_is_kept_offline_and_on_other_data_and_stops_at_its_limit(visit):
-    page = visit("/?dataset=painted&steps=100")
+def test_a_painting_is_kept_offline_and_on_other_data_and_stops_at_its_limit(visit_still):
+    page = visit_still("/?dataset=painted&steps=100")
     expect(page.get_by_text("Paint some points")).to_be_visible()
     plot = page.locator(".gn-paintable")
     new_run(page, lambda: plot.click(position={"x": 120, "y": 100}))
@@ -225,15 +224,15 @@ def test_a_painting_is_kept_offline_and_on_other_data_and_stops_at_its_limit(vis
     assert link(page)["added"] == added
 
     full = ",".join(f"{-2 + n / 100:.2f}:-2:1" for n in range(299))
-    page = visit(f"/?dataset=painted&steps=10&controls=dataset&added={full}")
+    page.goto(f"{page.url.split('?')[0]}?dataset=painted&steps=10&controls=dataset&added={full}")
     for across in (150, 200):
         page.locator(".gn-paintable").click(position={"x": across, "y": 100})
     expect(page.get_by_text("Full: at most 300 points can be added")).to_be_visible()
     assert link(page)["added"].count(",") + 1 == state(page, "player.view.boundary.points.length")
 
 
-def test_sharing_gives_the_chosen_controls_and_panels_also_from_inside_a_frame(visit, server):
-    host = visit("/_stcore/health")
+def test_sharing_gives_the_chosen_controls_and_panels_also_from_inside_a_frame(visit_still, server):
+    host = visit_still("/_stcore/health")
     host.set_content(f'<iframe src="{server.url}/?hidden=3&embed=true" width=760 height=760>')
     page = host.frames[1]
     wait_for_step(page, 1)
@@ -254,18 +253,18 @@ def test_sharing_gives_the_chosen_controls_and_panels_also_from_inside_a_frame(v
         "addEventListener('copy', () => { window.copied = document.activeElement.value })"
     )
     dialog.get_by_label("Copy: Link").click()
-    student = visit(page.evaluate("window.copied"), url="")
+    student = visit_still(page.evaluate("window.copied"), url="")
     shows(student, preset(hidden=4))
     expect(student.get_by_role("slider", name="Hidden nodes")).to_have_count(0)
     expect(student.locator(".gn-diagram")).to_be_hidden()
 
 
-def test_a_bad_link_is_named_and_a_bad_run_has_its_fix_in_sight(visit):
+def test_a_bad_link_is_named_and_a_bad_run_has_its_fix_in_sight(visit_still):
     link_ = "/?hidden=![x](http://example.org/x.png)&learning_rate=10&steps=300&controls=all"
-    page = visit(link_, 1280, 720, reduced_motion="reduce")
+    page = visit_still(link_, 1280, 720)
     expect(page.get_by_text("hidden must be")).to_contain_text("![x](http://example.org")
     expect(page.get_by_text("controls must be")).to_be_visible()
-    page = visit("/?learning_rate=10&steps=300", 1280, 720, reduced_motion="reduce")
+    page.goto(f"{page.url.split('?')[0]}?learning_rate=10&steps=300")
     wait_for_step(page, 300)
     assert state(page, "player.paints") < 30
     expect(page.get_by_label("Log scale")).to_be_checked()
@@ -275,17 +274,23 @@ def test_a_bad_link_is_named_and_a_bad_run_has_its_fix_in_sight(visit):
     assert float(link(page)["learning_rate"]) < 10
 
 
-@pytest.mark.parametrize("dataset", ["mnist", "blobs"])
-def test_on_a_phone_every_menu_opens_on_the_screen(visit, dataset):
-    page = visit(f"/?dataset={dataset}&steps=5", 390, 720)
-    wait_for_step(page, 0)
-    for name in ("Data", "Network", "Learning", "Presets", "Save"):
+def open_each_menu(page, *names):
+    for name in names:
         page.get_by_test_id("stPopoverButton").filter(has_text=name).click()
         body = page.get_by_test_id("stPopoverBody")
         body.get_by_test_id("stCaptionContainer").first.wait_for()
         expect(body).to_be_in_viewport(ratio=1)
         page.keyboard.press("Escape")
         expect(body).to_have_count(0)
+
+
+def test_on_a_phone_every_menu_opens_on_the_screen(visit_still):
+    page = visit_still("/?dataset=mnist&steps=5", 390, 720)
+    wait_for_step(page, 0)
+    open_each_menu(page, "Data", "Network", "Learning", "Presets", "Save")
+    page.goto(f"{page.url.split('?')[0]}?dataset=blobs&steps=5")
+    wait_for_step(page, 0)
+    open_each_menu(page, "Data", "Network", "Learning")  # which differ with the data
     press(page, "Presets")
     press(page, "moons-hinge")
     shows(page, preset("moons-hinge"))
@@ -293,4 +298,4 @@ def test_on_a_phone_every_menu_opens_on_the_screen(visit, dataset):
     press(page, "moons-hinge")  # this changes nothing, so it is no step for Back
     page.wait_for_function("navigation.canGoForward")
     page.go_back()
-    shows(page, preset(dataset, steps=5))
+    shows(page, preset("blobs", steps=5))
