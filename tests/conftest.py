@@ -16,6 +16,7 @@ from nn_core.live.protocol.wire import unpack
 from nn_core.live.work.scheduler import SLICES, Scheduler
 from nn_core.live.work.workers import Thread
 from tests.paths import ROOT
+from tests.slow import SLOW
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
@@ -48,6 +49,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames or item.path.is_relative_to(ROOT / "tests" / "browser"):
             item.add_marker("browser")
+        elif any(part in item.nodeid for part in SLOW):
+            item.add_marker("slow")
 
 
 def reason_for_skipping(report):
@@ -73,6 +76,8 @@ def pytest_unconfigure(config):
     if terminal and "passed" in terminal.stats and not hasattr(config, "workerinput"):
         reasons = Counter(map(reason_for_skipping, terminal.stats.get("skipped", [])))
         parts = [f"Skipped {count}: {reason}" for reason, count in reasons.most_common()]
+        if "not slow" in config.option.markexpr:
+            parts.append("Run make test for the browser tests and those in tests/slow.py.")
         terminal.write_line(" ".join(parts) or "Nothing was skipped.")
 
 

@@ -5,7 +5,7 @@ import importlib
 import inspect
 import json
 import pickle
-from functools import reduce
+from functools import cache, reduce
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -121,16 +121,22 @@ def test_calls_on_the_engine_give_their_results(folder, pinned):
         assert now[name] == pytest.approx(results, rel=1e-6, abs=1e-8), name
 
 
+@cache  # most links are in more than one record
+def outcome(config):
+    run = nn_core.fit(config)
+    return run.diverged_at, run.final, [np.abs(layer).mean() for layer in run.network.weights]
+
+
 @for_each("links")
 def test_a_link_gives_its_run(folder, name, pinned):
     config, notes = links.read(dict(parse_qsl(name)))
     assert pinned["settings"].items() <= json.loads(json.dumps(dataclasses.asdict(config))).items()
     assert (links.write(config), len(notes)) == (pinned["written"], pinned["notes"])
-    run = nn_core.fit(config)
-    assert run.diverged_at == pinned["diverged_at"]
-    final = [run.final.train_loss, run.final.test_loss, run.final.test_accuracy]
+    diverged_at, end, weights = outcome(config)
+    assert diverged_at == pinned["diverged_at"]
+    final = [end.train_loss, end.test_loss, end.test_accuracy]
     np.testing.assert_allclose(final, pinned["final"], rtol=1e-3)
-    assert [np.abs(layer).mean() for layer in run.network.weights] == close(pinned["weights"])
+    assert weights == close(pinned["weights"])
 
 
 @for_each("flags")

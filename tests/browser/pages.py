@@ -64,4 +64,7 @@ TABLE = "\n".join([f"{SECRET},size,age,kind", *ROWS])
 
 def upload(page, text, name="*mine*.csv"):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]:enabled").set_input_files(file)
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    uploader = page.locator("input[type=file]:enabled")
+    expect(uploader).to_have_count(1)  # Streamlit adds a new widget, then takes the old away
+    uploader.set_input_files(file)

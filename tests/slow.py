@@ -1,0 +1,33 @@
+"""Tests that need no browser, but that `make quick` leaves to `make test`.
+
+Each entry is part of a test's id. A new test can also be marked with `@pytest.mark.slow`.
+"""
+
+SLOW = (
+    # They train whole runs, or a class's worth of them.
+    "runs/test_diagnosis.py",
+    "live/work/test_full_class.py",
+    "homework/test_homework.py",
+    "test_the_claim_is_true",
+    "test_the_challenge_can_be_met",
+    "test_defaults_succeed",
+    "test_examples_run_in_order",
+    "test_scikit_learns_own_checks",
+    "test_live_mnist_figures",
+    "test_the_cache_is_bounded",
+    "test_sheets_differ",
+    # They start other processes, or load PyTorch.
+    "live/work/test_faults.py",
+    "live/work/test_scheduler.py",
+    "test_a_script_runs_from_any_folder",
+    "pytorch",
+    # They draw many figures, or read large pictures.
+    "figures/test_animation.py",
+    "handwriting/test_photos.py",
+    "test_figures_are_written_in_both_formats",
+    "test_a_diverged_run_is_a_result",
+    "test_the_figures_hold_the_network",
+    "test_the_animation_is_made",
+    "test_nothing_said_or_drawn",
+    "test_every_form_of_picture",
+)
