@@ -11,6 +11,8 @@ SLOW = (
     "test_the_claim_is_true",
     "test_the_challenge_can_be_met",
     "test_defaults_succeed",
+    "test_six_sigmoid_layers",
+    "test_a_script_ends_at_the_engines_weights",
     "test_examples_run_in_order",
     "test_scikit_learns_own_checks",
     "test_live_mnist_figures",
