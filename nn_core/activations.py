@@ -78,7 +78,7 @@ def sine_slope(sums: Array) -> Array:
     return np.cos(sums)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Activation:
     """All that Glassnet knows of one activation. In formulas, z is the sum and h is the output."""
 
@@ -100,7 +100,8 @@ class Activation:
 
     def backward(self, sums: Array, outputs: Array, slope: Array) -> Array:
         """From the loss's slope at the outputs, its slope at the sums."""
-        return slope * self.slope(sums if self.needs_sums else outputs)  # BP2 [back]
+        activation_slope = self.slope(sums if self.needs_sums else outputs)
+        return slope * activation_slope  # BP2 [back]
 
     def slope_at(self, sums: Array) -> Array:
         return self.backward(sums, self.apply(sums), np.ones_like(sums))
@@ -117,6 +118,9 @@ class Activation:
     def __getitem__(self, at: int) -> Callable[[Array], Array]:
         """So that it is also a pair: `apply, slope = activation`."""
         return (self.apply, self.slope)[at]
+
+    def __len__(self) -> int:
+        return 2
 
 
 ACTIVATIONS = {

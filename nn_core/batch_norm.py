@@ -6,20 +6,19 @@ multiplies and adds, so it is folded into the dense layer before it, which leave
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from .arrays import Array
 from .layers import DENSE, Layer, dense_backward, dense_forward, dense_gradients
-from .network import Entry, Network, Values
+from .network import Entry, Network, retraced
 
 __all__ = ["BATCH_NORM", "folded", "normalised"]
 
 EPSILON = 1e-5  # added to a variance, so that it can be divided by
 
 
-def standardised(sums: Array) -> tuple[Array, Array]:
+def standard_scores(sums: Array) -> tuple[Array, Array]:
     """Each node's sums less their mean, over their standard deviation; and that deviation."""
     centred = sums - sums.mean(axis=0)
     deviation = np.sqrt((centred**2).mean(axis=0) + EPSILON)
@@ -27,17 +26,17 @@ def standardised(sums: Array) -> tuple[Array, Array]:
 
 
 def norm_forward(sums: Array, scales: Array, shifts: Array) -> Array:
-    return standardised(sums)[0] * scales + shifts
+    return standard_scores(sums)[0] * scales + shifts
 
 
 def norm_gradients(sums: Array, scales: Array, slope: Array) -> tuple[Array, Array]:
-    for_scales = (standardised(sums)[0] * slope).sum(axis=0, keepdims=True)
+    for_scales = (standard_scores(sums)[0] * slope).sum(axis=0, keepdims=True)
     return for_scales, slope.sum(axis=0, keepdims=True)
 
 
 def norm_backward(sums: Array, scales: Array, slope: Array) -> Array:
     """A sum also moves its batch's mean and variance, which gives the two terms taken away."""
-    standard, deviation = standardised(sums)
+    standard, deviation = standard_scores(sums)
     through = slope - slope.mean(axis=0) - standard * (slope * standard).mean(axis=0)
     return through * (scales / deviation)
 
@@ -65,21 +64,14 @@ def fold(weights: Array, scales: Array, shifts: Array, average: Array) -> tuple[
 
 
 def insert_norms(weights: list[Array], biases: list[Array], places: list[int]) -> list[Array]:
-    """Put scales of 1 and shifts of 0 into the lists, and return the first running averages."""
+    """Make room in the lists for scales and shifts, and return the first running averages."""
+    averages = []
     for at in places:
-        zeros = np.zeros_like(biases[at - 1])
-        weights.insert(at, zeros + 1)
-        biases[at - 1 : at] = zeros, zeros.copy()
-    return [np.vstack([biases[at], weights[at]]) for at in places]
-
-
-def fold_norms(
-    weights: list[Array], biases: list[Array], places: list[int], averages: Sequence[Array]
-) -> None:
-    """Take the scales and shifts out of the lists again, each into the dense layer before it."""
-    for at, average in zip(places[::-1], averages[::-1], strict=True):
-        scales, shifts = weights.pop(at), biases.pop(at)
-        weights[at - 1], biases[at - 1] = fold(weights[at - 1], scales, shifts, average)
+        zeros, ones = np.zeros_like(biases[at - 1]), np.ones_like(biases[at - 1])
+        weights.insert(at, ones)
+        biases.insert(at - 1, zeros)  # the dense layer's biases move along, and become the shifts
+        averages.append(np.vstack([zeros, ones]))
+    return averages
 
 
 def set_folded(
@@ -109,12 +101,12 @@ def normalised(network: Network) -> Network:
     return Network(tuple(weights), tuple(biases), network.activation, layers, averages=(*averages,))
 
 
-def with_averages(network: Network, values: Values) -> Network:
-    """The network with its running averages brought up to date by one batch."""
-    if not network.averages:
-        return network
-    sums = [values.passed[at] for at, layer in enumerate(values.layers) if layer == BATCH_NORM]
-    return replace(network, averages=tuple(map(running_average, network.averages, sums)))
+def averages_after(
+    network: Network, values: list[Array], masks: Sequence[Array]
+) -> tuple[Array, ...]:
+    """The network's running averages, brought up to date by the batch that gave these values."""
+    sums = [inputs for layer, inputs, _ in retraced(network, values, masks) if layer == BATCH_NORM]
+    return tuple(map(running_average, network.averages, sums))
 
 
 def folded(network: Network) -> Network:
@@ -122,10 +114,21 @@ def folded(network: Network) -> Network:
     if not network.averages:
         return network
     weights, biases = list(network.weights), list(network.biases)
-    fold_norms(weights, biases, norm_places(network.layers), network.averages)
+    for at, average in zip(norm_places(network.layers)[::-1], network.averages[::-1], strict=True):
+        scales, shifts = weights.pop(at), biases.pop(at)
+        weights[at - 1], biases[at - 1] = fold(weights[at - 1], scales, shifts, average)
     kept = (layer for layer in network.layers if layer != BATCH_NORM)
     layers = tuple(DENSE if layer == DENSE_WITHOUT_BIAS else layer for layer in kept)
     return Network(tuple(weights), tuple(biases), network.activation, layers, unfolded=network)
+
+
+def unfolded(network: Network) -> Network:
+    """The network to train on: the one that was folded, unless this one has been changed since."""
+    if network.unfolded:
+        was, now = ((*each.weights, *each.biases) for each in (folded(network.unfolded), network))
+        if len(was) == len(now) and all(map(np.array_equal, was, now)):
+            return network.unfolded
+    return normalised(network)
 
 
 def norm_places(layers: Sequence[Entry]) -> list[int]:

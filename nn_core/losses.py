@@ -2,6 +2,7 @@
 
 Each takes scores and targets, both (examples, outputs), and returns the loss with its slope:
 how the loss changes as each score rises. The backward pass starts from that slope.
+In a sweep the arrays have a leading axis, for several runs at once, so sum over `BATCH` alone.
 To add your own, write such a function and list it in `LOSSES`.
 """
 
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Amount, Array
+from .parts import Parts
 
 __all__ = ["LOSSES", "Loss", "penalty"]
 
@@ -90,8 +92,8 @@ class Loss:
         return self.function(scores, targets)
 
 
-LOSSES = {
-    "softmax": Loss(
+LOSSES = Parts(
+    softmax=Loss(
         cross_entropy,
         label="Softmax cross-entropy",
         help="Softmax turns the scores into probabilities. The loss is −ln of the right class's.",
@@ -102,7 +104,7 @@ LOSSES = {
         log_odds=None,
         probability=(softmax, "exp(s) / Σ exp(s)", "−ln(p)", ""),
     ),
-    "hinge": Loss(
+    hinge=Loss(
         hinge,
         label="Hinge",
         help="Hinge loss charges for each score that is not on the right side by a margin of 1.",
@@ -112,7 +114,7 @@ LOSSES = {
         margin=1.0,
         steepness=(2, 2),
     ),
-    "squared": Loss(
+    squared=Loss(
         squared_error,
         label="Squared error",
         help="Squared error is half the squared distance from each score to its target.",
@@ -121,7 +123,7 @@ LOSSES = {
         torch='0.5 * nn.functional.mse_loss(scores, wanted, reduction="sum") / size',
         steepness=(4, 10),
     ),
-    "sigmoid": Loss(
+    sigmoid=Loss(
         sigmoid_cross_entropy,
         label="Sigmoid cross-entropy",
         help="Logistic regression's loss. Two classes share one output; more have one each.",
@@ -132,7 +134,7 @@ LOSSES = {
         log_odds=1.0,
         probability=(logistic, "1 / (1 + exp(−s))", "−ln(p)", "−ln(1 − p)"),
     ),
-}
+)
 
 
 def penalty(weights: Sequence[Array], l2: Amount, l1: float) -> Array:

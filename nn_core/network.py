@@ -11,6 +11,8 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .activations import ACTIVATIONS, Activation
 from .arrays import Array
 from .convolution import CONVOLUTION, pixels_for
@@ -18,32 +20,39 @@ from .convolution import weight_shapes as weight_shapes
 from .dropout import dropout
 from .layers import DENSE, FixedLayer, Layer, joined
 from .pooling import POOLING
+from .refusal import Refusal
 
 __all__ = ["ACTIVATION", "DROPOUT", "Gradients", "Network", "backward", "forward"]
 
+_UNUSED = np.empty(0)
 
-def forward(network: Network, inputs: Array, masks: Sequence[Array] = ()) -> Values:
-    """Pass a batch through every layer. Dropout acts only if it is given its `masks`."""
-    layers, passed, at = network.layers_for_batch(masks), [inputs], 0
-    for layer in layers:
-        if isinstance(layer, Layer):
-            passed.append(layer.forward(passed[-1], network.weights[at], network.biases[at]))
+
+def forward(network: Network, inputs: Array, masks: Sequence[Array] = ()) -> list[Array]:
+    """Return the inputs, each hidden layer's outputs, and last the scores: (examples, width).
+
+    A convolution's outputs are its maps before pooling: (examples, filters, height, width).
+    Dropout acts only if it is given its `masks`.
+    """
+    values, at = [inputs], 0
+    for layer in network.layers_for_batch(masks):
+        if isinstance(layer, Layer):  # it has weights
+            inputs = layer.forward(inputs, network.weights[at], network.biases[at])
             at += 1
-        else:  # it has no weights
-            passed.append(layer.forward(passed[-1]))
-    return Values(layers, passed)
+        else:
+            inputs = layer.forward(inputs)
+            if isinstance(layer, Activation):
+                values.append(inputs)
+    values.append(inputs)
+    return values
 
 
 def backward(
     network: Network, values: list[Array], slope: Array, masks: Sequence[Array] = ()
 ) -> Gradients:
     """Carry the loss's slope at the scores (BP1) back to every layer. `values` is `forward`'s."""
-    if not isinstance(values, Values):  # a plain list lacks what passed between the layers
-        values = forward(network, values[0], masks)
     at = len(network.weights)
     for_weights, for_biases, for_sums = [slope] * at, [slope] * at, [slope] * at
-    for place in reversed(range(len(values.layers))):
-        layer, inputs = values.layers[place], values.passed[place]
+    for layer, inputs, outputs in reversed(retraced(network, values, masks)):
         if isinstance(layer, Layer):
             at -= 1
             for_sums[at] = slope
@@ -52,27 +61,28 @@ def backward(
                 break  # nothing before the first weights can learn
             slope = layer.backward(inputs, network.weights[at], slope)
         else:
-            slope = layer.backward(inputs, values.passed[place + 1], slope)
+            slope = layer.backward(inputs, outputs, slope)
     return Gradients(for_weights, for_biases, for_sums)
 
 
-class Values(list[Array]):
-    """A list of the inputs, each hidden layer's outputs, and last the scores: (examples, width).
-
-    A convolution's outputs are its maps before pooling: (examples, filters, height, width).
-    """
-
-    def __init__(self, layers: list[Working], passed: list[Array]) -> None:
-        self.layers = layers
-        self.passed = passed  # what went into each of those layers, and then the scores
-        self.append(passed[0])
-        for place, layer in enumerate(layers, 1):
-            if isinstance(layer, Activation):
-                self.append(passed[place])
-        self.append(passed[-1])
-
-    def __reduce__(self) -> tuple[type, tuple[list[Array]]]:
-        return list, (list(self),)  # a copy is a plain list
+def retraced(
+    network: Network, values: list[Array], masks: Sequence[Array] = ()
+) -> list[tuple[Working, Array, Array]]:
+    """Each layer with its inputs and outputs. Those that `values` lacks are worked out again."""
+    layers, found, inputs, at, known = network.layers_for_batch(masks), [], values[0], 0, 1
+    for place, layer in enumerate(layers, 1):
+        following = layers[place] if place < len(layers) else None
+        if following is None or isinstance(layer, Activation):
+            outputs, known = values[known], known + 1
+        elif not isinstance(layer, Layer):
+            outputs = layer.forward(inputs)
+        elif isinstance(following, Activation) and not following.needs_sums:
+            outputs = _UNUSED  # nothing reads these sums, which saves a product
+        else:
+            outputs = layer.forward(inputs, network.weights[at], network.biases[at])
+        found.append((layer, inputs, outputs))
+        inputs, at = outputs, at + isinstance(layer, Layer)
+    return found
 
 
 class Gradients(NamedTuple):
@@ -108,11 +118,15 @@ class Network:
     unfolded: Network | None = None
 
     def __post_init__(self) -> None:
-        if len(self.layers) <= len(self.weights):
-            whole = usual_layers(len(self.weights), self.convolutions, self.layers)
+        kinds = [layer for layer in self.layers if isinstance(layer, Layer)]
+        if len(kinds) != len(self.weights):  # none were given, or the weights have been replaced
+            if not set(kinds) <= {DENSE, CONVOLUTION}:
+                raise Refusal(f"{len(kinds)} layers are listed for {len(self.weights)} weights")
+            kinds = []
+        if len(kinds) in (0, len(self.layers)):
+            whole = usual_layers(len(self.weights), self.convolutions, kinds)
             object.__setattr__(self, "layers", whole)
-        elif not self.convolutions and POOLING in self.layers:
-            object.__setattr__(self, "convolutions", self.layers.count(POOLING))
+        object.__setattr__(self, "convolutions", self.layers.count(POOLING))
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(vars(Network(**fields)))  # a pickle may have the short form of `layers`
@@ -144,9 +158,9 @@ class Network:
         """The same network with other numbers: every layer's weights, then any new biases."""
         count = len(self.weights)
         weights, biases = tuple(parameters[:count]), tuple(parameters[count:]) or self.biases
-        return Network(
-            weights, biases, self.activation, self.layers, self.convolutions, self.averages
-        )
+        moved = object.__new__(Network)  # every step comes here, so this skips the checks above
+        vars(moved).update(vars(self), weights=weights, biases=biases, unfolded=None)
+        return moved
 
     def copy(self) -> Network:
         weights, biases = ([a.copy() for a in each] for each in (self.weights, self.biases))

@@ -1,15 +1,18 @@
 """An optimizer turns one array's gradient into the direction in which to move that array.
 
-Each is (gradient, memory, step, kept) -> (direction, new memory). Only momentum uses `kept`.
+Each is (gradient, memory, step) -> (direction, new memory). Only momentum uses a fourth argument.
 To add your own, write such a function and list it in `OPTIMIZERS`.
 """
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from .arrays import Array
+from .parts import Parts
 
 __all__ = ["OPTIMIZERS", "Memory", "Optimizer"]
 
@@ -39,7 +42,7 @@ def adam(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple
     return correction * mean / (np.sqrt(square) + 1e-8), (mean, square)
 
 
-def rmsprop(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple[Array, Memory]:
+def rmsprop(gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
     """Divide each weight's gradient by its recent root mean square (Tieleman and Hinton, 2012)."""
     (square,) = memory or (np.zeros_like(gradient),)
     square = 0.9 * square + 0.1 * gradient**2
@@ -50,19 +53,25 @@ def rmsprop(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tu
 class Optimizer:
     """All that Glassnet knows of one optimizer."""
 
-    function: Callable[[Array, Memory, int, float], tuple[Array, Memory]]
+    function: Callable[..., tuple[Array, Memory]]
     label: str = ""
     help: str = ""
     torch: str = ""  # the same optimizer in torch.optim
     torch_epsilon: str = ""  # what PyTorch's `eps` must be at each `step`, if not its own
     usual_rates: tuple[float, float] = (0.1, 0.1)  # for most data, and for images
     is_adaptive: bool = False  # it divides by the gradient's size, so a steep loss is no harder
-    settings: tuple[str, ...] = ()  # those that only it reads
+    settings: tuple[str, ...] = ()  # ("momentum",) if that setting, its fourth argument, matters
 
     def __call__(
         self, gradient: Array, memory: Memory, step: int, kept: float = 0.9
     ) -> tuple[Array, Memory]:
-        return self.function(gradient, memory, step, kept)
+        if self.takes_momentum:
+            return self.function(gradient, memory, step, kept)
+        return self.function(gradient, memory, step)
+
+    @cached_property
+    def takes_momentum(self) -> bool:
+        return len(inspect.signature(self.function).parameters) > 3
 
     @property
     def memories(self) -> int:
@@ -70,14 +79,14 @@ class Optimizer:
         return len(self(np.zeros(1), (), 1)[1])
 
 
-OPTIMIZERS = {
-    "sgd": Optimizer(
+OPTIMIZERS = Parts(
+    sgd=Optimizer(
         gradient_descent,
         label="Gradient descent",
         help="Gradient descent moves each weight against its gradient, times the learning rate.",
         torch="SGD(model.parameters(), lr=LEARNING_RATE)",
     ),
-    "momentum": Optimizer(
+    momentum=Optimizer(
         momentum,
         label="Momentum",
         help="Momentum adds a share of the last move to each new one.",
@@ -85,7 +94,7 @@ OPTIMIZERS = {
         usual_rates=(0.02, 0.02),
         settings=("momentum",),
     ),
-    "adam": Optimizer(
+    adam=Optimizer(
         adam,
         label="Adam",
         help="Adam divides the average gradient by its usual size. Try a learning rate of 0.01.",
@@ -94,7 +103,7 @@ OPTIMIZERS = {
         usual_rates=(0.01, 0.002),
         is_adaptive=True,
     ),
-    "rmsprop": Optimizer(
+    rmsprop=Optimizer(
         rmsprop,
         label="RMSProp",
         help="RMSProp divides each gradient by its recent size. Try a learning rate of 0.01.",
@@ -102,4 +111,4 @@ OPTIMIZERS = {
         usual_rates=(0.01, 0.002),
         is_adaptive=True,
     ),
-}
+)

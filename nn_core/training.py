@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Amount, Array, keep_memory_at_hand
-from .batch_norm import folded, normalised, with_averages
+from .batch_norm import averages_after, folded, unfolded
 from .config import Config
 from .datasets import Dataset
 from .dropout import dropout_mask
@@ -43,12 +43,14 @@ def step(
     extras = Extras(*more, **named)
     values = forward(network, inputs, extras.masks)  # [try]
     loss, slope = LOSSES[extras.rule.loss](values[-1], targets)  # [try]
-    gradients, memory = extras.optimize(network, backward(network, values, slope))
+    gradients, memory = extras.optimize(network, backward(network, values, slope, extras.masks))
 
     rate, moved = np.asarray(rate, loss.dtype), []
     for weights, gradient in zip(network.weights + network.biases, gradients):  # noqa: B905
         moved.append(weights - rate * gradient)  # [update]
-    return with_averages(network.with_parameters(moved), values), loss, memory
+    if network.averages:  # it has batch normalisation
+        network = replace(network, averages=averages_after(network, values, extras.masks))
+    return network.with_parameters(moved), loss, memory
 
 
 class Rule(NamedTuple):
@@ -133,7 +135,7 @@ def begin(config: Config, data: Dataset) -> Snapshot:
 
 def for_training(network: Network, config: Config) -> Network:
     """A snapshot's network as `step` takes it: with any batch normalisation as layers again."""
-    return (network.unfolded or normalised(network)) if config.batch_norm else network
+    return unfolded(network) if config.batch_norm else network
 
 
 def _memory_for(config: Config, snapshot: Snapshot, network: Network) -> tuple[Memory, ...]:

@@ -59,9 +59,8 @@ def _filled(formula: str, **numbers: float) -> str:
     """A formula with numbers in place of its letters."""
 
     def number(letter: re.Match[str]) -> str:
-        is_first = formula[: letter.start()][-1:] in ("", "(") and formula[letter.end() :][
-            :1
-        ] not in ("²", "³")
+        before, after = formula[: letter.start()][-1:], formula[letter.end() :][:1]
+        is_first = before in ("", "(") and after not in ("²", "³")  # so it needs no brackets
         return (shown if is_first else _factor)(numbers[letter[0]])
 
     return re.sub(rf"(?<![a-z])[{''.join(numbers)}](?![a-z])", number, formula)

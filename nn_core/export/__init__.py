@@ -11,6 +11,7 @@ from ..config.controls import layers_text
 from ..model import Model
 from ..refusal import Refusal
 from .code import Code
+from .copying import check_names
 from .examples import images_name, write_curve, write_images, write_points
 from .learning import write_network, write_settings, write_training
 from .results import write_results
@@ -62,6 +63,7 @@ def script(model: Model, reveal: bool = True) -> str:
     write_network(code, model)
     write_training(code, model)
     write_results(code, model, reveal)
+    check_names(code)
     is_large = any(config.batch_size * left * right > _THREADED for left, right in pairwise(sizes))
     return code.source(f"{title(model)}, from scratch.", one_thread=is_large or bool(config.conv))
 

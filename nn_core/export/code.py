@@ -13,6 +13,7 @@ class Code:
         self._lines: list[str] = []
         self._imports = {"import numpy as np"}
         self.copied: set[str] = set()  # the engine's statements that are here already
+        self.reserved: set[str] = set()  # the names that those define
 
     def needs(self, *imports: str) -> None:
         self._imports.update(imports)

@@ -9,6 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from ..refusal import Refusal
 from .code import Code
 
 _STAND_INS = {
@@ -60,6 +61,7 @@ def copy_name(code: Code, module: ModuleType, name: str, as_name: str = "") -> N
             copy_name(code, other, node.names[0].name)
         return
     code.copied.add(key)
+    code.reserved.add(as_name or name)
     text = _MARK.sub("", _text(source.split("\n"), node, as_name))
     names = [each for each in ast.walk(ast.parse(text)) if isinstance(each, ast.Name | ast.arg)]
     own = {each.arg for each in names if isinstance(each, ast.arg)}
@@ -74,13 +76,17 @@ def copy_name(code: Code, module: ModuleType, name: str, as_name: str = "") -> N
 
 def copy_function(code: Code, function: Callable[..., Any], as_name: str = "") -> str:
     """Add a function with all that it uses, and give its name in the script."""
+    if not inspect.isfunction(function) or not function.__name__.isidentifier():
+        raise Refusal(f"a script cannot copy {function.__name__}: write it as a function, with def")
     copy_name(code, sys.modules[function.__module__], function.__name__, as_name)
     return as_name or function.__name__
 
 
 def call(code: Code, function: Callable[..., Any], argument: str) -> str:
     """An expression that calls a function of one array. A one-line function is written out."""
-    node = ast.parse(inspect.getsource(function)).body[0]
+    is_simple = inspect.isfunction(function) and function.__code__.co_argcount == 1
+    is_simple = is_simple and function.__name__.isidentifier()
+    node = ast.parse(inspect.getsource(function)).body[0] if is_simple else None
     if not (isinstance(node, ast.FunctionDef) and isinstance(last := node.body[0], ast.Return)):
         return f"{copy_function(code, function)}({argument})"
     assert last.value
@@ -91,6 +97,14 @@ def call(code: Code, function: Callable[..., Any], argument: str) -> str:
         name.id = given.get(name.id, name.id)
     is_operand = isinstance(last.value, ast.Call | ast.Name)
     return ast.unparse(last.value) if is_operand else f"({ast.unparse(last.value)})"
+
+
+def check_names(code: Code) -> None:
+    """Refuse a script in which a copied name is given a second meaning."""
+    statements = ast.parse(code.body()).body
+    for name in sorted(code.reserved):
+        if sum(name in _defines(node) for node in statements) > 1:
+            raise Refusal(f"a script uses the name {name} for something else: rename yours")
 
 
 def copy_module(code: Code, module: ModuleType) -> None:

@@ -193,20 +193,16 @@ def _write_layers(code: Code, model: Model) -> None:
     apply = copy_function(code, activation.apply)
     slope = call(code, activation.slope, "sums" if activation.needs_sums else "outputs")
     copy_name(code, layers, "FixedLayer")
+    copy_name(code, layers, "Layer")
     if config.dropouts:
         copy_function(code, dropout.dropout_mask)
         copy_function(code, dropout.dropout)
-    if config.is_normalised:
-        for function in (
-            batch_norm.insert_norms,
-            batch_norm.running_average,
-            batch_norm.fold_norms,
-        ):
-            copy_function(code, function)
     code.define(f"def activation_backward(sums, outputs, slope):\n    return slope * {slope}")
     code.add(f"ACTIVATION = FixedLayer({apply}, activation_backward)")
     _listed(code, network.layers)
     if config.is_normalised:
+        copy_function(code, batch_norm.insert_norms)
+        copy_function(code, batch_norm.running_average)
         places = batch_norm.norm_places(network.layers)
         code.listing("NORMS = ", places, "  # where the scales and shifts go among the weights")
         code.add("averages = insert_norms(weights, biases, NORMS)")
@@ -306,16 +302,37 @@ def write_training(code: Code, model: Model) -> None:
         """,
         1,
     )
-    if config.dropouts or config.is_normalised:
+    entries = in_training(model).layers
+    if config.dropouts:
         code.gap()
-        code.add("# Some layers act only in training. These are the ones that give the answers.")
-        if config.is_normalised:
-            code.add("fold_norms(weights, biases, NORMS, averages)")
-        _listed(code, with_dropout(model.network.layers, 0))
+        places = [place for place, entry in enumerate(entries) if entry is DROPOUT]
+        code.listing("for place in ", places, ":")
+        code.add("layers[place] = dropout(mask=1)  # outside training, nothing is dropped", 1)
     if config.off:
         code.gap()
         code.listing("for layer, node in ", config.off, ":  # switched off, counted from 1")
-        code.add(f"weights[{'len(FILTERS) + ' * bool(config.conv)}layer][node - 1] = 0", 1)
+        listener = "len(FILTERS) + " * bool(config.conv) + "2 * " * config.is_normalised + "layer"
+        code.add(f"weights[{listener}][node - 1] = 0", 1)
+
+
+def write_scoring(code: Code, config: Config) -> str:
+    """The expression for the scores outside training, with {} for the inputs."""
+    if not config.is_normalised:
+        return "forward({})[-1]"
+    code.define('''
+        def scores_for(x):
+            """Outside training, the running averages stand in for a batch's mean and variance."""
+            parameters, kept = zip(weights, biases), iter(averages)
+            for layer in layers:
+                own = next(parameters) if isinstance(layer, Layer) else ()
+                if layer == BATCH_NORM:
+                    (scales, shifts), (mean, variance) = own, next(kept)
+                    x = (x - mean) / np.sqrt(variance + EPSILON) * scales + shifts
+                else:
+                    x = layer.forward(x, *own)
+            return x
+        ''')
+    return "scores_for({})"
 
 
 def write_changes(code: Code, config: Config) -> None:

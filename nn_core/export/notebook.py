@@ -12,7 +12,7 @@ from ..activations import ACTIVATIONS
 from ..datasets import class_targets
 from ..losses import LOSSES, cross_entropy
 from ..model import Model
-from ..network import forward
+from ..network import forward, retraced
 from . import checks, script
 from .code import Code
 from .copying import copy_module
@@ -123,6 +123,7 @@ def _tasks(model: Model) -> dict[str, str]:
         sums += f" A hidden layer passes on `h = {activation.formula}`."
         back += " To go back through an activation, multiply by its slope: "
         back += f"`{activation.slope_formula}`."
+        back += " `values` does not hold `z`, so work it out again." * activation.needs_sums
     term = f"`{loss.formula}`"
     if loss.function is not cross_entropy:
         term += ", added up over its scores"
@@ -152,10 +153,13 @@ def _trials(model: Model) -> dict[str, str]:
     biases = list(network.biases) if config.bias else []
     x = checks.made_up(_EXAMPLES, model.network.sizes[0])
     with checks.on_trial(weights, biases):
-        found = forward(
-            network.with_parameters(weights + biases), x, [np.ones(1)] * config.dropouts
-        )
-    values = found.passed if is_layered(config) else found
+        network, masks = network.with_parameters(weights + biases), [np.ones(1)] * config.dropouts
+        values = forward(network, x, masks)
+        shapes = [each.shape for each in values]
+        if is_layered(config):  # sums, which may be left out, are shaped like what follows them
+            shapes = [x.shape]
+            for _, _, outputs in reversed(retraced(network, values, masks)):
+                shapes.insert(1, outputs.shape if outputs.size else shapes[1])
     targets = np.array([[0.5], [-1.0], [2.0], [0.0]])
     if model.classes:
         rows = class_targets(len(model.classes), config.loss).astype(float)
@@ -166,7 +170,7 @@ def _trials(model: Model) -> dict[str, str]:
     penalties = ", l2=L2" * has_l2(config) + ", l1=L1" * bool(config.l1)
     ahead, measuring = Code(), Code()
     ahead.add(f"trial_x = made_up{x.shape}")
-    ahead.listing("right_shapes = ", [each.shape for each in values])
+    ahead.listing("right_shapes = ", shapes)
     ahead.listing("right_scores = ", values[-1].flat[:8].round(7).tolist())
     ahead.add(f"with on_trial({groups}):")
     ahead.add("check_forward(forward(trial_x), right_shapes, right_scores)", 1)

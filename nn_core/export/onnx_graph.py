@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
+from ..activations import ACTIVATIONS, Activation
 from ..convolution import CONVOLUTION, WINDOW
 from ..datasets import FEATURES, one_input
 from ..layers import DENSE
@@ -114,6 +114,19 @@ def _prepared(graph: _Graph, model: Model, value: str) -> tuple[str, tuple[str, 
     return (value if model.scale == 1 else graph.add("Mul", value, float(model.scale))), names
 
 
+def _has_operator(activation: Activation) -> bool:
+    """Whether its record names one that does what its function does now."""
+    from onnx.helper import make_node
+    from onnx.reference import ReferenceEvaluator
+
+    sums = np.linspace(-20, 20, 401, dtype=np.float32)
+    for operator, attributes in activation.onnx.items():
+        node = ReferenceEvaluator(make_node(operator, ["z"], ["h"], **attributes))
+        (outputs,) = node.run(None, {"z": sums})
+        return np.allclose(outputs, activation.apply(sums), atol=1e-5)
+    return False
+
+
 def _layers(graph: _Graph, model: Model, value: str) -> str:
     network = model.network
     activation = ACTIVATIONS[network.activation]
@@ -133,7 +146,7 @@ def _layers(graph: _Graph, model: Model, value: str) -> str:
                 value, is_maps = graph.add("Flatten", value), False
             weights, biases = next(parameters)
             value = graph.add("Gemm", value, weights, biases[0])
-        elif layer is ACTIVATION and activation.onnx:
+        elif layer is ACTIVATION and _has_operator(activation):
             ((operator, attributes),) = activation.onnx.items()
             value = graph.add(operator, value, **attributes)
         elif layer is ACTIVATION:

@@ -111,8 +111,9 @@ def _write_start(code: Code, config: Config) -> None:
         code.add("layer.weight.copy_(torch.from_numpy(weights[n].T))", 2)
     if config.bias:
         if config.is_normalised:
-            code.add("if layer.bias is not None:", 2)
-        code.add("layer.bias.copy_(torch.from_numpy(biases[n][0]))", 2 + config.is_normalised)
+            norm = "norms[n - len(FILTERS)]" if config.conv else "norms[n]"
+            code.add(f"layer = {norm} if layer.bias is None else layer", 2)
+        code.add("layer.bias.copy_(torch.from_numpy(biases[n][0]))", 2)
     if config.hand:
         _write_hand(code, config)
 

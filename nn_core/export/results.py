@@ -6,6 +6,7 @@ from ..datasets import load_dataset
 from ..figures import BLUE, ORANGE
 from ..model import Model
 from .code import Code
+from .learning import write_scoring
 
 
 def write_test(code: Code, config: Config, lines: list[str], reveal: bool) -> None:
@@ -28,12 +29,13 @@ def write_results(code: Code, model: Model, reveal: bool = True) -> None:
     code.needs("import matplotlib.pyplot as plt", "from pathlib import Path")
     code.section("The result")
     answer = "[:, 0]" if model.network.sizes[-1] == 1 else ".argmax(axis=1)"
-    answer = f"forward(x)[-1]{answer}"
+    scores = write_scoring(code, config)
+    answer = scores.format("x") + answer
     if model.classes and model.network.sizes[-1] == 1:
         answer = f"({answer} > 0).astype(int)"
     if config.conv:  # the maps of a whole test set would fill the memory
         parts = "for part in np.array_split(x, len(x) // 100 + 1)"
-        answer = f"np.concatenate([forward(part)[-1].argmax(axis=1) {parts}])"
+        answer = f"np.concatenate([{scores.format('part')}.argmax(axis=1) {parts}])"
     code.define(f"def predict(x):\n    return {answer}")
     if config.source.kind == "table":
         code.add('plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $')

@@ -73,7 +73,8 @@ def _examples(run: Run) -> tuple[Array, Array]:
 def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
     if config.pixels != "raw" or max(rates_used(config)) < 10 * usual_rate(config):
         return None
-    times = raw_pixel_factor(config)
+    if (times := raw_pixel_factor(config)) == 1:
+        return None
     why = f"Pixels up to 255 make steps act {times:,} times as large"
     if run.diverged_at is None:
         why += f"; the training loss ends at {number(standard.scores.train_loss)}"
@@ -158,7 +159,7 @@ def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 
 def penalised(run: Run, config: Config, standard: Standard) -> Finding | None:
-    size = 255**2 if config.pixels == "raw" else 1
+    size = 255**2 if config.pixels == "raw" and raw_pixel_factor(config) > 1 else 1
     heavy = last_lambda(config) / size >= 0.02 or config.l1 >= 0.005
     felt = standard.scores.penalty > 0.15 * standard.scores.train_loss
     if blew_up(run) or not (heavy or (felt and config.init == "auto")):

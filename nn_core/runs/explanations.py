@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..batch_norm import fold
 from ..datasets import Dataset
@@ -24,10 +25,8 @@ def input_gradients(network: Network, inputs: Array, mix: Array) -> Array:
 def _first_slopes(network: Network, inputs: Array, mix: Array) -> Array:
     """The same gradient, carried back only as far as the first layer's sums."""
     values = forward(network, inputs)
-    if not network.convolutions:
-        values.passed[0] = inputs[
-            :, :0
-        ]  # spares `backward` the first gradient, its largest product
+    if not (network.convolutions or ACTIVATIONS[network.activation].needs_sums):
+        values[0] = inputs[:, :0]  # spares `backward` its largest product, the first gradient
     return backward(network, values, mix).sums[0]
 
 

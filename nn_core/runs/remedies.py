@@ -68,6 +68,8 @@ def shrinks_gradients(config: Config) -> bool:
 
 def raw_pixel_factor(config: Config) -> int:
     """How many times as large a step acts when pixels go up to 255."""
+    if config.is_normalised and not config.conv:
+        return 1  # the first layer's sums are standardised, whatever their size
     return 255 if OPTIMIZERS[config.optimizer].is_adaptive else 255**2
 
 

@@ -92,7 +92,9 @@ def class_scores(scores: Array, loss: str = "softmax") -> Array:
 
 
 def probabilities(scores: Array, loss: str = "softmax") -> Array:
-    """The softmax of the scores. Unless the loss is a cross-entropy, only its order has meaning."""
+    """Each class's, as the loss has them. If it has none, a softmax, which gives only an order."""
+    if scores.shape[-1] > 1 and (own := LOSSES[loss].probability):
+        return own[0](scores)
     return softmax(class_scores(scores, loss))
 
 

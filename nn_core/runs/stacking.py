@@ -19,7 +19,7 @@ from ..edits import set_by_hand
 from ..network import Network
 from ..refusal import Refusal
 from ..schedules import decay_after, draw_batches, rates_after
-from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, for_training, step, train
+from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, step, train
 from .fitting import Run, checkpoints
 from .pausing import Paused, Pieces, attempt
 from .scoring import Scores, score, switch_off
@@ -165,7 +165,7 @@ def _work(
         inputs, targets = data.training_batch(next(batches), first, number)
         masks = draw_masks(first, now.network, len(inputs), number)
         network, loss, memory = step(
-            for_training(now.network, first),
+            now.network.unfolded or now.network,
             inputs,
             targets,
             *rates(now.step),

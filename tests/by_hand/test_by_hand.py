@@ -26,7 +26,7 @@ OPERATORS = {
     ast.Pow: operator.pow,
     ast.USub: operator.neg,
 }
-FUNCTIONS = vars(math) | {"max": max, "ln": math.log}
+FUNCTIONS = vars(math) | {"abs": abs, "max": max, "ln": math.log}
 
 
 def work_out(node):

@@ -12,6 +12,7 @@ from nn_core.losses import cross_entropy, penalty
 from nn_core.model import Model, load_model, model_bytes
 from nn_core.runs.anatomy import examine
 from nn_core.runs.explanations import class_examples, learned_weights
+from nn_core.runs.remedies import usual_rate
 from nn_core.training import begin, draw_masks
 
 SMALL = preset("circles", hidden=(4, 3), batch_norm=True, steps=30)
@@ -28,7 +29,7 @@ def test_its_gradients_match_finite_differences(activation, dropout):
     network, masks = start.unfolded.with_parameters(arrays), draw_masks(config, start, 6, 1)
     x, targets = random.normal(size=(6, 2)), np.eye(2)[np.arange(6) % 2]
     values = forward(network, x, masks)
-    found = backward(network, values, cross_entropy(values[-1], targets)[1])
+    found = backward(network, values, cross_entropy(values[-1], targets)[1], masks)
     assert network.layers.count(BATCH_NORM) == 2 and len(masks) == 2 * bool(dropout)
     for array, gradient in zip(arrays, found.weights + found.biases, strict=True):
         for place in np.ndindex(array.shape):
@@ -130,3 +131,18 @@ def test_a_weight_set_by_hand_is_the_one_that_is_shown(step):
         after.weights + after.biases, wanted.weights + wanted.biases, strict=True
     ):
         np.testing.assert_allclose(ours, theirs, atol=1e-6)
+
+
+def test_training_goes_on_from_weights_that_were_changed_in_a_snapshot():
+    data = load_dataset(SMALL)
+    *_, half = train(SMALL, data, stops=[10])
+    half.network.weights[-1][:] = 0
+    *_, end = train(SMALL.replace(learning_rate=1e-9), data, start=half, stops=[11])
+    assert np.abs(end.network.weights[-1]).max() < 1e-6
+
+
+def test_raw_pixels_are_not_blamed_when_their_scale_is_normalised_away():
+    config = preset("mnist", pixels="raw", batch_norm=True, hidden=8, steps=20, train_size=500)
+    assert usual_rate(config) == usual_rate(config.replace(pixels="unit"))
+    finding = diagnose(fit(config.replace(learning_rate=5)))
+    assert finding and "pixels" not in finding.fix

@@ -1,12 +1,12 @@
 """Each part's record is true of its function, and a network's list of layers is what it runs."""
 
-import copy
 import math
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from onnx.reference import ReferenceEvaluator
 
 from nn_core import Network, backward, fit, forward, load_dataset, preset, train
 from nn_core.activations import ACTIVATIONS, Activation
@@ -14,7 +14,7 @@ from nn_core.convolution import CONVOLUTION
 from nn_core.export import script
 from nn_core.export.onnx_graph import onnx_bytes
 from nn_core.layers import DENSE, FixedLayer, Layer
-from nn_core.losses import LOSSES
+from nn_core.losses import LOSSES, cross_entropy
 from nn_core.model import Model, model_bytes
 from nn_core.network import ACTIVATION, DROPOUT
 from nn_core.optimizers import OPTIMIZERS
@@ -62,6 +62,7 @@ def test_sigmoid_cross_entropy_gives_two_classes_one_output_and_its_sigmoid():
     assert scores.shape[1] == 1
     wanted = 1 / (1 + np.exp(-scores[:, 0]))
     np.testing.assert_allclose(probabilities(scores, "sigmoid")[:, 1], wanted, rtol=1e-5)
+    assert probabilities(np.zeros((1, 3)), "sigmoid") == pytest.approx(0.5)
     loss, slope = LOSSES["sigmoid"](np.float32([[1e4], [-1e4]]), np.float32([[0], [0]]))
     assert loss == 5000 and slope.tolist() == [[0.5], [0]]
 
@@ -84,12 +85,63 @@ def test_a_layer_with_no_weights_can_go_anywhere_in_the_list():
     np.testing.assert_allclose(ours.weights[0], 2 * theirs.weights[0], rtol=1e-5)
 
 
-def test_backward_takes_a_copy_of_the_values_too():
-    network = fit(preset(steps=5, activation="gelu")).network
-    values = forward(network, np.float32([[0.3, -1]]))
-    wanted = backward(network, values, values[-1]).weights[0]
-    for other in (list(values), copy.deepcopy(values)):
-        assert np.array_equal(backward(network, other, values[-1]).weights[0], wanted)
+def test_backward_uses_the_network_and_the_values_that_it_is_given():
+    network = fit(preset(steps=50, hidden=(8, 8))).network
+    values = forward(network, np.float32([[0.3, -1], [-1, 2]]))
+    usual = backward(network, values, values[-1]).weights
+    linear = backward(replace(network, activation="linear"), values, values[-1]).weights
+    assert usual[1].any() and not np.allclose(usual[0], linear[0])
+    values[1] = 0 * values[1]
+    assert not backward(network, values, values[-1]).weights[1].any()
+
+
+def test_a_network_can_be_given_fewer_or_more_weights():
+    network, x = fit(preset(steps=1, hidden=(4, 3))).network, np.ones((1, 2))
+    fewer = replace(network, weights=network.weights[:-1], biases=network.biases[:-1])
+    more = replace(
+        network,
+        weights=(*network.weights, np.ones((2, 5))),
+        biases=(*network.biases, np.ones((1, 5))),
+    )
+    assert [forward(each, x)[-1].shape for each in (fewer, more)] == [(1, 3), (1, 5)]
+
+
+def test_a_plain_function_can_stand_in_for_a_part(monkeypatch):
+    def doubled(scores, targets):
+        return tuple(2 * each for each in cross_entropy(scores, targets))
+
+    wanted = fit(preset(steps=5, learning_rate=0.2)).network.weights[0]
+    monkeypatch.setitem(LOSSES, "softmax", doubled)
+    monkeypatch.setitem(OPTIMIZERS, "sgd", lambda gradient, memory, step, kept: (gradient / 2, ()))
+    np.testing.assert_allclose(fit(preset(steps=5, learning_rate=0.2)).network.weights[0], wanted)
+
+
+def step(sums):
+    """Named like a script's loop variable."""
+    return np.tanh(sums)
+
+
+def leaky(sums, share=0.5):
+    return np.maximum(sums, share * sums)
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"), [(step, "name step"), (np.abs, "with def"), (lambda z: z, "with def")]
+)
+def test_a_part_that_a_script_cannot_copy_is_refused(function, cause, monkeypatch):
+    model = Model.from_run(fit(preset(steps=1)))
+    monkeypatch.setitem(ACTIVATIONS, "relu", replace(ACTIVATIONS["relu"], apply=function))
+    with pytest.raises(ValueError, match=cause):
+        script(model)
+
+
+def test_exports_follow_an_edited_relu(monkeypatch):
+    model, x = Model.from_run(fit(preset(steps=50))), np.float32([[0.3, -1], [-1, 2]])
+    assert b"Relu" in onnx_bytes(model)
+    monkeypatch.setitem(ACTIVATIONS, "relu", replace(ACTIVATIONS["relu"], apply=leaky))
+    assert "def leaky(sums, share=0.5):" in script(model)
+    (scores,) = ReferenceEvaluator(onnx_bytes(model)).run(None, {"inputs": x})
+    np.testing.assert_allclose(scores, model.scores(x), rtol=1e-5)
 
 
 @pytest.mark.parametrize("save", [model_bytes, script, onnx_bytes])

@@ -129,6 +129,7 @@ def test_the_maths_imports_no_library_but_numpy():
         "collections",
         "dataclasses",
         "enum",
+        "inspect",
         "functools",
         "itertools",
         "math",

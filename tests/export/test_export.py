@@ -87,12 +87,23 @@ def run_script(model, folder, *arguments, reveal=True):
     return variables, output.getvalue().splitlines()
 
 
+def as_trained(run):
+    """A run's network as scripts hold it: with any batch normalisation unfolded."""
+    if not run.network.unfolded:
+        return run.network
+    network = run.network.unfolded.copy()
+    for layer, node in run.config.off:
+        network.weights[len(run.config.conv) + 2 * layer][node - 1] = 0
+    return network
+
+
 def assert_same_end(run, folder):
     variables, output = run_script(Model.from_run(run), folder)
-    for ours, theirs in zip(variables["weights"], run.network.weights, strict=True):
+    network = as_trained(run)
+    for ours, theirs in zip(variables["weights"], network.weights, strict=True):
         np.testing.assert_array_equal(ours, theirs)
     if run.config.bias:
-        for ours, theirs in zip(variables["biases"], run.network.biases, strict=True):
+        for ours, theirs in zip(variables["biases"], network.biases, strict=True):
             np.testing.assert_array_equal(ours, theirs)
     accuracy = run.final.test_accuracy
     assert output[-1].endswith(f": {accuracy:.2%}" if run.data.classes else f": {accuracy:.4f}")
@@ -126,6 +137,11 @@ def test_a_script_stops_where_its_run_was_paused(step, tmp_path):
     start = untrained(config, load_dataset(config))
     *_, paused = train(config, start.data, stops=[step])
     assert_same_end(conclude(dataclasses.replace(start, snapshot=paused)), tmp_path)
+
+
+def test_a_tables_script_has_room_for_batch_normalisation(tmp_path):
+    (tmp_path / "t.csv").write_bytes(plain_csv())
+    assert_same_end(table_run(plain_csv(), "kind", batch_norm=True, dropout=0.1), tmp_path)
 
 
 @pytest.mark.parametrize("target", ["kind", "price"])

@@ -33,6 +33,7 @@ from nn_core.live.views.train.saving import FILES
 from nn_core.model import Model, save_model
 from nn_core.runs.scoring import class_scores
 from nn_core.tables import load_table
+from tests.export.test_export import as_trained
 
 NAME = "size''' $x$ <b>{1}\\"
 ROWS = [(n * 37 % 101 + 900, ["Köln", "Bonn"][n % 3 > 0], n * 12.25) for n in range(40)]
@@ -162,13 +163,9 @@ def test_pytorch_ends_at_the_engines_weights(tmp_path):
             run.final.test_accuracy, abs=0.05 if run.config.dropout else 0.001
         )
         if not run.config.dropout:
-            trained = list((run.network.unfolded or run.network).weights)
-            if run.config.batch_norm:  # PyTorch keeps its layers unfolded
-                for at in reversed(norm_places(run.network.unfolded.layers)):
-                    del trained[at]
-                for layer, node in run.config.off:
-                    trained[layer] = trained[layer].copy()
-                    trained[layer][node - 1] = 0
+            network = as_trained(run)
+            scales = norm_places(network.layers)
+            trained = [each for at, each in enumerate(network.weights) if at not in scales]
             for theirs, ours in zip(weights, trained, strict=True):
                 np.testing.assert_allclose(theirs, ours, atol=1e-4, err_msg=name)
 
@@ -197,11 +194,25 @@ def test_a_solution_passes_its_checks_and_trains_as_the_engine_did(name, folder,
     names = run_cells(notebook(model, solved=True), but_last=name != "moons")  # plots are slow
     output = capsys.readouterr().out
     assert output.count(" is right") == 3
-    for theirs, ours in zip(names["weights"], model.network.weights, strict=True):
+    for theirs, ours in zip(names["weights"], as_trained(run_of(name)).weights, strict=True):
         np.testing.assert_array_equal(theirs, ours)
     if name == "moons":
         names["plt"].close("all")
         assert output.endswith(f"Test accuracy: {run_of(name).final.test_accuracy:.2%}\n")
+
+
+@pytest.mark.parametrize("name", ["circles", "circles normalised"])
+def test_a_solutions_cells_can_be_run_again_after_training(name, folder, capsys):
+    content = notebook(model_of(name), solved=True)
+    names = run_cells(content, but_last=True)
+    cells = [
+        cell.source
+        for cell in nbformat.reads(content.decode(), 4).cells
+        if cell.cell_type == "code"
+    ]
+    for cell in cells[-8:-1]:  # the three functions, their checks, and the training
+        exec(cell, names)
+    assert capsys.readouterr().out.count(" is right") == 6
 
 
 def test_the_exercise_is_blank_and_says_so(folder):

@@ -208,9 +208,9 @@ class Scenery:
             raw = self._tiles(network, network.weights[0], nodes=True)
             arrays |= {RAW + name: array for name, array in raw.items()}
         if self.kind == "images":
-            odds = probabilities(scores_for(network, data, data.x_test[:DIGITS_SHOWN]))
-            arrays["guesses"] = odds.argmax(axis=1).astype(np.uint8)
-            arrays["odds"] = odds.max(axis=1)
+            scores = scores_for(network, data, data.x_test[:DIGITS_SHOWN])
+            arrays["guesses"] = scores.argmax(axis=1).astype(np.uint8)
+            arrays["odds"] = probabilities(scores, config.loss).max(axis=1)
             arrays |= _kept_filters(network)
         elif self.kind == "columns" and data.classes:
             guesses = class_scores(scores_for(network, data, sample(data.x_test))).argmax(axis=1)
