@@ -1,9 +1,9 @@
 /** The live board: how to join, how the class is doing, its guesses and its wall of pictures. */
 
 import { edit, onAddress, parameters } from "../lib/address.js";
-import { el, setText, Tabs } from "../lib/dom.js";
+import { el, setText, showText, Tabs } from "../lib/dom.js";
 import { loadSheet } from "../lib/mount.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import Handout from "../shell/handout.js";
 import { Leader, takeSecret } from "./leader.js";
 import { Votes } from "./votes.js";
@@ -19,11 +19,12 @@ const CLOSING = "Close the room for everyone? The board forgets its guesses and 
 const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
 const isWall = () => parameters().get("show") === "wall";
 
-export default class Board {
+export default class Board extends View {
   constructor(root) {
+    super(root);
     loadSheet("shell/handout.css");
     const asks = () => ({ wall: isWall(), ...this.wall.held });
-    this.leader = new Leader(asks, (answer) => this.hear(answer));
+    this.leader = this.own(new Leader(asks, (answer) => this.hear(answer)));
     this.wall = new Wall();
     this.votes = new Votes((revealed) => this.leader.decide({ revealed }));
     this.note = el("p", { class: "gn-notes", role: "alert", hidden: "" });
@@ -31,21 +32,26 @@ export default class Board {
     root.classList.add("gn-board");
     root.append(this.note, this.start, this.live);
 
-    this.channel = new Channel();
     this.listLessons();
-    this.begin = () => {
+    const begin = () => {
       const secret = takeSecret();
       if (secret === null) this.leader.report();
       else this.leader.open(null, secret);
     };
-    addEventListener("hashchange", this.begin);
     // Another tab has opened a room, which a second would strand.
-    this.join = () => !this.start.hidden && this.leader.room && this.leader.report();
-    addEventListener("storage", this.join);
-    this.begin();
-    this.unfollow = onAddress(() => {
+    const join = () => !this.start.hidden && this.leader.room && this.leader.report();
+    const follow = () => {
       this.showTab();
       if (this.leader.room) this.leader.report();
+    };
+    addEventListener("hashchange", begin);
+    addEventListener("storage", join);
+    begin();
+    this.stops.push(onAddress(follow), () => {
+      removeEventListener("hashchange", begin);
+      removeEventListener("storage", join);
+      this.handout?.destroy();
+      this.votes.channel.cancel();
     });
   }
 
@@ -120,9 +126,7 @@ export default class Board {
 
   hear(answer) {
     const [{ room, refusal }, { problem, plan, votes, seats }] = [this.leader, answer.header];
-    const note = problem ?? (plan?.closed ? "The room has closed." : refusal) ?? "";
-    setText(this.note, note);
-    this.note.hidden = !note;
+    showText(this.note, problem ?? (plan?.closed ? "The room has closed." : refusal));
     [this.start.hidden, this.live.hidden] = [Boolean(room), !room];
     this.showTab();
     if (!room) return;
@@ -153,14 +157,5 @@ export default class Board {
 
   retheme() {
     this.wall.retheme();
-  }
-
-  destroy() {
-    removeEventListener("hashchange", this.begin);
-    removeEventListener("storage", this.join);
-    this.unfollow();
-    this.leader.stop();
-    this.handout?.destroy();
-    for (const { channel } of [this, this.votes]) channel.cancel();
   }
 }

@@ -11,6 +11,7 @@ export default class Seat {
   constructor(root) {
     this.status = el("span", { role: "status" });
     this.name = el("input", {
+      class: "gn-input",
       "aria-label": "Your name, for the board",
       placeholder: "Your name, for the board",
       maxlength: 30,

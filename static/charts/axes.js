@@ -2,6 +2,8 @@
 
 import { theme } from "../lib/colours.js";
 import { fitText } from "../lib/dom.js";
+import { number, ticks } from "../lib/format.js";
+import { placing } from "./field.js";
 
 /**
  * @param box {{left, top, width, height}} the plot itself
@@ -23,6 +25,22 @@ export function drawAxes(context, box, em, x, y) {
   context.textAlign = "center";
   context.fillText(fitText(context, y.title, box.height), 0, 0);
   context.restore();
+}
+
+/**
+ * Draw the axes of a box that spans `bounds`, and return its `placing`.
+ * @param {string[]} titles across, then up
+ * @param {number[]} [most] about how many ticks each axis can have
+ */
+export function drawNumberAxes(context, box, em, bounds, titles, most) {
+  most ??= [box.width / (3 * em), box.height / (2.2 * em)];
+  const { x, y } = placing(bounds, box);
+  const axes = [x, y].map((place, at) => {
+    const values = ticks(bounds[2 * at], bounds[2 * at + 1], most[at]);
+    return { title: titles[at], ticks: values.map((value) => [place(value), number(value, 6)]) };
+  });
+  drawAxes(context, box, em, ...axes);
+  return { x, y };
 }
 
 /** Write text that stays readable over lines and shading. */

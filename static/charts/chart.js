@@ -19,6 +19,18 @@ import { drawAxes, outlined } from "./axes.js";
 
 const SPIKE = 20; // a loss this many times the first would flatten the rest of a linear chart
 
+/** A legend's entry for a line. */
+export function lineKey(colour, text, style = "solid") {
+  const line = el("i", { class: "gn-line", style: `border-top: 3px ${style} ${colour}` });
+  return el("span", {}, line, text);
+}
+
+/** Where the x axis ends at a step. It widens twice, so that the first quick fall can be seen. */
+export function spanAt(step, steps) {
+  const spans = [16, 4, 1].map((share) => Math.min(Math.max(steps / share, 10), steps));
+  return spans.find((span) => span >= step);
+}
+
 export class Chart {
   /**
    * @param {boolean} [log] the scale; left out, it follows the curves until the user picks one
@@ -64,11 +76,9 @@ export class Chart {
     const key = curves.map((curve) => curve.label + curve.colour).join();
     if (key !== this.legendKey) {
       this.legendKey = key;
-      const entries = curves.map(({ label, colour, dashed }) => {
-        const style = `border-top: 3px ${dashed ? "dashed" : "solid"} ${colour}`;
-        return el("span", {}, el("i", { class: "gn-line", style }), label);
-      });
-      this.legend.replaceChildren(...entries);
+      const entry = ({ label, colour, dashed }) =>
+        lineKey(colour, label, dashed ? "dashed" : "solid");
+      this.legend.replaceChildren(...curves.map(entry));
     }
     const latest = curves.filter((curve) => !curve.faint && curve.scores.length);
     if (!this.scaleChosen && !this.isScore) {

@@ -5,6 +5,8 @@ import { el, fitText, panel, Raster, Surface, setText } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { confidence, layerStarts } from "../lib/network.js";
 import { outlined } from "./axes.js";
+import { lineKey } from "./chart.js";
+import { drawSamples } from "./field.js";
 import { strokeValues } from "./fit.js";
 import { edgeAt, ends, listEdges, placeNodes } from "./layout.js";
 
@@ -71,14 +73,8 @@ export class Diagram {
     this.surface.canvas.addEventListener("pointerleave", () => this.point(null));
     this.hint = el("span", { class: "gn-hint" });
     this.note = el("span");
-    const sample = (name) => el("span", {}, el("i", { class: `gn-line gn-${name}` }), name);
-    const legend = el(
-      "div",
-      { class: "gn-legend" },
-      sample("positive"),
-      sample("negative"),
-      this.note,
-    );
+    const keys = ["positive", "negative"].map((sign) => lineKey(`var(--${sign})`, sign));
+    const legend = el("div", { class: "gn-legend" }, ...keys, this.note);
     this.heading = el("header", {}, this.hint);
     /** While weights are set by hand: a function that writes on the picture. */
     this.annotate = null;
@@ -254,18 +250,8 @@ export class Diagram {
     });
     const picture = atlas.flush();
     this.nodes.forEach(({ x, y, size }, index) => {
-      const [left, top] = corner(index);
-      context.drawImage(
-        picture,
-        left + 0.5,
-        top + 0.5,
-        SIDE - 1,
-        SIDE - 1,
-        x - size / 2,
-        y - size / 2,
-        size,
-        size,
-      );
+      const box = { left: x - size / 2, top: y - size / 2, width: size, height: size };
+      drawSamples(context, picture, corner(index), SIDE, box);
     });
   }
 

@@ -82,21 +82,17 @@ function leads(scores) {
   });
 }
 
+/** Stretch a square of a picture over a box, so that its outermost pixels' centres are on the edge. */
+export function drawSamples(context, picture, [left, top], side, box) {
+  const centres = [left + 0.5, top + 0.5, side - 1, side - 1];
+  context.drawImage(picture, ...centres, box.left, box.top, box.width, box.height);
+}
+
 /** Paint the answers that a grid probe holds. Under hinge loss, thin lines mark the margins. */
 export function paintField(context, box, grid, scene, limit, lineWidth) {
   const { side } = grid;
   const picture = shade(grid, scene.classes.length, limit);
-  context.drawImage(
-    picture,
-    0.5,
-    0.5,
-    side - 1,
-    side - 1,
-    box.left,
-    box.top,
-    box.width,
-    box.height,
-  );
+  drawSamples(context, picture, [0, 0], side, box);
   if (!scene.classes.length) return;
   const scores = grid.values.at(-1);
   context.strokeStyle = theme.text;

@@ -2,11 +2,11 @@
 
 import { classColour, theme } from "../lib/colours.js";
 import { Surface } from "../lib/dom.js";
-import { count, number, ticks } from "../lib/format.js";
+import { count, number } from "../lib/format.js";
 import { opening } from "../lib/lessons.js";
 import { Channel } from "../lib/transport.js";
-import { drawAxes } from "./axes.js";
-import { paintPoints, placing, readPoints, valueLimit } from "./field.js";
+import { drawNumberAxes } from "./axes.js";
+import { paintPoints, readPoints, valueLimit } from "./field.js";
 import { paintDots } from "./fit.js";
 import { drawDigit, drawSigned, tileGrid } from "./tiles.js";
 
@@ -56,13 +56,7 @@ export class LessonPicture {
       const legend = `Filled: ${training} training points. Hollow: ${held} points.`;
       context.fillText(legend, width / 2, height - 0.7 * em, width);
       context.font = this.surface.font(0.875);
-      const { bounds, axes } = scene.plane;
-      const { x, y } = placing(bounds, box);
-      const axis = (place, at) => ({
-        title: axes[at],
-        ticks: ticks(bounds[2 * at], bounds[2 * at + 1], 6).map((v) => [place(v), number(v, 6)]),
-      });
-      drawAxes(context, box, em, axis(x, 0), axis(y, 1));
+      drawNumberAxes(context, box, em, scene.plane.bounds, scene.plane.axes, [6, 6]);
       context.strokeStyle = theme.grid;
       context.strokeRect(box.left, box.top, side, side);
     }

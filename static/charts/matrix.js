@@ -38,3 +38,21 @@ export function drawMatrix(surface, rows, columns, cell) {
     });
   });
 }
+
+/**
+ * Draw the `most` strongest inputs of a table's int8 `tiles`, and return their names, strongest first.
+ * @param {(share: number) => string} text what to write on a value from -1 to 1
+ */
+export function drawStrongest(surface, { inputs, classes, target }, tiles, most, text) {
+  const outputs = classes.length ? classes : [target[0]];
+  const at = (input, output) => tiles[output * inputs.length + input] / 127;
+  const strength = inputs.map((_, input) =>
+    Math.max(...outputs.map((_, output) => Math.abs(at(input, output)))),
+  );
+  const ranked = [...inputs.keys()].sort((a, b) => strength[b] - strength[a]).slice(0, most);
+  const shown = [...ranked].sort((a, b) => a - b);
+  const name = (input) => inputs[input];
+  const cell = (row, column) => [at(shown[row], column), text(at(shown[row], column))];
+  drawMatrix(surface, shown.map(name), outputs, cell);
+  return ranked.map(name);
+}

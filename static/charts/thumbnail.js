@@ -5,7 +5,7 @@ import { fitText, Surface } from "../lib/dom.js";
 import { gridProbe } from "../lib/network.js";
 import { paintField, paintPoints, readPoints, valueLimit } from "./field.js";
 import { paintAnswer, paintDots } from "./fit.js";
-import { drawMatrix } from "./matrix.js";
+import { drawStrongest } from "./matrix.js";
 import { drawSigned, tileGrid } from "./tiles.js";
 
 /** In words, what some thumbnails show. Each is given as its `scene` and `arrays`. */
@@ -85,15 +85,7 @@ export class Thumbnail {
 
   /** As many of the strongest features as have room for their names. */
   drawColumns() {
-    const [{ inputs, classes, target }, { height, em }] = [this.scene, this.surface];
-    const outputs = classes.length ? classes : [target[0]];
-    const at = (input, output) => this.arrays.tiles[output * inputs.length + input] / 127;
-    const strength = inputs.map((_, input) =>
-      Math.max(...outputs.map((_, output) => Math.abs(at(input, output)))),
-    );
-    const ranked = [...inputs.keys()].sort((a, b) => strength[b] - strength[a]);
-    const shown = ranked.slice(0, Math.max(height / em - 1.5, 1)).sort((a, b) => a - b);
-    const names = shown.map((input) => inputs[input]);
-    drawMatrix(this.surface, names, outputs, (row, column) => [at(shown[row], column), ""]);
+    const most = Math.max(this.surface.height / this.surface.em - 1.5, 1);
+    drawStrongest(this.surface, this.scene, this.arrays.tiles, most, () => "");
   }
 }

@@ -1,22 +1,28 @@
 /** What the two ways to compare share: asking until the work is done, and saying how far it is. */
 
 import { edit, link, onAddress, parameters } from "../lib/address.js";
-import { el, setText } from "../lib/dom.js";
+import { el, setText, showText } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 
 /** The address of the Train page with a run on it. */
 export function trainPage(run) {
   return new URL(`./?${run}`, document.baseURI);
 }
 
+/** A button that ignores a double click's second press, as another may by then be in its place. */
+export function onceButton(label, press, attributes) {
+  return el("button", { onclick: ({ detail }) => detail > 1 || press(), ...attributes }, label);
+}
+
 /**
  * A view that follows the address. It has `show({header, arrays})`, and may have `settle()` to
  * complete the address, `held()` to add to each request, and `clear()` for when there is a problem.
  */
-export class Comparing {
+export class Comparing extends View {
   constructor(root, name) {
-    Object.assign(this, { root, name, channel: new Channel() });
+    super(root);
+    this.name = name;
     [this.title, this.status] = [el("h2"), el("span", { role: "status" }, "Starting…")];
     this.progress = el("progress", { max: 1, "aria-label": "Progress of the training" });
     const agree = () => this.ask(true);
@@ -37,7 +43,7 @@ export class Comparing {
     this.caption = el("div", { class: "gn-caption gn-hint" }, this.meaning, this.rawSwitch);
     root.classList.add("gn-comparing");
     root.append(this.bar, this.problem);
-    this.stops = [onAddress(() => this.follow())];
+    this.stops.push(onAddress(() => this.follow()));
   }
 
   /** The address changes a moment before the page does, and is then another view's. */
@@ -63,8 +69,7 @@ export class Comparing {
       if (!answer) return;
       this.root.classList.remove("gn-outdated");
       const { problem, consent, done, share } = answer.header;
-      setText(this.problem, problem ?? "");
-      this.problem.hidden = !problem;
+      showText(this.problem, problem);
       this.bar.hidden = this.caption.hidden = Boolean(problem);
       this.agree.hidden = !consent;
       this.progress.hidden = Boolean(consent || done);
@@ -84,10 +89,5 @@ export class Comparing {
   estimate({ consent, seconds }) {
     if (consent) return `This needs about ${duration(seconds)} of training, with this page open.`;
     return seconds > 5 ? `About ${duration(seconds)} to go.` : "";
-  }
-
-  destroy() {
-    this.channel.cancel();
-    for (const stop of this.stops) stop();
   }
 }

@@ -11,7 +11,7 @@ import { el, setText } from "../lib/dom.js";
 import { MOST_PINS, pin, pins, restore, unpin } from "../lib/pinned.js";
 import { onRemember } from "../lib/storage.js";
 import { group } from "../lib/wire.js";
-import { Comparing, trainPage } from "./comparing.js";
+import { Comparing, onceButton, trainPage } from "./comparing.js";
 
 const linked = () => parameters().getAll("pin");
 
@@ -19,12 +19,9 @@ class Card {
   constructor(remove) {
     this.thumbnail = new Thumbnail();
     [this.name, this.outcome, this.lines] = [el("h2"), el("b"), el("p")];
-    // The next card slides under the pointer, so a double click's second press is not for it.
-    const button = (label, press) =>
-      el("button", { onclick: ({ detail }) => detail > 1 || press() }, label);
     this.open = el("a", { "data-page": "" }, "Open");
-    this.keep = button("Pin", () => pin(this.run.link));
-    this.unpin = button("Unpin", () => remove(this.run));
+    this.keep = onceButton("Pin", () => pin(this.run.link));
+    this.unpin = onceButton("Unpin", () => remove(this.run));
     this.element = el(
       "section",
       { class: "gn-panel gn-card" },

@@ -2,11 +2,11 @@
 
 import { meaningOf, Thumbnail } from "../charts/thumbnail.js";
 import { edit, link } from "../lib/address.js";
-import { el, setText } from "../lib/dom.js";
+import { el, setText, showText } from "../lib/dom.js";
 import { announce } from "../lib/notice.js";
 import { reopenWith } from "../lib/reopening.js";
 import { group } from "../lib/wire.js";
-import { Comparing, trainPage } from "./comparing.js";
+import { Comparing, onceButton, trainPage } from "./comparing.js";
 
 class Cell {
   constructor(name, run) {
@@ -44,11 +44,8 @@ export default class Sweep extends Comparing {
     super(root, "sweep");
     this.grid = el("div", { class: "gn-grid" });
     const cancel = () => edit({ stopped: [this.key, ...this.held().have].join() });
-    // The two take turns in one place, where a double click would press both.
-    const button = (label, press) =>
-      el("button", { hidden: "", onclick: ({ detail }) => detail > 1 || press() }, label);
-    this.cancel = button("Cancel", cancel);
-    this.resume = button("Resume", () => edit({ stopped: null }));
+    this.cancel = onceButton("Cancel", cancel, { hidden: "" });
+    this.resume = onceButton("Resume", () => edit({ stopped: null }), { hidden: "" });
     this.bar.append(this.cancel, this.resume);
     this.ignores = el("div", { class: "gn-notes", hidden: "" });
     root.append(this.ignores, this.grid, this.caption);
@@ -103,8 +100,7 @@ export default class Sweep extends Comparing {
   show({ header, arrays }) {
     if (header.layout) this.layOut(header.layout, group(arrays, "points"));
     Object.assign(this, { sheet: header.sheet, key: header.grid, named: header.named });
-    setText(this.ignores, header.ignores);
-    this.ignores.hidden = !header.ignores;
+    showText(this.ignores, header.ignores);
     for (const { index, sizes, ...result } of header.cells) {
       const scene = { ...this.scenes[index], sizes };
       this.cells[index].show({ ...result, scene, arrays: group(arrays, String(index)) });

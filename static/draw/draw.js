@@ -1,10 +1,10 @@
 /** The Draw page's main view: the pad, each network's reading, and the steps in between. */
 
 import { changed, edit, link, onAddress } from "../lib/address.js";
-import { el, panel, setText } from "../lib/dom.js";
+import { el, panel, setText, showText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { Pad } from "../lib/pad.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import { part } from "../lib/wire.js";
 import { CROP_KEYS, Cropper } from "./cropper.js";
 import { Desk } from "./desk.js";
@@ -19,16 +19,15 @@ function brief({ name, answer, problem, untrained }) {
   return el("span", {}, name, el("b", {}, `${answer?.winner ?? "?"}`));
 }
 
-export default class Draw {
-  channel = new Channel();
+export default class Draw extends View {
   desk = new Desk(SWITCHES);
-  notice = new Notice(() => this.ask());
+  notice = this.own(new Notice(() => this.ask()));
   readings = [];
   held = null; // a slider's value while it is dragged, which is not yet in the address
 
   /** @param options the LIMITS of nn_core/live/views/draw/pad.py */
   constructor(root, options) {
-    this.root = root;
+    super(root);
     root.classList.add("gn-draw");
     root.dataset.testid = "draw";
     this.answers = el("div", { class: "gn-answers" });
@@ -45,7 +44,7 @@ export default class Draw {
     const desk = el("div", { class: "gn-desk" }, this.buildPaper(options), this.answers);
     root.append(desk, this.stages.element);
     const page = location.pathname;
-    this.stop = onAddress(() => location.pathname === page && this.ask());
+    this.stops.push(onAddress(() => location.pathname === page && this.ask()));
     this.ask();
   }
 
@@ -174,8 +173,7 @@ export default class Draw {
     const trouble = problem ?? notes?.join(" ");
     let prompt = strokes.length || original ? "" : "Draw a digit here, or several";
     if (source && !this.reply) prompt = "Reading it…";
-    setText(this.prompt, trouble || prompt);
-    this.prompt.hidden = !this.prompt.textContent;
+    showText(this.prompt, trouble || prompt);
     this.prompt.classList.toggle("gn-problem", Boolean(problem));
     this.prompt.classList.toggle("gn-remark", Boolean(trouble && !problem));
   }
@@ -183,11 +181,5 @@ export default class Draw {
   retheme() {
     this.pad.draw();
     this.ask();
-  }
-
-  destroy() {
-    this.stop();
-    this.channel.cancel();
-    this.notice.stop();
   }
 }

@@ -4,7 +4,7 @@ import { drawDigit } from "../charts/tiles.js";
 import { edit, link, onAddress } from "../lib/address.js";
 import { el, panel, Surface, setText, Tabs } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import { Confusion } from "./confusion.js";
 import { Notice } from "./notice.js";
 import { odds, Reading } from "./reading.js";
@@ -43,13 +43,12 @@ class Card {
   }
 }
 
-export default class Mistakes {
-  channel = new Channel();
-  notice = new Notice(() => this.ask());
+export default class Mistakes extends View {
+  notice = this.own(new Notice(() => this.ask()));
   reading = new Reading();
 
   constructor(root) {
-    this.root = root;
+    super(root);
     const open = (cell) => {
       edit({ cell: cell?.join(), nth: null });
       bringIntoView(this.gallery.parentElement);
@@ -85,7 +84,7 @@ export default class Mistakes {
       this.reading.element,
     );
     const page = location.pathname;
-    this.stop = onAddress(() => location.pathname === page && this.ask());
+    this.stops.push(onAddress(() => location.pathname === page && this.ask()));
     this.show({ share: 0 });
     this.ask();
   }
@@ -106,11 +105,9 @@ export default class Mistakes {
 
   async ask() {
     this.root.dataset.waiting = true;
-    const answer = await this.channel.ask({ view: "mistakes", link: link() });
-    if (!answer) return;
-    this.show(answer.header, answer.arrays);
-    if (answer.header.share !== undefined) this.ask();
-    else this.root.dataset.waiting = Boolean(answer.header.untrained);
+    const hear = ({ header, arrays }) => this.show(header, arrays);
+    const answer = await this.channel.askUntilDone({ view: "mistakes", link: link() }, hear);
+    if (answer) this.root.dataset.waiting = Boolean(answer.header.untrained);
   }
 
   show(header, arrays) {
@@ -153,11 +150,5 @@ export default class Mistakes {
     const digit = digits[chosen - first];
     const name = digit ? `Test digit ${count(digit.row)}, labelled ${digit.truth}` : "No digit";
     this.reading.show({ ...reading, name }, arrays.evidence);
-  }
-
-  destroy() {
-    this.stop();
-    this.channel.cancel();
-    this.notice.stop();
   }
 }

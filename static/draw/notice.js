@@ -1,7 +1,7 @@
 /** What stands in for a network's answers: why there are none, or how far its training has got. */
 
 import { link } from "../lib/address.js";
-import { el, setText } from "../lib/dom.js";
+import { el, setText, showText } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { Channel } from "../lib/transport.js";
 
@@ -36,8 +36,7 @@ export class Notice {
     setText(this.text, text ?? "");
     this.bar.hidden = share === undefined;
     this.bar.value = share ?? 0;
-    this.button.hidden = !action;
-    setText(this.button, action ?? "");
+    showText(this.button, action);
   }
 
   async train(agreed) {

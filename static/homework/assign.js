@@ -5,7 +5,7 @@ import { el, setText } from "../lib/dom.js";
 import { SET } from "../lib/homework.js";
 import { loadSheet } from "../lib/mount.js";
 import { randomHex, tab } from "../lib/storage.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import Handout from "../shell/handout.js";
 
 const UNTITLED = "Homework";
@@ -23,13 +23,15 @@ function choice(label, hint, attributes) {
   return { input, element };
 }
 
-export default class Assign {
+export default class Assign extends View {
   /** @param {{advice?: string}} options for the handout */
   constructor(root, options) {
-    Object.assign(this, { root, options, channel: new Channel() });
+    super(root);
+    this.options = options;
     for (const sheet of ["homework/tasks", "shell/handout"]) loadSheet(`${sheet}.css`);
     root.append(el("progress", { "aria-label": "Loading" }));
-    this.unfollow = onAddress(() => this.boxes && this.show());
+    this.stops.push(onAddress(() => this.boxes && this.show()));
+    this.stops.push(() => this.handout?.destroy());
     this.load();
   }
 
@@ -124,16 +126,7 @@ export default class Assign {
     this.channel.cancel();
     this.withhold(link ? CHECKING : HOW);
     if (!link) return;
-    let answer;
-    do {
-      answer = await this.channel.ask({ view: "homework-choices", link });
-    } while (answer?.header.isWorking);
+    const answer = await this.channel.askUntilDone({ view: "homework-choices", link });
     if (answer) this.withhold(answer.header.problem ?? answer.header.faults.join(" "));
-  }
-
-  destroy() {
-    this.unfollow();
-    this.channel.cancel();
-    this.handout?.destroy();
   }
 }

@@ -5,6 +5,7 @@ import { el } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { loadSheet } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import { download } from "../shell/downloads.js";
 
 const HOW = "Each student's runs are trained again. The files are held in memory, and not stored.";
@@ -27,11 +28,12 @@ function inBase64(file) {
   });
 }
 
-export default class Gradebook {
+export default class Gradebook extends View {
   /** @param {{picker?: boolean, given?: number}} options a `picker` is for a page with no uploader */
   constructor(root, { picker = false, given }) {
+    super(root);
     this.given = given;
-    [this.channel, this.giving] = [new Channel(), new Channel()];
+    this.giving = new Channel();
     loadSheet("homework/tasks.css");
     this.body = el("div", { class: "gn-tasks gn-gradebook" });
     this.refusal = el("p", { class: "gn-notes", role: "alert", hidden: "" });
@@ -39,7 +41,8 @@ export default class Gradebook {
     const words = "Drop the hand-ins here, or the zip that your course site exports";
     if (picker) root.append(el("label", { class: "gn-field gn-drop" }, words, input));
     root.append(this.refusal, this.body);
-    this.unfollow = onAddress(() => this.follow());
+    this.stops.push(onAddress(() => this.follow()));
+    this.stops.push(() => this.giving.cancel());
     this.follow();
   }
 
@@ -79,12 +82,12 @@ export default class Gradebook {
     if (!files) return this.body.replaceChildren(el("p", { class: "gn-hint" }, HOW));
     const bar = el("progress", { "aria-label": "Marking" });
     this.body.replaceChildren(el("p", {}, "Marking: training each student's runs again…"), bar);
-    const request = { view: "marks", link: link() };
-    let answer = await this.channel.ask(request);
-    while (answer?.header.share !== undefined) {
-      bar.value = answer.header.share;
-      answer = await this.channel.ask(request);
-    }
+    const answer = await this.channel.askUntilDone(
+      { view: "marks", link: link() },
+      ({ header }) => {
+        bar.value = header.share ?? 1;
+      },
+    );
     if (answer) this.show(answer.header);
   }
 
@@ -117,11 +120,5 @@ export default class Gradebook {
       problems.length ? table("Files to look at", ["File", "Why"], problems) : "",
       el("div", { class: "gn-marks" }, ...tables.filter(Boolean)),
     );
-  }
-
-  destroy() {
-    this.unfollow();
-    this.channel.cancel();
-    this.giving.cancel();
   }
 }

@@ -16,7 +16,7 @@ import {
 } from "../lib/homework.js";
 import { loadSheet } from "../lib/mount.js";
 import { onRemember } from "../lib/storage.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import { download } from "../shell/downloads.js";
 import { Worksheet } from "./worksheet.js";
 
@@ -50,11 +50,13 @@ class Card {
   }
 }
 
-export default class Homework {
+export default class Homework extends View {
   constructor(root) {
-    Object.assign(this, { root, page: location.pathname, channel: new Channel(), parts: [] });
+    super(root);
+    Object.assign(this, { page: location.pathname, parts: [] });
     for (const sheet of ["step_by_step/walkthrough", "homework/tasks"]) loadSheet(`${sheet}.css`);
-    this.stops = [onAddress, onRemember].map((on) => on(() => this.follow()));
+    const follow = () => this.follow();
+    this.stops.push(onAddress(follow), onRemember(follow), () => this.clear());
     this.follow();
   }
 
@@ -173,10 +175,5 @@ export default class Homework {
   clear() {
     this.channel.cancel();
     for (const part of this.parts.splice(0)) part.stop();
-  }
-
-  destroy() {
-    for (const stop of this.stops) stop();
-    this.clear();
   }
 }

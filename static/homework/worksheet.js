@@ -66,8 +66,9 @@ export class Worksheet {
       this.showMarks();
     };
     const onkeydown = (event) => event.key === "Enter" && this.check();
-    const attributes = { "aria-label": name, maxlength: this.header.limits.answer };
-    const input = el("input", { ...attributes, value: work().answers[key], oninput, onkeydown });
+    const attributes = { class: "gn-input", "aria-label": name, oninput, onkeydown };
+    const maxlength = this.header.limits.answer;
+    const input = el("input", { ...attributes, maxlength, value: work().answers[key] });
     const mark = el("span");
     // The update needs the gradients, which its diagram has no room for.
     const gradient = this.header.labels[key.replace("after ", "")]?.gradient;

@@ -17,6 +17,7 @@ import {
   withSettings,
 } from "../lib/lessons.js";
 import { announce, restore } from "../lib/notice.js";
+import { View } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
 import { onClicker, visit } from "./clicker.js";
 
@@ -53,20 +54,21 @@ const PARTS = {
   ],
 };
 
-export default class Guide {
+export default class Guide extends View {
   constructor(root) {
+    super(root);
     this.title = el("h2");
     this.tabs = new Tabs("Part of the lesson", (part) => edit({ part }));
     this.words = el("div", { class: "gn-guide-words", tabindex: 0, "aria-live": "polite" });
-    this.picture = new LessonPicture(true);
+    this.picture = this.own(new LessonPicture(true));
     [this.next, this.reset] = [el("span"), el("span")];
     root.classList.add("gn-guide");
-    this.banner = new Banner();
     const footer = el("footer", {}, this.next, this.reset);
-    root.append(this.banner.element, this.title, this.tabs.element, this.words, footer);
+    root.append(this.own(new Banner()).element, this.title, this.tabs.element, this.words, footer);
+    this.stops.push(onLesson((...news) => this.hear(...news)));
     // Another part needs no answer from Python, so it shows even while offline.
-    this.stops = [onLesson((...news) => this.hear(...news)), onAddress(() => this.show())];
-    this.stops.push(onClicker((way) => this.move(root, way)));
+    this.stops.push(onAddress(() => this.show()));
+    this.stops.push(onClicker((way) => this.move(way)));
     this.stops.push(onEdit(() => this.keepEdit()));
   }
 
@@ -100,7 +102,7 @@ export default class Guide {
   }
 
   /** To the words that are out of sight, or else to the next part or the one before. */
-  move(root, way) {
+  move(way) {
     const [{ words, lesson }, names] = [this, Object.keys(PARTS)];
     if (lesson?.name !== parameters().get("lesson")) return;
     const before = words.scrollTop;
@@ -109,7 +111,7 @@ export default class Guide {
     const part = names[names.indexOf(this.part) + way];
     if (part) edit({ part });
     else if (way > 0) this.next.firstChild.click();
-    else visit(root, opening(lesson.name));
+    else visit(this.root, opening(lesson.name));
   }
 
   hear(lesson, asked) {
@@ -154,11 +156,5 @@ export default class Guide {
 
   retheme() {
     this.picture.draw();
-  }
-
-  destroy() {
-    for (const stop of this.stops) stop();
-    this.picture.stop();
-    this.banner.stop();
   }
 }

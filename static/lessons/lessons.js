@@ -12,7 +12,7 @@ import {
   screenLink,
 } from "../lib/lessons.js";
 import { onRemember, remembered } from "../lib/storage.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
 import { linkFor } from "../shell/navigation.js";
 
@@ -22,9 +22,14 @@ class Card {
     this.picture = new LessonPicture(true);
     this.picture.show(name);
     this.link = screenLink(opening(name), "", `${position}. ${title}`);
-    this.state = el("span", { class: "gn-lesson-state" });
-    const content = [el("h4", {}, this.link), prose("p", question), this.state];
-    this.element = el("li", { class: "gn-panel gn-lesson-card" }, this.picture.element, ...content);
+    this.state = el("span", { class: "gn-task-state" });
+    const content = [
+      this.picture.element,
+      el("h4", {}, this.link),
+      prose("p", question),
+      this.state,
+    ];
+    this.element = el("li", { class: "gn-panel gn-task gn-lesson-card" }, ...content);
     this.showProgress();
   }
 
@@ -33,26 +38,25 @@ class Card {
     const isSolved = remembered().solved.includes(this.name);
     this.link.href = screenAddress(left ?? opening(this.name));
     this.state.textContent = isSolved ? "✓ Challenge met" : left ? "Continue →" : "Start →";
-    this.state.dataset.solved = isSolved;
+    this.state.dataset.done = isSolved;
   }
 }
 
-export default class Lessons {
+export default class Lessons extends View {
   constructor(root) {
+    super(root);
     this.cards = [];
     this.list = el("div", {}, el("progress", { "aria-label": "Loading" }));
     const how = "About five minutes each: predict what will happen, run it, then read why.";
     root.classList.add("gn-lessons");
     const teach = el("a", { class: "gn-for-teachers", "data-page": "" }, "For teachers");
     teach.href = new URL(`Teach?${linkFor({ pathname: "Teach" })}`, document.baseURI);
-    this.banner = new Banner();
     const header = el("header", {}, el("h2", {}, "Lessons"), el("p", {}, how), teach);
-    root.append(this.banner.element, header, this.list);
-    this.channel = new Channel();
+    root.append(this.own(new Banner()).element, header, this.list);
     const renew = () => {
       for (const card of this.cards) card.showProgress();
     };
-    this.stops = [onRemember(renew), onAddress(renew)];
+    this.stops.push(onRemember(renew), onAddress(renew));
     this.load();
   }
 
@@ -62,6 +66,7 @@ export default class Lessons {
     const { problem, lessons } = answer.header;
     if (problem) return this.list.replaceChildren(problem);
     this.cards = lessons.map((lesson, at) => new Card(lesson, at + 1));
+    for (const card of this.cards) this.own(card.picture);
     const section = (unit) => {
       const cards = this.cards.filter((card) => card.unit === unit).map((card) => card.element);
       return el("section", {}, el("h3", {}, unit || "More lessons"), el("ol", {}, ...cards));
@@ -71,12 +76,5 @@ export default class Lessons {
 
   retheme() {
     for (const card of this.cards) card.picture.draw();
-  }
-
-  destroy() {
-    for (const stop of this.stops) stop();
-    this.channel.cancel();
-    this.banner.stop();
-    for (const card of this.cards) card.picture.stop();
   }
 }

@@ -11,30 +11,29 @@ import {
   screenLink,
   settingsOf,
 } from "../lib/lessons.js";
+import { View } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
 import { onClicker, visit } from "./clicker.js";
 
 const LOCK = "Lock in my guess and run it";
 
-export default class Predict {
+export default class Predict extends View {
   constructor(root) {
-    this.picture = new LessonPicture();
+    super(root);
+    this.picture = this.own(new LessonPicture());
     this.words = el("div", { class: "gn-predict-words" });
     root.classList.add("gn-predict");
-    this.banner = new Banner();
-    root.append(this.banner.element, this.words, this.picture.element);
-    this.stops = [
-      onLesson((lesson) => this.show(lesson)),
-      onClicker((way) => this.move(root, way)),
-    ];
+    root.append(this.own(new Banner()).element, this.words, this.picture.element);
+    this.stops.push(onLesson((lesson) => this.show(lesson)));
+    this.stops.push(onClicker((way) => this.move(way)));
   }
 
   /** On to the run, or back to the end of the lesson before. */
-  move(root, way) {
+  move(way) {
     if (way > 0) this.words.querySelector(".gn-primary")?.click();
     else if (this.preceding && isProjecting()) {
-      visit(root, `${opening(this.preceding)}&guess=0&part=Challenge`);
-    } else visit(root, "");
+      visit(this.root, `${opening(this.preceding)}&guess=0&part=Challenge`);
+    } else visit(this.root, "");
   }
 
   show({ problem, name, position, title, intro, question, options, preceding }) {
@@ -70,11 +69,5 @@ export default class Predict {
 
   retheme() {
     this.picture.draw();
-  }
-
-  destroy() {
-    for (const stop of this.stops) stop();
-    this.picture.stop();
-    this.banner.stop();
   }
 }

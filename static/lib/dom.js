@@ -16,6 +16,12 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Show a text in an element, or hide the element if there is none. */
+export function showText(element, text) {
+  setText(element, text || "");
+  element.hidden = !text;
+}
+
 /** A titled box. */
 export function panel(className, title, ...children) {
   const heading = typeof title === "string" ? el("h2", {}, title) : title;

@@ -72,6 +72,15 @@ export class Channel {
     return null;
   }
 
+  /** Ask until the work is done: until an answer has no `share`, and is not `isWorking`. */
+  async askUntilDone(request, hear = () => {}) {
+    for (;;) {
+      const answer = await this.ask(request);
+      if (answer) hear(answer);
+      if (answer?.header.share === undefined && !answer?.header.isWorking) return answer;
+    }
+  }
+
   /** Drop the request on its way, which also stops the server's work on it. */
   cancel() {
     this.number++;

@@ -22,6 +22,12 @@ export function part(array, index, count) {
   return array.subarray(index * length, (index + 1) * length);
 }
 
+/** One of `count` frames: its part of each array that is in no `group`. */
+export function frameOf(arrays, index, count) {
+  const own = Object.entries(arrays).filter(([name]) => !name.includes("."));
+  return Object.fromEntries(own.map(([name, array]) => [name, part(array, index, count)]));
+}
+
 /** The arrays whose names begin with `prefix` and a dot, under the rest of their names. */
 export function group(arrays, prefix) {
   const entries = Object.entries(arrays).filter(([name]) => name.startsWith(`${prefix}.`));

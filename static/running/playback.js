@@ -1,6 +1,6 @@
 /** The frames of one run, and the cursor that moves through them. */
 
-import { group, part } from "../lib/wire.js";
+import { frameOf, group } from "../lib/wire.js";
 
 const LOW_SECONDS = 1; // with less than this in hand, ask for more
 const FULL_SECONDS = 3;
@@ -8,11 +8,9 @@ const MOST_FRAMES = 48;
 
 /** An answer's frames. Its arrays are those of the last `pictured` of them. */
 function readFrames(frames, arrays, pictured = frames.length) {
-  const names = Object.keys(arrays).filter((name) => !name.includes("."));
   return frames.map((scores, index) => {
     const at = index - (frames.length - pictured);
-    const own = at < 0 ? [] : names.map((name) => [name, part(arrays[name], at, pictured)]);
-    return { scores, ...Object.fromEntries(own) };
+    return { scores, ...(at >= 0 && frameOf(arrays, at, pictured)) };
   });
 }
 

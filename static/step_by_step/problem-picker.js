@@ -14,7 +14,7 @@ export class NumberField {
   constructor(label, change, step = 1) {
     const onchange = () => this.commit();
     this.change = change;
-    this.input = el("input", { type: "number", step, required: "", onchange });
+    this.input = el("input", { class: "gn-input", type: "number", step, required: "", onchange });
     this.element = el("label", { class: "gn-number" }, label, this.input);
   }
 

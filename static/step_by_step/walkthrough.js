@@ -6,7 +6,7 @@ import { WorkedDiagram } from "../charts/worked-diagram.js";
 import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import { lastShown } from "../running/feed.js";
 import { usesKey } from "../running/toolbar.js";
 import { ProblemPicker } from "./problem-picker.js";
@@ -19,12 +19,11 @@ function moveOf({ key, target, altKey, ctrlKey, metaKey }) {
   return !usesKey(target, key) && { ArrowRight: 1, ArrowLeft: -1 }[key];
 }
 
-export default class Walkthrough {
+export default class Walkthrough extends View {
   /** @param {{pdfs?: boolean}} options */
   constructor(root, { pdfs = false }) {
-    this.root = root;
+    super(root);
     this.page = location.pathname;
-    this.channel = new Channel();
     this.picker = new ProblemPicker(pdfs);
     this.diagram = new WorkedDiagram((weight) => edit({ weight: weight.join(":") }));
     this.text = new StageText();
@@ -37,30 +36,28 @@ export default class Walkthrough {
     root.dataset.testid = "walkthrough";
     root.append(this.picker.element, this.notes, this.board);
 
-    this.onKey = (event) => {
+    const onKey = (event) => {
       const move = moveOf(event);
       if (!move || !this.stages) return;
       event.preventDefault();
       this.bar.go(this.bar.stage + move);
     };
-    document.addEventListener("keydown", this.onKey);
-    this.unfollow = onAddress(() => this.follow());
+    document.addEventListener("keydown", onKey);
+    this.stops.push(() => document.removeEventListener("keydown", onKey));
+    this.stops.push(onAddress(() => this.follow()));
     this.follow();
   }
 
   /** An answer holds every stage, so only another problem needs another request. */
-  async follow() {
+  follow() {
     if (location.pathname !== this.page) return; // the view is about to go
     this.showStage();
     const problem = changed(link(), { stage: null });
     if (problem === this.asked) return;
     this.asked = problem;
     const shown = { shownRun: lastShown.run, shownStep: lastShown.step };
-    let answer;
-    do {
-      answer = await this.channel.ask({ view: "walk", link: problem, ...shown });
-      if (answer) this.hear(answer);
-    } while (answer?.header.share !== undefined);
+    const request = { view: "walk", link: problem, ...shown };
+    this.channel.askUntilDone(request, (answer) => this.hear(answer));
   }
 
   hear({ header, arrays }) {
@@ -94,11 +91,5 @@ export default class Walkthrough {
 
   retheme() {
     this.diagram.draw();
-  }
-
-  destroy() {
-    document.removeEventListener("keydown", this.onKey);
-    this.unfollow();
-    this.channel.cancel();
   }
 }

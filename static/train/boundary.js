@@ -1,19 +1,11 @@
 /** The decision boundary panel: the network's answers under the examples, with axes. */
 
-import { drawAxes } from "../charts/axes.js";
-import {
-  paintField,
-  paintPoints,
-  placing,
-  readPoints,
-  SHAPES,
-  valueLimit,
-} from "../charts/field.js";
+import { drawNumberAxes } from "../charts/axes.js";
+import { paintField, paintPoints, readPoints, SHAPES, valueLimit } from "../charts/field.js";
 import { ScaleLegend } from "../charts/tiles.js";
 import { edit } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, panel, Surface } from "../lib/dom.js";
-import { number, ticks } from "../lib/format.js";
 import { Painter } from "./painter.js";
 
 export class Boundary {
@@ -25,11 +17,7 @@ export class Boundary {
     this.field.element.append(this.overlay.element);
     this.painter = new Painter(this);
     const onchange = ({ target }) => edit({ test_points: target.checked ? null : "hidden" });
-    this.test = el("input", {
-      type: "checkbox",
-      checked: "",
-      onchange,
-    });
+    this.test = el("input", { type: "checkbox", checked: "", onchange });
     this.heldOutName = el("span");
     this.title = el("h2");
     this.hint = el("span", { class: "gn-hint", role: "status" });
@@ -134,18 +122,9 @@ export class Boundary {
   drawOverlay() {
     const context = this.scene && this.field.width && this.overlay.begin();
     if (!context) return;
-    const { box, scene } = this;
-    const { bounds, axes } = scene.plane;
-    const { x, y } = placing(bounds, box);
-    const axis = (title, low, high, place) => {
-      const values = ticks(low, high, box.width / (3 * this.field.em));
-      return { title, ticks: values.map((value) => [place(value), number(value, 6)]) };
-    };
-    const [across, up] = [
-      axis(axes[0], bounds[0], bounds[1], x),
-      axis(axes[1], bounds[2], bounds[3], y),
-    ];
-    drawAxes(context, box, this.field.em, across, up);
+    const [{ box }, { em }, { bounds, axes }] = [this, this.field, this.scene.plane];
+    const most = box.width / (3 * em);
+    const { x, y } = drawNumberAxes(context, box, em, bounds, axes, [most, most]);
     context.strokeStyle = theme.grid;
     context.strokeRect(box.left, box.top, box.width, box.height);
     context.beginPath();

@@ -1,11 +1,11 @@
 /** The pictures for a table that is not 2-D: weights by column name, and the test rows' results. */
 
-import { drawAxes } from "../charts/axes.js";
-import { drawMatrix } from "../charts/matrix.js";
+import { drawNumberAxes } from "../charts/axes.js";
+import { drawMatrix, drawStrongest } from "../charts/matrix.js";
 import { ScaleLegend } from "../charts/tiles.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, panel, Surface } from "../lib/dom.js";
-import { count, number, ticks } from "../lib/format.js";
+import { count, number } from "../lib/format.js";
 
 export class ColumnsView {
   constructor(redraw) {
@@ -55,33 +55,17 @@ export class ColumnsView {
 
   drawWeights({ tiles, limit }) {
     const { inputs, classes, target } = this.scene;
-    const outputs = classes.length ? classes : [target[0]];
     // For a value, in the target's own units; a score has none.
     const most = limit[0] * (classes.length ? 1 : target[2]);
-    const at = (input, output) => tiles[output * inputs.length + input] / 127;
-    const strength = inputs.map((_, input) =>
-      Math.max(...outputs.map((_, output) => Math.abs(at(input, output)))),
-    );
-    const ranked = [...inputs.keys()].sort((a, b) => strength[b] - strength[a]);
-    const shown = ranked.slice(0, 14).sort((a, b) => a - b);
-    drawMatrix(
-      this.weights,
-      shown.map((input) => inputs[input]),
-      outputs,
-      (row, column) => {
-        const value = at(shown[row], column);
-        return [value, number(value * most, 2)];
-      },
-    );
+    const text = (share) => number(share * most, 2);
+    const shown = drawStrongest(this.weights, this.scene, tiles, 14, text);
     this.scale.show(most);
     const notes = [
       !classes.length && `${target[0]}, for one standard deviation more (text: when present)`,
       shown.length < inputs.length && `strongest ${shown.length} of ${inputs.length}`,
     ];
     this.weightsNote.textContent = notes.filter(Boolean).join("; ");
-    this.weights.describe(
-      `How each feature moves each score. The strongest is ${inputs[ranked[0]]}.`,
-    );
+    this.weights.describe(`How each feature moves each score. The strongest is ${shown[0]}.`);
   }
 
   drawConfusion({ confusion }) {
@@ -110,14 +94,8 @@ export class ColumnsView {
     const [low, high] = [real(Math.min(...truth) - 0.3), real(Math.max(...truth) + 0.3)];
     const side = Math.min(width - 5.5 * em, height - 2.8 * em);
     const box = { left: 4.3 * em, top: 0.4 * em, width: side, height: side };
-    const x = (value) => box.left + (side * (value - low)) / (high - low);
-    const y = (value) => box.top + (side * (high - value)) / (high - low);
-    const values = ticks(low, high, side / (4 * em));
-    const axis = (title, place) => ({
-      title,
-      ticks: values.map((value) => [place(value), number(value, 6)]),
-    });
-    drawAxes(context, box, em, axis(`true ${name}`, x), axis(`predicted ${name}`, y));
+    const [titles, most] = [[`true ${name}`, `predicted ${name}`], side / (4 * em)];
+    const { x, y } = drawNumberAxes(context, box, em, [low, high, low, high], titles, [most, most]);
     context.strokeStyle = theme.muted;
     context.beginPath();
     context.rect(box.left, box.top, side, side);

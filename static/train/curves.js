@@ -1,6 +1,6 @@
 /** The player's chart: loss or accuracy, on training and held-out examples, over the run before. */
 
-import { Chart } from "../charts/chart.js";
+import { Chart, spanAt } from "../charts/chart.js";
 import { edit, parameters } from "../lib/address.js";
 import { theme } from "../lib/colours.js";
 import { Tabs } from "../lib/dom.js";
@@ -52,11 +52,7 @@ export class Curves {
     if (best) marks.push([best.step, `${best.isKept ? "kept" : "best"}: step ${count(best.step)}`]);
     const hasDiverged = divergedAt && (playback.atEnd || beside);
     if (hasDiverged) marks.push([divergedAt, `diverged at step ${count(divergedAt)}`]);
-    // The axis widens twice on the way, so that the first quick fall can be seen.
-    const spans = [16, 4, 1].map((share) =>
-      Math.min(Math.max(scene.steps / share, 10), scene.steps),
-    );
-    const span = hasDiverged ? divergedAt : spans.find((steps) => steps >= scores.at(-1).step);
+    const span = hasDiverged ? divergedAt : spanAt(scores.at(-1).step, scene.steps);
     const measure = key === "loss" ? "loss" : isClass ? "accuracy" : "R²";
     this.chart.show(curves, span, marks, measure);
   }

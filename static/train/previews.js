@@ -49,9 +49,7 @@ export class Previews {
 
   async fetch(line, key, request) {
     Object.assign(line, { key, asked: ++this.asked });
-    let answer;
-    do answer = await line.channel.ask(request);
-    while (answer?.header.share !== undefined);
+    const answer = await line.channel.askUntilDone(request);
     if (!answer) return;
     line.key = null;
     this.kept.set(key, answer.header.scene ? Playback.still(answer) : null);

@@ -1,11 +1,12 @@
 /** The activation's graph, with its slope. */
 
+import { drawNumberAxes } from "../../charts/axes.js";
+import { lineKey } from "../../charts/chart.js";
 import { strokeValues } from "../../charts/fit.js";
 import { classColour, theme } from "../../lib/colours.js";
 import { el, Surface } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { part } from "../../lib/wire.js";
-import { frame, lineKey } from "./common.js";
 
 const TALLEST = 3; // higher up, a straight line would only flatten its slope's graph
 
@@ -44,7 +45,8 @@ export class Activation {
       Math.min(Math.max(...outputs), TALLEST),
     ];
     const bounds = [sums[0], sums.at(-1), low - 0.06 * (high - low), high + 0.06 * (high - low)];
-    const { x, y } = frame(context, box, em, bounds, "a node’s weighted sum", "output, and slope");
+    const titles = ["a node’s weighted sum", "output, and slope"];
+    const { x, y } = drawNumberAxes(context, box, em, bounds, titles);
     context.fillStyle = theme.grid;
     context.fillRect(box.left, y(0) - 1, box.width, 2);
     context.fillRect(x(0) - 1, box.top, 2, box.height);

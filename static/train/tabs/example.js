@@ -4,7 +4,7 @@ import { link } from "../../lib/address.js";
 import { el, Surface } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
 import { Channel } from "../../lib/transport.js";
-import { part } from "../../lib/wire.js";
+import { frameOf } from "../../lib/wire.js";
 import { Chooser } from "./chooser.js";
 import { stepShown } from "./common.js";
 import { drawJourney } from "./journey.js";
@@ -36,16 +36,10 @@ export class Example {
     this.chooser.show(scene, fixed);
     const { isDrawn, row } = this.chooser;
     if (isDrawn) return this.showDrawing(scene);
-    const own = (array) => array && part(array, row, fixed.answers.length);
-    const [inputs, nodes, exps, odds] = [fixed.inputs, record.nodes, record.exps, record.odds].map(
-      own,
-    );
-    const meaning = drawJourney(
-      this.surface,
-      scene,
-      { inputs, nodes, exps, odds },
-      fixed.answers[row],
-    );
+    const { nodes, exps, odds } = record;
+    const all = { inputs: fixed.inputs, nodes, ...(odds && { exps, odds }) };
+    const journey = frameOf(all, row, fixed.answers.length);
+    const meaning = drawJourney(this.surface, scene, journey, fixed.answers[row]);
     return `A training example at step ${count(record.step)}. ${meaning}`;
   }
 

@@ -1,6 +1,6 @@
 /** The size of each layer's gradient through training, on a log scale. */
 
-import { Chart } from "../../charts/chart.js";
+import { Chart, spanAt } from "../../charts/chart.js";
 import { classColour, theme } from "../../lib/colours.js";
 import { el } from "../../lib/dom.js";
 import { count, number } from "../../lib/format.js";
@@ -34,15 +34,7 @@ export class Gradients {
       scores,
       key: layer,
     }));
-    const spans = [16, 4, 1].map((share) =>
-      Math.min(Math.max(scene.steps / share, 10), scene.steps),
-    );
-    this.chart.show(
-      curves,
-      spans.find((steps) => steps >= record.step),
-      [],
-      "gradient size",
-    );
+    this.chart.show(curves, spanAt(record.step, scene.steps), [], "gradient size");
     this.chart.logSwitch.hidden = true;
     this.title.textContent = comparison(record.gradients);
     return `Root mean square of the loss’s slope at a layer’s weights, on ${count(fixed.rows)} training examples. Log scale.`;

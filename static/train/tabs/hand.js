@@ -29,6 +29,7 @@ export default class Hand {
     this.from = el("select", { "aria-label": "From", onchange });
     this.to = el("select", { "aria-label": "To", onchange });
     this.value = el("input", {
+      class: "gn-input",
       type: "number",
       step: "any",
       min: -LARGEST,

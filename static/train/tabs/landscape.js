@@ -1,12 +1,14 @@
 /** The Landscape tab: the loss over two directions of the weights, and the run's path across it. */
 
+import { drawNumberAxes } from "../../charts/axes.js";
+import { lineKey } from "../../charts/chart.js";
 import { placing } from "../../charts/field.js";
 import { link } from "../../lib/address.js";
 import { classColour, theme } from "../../lib/colours.js";
 import { el, Surface, setText } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
 import { Channel } from "../../lib/transport.js";
-import { frame, lineKey, stepShown } from "./common.js";
+import { stepShown } from "./common.js";
 import { highGround, paintContours } from "./contours.js";
 import { Start } from "./start.js";
 
@@ -84,7 +86,7 @@ export default class Landscape {
     const titles = map.best
       ? ["weight", "bias"]
       : ["main direction of the path", "second direction"];
-    const { x, y } = frame(context, box, em, map.bounds, ...titles);
+    const { x, y } = drawNumberAxes(context, box, em, map.bounds, titles);
     paintContours(context, box, map.heights, map.side, em);
     if (!map.best) return;
     Object.assign(context, {

@@ -4,7 +4,7 @@ import { edit, link } from "../../lib/address.js";
 import { el, setText, Tabs } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
 import { Channel } from "../../lib/transport.js";
-import { group, part } from "../../lib/wire.js";
+import { frameOf, group } from "../../lib/wire.js";
 import { LAYER_TABS } from "../tabs.js";
 import { Activation } from "./activation.js";
 import { stepShown } from "./common.js";
@@ -55,10 +55,8 @@ export default class Layers {
     const { header, arrays } = answer;
     this.problem = header.problem;
     if (header.fixed) this.fixed = { ...header.fixed, ...group(arrays, "fixed") };
-    const names = Object.keys(arrays).filter((name) => !name.includes("."));
     header.steps?.forEach((step, at, { length }) => {
-      const own = names.map((name) => [name, part(arrays[name], at, length)]);
-      records.push({ step, ...Object.fromEntries(own) });
+      records.push({ step, ...frameOf(arrays, at, length) });
     });
     this.player.invalidate();
   }
