@@ -40,7 +40,12 @@ export class Comparing extends View {
     this.raw = el("input", { type: "checkbox", onchange });
     this.rawSwitch = el("label", { class: "gn-switch", hidden: "" }, this.raw, "Raw weights");
     this.meaning = el("span");
-    this.caption = el("div", { class: "gn-caption gn-hint" }, this.meaning, this.rawSwitch);
+    this.caption = el(
+      "div",
+      { class: "gn-comparing-caption gn-hint" },
+      this.meaning,
+      this.rawSwitch,
+    );
     root.classList.add("gn-comparing");
     root.append(this.bar, this.problem);
     this.stops.push(onAddress(() => this.follow()));

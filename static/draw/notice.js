@@ -16,7 +16,13 @@ export class Notice {
     this.button = el("button", {
       onclick: () => (this.channel.busy ? this.pause() : this.train(true)),
     });
-    this.element = el("div", { class: "gn-notice", hidden: "" }, this.text, this.bar, this.button);
+    this.element = el(
+      "div",
+      { class: "gn-reader-notice", hidden: "" },
+      this.text,
+      this.bar,
+      this.button,
+    );
   }
 
   /** Follow a reply: see nn_core/live/views/draw/readers.py. An `untrained` network is trained from here. */

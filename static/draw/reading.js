@@ -31,7 +31,7 @@ export class Reading {
       el(
         "div",
         { class: "gn-reasons" },
-        el("div", { class: "gn-answer", role: "status" }, this.digit, this.sureness),
+        el("div", { class: "gn-reading-answer", role: "status" }, this.digit, this.sureness),
         el("ul", { "aria-label": "Probabilities" }, ...this.rows.map(({ row }) => row)),
         el("div", { class: "gn-evidence" }, this.caption, this.surface.element, this.legend),
       ),

@@ -118,7 +118,7 @@ export default class Gradebook extends View {
       el("header", {}, heading, rows.length ? save : "", forget),
       ...notes.map((note) => el("p", { class: "gn-hint" }, note)),
       problems.length ? table("Files to look at", ["File", "Why"], problems) : "",
-      el("div", { class: "gn-marks" }, ...tables.filter(Boolean)),
+      el("div", { class: "gn-gradebook-tables" }, ...tables.filter(Boolean)),
     );
   }
 }

@@ -19,7 +19,7 @@ export class Worksheet {
     this.footer = el("footer", {}, check, this.status);
     this.text.element.append(this.footer);
     const parts = [this.bar, this.diagram, this.text].map((part) => part.element);
-    this.board = el("div", { class: "gn-board", hidden: "" }, ...parts);
+    this.board = el("div", { class: "gn-walk-board", hidden: "" }, ...parts);
     this.banner = new Banner();
     const top = el("div", { class: "gn-walk-picker" }, this.banner.element, this.given);
     this.element = el("div", { class: "gn-walk gn-worksheet" }, top, this.board);

@@ -31,7 +31,7 @@ export default class Walkthrough extends View {
     this.bar = new StageBar();
     this.notes = el("p", { class: "gn-walk-notes", role: "status" }, "Loading…");
     const parts = [this.bar, this.diagram, this.text, this.weight].map((part) => part.element);
-    this.board = el("div", { class: "gn-board", hidden: "" }, ...parts);
+    this.board = el("div", { class: "gn-walk-board", hidden: "" }, ...parts);
     root.classList.add("gn-walk");
     root.dataset.testid = "walkthrough";
     root.append(this.picker.element, this.notes, this.board);
