@@ -53,6 +53,11 @@ def test_each_folder_of_live_imports_only_those_before_it():
     assert {name for own, other, name in found if LIVE.index(other) > LIVE.index(own)} == set()
 
 
+def test_a_view_imports_no_other_view():
+    found = imports_within("nn_core.live.views")
+    assert {(name, other) for own, other, name in found if own != other} == set()
+
+
 def test_a_views_scripts_and_style_sheets_use_no_other_views():
     uses = set()
     for path in (path for view in VIEWS for path in (STATIC / view).rglob("*.*s")):
