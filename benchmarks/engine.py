@@ -6,6 +6,7 @@ against PyTorch alone, in both of its memory formats.
 """
 
 import argparse
+import dataclasses
 import importlib.util
 import json
 import os
@@ -47,6 +48,22 @@ Trainer = Callable[[], object]  # does all the steps once; preparing the data is
 
 def glassnet(config: Config, data: Dataset) -> Trainer:
     return lambda: list(train(config, data, stops=[config.steps]))
+
+
+def release_in(folder: Path) -> Callable[[Config, Dataset], Trainer]:
+    """The engine of another checkout, loaded beside this one so that the two can take turns."""
+    spec = importlib.util.spec_from_file_location("release", folder / "nn_core" / "__init__.py")
+    assert spec and spec.loader
+    sys.modules["release"] = engine = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(engine)
+
+    def release(config: Config, data: Dataset) -> Trainer:
+        names = [field.name for field in dataclasses.fields(engine.Config)]
+        theirs = engine.Config(**{name: getattr(config, name) for name in names})
+        data = engine.load_dataset(theirs)
+        return lambda: list(engine.train(theirs, data, stops=[config.steps]))
+
+    return release
 
 
 def sklearn(config: Config, data: Dataset) -> Trainer:
@@ -152,13 +169,14 @@ def median_seconds(trainers: dict[str, Trainer], rounds: int) -> dict[str, float
     return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
 
 
-def measure(name: str, rounds: int) -> dict[str, float | None]:
+def measure(name: str, rounds: int, peer: Any = None) -> dict[str, float | None]:
     config = WORK[name]
     data = load_dataset(config)
     makers = [glassnet, sklearn, *(m for m in (torch, jax) if importlib.util.find_spec(m.__name__))]
     if config.conv:
         makers = [glassnet, *([torch, torch_channels_last] if torch in makers else [])]
     makers += [bound] if name == "mlp" else []
+    makers = [glassnet, peer] if peer else makers
     seconds = median_seconds({make.__name__: make(config, data) for make in makers}, rounds)
     examples = config.steps * config.batch_size
     speeds = {who: round(examples / taken) for who, taken in seconds.items()}
@@ -182,8 +200,12 @@ def main() -> None:
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--only", nargs="+", choices=[*WORK, "sweep"], default=[*WORK, "sweep"])
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="in place of the peers")
     arguments = parser.parse_args()
-    results = {name: measure(name, arguments.rounds) for name in WORK if name in arguments.only}
+    peer = arguments.against and release_in(arguments.against)
+    results = {
+        name: measure(name, arguments.rounds, peer) for name in WORK if name in arguments.only
+    }
     costs = sweep_costs(arguments.rounds) if "sweep" in arguments.only else {}
     if arguments.json:
         print(json.dumps({**results, "sweep": costs}))

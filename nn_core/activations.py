@@ -24,7 +24,7 @@ def relu(sums: Array) -> Array:
 
 
 def relu_slope(outputs: Array) -> Array:
-    return outputs > ZERO
+    return np.sign(outputs)  # 1 where the node is on, and 0 where it is off
 
 
 def leaky_relu(sums: Array) -> Array:
@@ -94,9 +94,6 @@ class Activation:
     limits: tuple[float, float] | None = None  # outputs that it levels off at, or saturates
     has_corner: bool = False  # at z = 0
     can_die: bool = False  # it gives 0, with no slope, for every negative sum
-
-    def forward(self, sums: Array) -> Array:
-        return self.apply(sums)
 
     def backward(self, sums: Array, outputs: Array, slope: Array) -> Array:
         """From the loss's slope at the outputs, its slope at the sums."""

@@ -38,10 +38,11 @@ def forward(network: Network, inputs: Array, masks: Sequence[Array] = ()) -> lis
         if isinstance(layer, Layer):  # it has weights
             inputs = layer.forward(inputs, network.weights[at], network.biases[at])
             at += 1
+        elif isinstance(layer, Activation):
+            inputs = layer.apply(inputs)
+            values.append(inputs)
         else:
             inputs = layer.forward(inputs)
-            if isinstance(layer, Activation):
-                values.append(inputs)
     values.append(inputs)
     return values
 
@@ -70,18 +71,22 @@ def retraced(
 ) -> list[tuple[Working, Array, Array]]:
     """Each layer with its inputs and outputs. Those that `values` lacks are worked out again."""
     layers, found, inputs, at, known = network.layers_for_batch(masks), [], values[0], 0, 1
-    for place, layer in enumerate(layers, 1):
-        following = layers[place] if place < len(layers) else None
-        if following is None or isinstance(layer, Activation):
+    for place in range(len(layers) - 1):
+        layer = layers[place]
+        if isinstance(layer, Layer):
+            following = layers[place + 1]
+            if isinstance(following, Activation) and not following.needs_sums:
+                outputs = _UNUSED  # nothing reads these sums, which saves a product
+            else:
+                outputs = layer.forward(inputs, network.weights[at], network.biases[at])
+            at += 1
+        elif isinstance(layer, Activation):
             outputs, known = values[known], known + 1
-        elif not isinstance(layer, Layer):
-            outputs = layer.forward(inputs)
-        elif isinstance(following, Activation) and not following.needs_sums:
-            outputs = _UNUSED  # nothing reads these sums, which saves a product
         else:
-            outputs = layer.forward(inputs, network.weights[at], network.biases[at])
+            outputs = layer.forward(inputs)
         found.append((layer, inputs, outputs))
-        inputs, at = outputs, at + isinstance(layer, Layer)
+        inputs = outputs
+    found.append((layers[-1], inputs, values[-1]))
     return found
 
 

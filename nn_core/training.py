@@ -22,7 +22,7 @@ from .edits import set_by_hand
 from .initialization import new_network
 from .losses import LOSSES, penalised, penalty
 from .network import Gradients, Network, backward, forward, with_dropout
-from .optimizers import OPTIMIZERS, Memory
+from .optimizers import OPTIMIZERS, Memory, gradient_descent
 from .refusal import Refusal
 from .schedules import draw_batches, random_stream, rates_after
 
@@ -42,7 +42,7 @@ def step(
     """
     extras = Extras(*more, **named)
     values = forward(network, inputs, extras.masks)  # [try]
-    loss, slope = LOSSES[extras.rule.loss](values[-1], targets)  # [try]
+    loss, slope = LOSSES[extras.rule.loss].function(values[-1], targets)  # [try]
     gradients, memory = extras.optimize(network, backward(network, values, slope, extras.masks))
 
     rate, moved = np.asarray(rate, loss.dtype), []
@@ -82,11 +82,13 @@ class Extras(NamedTuple):
         """The gradient of each array that learns, after the penalty and the optimizer."""
         l2, rule, memory, number, _ = self
         gradients = penalised(found.weights, network.weights, l2, rule.l1)
+        gradients = gradients + found.biases if rule.bias else gradients
         optimizer, directions, remembered = OPTIMIZERS[rule.optimizer], [], []
-        for at, gradient in enumerate(gradients + found.biases if rule.bias else gradients):
-            direction, kept = optimizer(
-                gradient, memory[at] if memory else (), number, rule.momentum
-            )
+        if optimizer.function is gradient_descent:  # which leaves them as they are
+            return gradients, ((),) * len(gradients)
+        for at, gradient in enumerate(gradients):
+            old = memory[at] if memory else ()
+            direction, kept = optimizer(gradient, old, number, rule.momentum)
             directions.append(direction)
             remembered.append(kept)
         return directions, tuple(remembered)
@@ -163,8 +165,9 @@ def train(
         raise Refusal("there are no training points: add at least one")
     snapshot = start or begin(config, data)
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
+    is_steady = not (rates or config.changes) and config.decay == "none"
     rates = rates or partial(rates_after, config)
-    rule = Rule.of(config)
+    rule, masks_for = Rule.of(config), partial(draw_masks, config, snapshot.network)
     keep_memory_at_hand()
     memory = _memory_for(config, snapshot, for_training(snapshot.network, config))
     yield snapshot
@@ -177,8 +180,8 @@ def train(
         with np.errstate(all="ignore"):  # overflow is an outcome here, reported as `diverged`
             for number in range(snapshot.step + 1, stop + 1):
                 inputs, targets = data.training_batch(next(batches), config, number)  # [example]
-                masks = draw_masks(config, snapshot.network, len(inputs), number)
-                rate, l2 = rates(number - 1)
+                masks = masks_for(len(inputs), number) if config.dropout else ()
+                rate, l2 = (config.learning_rate, config.l2) if is_steady else rates(number - 1)
                 charged = penalty(network.weights, l2, config.l1) if number == stop else 0.0
                 network, loss, memory = step(
                     network, inputs, targets, rate, l2, rule, memory, number, masks

@@ -145,7 +145,8 @@ def visit(browser, server):
     yield visit
     for context in contexts:
         for page in context.pages:
-            faults.extend(page.get_by_test_id("stException").all_inner_texts())
+            failures = page.locator("[data-testid=stException], .st-key-failure")
+            faults.extend(failures.all_inner_texts())
         context.close()
     assert faults == []
 

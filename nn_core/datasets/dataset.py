@@ -152,9 +152,10 @@ class Dataset:
 
     def inputs(self, x: Array) -> Array:
         """Rows of x_train or x_test, as the network takes them."""
-        inputs = x.astype(np.float32, copy=self.scale != 1)
-        if self.scale != 1:
-            inputs *= self.scale
+        if self.scale == 1:
+            return np.asarray(x, np.float32)
+        inputs = x.astype(np.float32)
+        inputs *= self.scale
         return inputs
 
     def targets(self, y: Array, loss: str) -> Array:

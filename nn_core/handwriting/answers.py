@@ -32,7 +32,8 @@ def read_digit(model: Model, pixels: Array) -> Reading:
     mix[0, [winner, rival]] = 1, -1
     inputs = model.inputs(row)
     evidence = (input_gradients(model.network, inputs, mix) * inputs)[0]
-    return Reading(probabilities(scores), winner, rival, scores[winner] - scores[rival], evidence)
+    odds = probabilities(scores, model.config.loss)
+    return Reading(odds, winner, rival, scores[winner] - scores[rival], evidence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,6 @@ class Marks:
 def mark(model: Model, x: Array, y: Array) -> Marks:
     """Put every row of a test set to a model."""
     scores = np.concatenate([model.scores(part) for part in np.array_split(x, len(x) // 500 + 1)])
-    odds = probabilities(scores.astype(float))
-    answers = odds.argmax(axis=1)
+    odds = probabilities(scores.astype(float), model.config.loss)
+    answers = scores.argmax(axis=1)
     return Marks(y, answers, odds.max(axis=1), confusion(y, answers, len(model.classes)))

@@ -75,7 +75,7 @@ async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]
     """For each address, its links and each view's file; and those files."""
     recorder = _Recorder(site_host(lessons))
     for link in _train_links():
-        await recorder.add(link, "train-page", "walk", "lessons-page", "lessons")
+        await recorder.add(link, "train-page", "walk", "lessons-page", "lessons", "teach-page")
     for name, lesson in lessons.items():
         link, views = query({"lesson": [name]}), ("lessons-page", "lesson")
         await recorder.add(link, *views, "glimpse", plays=False)

@@ -3,7 +3,7 @@
  * reports all of it each time, so a server that has lost it gets it back. See nn_core/live/views/board/seat.py.
  */
 
-import { edit, go, onAddress, parameters } from "../lib/address.js";
+import { edit, go, onAddress, pageOf, parameters } from "../lib/address.js";
 import { isHomework } from "../lib/homework.js";
 import { opening, progress } from "../lib/lessons.js";
 import { announce } from "../lib/notice.js";
@@ -63,7 +63,7 @@ function join(code) {
 
 /** Whether the student is at their homework, which the room neither counts nor interrupts. */
 export function isAtHomework() {
-  return isHomework() || location.pathname.endsWith("/Homework");
+  return isHomework() || pageOf() === "Homework";
 }
 
 function noteWork(lesson, news) {
@@ -109,7 +109,7 @@ export function classAddress(lesson) {
 
 /** Go where the teacher says, once for each time that they say it. */
 function follow({ lesson, moved }) {
-  const isTeaching = location.pathname.endsWith("/Teach");
+  const isTeaching = pageOf() === "Teach";
   if (!lesson || !(moved > (seat().moved ?? 0)) || document.hidden || isTeaching) return;
   changeSeat({ moved });
   if (isAtHomework() || parameters().get("lesson") === lesson) return;

@@ -22,6 +22,11 @@ export function parameters() {
   return new URLSearchParams(link());
 }
 
+/** The name of the page that the address, or a link, is on. Train's is empty. */
+export function pageOf({ pathname } = location) {
+  return pathname.split("/").at(-1);
+}
+
 /** The latest description of the address by Python: its `run`, `own`, `sliders`, `notes`, and more. */
 export function place() {
   return current;

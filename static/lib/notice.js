@@ -4,9 +4,10 @@
  * shell/notice-line.js shows them.
  */
 
-import { endSeries, go, isSettled, onPlace, place } from "./address.js";
+import { endSeries, go, isSettled, onPlace, parameters, place } from "./address.js";
 import { onRemember } from "./storage.js";
 
+const UNDO = "set_undo";
 const listeners = new Set();
 let notices = [];
 
@@ -29,7 +30,12 @@ export function announce(text, undo = null, subjectOf = pageAndRun) {
 
 /** Put back an earlier run. It counts as an edit, so that whatever keeps a visitor's work hears it. */
 export function restore(run) {
-  go([run, place().own, "set_undo=1"].filter(Boolean).join("&"));
+  go([run, place().own, `${UNDO}=1`].filter(Boolean).join("&"));
+}
+
+/** Whether the address is one that `restore` made, and Python has yet to answer. */
+export function isUndoing() {
+  return parameters().has(UNDO);
 }
 
 /** Take a notice away, as the visitor has read it. */

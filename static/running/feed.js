@@ -1,6 +1,6 @@
 /** Keeps a playback in step with the address, and supplied with frames. */
 
-import { link, parameters } from "../lib/address.js";
+import { link, pageOf, parameters } from "../lib/address.js";
 import { Channel } from "../lib/transport.js";
 import { Playback } from "./playback.js";
 
@@ -33,7 +33,7 @@ export class Feed {
     const [before, here] = [this.playback, parameters()];
     // The player may outlast a move to the next lesson, whose run would give its answer away.
     const isQuestion = here.has("lesson") && !here.has("guess");
-    if (isQuestion && location.pathname.endsWith("/Lessons")) return this.channel.cancel();
+    if (isQuestion && pageOf() === "Lessons") return this.channel.cancel();
     const held = { film: before?.film, have: before?.have, want };
     const answer = await this.channel.ask({ view: "run", link: link(), ...held });
     if (!answer) return;

@@ -7,19 +7,15 @@ import {
   onAddress,
   onEdit,
   onPlace,
+  pageOf,
   parameters,
   place,
 } from "../lib/address.js";
-import { announce } from "../lib/notice.js";
+import { announce, isUndoing } from "../lib/notice.js";
 import { remember, remembered, tab } from "../lib/storage.js";
 
 const LESSONS = "Lessons"; // a lesson has a run of its own, which stays there
 const MOST_ERASED = 20;
-
-/** The name of the page that an address or a link is on. Train's is empty. */
-export function pageOf({ pathname }) {
-  return pathname.split("/").at(-1);
-}
 
 /** The parameters with which to open a page. */
 export function linkFor(page) {
@@ -72,14 +68,14 @@ function noteRestored() {
 }
 
 function hasSharedRun() {
-  return ![LESSONS, "Homework"].includes(pageOf(location));
+  return ![LESSONS, "Homework"].includes(pageOf());
 }
 
 /** Edits go along with the run before Python has answered them. */
 function notePending() {
   if (!hasSharedRun()) return;
   const here = parameters();
-  if (here.has("set_undo")) {
+  if (isUndoing()) {
     // Undo puts a whole earlier run in the address, beside the page's own parameters.
     const own = [...new URLSearchParams(place()?.own).keys()].map((name) => [name, null]);
     return tab.write({ run: changed(link(), Object.fromEntries(own)) });
@@ -104,7 +100,7 @@ function noteHomework() {
 /** From now on, note where the visitor is. */
 export function keepPlace() {
   onPlace(({ run, own }) => {
-    const [page, here] = [pageOf(location), parameters()];
+    const [page, here] = [pageOf(), parameters()];
     const hasOwnData =
       here.has("table") || (here.get("dataset") === "painted" && here.has("added"));
     if (hasOwnData) leave(here.get("dataset"), run);

@@ -1,10 +1,10 @@
 /** Around every page of the site: its bar, notes and cards, and going from page to page. */
 
-import { go, onAddress, onPlace } from "../lib/address.js";
+import { go, onAddress, onPlace, pageOf } from "../lib/address.js";
 import { readTheme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
 import { download } from "../shell/downloads.js";
-import { keepPlace, linkFor, pageOf } from "../shell/navigation.js";
+import { keepPlace, linkFor } from "../shell/navigation.js";
 import { NoticeLine } from "../shell/notice-line.js";
 
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
@@ -57,7 +57,7 @@ export class Frame {
 
   /** Show the page that the address names, unless it is there already. */
   async open() {
-    const wanted = this.pages.find(({ path }) => path === pageOf(location)) ?? this.pages[0];
+    const wanted = this.pages.find(({ path }) => path === pageOf()) ?? this.pages[0];
     if (wanted === this.wanted) return;
     this.wanted = wanted;
     this.page?.destroy?.();

@@ -1,43 +1,48 @@
-/** The teacher's page. The live board needs a server, and so the app. */
+/** The teacher's page, as nn_core/live/address/forms/teach.py describes it. */
 
 import { edit, onAddress, parameters } from "../lib/address.js";
 import { el, Tabs } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
+import { Channel } from "../lib/transport.js";
+import { editsOf } from "./fields.js";
 import { needsTheApp } from "./the-app.js";
-
-const PARTS = { set: "Set homework", grade: "Mark hand-ins", board: "Live board" };
-const advice = "For a class, put the site on a web host and set the homework there.";
-const VIEWS = {
-  set: ["homework/assign", { advice }],
-  grade: ["homework/gradebook", { picker: true }],
-};
 
 export default class Teach {
   constructor(main) {
-    this.tabs = new Tabs("For teachers", (part) => edit({ part }));
+    Object.assign(this, { main, host: el("div"), channel: new Channel() });
+    this.begin();
+  }
+
+  /** The empty link's description is recorded, and only its chosen part depends on the address. */
+  async begin() {
+    const { header } = (await this.channel.ask({ view: "teach-page", link: "" })) ?? {};
+    if (!header?.parts) return;
+    this.form = header;
+    this.tabs = new Tabs(header.parts.label, (part) => edit(editsOf(header.parts, part)));
     this.tabs.element.style.marginBlock = "0.6em 1em";
-    this.host = el("div");
-    main.append(this.tabs.element, this.host);
+    this.main.append(this.tabs.element, this.host);
     this.unfollow = onAddress(() => this.follow());
     this.follow();
   }
 
   follow() {
-    const part = Object.keys(PARTS).find((name) => name === parameters().get("part")) ?? "set";
+    const { options, parameter, value } = this.form.parts;
+    const part = options.find(([name]) => name === parameters().get(parameter))?.[0] ?? value;
     if (part === this.part) return;
-    this.part = part;
-    this.tabs.show(PARTS, part);
+    [this.part, this.view] = [part, this.form.views[part]];
+    this.tabs.show(Object.fromEntries(options), part);
     unmount(this.host);
-    this.host.replaceChildren(VIEWS[part] ? "" : needsTheApp("A live board needs"));
+    this.host.replaceChildren(this.view ? "" : needsTheApp("A live board needs"));
     this.retheme();
   }
 
   retheme() {
-    if (VIEWS[this.part]) mount(this.host, ...VIEWS[this.part]);
+    if (this.view) mount(this.host, this.view.path, this.view.options);
   }
 
   destroy() {
-    this.unfollow();
+    this.channel.cancel();
+    this.unfollow?.();
     unmount(this.host);
   }
 }

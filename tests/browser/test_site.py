@@ -159,10 +159,10 @@ def finishes_a_teachers_lesson(page):
     page.get_by_text("Challenge met").wait_for()
 
 
-def leaves_each_page_behind(page):
+def leaves_each_page_behind(page, thorough):
     page.get_by_role("link", name="Train").click()
     page.locator(PLAYER).wait_for()
-    tour(page, [path for path in PAGES if path not in ("Compare", "Draw")])
+    tour(page, [path for path in PAGES if path not in ("Compare", "Draw")], thorough)
 
 
 def returns_offline(page, host, url):
@@ -178,7 +178,7 @@ def returns_offline(page, host, url):
     wait_for_run(page, "dataset=mnist&steps=10")
 
 
-def test_a_student_uses_the_site(published, browser):
+def test_a_student_uses_the_site(published, browser, thorough):
     """One visit, since Python takes seconds to start."""
     runtime = [*published.glob("**/python-*/*"), *published.glob("**/engine-*/*")]
     assert sum(part.stat().st_size for part in runtime) < 9e6
@@ -204,7 +204,7 @@ def test_a_student_uses_the_site(published, browser):
         has_every_setting(page)
         trains_as_the_native_engine_does(page, host)
         finishes_a_teachers_lesson(page)
-        leaves_each_page_behind(page)
+        leaves_each_page_behind(page, thorough)
         assert all(path.startswith("/course/net/") for path in host.asked)
         returns_offline(page, host, url)
         assert faults == []

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from nn_core.config import Config, ceilings
 from nn_core.config.controls import STOPS
 from nn_core.config.kinds import Choice, Number, Switch
-from nn_core.runs.sweeps import AXES, MOST_REPEATS
+from nn_core.refusal import Refusal
+from nn_core.runs.sweeps import AXES, MOST_REPEATS, grid, parse_axes
 
 if TYPE_CHECKING:
     from .place import Place
@@ -22,6 +23,7 @@ _USUAL_VALUES = {
     "l1": "0,0.0001,0.001,0.01,0.1",
     "seed": "0,1,2,3,4",
     "data_seed": "0,1,2,3,4",
+    "activation": "relu,tanh,sigmoid,linear,gelu,sine",
     "depth": "0,1,2,4,6",
     "batch_size": "1,10,30,100,1024",
     "steps": "30,100,300,1000,3000",
@@ -31,8 +33,21 @@ _USUAL_VALUES = {
 }
 
 
+@lru_cache(maxsize=256)
 def usual_values(config: Config, name: str) -> str:
-    """What a setting is swept over until the visitor says otherwise."""
+    """What a setting is swept over until the visitor says otherwise: values that suit the run."""
+    texts = _values_for(config, name).split(",")
+    return ",".join([text for text in texts if _suits(config, name, text)] or texts)
+
+
+def _suits(config: Config, name: str, text: str) -> bool:
+    try:
+        return bool(grid(config, parse_axes([f"{name}={text}"])))
+    except Refusal:
+        return False
+
+
+def _values_for(config: Config, name: str) -> str:
     if name == "hidden":
         return "0,8,16,32,64" if config.source.kind == "images" else "1,2,4,8,16"
     if name == "learning_rate":

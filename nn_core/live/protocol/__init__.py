@@ -29,6 +29,7 @@ VIEWS = {
     "save": "train.saving:save",
     "train-page": "forms:train_page",
     "lessons-page": "forms:lessons_page",
+    "teach-page": "forms:teach_page",
     "pins": "compare.pins:pins",
     "pins-file": "compare.pins:file",
     "sweep": "compare.sweep:sweep",

@@ -6,7 +6,7 @@ from typing import Any
 
 from nn_core.config import Config, ceilings
 from nn_core.config.presets import DEFAULTS
-from nn_core.live.address.recipe import Recipe, TableChoice
+from nn_core.live.address.recipe import BY_NAME, Recipe, TableChoice
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import HERE, SLICES
 from nn_core.live.work.uploads import Upload
@@ -15,7 +15,6 @@ from nn_core.refusal import Refusal
 from .scenes import Scenery
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
-BY_NAME = ("target", "column", "task", "as_numbers", "as_text")  # choices that need column names
 CHOICES = (*BY_NAME, "header", "decimal", "workbook_sheet")
 _LIBRARY_BYTES, _TIMES = 130_000_000, 7  # reading takes pandas, and so many times the file
 _MOST_SENT_BYTES = 1_000_000  # a smaller table goes to a worker with every slice

@@ -10,6 +10,7 @@ from nn_core.arrays import Array
 from nn_core.config import SETTINGS
 from nn_core.config.controls import listed, value_text
 from nn_core.datasets import Dataset
+from nn_core.live.address.forms.compare import FORMATS as FORMATS
 from nn_core.live.address.place import query
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.work.host import REPLY_SECONDS, Host
@@ -21,7 +22,6 @@ from .scenes import RAW, Scenery, looking
 
 Item = TypeVar("Item")
 
-FORMATS = {"csv": "Results (CSV)", "png": "Figure (PNG)", "svg": "Figure (SVG)"}
 NO_POINTS = "there are no points to learn from: paint some on the Train page first"
 NO_TABLE = "the server does not have this table: give the file on the Train page"
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from nn_core import preset
 from nn_core.config import DATASETS, SETTINGS
 from nn_core.config.kinds import Setting, SettingError, Several
 from nn_core.lessons.reading import all_lessons
@@ -12,6 +13,7 @@ from nn_core.live.address.forms.lessons import lessons_form
 from nn_core.live.address.forms.table import table_form
 from nn_core.live.address.forms.train import FILE_LABELS, train_form
 from nn_core.live.address.place import changed, read_place
+from nn_core.live.address.sweep_choice import usual_values
 from nn_core.live.running.own_table import Reading
 from nn_core.live.views.train.saving import FILES
 from nn_core.optimizers import OPTIMIZERS
@@ -124,3 +126,10 @@ def test_a_refused_edit_is_explained_however_the_setting_words_its_error(monkeyp
 def test_a_link_with_too_many_parameters_is_refused():
     with pytest.raises(Refusal, match="at most 5,000 parameters"):
         read_place("a=1&" * 5000)
+
+
+def test_a_sweep_begins_with_values_that_suit_the_run():
+    config = preset(batch_norm=True)
+    assert usual_values(config, "batch_size") == "10,30,100,1024"
+    assert usual_values(preset(), "batch_size") == "1,10,30,100,1024"
+    assert {"gelu", "sine"} <= set(usual_values(config, "activation").split(","))

@@ -7,18 +7,22 @@ import hashlib
 import itertools
 import pickle
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
 from nn_core.arrays import Array
 from nn_core.config import Config, ceilings
-from nn_core.config.controls import SLIDERS, STOPS, value_text
-from nn_core.config.kinds import Choice, Number, SettingError, Several, Switch
+from nn_core.config.controls import SLIDERS, value_text
+from nn_core.config.kinds import Choice, Number, SettingError, Several
 from nn_core.config.presets import DEFAULTS
 from nn_core.live.address.place import Place, query
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.address.side_effects import left_out
+from nn_core.live.address.sweep_choice import USUAL_AXES as USUAL_AXES
+from nn_core.live.address.sweep_choice import Method as Method
+from nn_core.live.address.sweep_choice import method, sweep_texts
+from nn_core.live.address.sweep_choice import usual_values as usual_values
 from nn_core.live.address.visible_controls import has_control
 from nn_core.live.protocol.progress import Download, file_answer, needs_consent, unfinished
 from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
@@ -46,7 +50,6 @@ from nn_core.runs.scoring import SAMPLE
 from nn_core.runs.stacking import Stack
 from nn_core.runs.sweeps import (
     AXES,
-    MOST_REPEATS,
     advance,
     by_data,
     grid,
@@ -59,20 +62,7 @@ from nn_core.training import begin
 
 Axes = dict[str, list[Any]]
 
-USUAL_AXES = ("hidden", "learning_rate")
 USUAL_VALIDATION = 0.2
-_USUAL_VALUES = {
-    "l2": "0,0.0001,0.001,0.01,0.1",
-    "l1": "0,0.0001,0.001,0.01,0.1",
-    "seed": "0,1,2,3,4",
-    "data_seed": "0,1,2,3,4",
-    "depth": "0,1,2,4,6",
-    "batch_size": "1,10,30,100,1024",
-    "steps": "30,100,300,1000,3000",
-    "momentum": "0,0.5,0.9,0.99",
-    "validation_share": "0.1,0.2,0.3,0.5",
-    "features": "x1 x2,x1_x2,x1_squared x2_squared,sin_x1 sin_x2",
-}
 _STACKED_COST = 0.35  # of each further run in a stack, beside that of the first
 _CELLS = Several(Number(0, 10_000, whole=True), 10_000)
 
@@ -97,50 +87,6 @@ class Sweep(TypedDict, total=False):
     done: bool
     share: float
     seconds: float
-
-
-def usual_values(config: Config, name: str) -> str:
-    """What a setting is swept over until the visitor says otherwise."""
-    if name == "hidden":
-        return "0,8,16,32,64" if config.source.kind == "images" else "1,2,4,8,16"
-    if name == "learning_rate":
-        rates = [config.learning_rate * times for times in (0.01, 0.1, 1, 5, 25)]
-        texts = [f"{rate:.3g}" for rate in rates]
-        texts[2] = config.text(name)
-        return ",".join(texts)
-    kind = AXES[name].kind
-    if name in _USUAL_VALUES:
-        return _USUAL_VALUES[name]
-    if isinstance(kind, Choice):
-        return ",".join(list(kind.labels)[: ceilings.MOST_SWEEP_VALUES])
-    if name in STOPS:
-        return ",".join(map(kind.format, STOPS[name][:: -(-len(STOPS[name]) // 5)]))
-    return "true,false" if isinstance(kind, Switch) else config.text(name).replace(",", " ")
-
-
-class Method(NamedTuple):
-    """How each cell is judged."""
-
-    validates: bool
-    repeats: int
-
-
-def method(place: Place) -> Method:
-    """A new sweep validates. A link that names its sweep does so only if it says that too."""
-    kinds = {
-        "validate": (Switch(), "sweep" not in place.own),
-        "repeats": (Number(1, MOST_REPEATS, whole=True), 1),
-    }
-    chosen, _ = place.choices(kinds)
-    varies_seed = any(text.startswith("seed=") for text in sweep_texts(place))
-    validates = chosen["validate"] or place.config.validation_share > 0
-    return Method(validates, 1 if varies_seed else chosen["repeats"])
-
-
-def sweep_texts(place: Place) -> list[str]:
-    """What the address sweeps, rows first, each as NAME=A,B,C."""
-    usual = [f"{name}={usual_values(place.config, name)}" for name in USUAL_AXES]
-    return place.own.get("sweep", usual)
 
 
 def _named(place: Place) -> dict[str, Any]:

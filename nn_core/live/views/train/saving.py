@@ -4,11 +4,11 @@ import io
 import math
 import zipfile
 from collections.abc import Callable, Mapping
-from importlib.util import find_spec
 from typing import Any
 
 from nn_core.arrays import Array
 from nn_core.config.kinds import Choice
+from nn_core.live.address.forms.train import FILE_LABELS
 from nn_core.live.protocol.progress import Download, file_answer, needs_consent, unfinished
 from nn_core.live.protocol.request import STEP, Answer, Parts, Request, part
 from nn_core.live.running.live_run import LiveRun
@@ -83,15 +83,15 @@ def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
     return film(run.config, run.data, history, pictures, run.diverged_at, label)
 
 
-_ONNX = ", ONNX" if find_spec("onnx") else " (ONNX not installed)"
-FILES: dict[str, tuple[str, str, Callable[..., Any]]] = {
-    "figures": ("Figures (PNG and SVG)", "figures.zip", _figures),
-    "animation": ("Animation (GIF)", "run.gif", _animation),
-    "page": ("Interactive page (HTML)", "run.html", interactive_page),
-    "model": ("Model (.npz)", "model.npz", _model),
-    "code": ("Get the code", "code.zip", _code),
-    "frameworks": (f"PyTorch, notebook{_ONNX}", "frameworks.zip", _frameworks),
+_MAKERS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "figures": ("figures.zip", _figures),
+    "animation": ("run.gif", _animation),
+    "page": ("run.html", interactive_page),
+    "model": ("model.npz", _model),
+    "code": ("code.zip", _code),
+    "frameworks": ("frameworks.zip", _frameworks),
 }
+FILES = {kind: (label, *_MAKERS[kind]) for kind, label in FILE_LABELS.items()}
 
 
 class _Asked(Parts):
