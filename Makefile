@@ -9,7 +9,7 @@ run: .venv/run.ready
 	$(BIN)/python -m nn_core serve $(ARGS)
 
 quick: .venv/dev.ready
-	$(PYTEST) -n auto --maxprocesses 4 -m "not browser and not slow" $(ARGS)
+	$(PYTEST) -n auto --maxprocesses 4 --ignore tests/browser -m "not browser and not slow" $(ARGS)
 
 test: .venv/dev.ready
 	$(PYTEST) -n 3 $(ARGS)

@@ -93,6 +93,7 @@ class Loss:
 
 
 LOSSES = Parts(
+    Loss,
     softmax=Loss(
         cross_entropy,
         label="Softmax cross-entropy",

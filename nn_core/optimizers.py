@@ -80,6 +80,7 @@ class Optimizer:
 
 
 OPTIMIZERS = Parts(
+    Optimizer,
     sgd=Optimizer(
         gradient_descent,
         label="Gradient descent",

@@ -10,11 +10,14 @@ Record = TypeVar("Record")
 class Parts(dict[str, Record]):
     """A plain function that is put in gets a record: that of the part it replaces, if any."""
 
-    update = MutableMapping.update  # type: ignore[assignment]  # which sets each item in turn
+    update = MutableMapping.update  # which sets each item in turn
+
+    def __init__(self, kind: type[Record], /, **parts: Record) -> None:
+        super().__init__(parts)
+        self.kind: Any = kind
 
     def __setitem__(self, name: str, part: Any) -> None:
-        usual: Any = next(iter(self.values()))
-        if not isinstance(part, type(usual)):
+        if not isinstance(part, self.kind):
             old: Any = self.get(name)
-            part = replace(old, function=part) if old else type(usual)(part)
+            part = replace(old, function=part) if old else self.kind(part)
         super().__setitem__(name, part)
