@@ -24,7 +24,7 @@ def relu(sums: Array) -> Array:
 
 
 def relu_slope(outputs: Array) -> Array:
-    return np.sign(outputs)  # 1 where the node is on, and 0 where it is off
+    return outputs > ZERO
 
 
 def leaky_relu(sums: Array) -> Array:

@@ -187,10 +187,8 @@ def with_dropout(layers: Sequence[Entry], count: int) -> tuple[Entry, ...]:
     """The list with dropout in front of so many of its last layers of nodes, and nowhere else."""
     kept: list[Entry] = [layer for layer in layers if layer is not DROPOUT]
     for place in reversed(range(len(kept))):
-        begins = isinstance(kept[place], Layer) and not (
-            place and isinstance(kept[place - 1], Layer)
-        )
-        if begins and kept.count(DROPOUT) < count:
+        follows_weights = place > 0 and isinstance(kept[place - 1], Layer)  # as a norm does
+        if isinstance(kept[place], Layer) and not follows_weights and kept.count(DROPOUT) < count:
             kept.insert(place, DROPOUT)
     return tuple(kept)
 

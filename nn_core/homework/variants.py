@@ -32,7 +32,7 @@ def unsuitable(lesson: Lesson) -> str:
 
 
 def variant(lesson: Lesson, seed: int) -> Lesson:
-    """Whether its challenge is a fair one is checked when it is dealt: see live/replaying.py."""
+    """Whether its challenge is fair is checked when it is dealt: see live/views/homework."""
     change = {name: seed} if (name := varying(lesson)) else {}
     return replace(
         lesson, config=lesson.config.replace(**change), solution=lesson.solution.replace(**change)

@@ -67,29 +67,29 @@ def open_menu(page, title):
         "dataset=mnist&steps=2&conv=3&train_size=100&batch_size=10",
     ],
 )
-def test_the_menus_are_alike(visit, ask, address):
-    page = visit(f"/?{address}", height=1500)
+def test_the_menus_are_alike(visit_still, ask, address):
+    page = visit_still(f"/?{address}", height=1500)
     wait_for_step(page, 0)
     for title, fields in ask(view="train-page", link=address)[0]["menus"].items():
         assert_alike(page, open_menu(page, title), fields)
         page.get_by_role("heading", name="Glassnet").click()
 
 
-def test_share_and_a_lessons_controls_are_alike(visit, ask):
-    page = visit(f"/?{(address := 'steps=5&controls=l2,more&panels=result')}")
+def test_share_and_a_lessons_controls_are_alike(visit_still, ask):
+    page = visit_still(f"/?{(address := 'steps=5&controls=l2,more&panels=result')}")
     wait_for_step(page, 0)
     press(page, "Share")
     row = page.get_by_role("dialog").get_by_test_id("stHorizontalBlock")
     assert_alike(page, row, ask(view="train-page", link=address)[0]["share"]["fields"])
 
-    page = visit(f"/Lessons?{(address := 'lesson=vanishing-gradients&guess=1')}")
+    page = visit_still(f"/Lessons?{(address := 'lesson=vanishing-gradients&guess=1')}")
     wait_for_step(page, 0)
     controls = page.locator(".st-key-controls")
     assert_alike(page, controls, ask(view="lessons-page", link=address)[0]["fields"])
 
 
-def test_a_menu_follows_a_second_edit_a_refusal_back_and_a_reload(visit):
-    page = visit("/?steps=5")
+def test_a_menu_follows_a_second_edit_a_refusal_back_and_a_reload(visit_still):
+    page = visit_still("/?steps=5")
     wait_for_step(page, 0)
     open_menu(page, "Network")
     new_run(page, lambda: page.get_by_role("slider", name="Hidden layers").press("ArrowRight"))
@@ -108,8 +108,8 @@ def test_a_menu_follows_a_second_edit_a_refusal_back_and_a_reload(visit):
     assert (link(page)["hidden"], link(page)["batch_size"]) == ("8,3", "7")
 
 
-def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit):
-    page = visit("/Compare?steps=5")
+def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit_still):
+    page = visit_still("/Compare?steps=5")
     for side, label in (("Columns", "Activation"), ("Rows", "Nothing")):
         page.get_by_role("combobox", name=side).click()
         page.get_by_role("option", name=label, exact=True).click()
@@ -123,6 +123,6 @@ def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit):
     expect(page.locator(".gn-heading").first).to_contain_text("ReLU")
 
 
-def test_a_page_that_cannot_read_its_address_says_why(visit):
-    page = visit("/Teach?" + "a=1&" * 5001)
+def test_a_page_that_cannot_read_its_address_says_why(visit_still):
+    page = visit_still("/Teach?" + "a=1&" * 5001)
     page.get_by_text("A link can have at most 5,000 parameters.").wait_for()

@@ -38,6 +38,8 @@ def set_and_do(page, folder, look=lambda page: None):
     expect(page.get_by_alt_text("A QR code")).to_be_visible(**PATIENT)
     look(page)
 
+    # A fixed edition, since on some sheets a wrong sign gives the same number as another slip.
+    link, edition = link.replace(edition, "1" * len(edition)), "1" * len(edition)
     page.goto(link)
     page.get_by_label("Student ID").fill("S004", **PATIENT)
     page.get_by_label("Name").fill("=Student")
