@@ -106,7 +106,8 @@ export default class Board extends View {
 
   async listLessons() {
     const answer = await this.channel.ask({ view: "lessons" });
-    const lessons = answer?.header.lessons ?? [];
+    const { lessons = [], problem } = answer?.header ?? {};
+    if (problem) showText(this.note, problem);
     const option = ({ name, title }, at) => el("option", { value: name }, `${at + 1}. ${title}`);
     for (const select of [this.first, this.lesson]) select.append(...lessons.map(option));
     this.lesson.value = this.plan?.lesson ?? "";

@@ -1,7 +1,7 @@
 /** A lesson's picture: its points, or two rows of images. See nn_core/live/views/lessons/lesson_picture.py. */
 
 import { classColour, theme } from "../lib/colours.js";
-import { Surface } from "../lib/dom.js";
+import { fitText, Surface } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { opening } from "../lib/lessons.js";
 import { Channel } from "../lib/transport.js";
@@ -36,7 +36,8 @@ export class LessonPicture {
     const { problem, scene, rows } = this.answer?.header ?? { problem: "Loading…" };
     Object.assign(context, { fillStyle: theme.muted, textAlign: "center" });
     if (problem) {
-      context.fillText(problem, this.surface.width / 2, this.surface.height / 2);
+      const { width, height } = this.surface;
+      context.fillText(fitText(context, problem, width), width / 2, height / 2);
       this.surface.describe(problem);
     } else if (rows) this.drawRows(context, rows);
     else this.drawPoints(context, scene);

@@ -80,7 +80,7 @@ function notePending() {
     const own = [...new URLSearchParams(place()?.own).keys()].map((name) => [name, null]);
     return tab.write({ run: changed(link(), Object.fromEntries(own)) });
   }
-  const names = [...here.keys()].filter((name) => name.startsWith("set_"));
+  const names = [...here.keys()].filter((name) => /^set_(?!sweep)/.test(name)); // a sweep stays
   const edits = Object.fromEntries(names.map((name) => [name, here.getAll(name)]));
   tab.write({ run: changed(tab.read().run, edits) });
 }

@@ -94,6 +94,7 @@ export default class Sliders {
     const sliders = names.map((name) => new Slider(name));
     this.root.replaceChildren(...sliders.map((slider) => slider.element));
     this.stop = onPlace((place) => {
+      if (!place.sliders) return; // the first answer was a problem, which the page's notes show
       for (const [at, name] of names.entries()) sliders[at].show(place.sliders[name]);
     });
   }

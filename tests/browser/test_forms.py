@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import wait_for_step
+from nn_core.live.protocol.wire import pack
 from tests.browser.pages import link, new_run, press, type_value
 
 # The site's drawing of some fields of an answer, put in the app's page.
@@ -106,6 +107,9 @@ def test_a_menu_follows_a_second_edit_a_refusal_back_and_a_reload(visit_still):
     expect(page.get_by_label("Type a value for Batch size")).to_have_value("10")
     new_run(page, lambda: type_value(page, "Batch size", 7))
     assert (link(page)["hidden"], link(page)["batch_size"]) == ("8,3", "7")
+    type_value(page, "Batch size", "lots")  # Streamlit's address still holds the edit before
+    page.get_by_text("not 'lots'").wait_for()
+    expect(page.get_by_label("Type a value for Batch size")).to_have_value("7")
 
 
 def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit_still):
@@ -121,6 +125,21 @@ def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit_still):
     page.reload()
     expect(page.get_by_role("combobox", name="Columns")).to_have_value("Activation")
     expect(page.locator(".gn-heading").first).to_contain_text("ReLU")
+
+
+def test_a_dismissed_failure_of_the_first_answer_is_still_told(visit_still):
+    page = visit_still("/Lessons")
+    failed = pack({"problem": "The server failed.", "failed": True})
+
+    def carry(route):
+        if route.request.post_data_json["view"] == "place":
+            return route.fulfill(body=failed, content_type="application/x-glassnet", status=500)
+        route.fallback()
+
+    page.route("**/api/view", carry)
+    page.goto(page.url.partition("Lessons")[0] + "?steps=5")
+    press(page, "Dismiss")
+    expect(page.locator(".gn").get_by_text("The server failed.")).to_be_visible()
 
 
 def test_a_page_that_cannot_read_its_address_says_why(visit_still):

@@ -1,11 +1,10 @@
 """A model leaves as ONNX, a PyTorch script or a notebook, and is still the same network.
 
-PyTorch is no dependency: to test its scripts, set GLASSNET_TORCH_PYTHON to a Python that has it.
+PyTorch is no dependency: to test its scripts, run `make torch` first.
 """
 
 import io
 import json
-import os
 import subprocess
 import sys
 import zipfile
@@ -149,11 +148,10 @@ def test_pytorch_ends_at_the_engines_weights(tmp_path):
         compile(source, name, "exec")
         assert ("which nodes dropout silences" in source) == (name == "circles")
         (tmp_path / f"{name}.py").write_text(source, "utf-8")
-    python = os.environ.get("GLASSNET_TORCH_PYTHON") or (find_spec("torch") and sys.executable)
-    if not python:
-        pytest.skip("needs PyTorch: set GLASSNET_TORCH_PYTHON")
+    if not find_spec("torch"):
+        pytest.skip("needs PyTorch")
     lay_out(model_of("mnist"), tmp_path)
-    words = [python, "-c", RUN_SCRIPTS, json.dumps([sys.path, list(RUNS)])]
+    words = [sys.executable, "-c", RUN_SCRIPTS, json.dumps([sys.path, list(RUNS)])]
     result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     for name, (weights, printed) in json.loads(result.stdout).items():

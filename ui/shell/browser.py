@@ -45,7 +45,9 @@ def show(described: View | None, width: Any = "stretch", **more: Any) -> None:
 def place(edits: Edits | None = None) -> Place:
     """What the address shows, or would show after some edits."""
     link = query({name: st.query_params.get_all(name) for name in st.query_params})
-    return read_place(changed(link, edits or {}), server.host.lessons)
+    here = read_place(link, server.host.lessons)
+    # The address may still hold an earlier edit of the same setting, which comes first.
+    return here if edits is None else read_place(changed(here.link, edits), server.host.lessons)
 
 
 def _command(**command: Any) -> None:

@@ -17,7 +17,7 @@ def draw(field: Field, **style: Any) -> None:
     """A field that edits the address, over its line of help. `style` goes to its widget."""
 
     def send(edits: Edits) -> None:
-        if len(browser.place(edits).notes) > len(browser.place().notes):
+        if len(browser.place(edits).notes) > len(browser.place({}).notes):
             reset(_key(field))  # the value is refused, and the notice will say why
         browser.send(edits)
 

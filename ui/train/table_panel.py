@@ -137,7 +137,10 @@ def _reading(place: Place, reading: Reading) -> None:
         st.html(_sheet(_preview(reading)))
     with st.container(horizontal=True):
         for field in form.layout:
-            draw(field, width=200 if field.kind == "choice" else "content")
+            if field.kind == "choice":
+                draw(field, width=200, filter_mode="fuzzy")
+            else:
+                draw(field, width="content")
     with st.container(horizontal=True):
         for field in form.kinds:
             draw(field, width=280)

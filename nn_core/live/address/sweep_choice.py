@@ -42,7 +42,7 @@ def usual_values(config: Config, name: str) -> str:
 
 def _suits(config: Config, name: str, text: str) -> bool:
     try:
-        return bool(grid(config, parse_axes([f"{name}={text}"])))
+        return all(map(ceilings.check, grid(config, parse_axes([f"{name}={text}"]))))
     except Refusal:
         return False
 

@@ -132,4 +132,5 @@ def test_a_sweep_begins_with_values_that_suit_the_run():
     config = preset(batch_norm=True)
     assert usual_values(config, "batch_size") == "10,30,100,1024"
     assert usual_values(preset(), "batch_size") == "1,10,30,100,1024"
+    assert usual_values(preset("mnist", conv=4), "batch_size") == "1,10,30,100"
     assert {"gelu", "sine"} <= set(usual_values(config, "activation").split(","))
