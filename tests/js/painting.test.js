@@ -61,7 +61,7 @@ test("an edit that Python has yet to answer outlasts a visit to the lessons", ()
 });
 
 test("an unanswered edit goes along to the next page, unless it is a sweep's", () => {
-  go("dataset=xor");
+  go("dataset=xor", { path: "/Compare" });
   edit({ set_l2: "0.1", set_sweep_rows: "activation" });
   const carried = new URLSearchParams(linkFor({ pathname: "Draw" }));
   assert.deepEqual([carried.get("set_l2"), carried.has("set_sweep_rows")], ["0.1", false]);
