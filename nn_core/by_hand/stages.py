@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, NamedTuple
 
 from .. import layers, training
@@ -71,13 +72,17 @@ _MARK = re.compile(r"  # (?:BP\d )?\[(\w+)\]$")
 
 @cache
 def source(mark: str, *functions: Callable[..., Any]) -> tuple[str, str]:
-    """The functions' lines that end in the comment [mark]; with no mark, all of their lines."""
+    """The functions' lines that end in the comment [mark]; or all, of one that has none such."""
     files, code = [], []
     for function in functions:
-        files.append(f"nn_core/{Path(inspect.getfile(function)).name}")
-        lines = textwrap.dedent(inspect.getsource(function)).splitlines()
+        try:
+            lines = textwrap.dedent(inspect.getsource(function)).splitlines()
+        except (TypeError, OSError, TokenError):  # such as np.sin, or a lambda typed at a prompt
+            name = getattr(function, "__name__", "this function")
+            return name, f"# They cannot be shown: Python cannot find the source of {name}."
+        files.append("/".join(Path(inspect.getfile(function)).parts[-2:]))
         marked = [line for line in lines if (found := _MARK.search(line)) and found[1] == mark]
-        code += [_MARK.sub("", line).strip() for line in marked] if mark else lines
+        code += [_MARK.sub("", line).strip() for line in marked] or lines
     return " and ".join(dict.fromkeys(files)), "\n".join(code)
 
 

@@ -4,6 +4,8 @@ import ast
 import math
 import operator
 import re
+from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -14,7 +16,7 @@ from nn_core.activations import ACTIVATIONS
 from nn_core.by_hand.problem import FIRST_SHEET, Problem, in_float64, pencil_problem, value_of
 from nn_core.by_hand.stages import chain, shown, stages
 from nn_core.by_hand.worksheet import worksheet
-from nn_core.losses import LOSSES
+from nn_core.losses import LOSSES, squared_error
 from nn_core.network import forward
 from tests.paths import ROOT
 
@@ -192,3 +194,32 @@ def test_the_worksheet_and_its_key_are_one_page_pdfs():
     sheet, key = worksheet(3), worksheet(3, answers=True)
     assert all(pdf.startswith(b"%PDF") and b"/Count 1 " in pdf for pdf in (sheet, key))
     assert len(sheet) != len(key)
+
+
+@pytest.mark.parametrize(
+    ("function", "code"),
+    [
+        (lambda z: np.sin(z), "lambda z: np.sin(z)"),
+        (eval("lambda z: np.sin(z)"), "cannot be shown"),  # as if typed at a prompt
+        (np.sin, "cannot be shown"),
+        (partial(np.sin), "cannot be shown"),
+    ],
+)
+def test_any_function_can_be_the_activation(function, code, walk, monkeypatch):
+    monkeypatch.setitem(ACTIVATIONS, "sine", replace(ACTIVATIONS["sine"], apply=function))
+    stage = walk("network=run&activation=sine&steps=5&at=5")["stages"][2]
+    assert code in stage["source"][1] and "nn_core" not in stage["source"][0]
+    assert all(work_out(w) == pytest.approx(work_out(r), abs=1e-3) for _, w, r in stage["lines"])
+
+
+@pytest.mark.parametrize(
+    ("function", "code"),
+    [
+        (lambda s, t: squared_error(s, t), "lambda s, t: squared_error(s, t)"),
+        (partial(squared_error), "cannot be shown"),
+    ],
+)
+def test_any_function_can_be_the_loss(function, code, walk, monkeypatch):
+    monkeypatch.setitem(LOSSES, "squared", function)
+    loss, slope = walk("network=run&loss=squared&steps=5&at=5")["stages"][4:6]
+    assert code in loss["source"][1] and code in slope["source"][1]
