@@ -61,7 +61,7 @@ INITIALIZATIONS = {
     "auto": Initialization(
         sized_to_fit,
         "Sized to fit",
-        "He initialization: the more inputs a layer has, the smaller its random weights are.",
+        "The He method draws smaller random weights for a layer with more inputs.",
     ),
     "zeros": Initialization(
         all_zero, "All zero", "Nodes that start alike get the same gradients, and so stay alike."

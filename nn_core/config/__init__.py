@@ -146,7 +146,7 @@ class Config:
     init: str = _setting(
         "auto",
         "Starting weights",
-        "The initialization: what the weights are before any learning.",
+        "The initialization sets the weights before any learning.",
         Choice.of(INITIALIZATIONS),
     )
     bias: bool = _setting(True, "Biases", "Let each node learn a constant to add.", Switch())

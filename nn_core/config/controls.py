@@ -26,7 +26,7 @@ GROUPS = {
         "distortion",
         "styles",
     ),
-    "Network": ("features", "activation", "init", "bias", "batch_norm", "seed"),
+    "Network": ("activation", "batch_norm", "features", "init", "bias", "seed"),
     "Learning": (
         "loss",
         "optimizer",
