@@ -1,7 +1,7 @@
 """Every text that the Step by step page may show for one problem, ready to be drawn."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypedDict
 
 from .problem import NUDGE, Problem, Weight, value_of
 from .stages import Stage, chain, shown, stages
@@ -14,6 +14,16 @@ _CORNERS = {
     "right. Backpropagation takes the flat side; the nudge mixes both.",
     "": "They differ because the nudge gives only an estimate, which rounding blurs.",
 }
+
+
+class Board(TypedDict):
+    sizes: tuple[int, ...]
+    bias: bool
+    stages: list[dict[str, Any]]
+    nodes: list[list[dict[str, str]]]
+    labels: dict[str, dict[str, str]] | None
+    losses: list[str]  # before the update, and after it
+    chosen: dict[str, Any]
 
 
 def _nodes(problem: Problem) -> list[list[dict[str, str]]]:
@@ -70,7 +80,7 @@ def _followed(problem: Problem, weight: Weight, every: list[Stage]) -> dict[str,
     }
 
 
-def board(problem: Problem, chosen: Weight) -> dict[str, Any]:
+def board(problem: Problem, chosen: Weight) -> Board:
     every = stages(problem, chosen)
     return {
         "sizes": problem.network.sizes,

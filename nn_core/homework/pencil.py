@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..by_hand.annotating import board
+from ..by_hand.annotating import Board, board
 from ..by_hand.problem import Problem, pencil_problem, value_of
 from ..by_hand.stages import stages
 from .assignment import Assignment, drawn
@@ -95,7 +95,12 @@ def questions(sheet: int) -> tuple[Question, ...]:
     return tuple(found)
 
 
-def as_far_as(sheet: int, answers: Mapping[str, str]) -> dict[str, Any]:
+class Attempt(Board):
+    right: list[str]  # the keys of the answers that are right
+    unread: list[str]  # and of those that are not numbers
+
+
+def as_far_as(sheet: int, answers: Mapping[str, str]) -> Attempt:
     """The walkthrough's board, with no working, and no number but those answered rightly."""
     problem = pencil_problem(sheet)
     whole = board(problem, (0, 0, 0))
@@ -117,9 +122,9 @@ def as_far_as(sheet: int, answers: Mapping[str, str]) -> dict[str, Any]:
         pairs = zip(keys, stage.lines, strict=True)
         lines = [(name, "", result if key in right else "?") for key, (name, _, result) in pairs]
         shown.append(asdict(stage) | {"lines": lines, "keys": keys})
+    assert whole["labels"]
     return {
-        "sizes": whole["sizes"],
-        "bias": whole["bias"],
+        **whole,
         "stages": shown,
         "nodes": nodes,
         "labels": {name: hiding(texts, name, "value") for name, texts in whole["labels"].items()},

@@ -36,7 +36,7 @@ def test_every_declared_key_is_in_camel_case():
 
 
 @pytest.mark.parametrize("view", ["walk", "own-sheet", "lesson"])
-def test_a_header_that_mypy_takes_on_trust_has_the_declared_keys(ask, view):
+def test_a_header_that_is_built_elsewhere_has_the_declared_keys(ask, view):
     link = {"own-sheet": "homework=One&worksheet=1", "lesson": "lesson=line"}.get(view, "")
-    header, (kind,) = ask(view=view, link=link, student="s1")[0], headers_of(view)
+    header, kind = ask(view=view, link=link, student="s1")[0], headers_of(view)[-1]
     assert kind.__required_keys__ <= set(header) - {"number"} <= set(get_type_hints(kind))

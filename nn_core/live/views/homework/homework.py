@@ -5,7 +5,7 @@ import html
 import re
 import time
 from contextlib import suppress
-from typing import Any, NamedTuple, NotRequired, TypedDict, cast
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from nn_core.by_hand.problem import pencil_problem
 from nn_core.config import Config
@@ -77,18 +77,8 @@ class Standing(TypedDict):
     isWorking: NotRequired[bool]
 
 
-class Sheet(TypedDict):
+class Sheet(pencil.Attempt):
     limits: dict[str, int]
-    # The rest is homework.pencil's `as_far_as`.
-    right: list[str]
-    unread: list[str]
-    sizes: list[int]
-    bias: bool
-    stages: list[dict[str, Any]]
-    nodes: list[list[dict[str, str]]]
-    labels: dict[str, dict[str, str]]
-    losses: list[str]
-    chosen: dict[str, Any]
 
 
 def _names(request: Request) -> tuple[str, ...]:
@@ -218,8 +208,9 @@ async def homework(request: Request) -> Answer[Standing]:
 
 def _sheet(sheet: int, answers: tuple[tuple[str, str], ...]) -> Answer[Sheet]:
     weights = flat_weights(pencil_problem(sheet).network).astype("float32")
-    header = pencil.as_far_as(sheet, dict(answers)) | {"limits": _LIMITS}
-    return Answer(cast(Sheet, header), {"weights": weights})
+    return Answer(
+        {**pencil.as_far_as(sheet, dict(answers)), "limits": _LIMITS}, {"weights": weights}
+    )
 
 
 async def worksheet(request: Request) -> Answer[Sheet]:

@@ -1,11 +1,11 @@
 """Step by step's answers: the problem that the address names, worked through, and its PDFs."""
 
 import math
-from typing import Any, NamedTuple, TypedDict, cast
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from nn_core.by_hand.annotating import board
+from nn_core.by_hand.annotating import Board, board
 from nn_core.by_hand.problem import FIRST_SHEET, Problem, Weight, pencil_problem, run_problem
 from nn_core.config import links
 from nn_core.config.kinds import Kind, Number, Record, Setting, SettingError, Several, Switch
@@ -41,15 +41,10 @@ class Walk(TypedDict, total=False):
     notes: list[str]
     share: float
     obstacle: str
+
+
+class Worked(Walk, Board):
     edits: list[str]
-    # The rest is by_hand.annotating's `board`.
-    sizes: list[int]
-    bias: bool
-    stages: list[dict[str, Any]]
-    nodes: list[list[dict[str, str]]]
-    labels: dict[str, dict[str, str]]
-    losses: list[str]
-    chosen: dict[str, Any]
 
 
 class _Choices(NamedTuple):
@@ -74,16 +69,14 @@ def _choices(place: Place, notes: list[str], of: str) -> _Choices:
 
 
 @np.errstate(all="ignore")
-def _worked(problem: Problem, choices: _Choices) -> Answer[Walk]:
+def _worked(problem: Problem, choices: _Choices) -> Answer[Worked]:
     edits = [edit for edit in choices.edits if problem.has(edit[:3])]
     for edit in edits:
         problem = problem.with_weight(edit[:3], edit[3])
     if not math.isfinite(problem.loss_value + problem.updated.loss_value):
         raise Refusal("the numbers have overflowed by this step. Choose an earlier one")
-    header = cast(
-        Walk, board(problem, choices.weight if problem.has(choices.weight) else (0, 0, 0))
-    )
-    header["edits"] = [_EDITS.item.format(edit) for edit in edits]
+    chosen = choices.weight if problem.has(choices.weight) else (0, 0, 0)
+    header: Worked = {**board(problem, chosen), "edits": list(map(_EDITS.item.format, edits))}
     networks = {"weights": problem.network, "updated": problem.updated.network}
     return Answer(
         header, {name: flat_weights(n).astype(np.float32) for name, n in networks.items()}
@@ -128,7 +121,7 @@ async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> 
     return await live.inspect(_of_run, example, _choices(place, notes, of), snapshot=snapshot)
 
 
-async def walk(request: Request) -> Answer[Walk]:
+async def walk(request: Request) -> Answer[Walk | Worked]:
     """Ask again while there is a `share`. An `obstacle` leaves the controls, to get round it."""
     is_run = request.place.get("network") == "run"
     controls: dict[str, Any] = {"largest": LARGEST_WEIGHT, "mostEdits": MOST_EDITS}
