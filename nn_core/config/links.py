@@ -1,10 +1,11 @@
 """A run as the parameters of a link, and back."""
 
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode
 
 from . import SETTINGS, Config, ceilings
-from .kinds import SettingError
+from .kinds import Setting, SettingError
 from .presets import DEFAULTS, PRESETS, preset
 
 RUN_PARAMETERS = ("preset", *SETTINGS)
@@ -29,22 +30,28 @@ def note(error: SettingError) -> str:
     return f"In this link, {error}. The default is used."
 
 
+def read_values(
+    kinds: Mapping[str, Any], parameters: Mapping[str, str]
+) -> tuple[dict[str, Any], list[str]]:
+    """Those parameters that have a kind, each read by it, and a note for any that is refused."""
+    values, notes = {}, []
+    for name in [name for name in kinds if name in parameters]:
+        try:
+            values[name] = Setting(name, "", "", kinds[name], None).parse(parameters[name])
+        except SettingError as error:
+            notes.append(note(error))
+    return values, notes
+
+
 def read(parameters: Mapping[str, str]) -> tuple[Config, list[str]]:
     """The run that a link describes, and a note for each value that had to be left out."""
-    values, problems = {}, []
-    for name, setting in SETTINGS.items():
-        try:
-            if name in parameters:
-                values[name] = setting.parse(parameters[name])
-        except SettingError as error:
-            problems.append(error)
+    values, notes = read_values({name: each.kind for name, each in SETTINGS.items()}, parameters)
     base = parameters.get("preset")
     while True:  # each pass that fails drops the one value to blame
         try:
-            config = ceilings.check(preset(base or values.get("dataset", "moons"), **values))
-            return config, [note(error) for error in problems]
+            return ceilings.check(preset(base or values.get("dataset", "moons"), **values)), notes
         except SettingError as error:
-            problems.append(error)
+            notes.append(note(error))
             if error.setting in values:
                 del values[error.setting]
             else:  # the preset is unknown, or does not suit the link's data set

@@ -16,7 +16,7 @@ from urllib.parse import parse_qs, urlencode
 from nn_core.config import DATA_SETTINGS, SETTINGS, Config, ceilings, links
 from nn_core.config.controls import MOST_LAYERS, deepened
 from nn_core.config.entries import entered, entered_count, refusal
-from nn_core.config.kinds import Choice, Number, Setting, SettingError
+from nn_core.config.kinds import Choice, Kind, Number, SettingError
 from nn_core.config.presets import DEFAULTS, preset
 from nn_core.homework.variants import variant
 from nn_core.refusal import Refusal
@@ -53,13 +53,13 @@ class _Digest(Choice):
 
 _STEP = Number(0, ceilings.MOST_STEPS, whole=True)
 # What a link says of a run besides its recipe. None of them changes the result.
-_MARKS = {
-    "at": Setting("at", "", "", _STEP, None),  # the step at which it is paused
-    "from": Setting("from", "", "", _STEP, None),  # the sliders change the run from this step on
-    "layers": Setting("layers", "", "", Number(1, MOST_LAYERS, whole=True), None),  # before 0 nodes
-    "model": Setting("model", "", "", _Digest(), None),  # an opened file, whose weights Draw uses
-    "reveal": Setting("reveal", "", "", Number(0, 1, whole=True), None),  # see `is_sealed`
-    "shelved": replace(SETTINGS["added"], name="shelved"),  # points of classes taken away
+_MARKS: dict[str, Kind] = {
+    "at": _STEP,  # the step at which it is paused
+    "from": _STEP,  # the sliders change the run from this step on
+    "layers": Number(1, MOST_LAYERS, whole=True),  # before 0 nodes
+    "model": _Digest(),  # an opened file, whose weights Draw uses
+    "reveal": Number(0, 1, whole=True),  # see `is_sealed`
+    "shelved": SETTINGS["added"].kind,  # points of classes taken away
 }
 _RUN = {*links.RUN_PARAMETERS, *TABLE_PARAMETERS, *_MARKS}
 
@@ -125,17 +125,13 @@ class Place:
 
     def choices(self, kinds: Mapping[str, tuple[Any, Any]]) -> tuple[dict[str, Any], list[str]]:
         """Own parameters, each read by its (kind, default), and a note for any that is refused."""
-        values, notes = {name: default for name, (_, default) in kinds.items()}, []
-        for name in [name for name in kinds if name in self.own]:
-            try:
-                values[name] = Setting(name, "", "", kinds[name][0], None).parse(self.get(name))
-            except SettingError as error:
-                notes.append(links.note(error))
-        return values, notes
+        given = {name: self.get(name) for name in self.own}
+        values, notes = links.read_values({name: kind for name, (kind, _) in kinds.items()}, given)
+        return {name: values.get(name, default) for name, (_, default) in kinds.items()}, notes
 
     def run_parameters(self) -> Parameters:
         """The part of the address that goes along from page to page."""
-        marks = {name: [_MARKS[name].kind.format(value)] for name, value in self.marks.items()}
+        marks = {name: [_MARKS[name].format(value)] for name, value in self.marks.items()}
         if self.lesson:
             differing = self.config.differences(self.lesson.config)
             return {f"my_{name}": [self.config.text(name)] for name in differing} | marks
@@ -215,16 +211,11 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
         recipe = Recipe(config, TableChoice().updated(parameters)).with_config(config)
         place = Place(recipe, notes=tuple(notes))
 
-    marks = {}
-    for name in [name for name in _MARKS if name in last]:
-        try:
-            marks[name] = _MARKS[name].parse(last[name])
-        except SettingError as error:
-            place = place.noting(links.note(error))
+    marks, notes = links.read_values(_MARKS, last)
     if not 0 < marks.get("from", 0) <= place.config.steps:
         marks.pop("from", None)
     own = {k: v for k, v in parameters.items() if k not in _RUN and not k.startswith((EDIT, "my_"))}
-    place = replace(place, marks=marks, own=own)
+    place = replace(place.noting(*notes), marks=marks, own=own)
     for name, values in parameters.items():
         if name.startswith(EDIT):
             place = place.edited(name.removeprefix(EDIT), *values)

@@ -7,8 +7,7 @@ import numpy as np
 
 from nn_core.by_hand.annotating import Board, board
 from nn_core.by_hand.problem import FIRST_SHEET, Problem, Weight, pencil_problem, run_problem
-from nn_core.config import links
-from nn_core.config.kinds import Kind, Number, Record, Setting, SettingError, Several, Switch
+from nn_core.config.kinds import Kind, Number, Record, Several, Switch
 from nn_core.live.address.place import Place
 from nn_core.live.protocol import sentence
 from nn_core.live.protocol.progress import File, file_answer
@@ -54,12 +53,9 @@ class _Choices(NamedTuple):
 
 def _own(place: Place, notes: list[str], name: str, kind: Kind | Record, default: Any) -> Any:
     """One of the page's parameters. If it cannot be used, the default, and a note."""
-    try:
-        setting = Setting(name, "", "", kind, None)  # type: ignore[arg-type]
-        return setting.parse(place.get(name)) if name in place.own else default
-    except SettingError as error:
-        notes.append(links.note(error))
-        return default
+    values, refused = place.choices({name: (kind, default)})
+    notes += refused
+    return values[name]
 
 
 def _choices(place: Place, notes: list[str], of: str) -> _Choices:
