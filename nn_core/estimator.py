@@ -5,6 +5,7 @@ Like any network these learn best from standardised inputs, so put a `StandardSc
 """
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -25,35 +26,21 @@ from .training import train
 __all__ = ["NetworkClassifier", "NetworkRegressor"]
 
 
+@dataclass(repr=False, eq=False)
 class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
-    def __init__(
-        self,
-        hidden: Sequence[int] | int = (16,),
-        *,
-        activation: str = "relu",
-        init: str = "auto",
-        bias: bool = True,
-        learning_rate: float = 0.01,
-        l2: float = 1e-4,
-        l1: float = 0.0,
-        optimizer: str = "adam",
-        decay: str = "none",
-        batch_size: int = 32,
-        steps: int = 1000,
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        self.hidden = hidden
-        self.activation = activation
-        self.init = init
-        self.bias = bias
-        self.learning_rate = learning_rate
-        self.l2 = l2
-        self.l1 = l1
-        self.optimizer = optimizer
-        self.decay = decay
-        self.batch_size = batch_size
-        self.steps = steps
-        self.random_state = random_state
+    hidden: Sequence[int] | int = (16,)
+    _: KW_ONLY
+    activation: str = "relu"
+    init: str = "auto"
+    bias: bool = True
+    learning_rate: float = 0.01
+    l2: float = 1e-4
+    l1: float = 0.0
+    optimizer: str = "adam"
+    decay: str = "none"
+    batch_size: int = 32
+    steps: int = 1000
+    random_state: int | np.random.RandomState | None = 0
 
     def _train(self, x: Array, y: Array, loss: str, classes: tuple[str, ...] = ()) -> Self:
         settings: dict[str, Any] = self.get_params()

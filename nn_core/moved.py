@@ -7,7 +7,6 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-# A module that was split names every place that its functions went to.
 MOVED = {
     "animation": "figures.animation",
     "comparison": "figures.comparison",
@@ -75,16 +74,10 @@ MOVED = {
 
 
 def moved_module(old_name: str) -> ModuleType:
-    """The module itself, or for one that was split, a stand-in that holds all of its parts."""
+    """The module that an old name now stands for."""
     if old_name not in MOVED:
         raise AttributeError(f"module {__package__!r} has no attribute {old_name!r}")
-    parts = [importlib.import_module(f"{__package__}.{name}") for name in MOVED[old_name].split()]
-    if len(parts) == 1:
-        return parts[0]
-    whole = sys.modules.setdefault(name := f"{__package__}.{old_name}", ModuleType(name))
-    for part in reversed(parts):
-        vars(whole).update({key: value for key, value in vars(part).items() if key[0] != "_"})
-    return whole
+    return importlib.import_module(f"{__package__}.{MOVED[old_name]}")
 
 
 def attributes_of(package: str) -> Callable[[str], ModuleType]:
