@@ -3,8 +3,6 @@
 Each function gives them for any points. No network can expect to do better.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
@@ -15,7 +13,7 @@ from . import patterns
 from .dataset import Dataset, Level, accuracy
 from .settings import DataSettings
 
-Ideal = Callable[["DataSettings", Array], Array]
+Ideal = Callable[[DataSettings, Array], Array]
 
 _TRACED = 150  # places along each class's curve
 

@@ -1,7 +1,5 @@
 """MNIST's handwritten digits, which come with the package. Fashion-MNIST is read the same way."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from functools import cache

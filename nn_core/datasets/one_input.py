@@ -1,7 +1,5 @@
 """Data sets with one input, x, and a value to predict, y: a network's answer is then a curve."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -3,8 +3,6 @@
 Moons, circles and blobs are scikit-learn's, point for point, so they draw from its generator.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

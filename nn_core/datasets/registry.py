@@ -1,7 +1,5 @@
 """Every data set has one entry here. Settings, presets, links and pages all derive from it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -3,8 +3,6 @@
 Exported scripts call scikit-learn's, but importing it here would cost a second and 60 MB.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from ..arrays import Array

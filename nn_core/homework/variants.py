@@ -1,14 +1,9 @@
 """A student's own version of a lesson's challenge: the same goal, from another seed."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..config import SETTINGS
-
-if TYPE_CHECKING:
-    from ..lessons.content import Lesson
+from ..lessons.content import Lesson
 
 SEEDS = ("data_seed", "seed")
 MOST_TRIES = 500  # seeds that are tried for one student

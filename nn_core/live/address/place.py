@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import parse_qs, urlencode
 
 from nn_core.config import DATA_SETTINGS, SETTINGS, Config, ceilings, links
@@ -19,14 +19,12 @@ from nn_core.config.entries import entered, entered_count, refusal
 from nn_core.config.kinds import Choice, Kind, Number, SettingError
 from nn_core.config.presets import DEFAULTS, preset
 from nn_core.homework.variants import variant
+from nn_core.lessons.content import Lesson
 from nn_core.refusal import Refusal
 from nn_core.schedules import rates_after
 
 from .recipe import TABLE_PARAMETERS, Parameters, Recipe, TableChoice
 from .sweep_choice import SWEEP_EDITS
-
-if TYPE_CHECKING:
-    from nn_core.lessons.content import Lesson
 
 EDIT = "set_"
 MOST_PARAMETERS = 5000

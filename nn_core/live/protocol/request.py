@@ -9,22 +9,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nn_core.arrays import Array
-from nn_core.config.kinds import Number
+from nn_core.config.kinds import Number, quoted
+from nn_core.lessons.content import Lesson
 from nn_core.live.address.place import Place, read_place
 from nn_core.live.work.host import Host
 from nn_core.refusal import Refusal
 
-if TYPE_CHECKING:  # the default lets a plain `Answer` have any header
-    import typing_extensions
-
-    Header = typing_extensions.TypeVar(
-        "Header", bound=Mapping[str, Any], covariant=True, default=dict[str, Any]
-    )
-else:
-    Header = TypeVar("Header")
+Header = TypeVar("Header", bound=Mapping[str, Any], covariant=True)
 
 STEP = Number(-1, 1_000_000, whole=True)
 
@@ -64,6 +58,12 @@ class Request:
     @cached_property
     def token(self) -> str:
         return self.get("token", Text(64), "")
+
+
+def lesson_of(request: Request) -> Lesson:
+    if request.place.lesson is None:
+        raise Refusal(f"there is no lesson called {quoted(request.place.get('lesson'))}")
+    return request.place.lesson
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,15 @@
 """A model file that a visitor has opened, and the address that it leads to."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from nn_core.config import ceilings
 from nn_core.config.kinds import SettingError
 from nn_core.live.address.place import Place
 from nn_core.live.address.recipe import Recipe, TableChoice
 from nn_core.live.work.host import Host
+from nn_core.model import Model, load_model
 from nn_core.refusal import Refusal
-
-if TYPE_CHECKING:
-    from nn_core.model import Model
 
 _MEMORY = 130_000_000  # the arrays of the largest model, unpacked and then sent back
 
@@ -44,8 +39,6 @@ def _choice(model: Model) -> TableChoice:
 
 
 def _load(content: bytes) -> tuple[Model, TableChoice]:
-    from nn_core.model import load_model
-
     model = load_model(content)
     return model, _choice(model)
 

@@ -1,6 +1,7 @@
 """The pages' forms, for the published site to draw. nn_core/live/address/forms describes them."""
 
 from dataclasses import asdict
+from typing import Any
 
 from nn_core.live.address.forms.fields import Field
 from nn_core.live.address.forms.lessons import lessons_form
@@ -12,13 +13,13 @@ from nn_core.live.protocol.request import Answer, Request
 __all__ = ["OFFERED", "Field", "lessons_page", "teach_page", "train_page"]
 
 
-async def train_page(request: Request) -> Answer:
+async def train_page(request: Request) -> Answer[dict[str, Any]]:
     return Answer(asdict(train_form(request.place, on_site=True)))
 
 
-async def lessons_page(request: Request) -> Answer:
+async def lessons_page(request: Request) -> Answer[dict[str, Any]]:
     return Answer(asdict(lessons_form(request.place)))
 
 
-async def teach_page(request: Request) -> Answer:
+async def teach_page(request: Request) -> Answer[dict[str, Any]]:
     return Answer(asdict(teach_form(request.place, on_site=True)))

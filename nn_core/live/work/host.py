@@ -1,27 +1,23 @@
 """What all answers share. It holds only caches and uploads, so losing it loses nobody's work."""
 
-from __future__ import annotations
-
 import asyncio
 import pickle
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from nn_core.lessons.content import Lesson
 from nn_core.refusal import Refusal
 
 from .rooms import Rooms
 from .scheduler import BULK, ERRANDS, SLICES, SPARE, Job, Scheduler
 from .underway import Underway
 from .uploads import BUDGET_MB, Upload, Uploads, unpacked
-
-if TYPE_CHECKING:
-    from nn_core.lessons.content import Lesson
 
 Result = TypeVar("Result")
 SomeJob = TypeVar("SomeJob", bound=Job)

@@ -8,8 +8,7 @@ import numpy as np
 
 from nn_core.config import Config
 from nn_core.config.kinds import Number, Switch
-from nn_core.live.protocol.lesson import lesson_of
-from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
+from nn_core.live.protocol.request import Answer, Parts, Request, Text, lesson_of, part
 from nn_core.live.running.scenes import scenery_for
 from nn_core.live.running.shown import without_test_points
 from nn_core.live.work.rooms import LIFE_SECONDS, Plan, Room, code_of

@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from PIL import Image
 
 from nn_core.arrays import Array
+from nn_core.handwriting.pictures import decoding_bytes, read_picture
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import ERRANDS
 from nn_core.refusal import Refusal
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
-
     from nn_core.handwriting.doubt import Sighting
 
 WHOLE = 1000  # a crop's edges are in thousandths of the picture
@@ -38,8 +38,6 @@ class Picture:
 
     def ink(self, index: int) -> Array:
         """One digit, alone in the whole picture. In a worker."""
-        from PIL import Image
-
         ink = Image.new("L", self.size)
         ink.paste(Image.open(io.BytesIO(self.inks[index])), self.found[index]["box"])
         return np.asarray(ink, np.float32) / 255
@@ -50,13 +48,13 @@ def described(seen: Sighting) -> dict[str, Any]:
     return {"box": seen.piece.box, "row": seen.row, "answer": seen.answer, "doubt": seen.doubt}
 
 
-def _encoded(image: Image, file_format: str, **options: Any) -> bytes:
+def _encoded(image: Image.Image, file_format: str, **options: Any) -> bytes:
     file = io.BytesIO()
     image.save(file, file_format, **options)
     return file.getvalue()
 
 
-def small_copy(image: Image) -> str:
+def small_copy(image: Image.Image) -> str:
     image = image.copy()
     image.thumbnail((_COPY_SIDE, _COPY_SIDE))
     content = _encoded(image, "JPEG", quality=100 if max(image.size) < 100 else 70)
@@ -64,14 +62,10 @@ def small_copy(image: Image) -> str:
 
 
 def _memory(content: bytes) -> int:
-    from nn_core.handwriting.pictures import decoding_bytes
-
     return len(content) + max(decoding_bytes(io.BytesIO(content)), _SEARCH_BYTES)
 
 
-def _searched(image: Image) -> Picture:
-    from PIL import Image
-
+def _searched(image: Image.Image) -> Picture:
     from nn_core.handwriting.doubt import sightings
     from nn_core.handwriting.finding import find_digits
 
@@ -87,8 +81,6 @@ def _searched(image: Image) -> Picture:
 
 def _read(content: bytes) -> tuple[Picture, bytes]:
     """The whole picture, and a JPEG from which to cut parts."""
-    from nn_core.handwriting.pictures import read_picture
-
     try:
         image = read_picture(io.BytesIO(content))
     except Refusal as error:
@@ -97,8 +89,6 @@ def _read(content: bytes) -> tuple[Picture, bytes]:
 
 
 def _part(kept: bytes, crop: Crop) -> Picture:
-    from PIL import Image
-
     image = Image.open(io.BytesIO(kept))
     corners = np.reshape(crop, (2, 2)) * image.size / WHOLE
     left, top = (int(edge) for edge in np.minimum(corners.min(axis=0), np.subtract(image.size, 1)))

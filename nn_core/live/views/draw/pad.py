@@ -8,9 +8,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
+from PIL import Image
 
 from nn_core.arrays import Array
 from nn_core.config.kinds import Number, Record, Switch
+from nn_core.handwriting.pictures import draw_strokes
 from nn_core.handwriting.sketch import STROKE
 from nn_core.live.protocol import sentence
 from nn_core.live.protocol.request import Answer, Parts, Request, part
@@ -78,8 +80,6 @@ class Pad(TypedDict, total=False):
 
 
 def _thumbnail(stage: Array) -> Array:
-    from PIL import Image
-
     image = Image.fromarray(stage)
     image.thumbnail((_THUMBNAIL, _THUMBNAIL), Image.Resampling.BOX)
     small = np.asarray(image)
@@ -88,13 +88,10 @@ def _thumbnail(stage: Array) -> Array:
 
 def _picked(source: Source, pick: int) -> tuple[Pad, Prepared | None, Array | None]:
     """What is in the source, the picked digit as usually prepared (if it has been), and its ink."""
-    from PIL import Image
-
     from nn_core.handwriting.doubt import sighting
     from nn_core.handwriting.finding import drawn_digits
     from nn_core.handwriting.ink import find_ink
     from nn_core.handwriting.normalising import prepare_ink
-    from nn_core.handwriting.pictures import draw_strokes
 
     if isinstance(source, int):
         image = Image.fromarray(255 - mnist().x_test[source].reshape(28, 28))

@@ -5,8 +5,7 @@ from typing import Any, NotRequired, TypedDict
 from nn_core.arrays import Array
 from nn_core.config import Config
 from nn_core.lessons.measures import SHIFT, shifted
-from nn_core.live.protocol.lesson import lesson_of
-from nn_core.live.protocol.request import Answer, Request
+from nn_core.live.protocol.request import Answer, Request, lesson_of
 from nn_core.live.running.scenes import quantise, scenery_for
 from nn_core.live.running.shown import without_test_points
 from nn_core.training import begin

@@ -4,10 +4,7 @@ from dataclasses import replace
 from typing import TypedDict, cast
 
 from nn_core.live.address.visible_controls import guess_in
-from nn_core.live.protocol.lesson import lesson_of
-from nn_core.live.protocol.request import Answer, Request
-
-__all__ = ["contents", "guess_in", "lesson", "lesson_of"]
+from nn_core.live.protocol.request import Answer, Request, lesson_of
 
 _CARD = ("name", "title", "question", "unit")
 

@@ -10,6 +10,7 @@ from nn_core.config import SETTINGS, Config, ceilings
 from nn_core.config.controls import number_text, recipe_line, summary
 from nn_core.config.kinds import Number
 from nn_core.config.links import preset_name
+from nn_core.lessons.measures import check
 from nn_core.live.address.place import EDIT, Place, query
 from nn_core.live.address.visible_controls import is_editable
 from nn_core.live.protocol.progress import LONG_SECONDS
@@ -146,8 +147,6 @@ async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
     if place.config.off:
         end["withOff"] = _figures(await live.inspect(_final), place)
     if place.lesson:
-        from nn_core.lessons.measures import check
-
         end["check"] = await live.inspect(check, place.lesson.goal) | {"lesson": place.lesson.name}
     elif isinstance(finding := live.verdict, Finding):
         end["verdict"] = {"title": finding.title, "text": finding.evidence, "tone": "warns"}
