@@ -1,7 +1,7 @@
 """Step by step's answers: the problem that the address names, worked through, and its PDFs."""
 
 import math
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 import numpy as np
 
@@ -72,7 +72,8 @@ def _worked(problem: Problem, choices: _Choices) -> Answer[Worked]:
     if not math.isfinite(problem.loss_value + problem.updated.loss_value):
         raise Refusal("the numbers have overflowed by this step. Choose an earlier one")
     chosen = choices.weight if problem.has(choices.weight) else (0, 0, 0)
-    header: Worked = {**board(problem, chosen), "edits": list(map(_EDITS.item.format, edits))}
+    header = cast(Worked, board(problem, chosen))
+    header["edits"] = [_EDITS.item.format(edit) for edit in edits]
     networks = {"weights": problem.network, "updated": problem.updated.network}
     return Answer(
         header, {name: flat_weights(n).astype(np.float32) for name, n in networks.items()}
