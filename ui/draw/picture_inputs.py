@@ -28,7 +28,7 @@ def _taken(digest: str) -> None:
     close_menu("camera")
     st.session_state.update({f"{name}-problem": "" for name in _INPUTS})
     st.session_state["pictures-given"] = given() + 1
-    browser.edit(picture=digest, digit=None, crop=None, pick=None)
+    browser.send({"picture": digest, "digit": None, "crop": None, "pick": None})
 
 
 def given() -> int:

@@ -6,13 +6,12 @@ static/shell/shell.js carries out on the address as it then stands, so no change
 
 import json
 import secrets
-from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
 from nn_core.live.address.forms.fields import Edits, View
-from nn_core.live.address.place import EDIT, Place, changed, query, read_place
+from nn_core.live.address.place import Place, changed, query, read_place
 
 from . import assets, server
 
@@ -55,29 +54,14 @@ def _command(**command: Any) -> None:
     st.session_state["commands"] = [*earlier, {"id": secrets.token_hex(8), **command}]
 
 
-def edit(*, replace: bool = False, **parameters: str | Sequence[str] | None) -> None:
+def send(edits: Edits, replace: bool = False) -> None:
     """Change parameters of the address; None removes one. `replace` adds no step for Back."""
-    _command(edit=parameters, replace=replace)
-
-
-def send(edits: Edits) -> None:
-    """Make the edits that a form gives."""
-    _command(edit=dict(edits))
-
-
-def change(**settings: str | Sequence[str]) -> None:
-    """Change the run: see the edits in nn_core/live/address/place.py."""
-    _command(edit={EDIT + name: text for name, text in settings.items()})
+    _command(edit=dict(edits), replace=replace)
 
 
 def open_page(path: str, link: str | None = None, **parameters: str | None) -> None:
     """Go to a page ("" is Train), with a link; or with the visitor's run, and some parameters."""
     _command(page=path, link=link, changes=parameters)
-
-
-def remember(**values: Any) -> None:
-    """Put values in the browser's storage: see static/lib/storage.js."""
-    _command(remember=values)
 
 
 def download_button(label: str, request: dict[str, Any], **style: Any) -> None:

@@ -10,7 +10,7 @@ from nn_core.config.controls import STOPS, number_text
 from nn_core.live.address.forms.fields import Button, Edits, Field
 
 from . import assets, browser
-from .widgets import bound, for_buttons, for_list, reset
+from .widgets import bound, reset
 
 
 def draw(field: Field, **style: Any) -> None:
@@ -71,28 +71,28 @@ def widget(field: Field, send: Callable[[Edits], None], **style: Any) -> Edits:
         **({"placeholder": field.placeholder} if field.placeholder else {}),
         **style,
     }
-    held: Any
+    held = shared.pop("value")  # the widgets take it under different names
     match kind:
         case "count":
-            held = st.slider(label, *field.range, **shared)
+            held = st.slider(label, *field.range, held, **shared)
         case "number":
-            held = st.number_input(label, *field.range, **shared)
+            held = st.number_input(label, *field.range, held, **shared)
         case "switch":
-            held = st.toggle(label, **shared)
+            held = st.toggle(label, held, **shared)
         case "choice":
-            held = st.selectbox(label, **for_list(labels, {"filter_mode": None} | shared))
+            index = None if held is None else list(labels).index(held)
+            held = st.selectbox(label, list(labels), index, **{"filter_mode": None} | shared)
         case "tabs":
-            held = st.segmented_control(label, labels, required=True, **for_buttons(shared))
+            held = st.segmented_control(label, labels, default=held, required=True, **shared)
         case "datasets":
-            held = st.pills(label, labels, required=True, wrap=True, **for_buttons(shared))
+            held = st.pills(label, labels, default=held, required=True, wrap=True, **shared)
         case "several":
-            held = st.pills(
-                label, labels, selection_mode="multi", **for_buttons({"wrap": True} | shared)
-            )
+            shared.setdefault("wrap", True)
+            held = st.pills(label, labels, default=held, selection_mode="multi", **shared)
         case "columns":
-            held = st.multiselect(label, labels, wrap=True, **for_buttons(shared))
+            held = st.multiselect(label, labels, held, wrap=True, **shared)
         case _:
-            held = st.text_input(label, **shared)
+            held = st.text_input(label, held, **shared)
     return edits(held)
 
 

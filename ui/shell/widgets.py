@@ -1,7 +1,7 @@
 """Streamlit's widgets as windows on the address: each shows a value and reports a change."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,18 +48,6 @@ def bound(name: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any
 def reset(name: str) -> None:
     """Put a widget back to the page's value, as when its change was refused."""
     st.session_state.get("widgets", {}).pop(name, None)
-
-
-def for_buttons(binding: dict[str, Any]) -> dict[str, Any]:
-    """A binding in the terms of pills, segmented controls and multiselects."""
-    binding["default"] = binding.pop("value")
-    return binding
-
-
-def for_list(options: Iterable[Any], binding: dict[str, Any]) -> dict[str, Any]:
-    """A binding in the terms of a selectbox, with its options."""
-    listed, value = list(options), binding.pop("value")
-    return binding | {"options": listed, "index": None if value is None else listed.index(value)}
 
 
 def menu(name: str, label: str, **style: Any) -> Any:

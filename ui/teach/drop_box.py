@@ -26,7 +26,7 @@ def drop_box() -> int:
         except Refusal as error:
             state["hand-ins-problem"] = f"Not added. {sentence(error)}"
         else:
-            browser.edit(files=digest, replace=True)
+            browser.send({"files": digest}, replace=True)
 
     st.file_uploader(
         "Drop the hand-ins here, or the zip that your course site exports",

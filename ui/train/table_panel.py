@@ -18,7 +18,7 @@ from ..shell.fields import draw
 from ..shell.frame import plain
 from ..shell.widgets import close_menu, menu, upload_problem, uploader
 
-_FRESH = dict.fromkeys(own_table.CHOICES, "")
+_FRESH = {f"set_{name}": "" for name in own_table.CHOICES}
 
 
 def table_panel(place: Place) -> bool:
@@ -79,9 +79,8 @@ def _uploader(place: Place) -> None:
         close_menu("file")
         held = server.call(server.host.uploads.keep, browser.token() or "")
         before = place.recipe.table.table
-        browser.change(
-            **(_FRESH if before != digest and ("table", before) in held else {}), table=digest
-        )
+        is_another = before != digest and ("table", before) in held
+        browser.send((_FRESH if is_another else {}) | {"set_table": digest})
 
     largest = max(own_table.largest_file(server.host.uploads.budget) // 10**6, 1)
     st.file_uploader(
@@ -98,14 +97,10 @@ def _uploader(place: Place) -> None:
 
 def _row(place: Place, reading: Reading) -> None:
     form = table_form(place.recipe.table, reading)
+    name = reading.name
+    name = plain(name if len(name) <= 22 else f"{name[:11]}…{name[-9:]}")
     with st.container(key="table-row", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        name = (
-            reading.name if len(reading.name) <= 22 else f"{reading.name[:11]}…{reading.name[-9:]}"
-        )
-        if (
-            reading.scenery
-            and (opened := menu("file", plain(name), icon=":material/upload_file:")).open
-        ):
+        if reading.scenery and (opened := menu("file", name, icon=":material/upload_file:")).open:
             with opened, st.container(width=320):
                 _uploader(place)
         if not reading.columns:
