@@ -12,31 +12,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..config import DATA_SETTINGS, SETTINGS, Config
+from ..config.controls import deepened
 from ..config.kinds import Number, Setting, SettingError, Several, quoted
 from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset
 from ..refusal import Refusal
 from .fitting import Run
-from .stacking import Advance, advance, stacks
-
-__all__ = [
-    "AXES",
-    "MOST_REPEATS",
-    "MOST_VALUES",
-    "SWEEPABLE",
-    "Advance",
-    "Progress",
-    "advance",
-    "axis_text",
-    "by_data",
-    "grid",
-    "parse_axes",
-    "results_csv",
-    "spread",
-    "stacks",
-    "sweep",
-    "sweep_in_slices",
-]
+from .stacking import Advance as Advance
+from .stacking import advance, stacks
 
 _DEPTH = Setting("depth", "Hidden layers", "How many there are.", Number(0, 6, whole=True), None)
 AXES = SETTINGS | {"depth": _DEPTH}
@@ -91,9 +74,9 @@ def _cell(config: Config, settings: dict[str, Any]) -> Config:
             own["loss"] = usual.loss
         settings = own | {"validation_share": config.validation_share} | settings
     if "hidden" in settings or "depth" in settings:
-        widths = (settings["hidden"],) if "hidden" in settings else config.hidden or (8,)
+        widths = (settings["hidden"],) if "hidden" in settings else config.hidden
         depth = _DEPTH.check(settings.pop("depth", max(len(config.hidden), 1)))
-        settings["hidden"] = (*widths, *widths[-1:] * depth)[:depth] if widths[0] else ()
+        settings["hidden"] = deepened(widths, depth) if all(widths) else ()
     stale = {"removed": ()} if {"points", "data_seed"} & set(settings) else {}
     return config.varied(**{"changes": (), "off": ()} | stale | settings)
 

@@ -73,6 +73,13 @@ def looking(arrays: dict[str, Array], raw: bool) -> dict[str, Array]:
     return learned | {name: arrays.get(RAW + name, learned[name]) for name in learned if raw}
 
 
+def tiles_label(arrays: dict[str, Array], raw: bool) -> str:
+    """What has been taken off the weights that a frame's tiles show, if anything."""
+    if raw or "left" not in arrays:
+        return ""
+    return "now minus start" if arrays["left"] == 1 else "now minus what is left of the start"
+
+
 def _kept_filters(network: Network) -> dict[str, Array]:
     """Each convolution's weights over its biases, to three figures, which halves their size."""
     return {

@@ -40,24 +40,15 @@ from nn_core.live.running.run_summary import (
     portrait,
     side_by_side,
 )
-from nn_core.live.running.scenes import Scenery, looking, scenery_for
+from nn_core.live.running.scenes import Scenery, looking, scenery_for, tiles_label
 from nn_core.live.running.shown import is_raw
 from nn_core.live.work.scheduler import BULK, ERRANDS, NOW, SLICE_SECONDS, Job
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
 from nn_core.runs import Run, step_seconds
 from nn_core.runs.scoring import SAMPLE
-from nn_core.runs.stacking import Stack
-from nn_core.runs.sweeps import (
-    AXES,
-    advance,
-    by_data,
-    grid,
-    parse_axes,
-    results_csv,
-    spread,
-    stacks,
-)
+from nn_core.runs.stacking import Stack, advance, stacks
+from nn_core.runs.sweeps import AXES, by_data, grid, parse_axes, results_csv, spread
 from nn_core.training import begin
 
 Axes = dict[str, list[Any]]
@@ -166,15 +157,11 @@ def _train(configs: list[Config], own: Scenery | None, state: Stack | None) -> _
 class _Stacking(Job):
     state: Stack | None = None
     share = 0.0
-    _size = 0
-
-    @property
-    def size(self) -> int:
-        return self._size
+    size = 0
 
     def take(self, result: _Slice) -> None:
         if self.state is None or result[0] is None:  # in between, it hardly changes
-            self._size = len(pickle.dumps(result))
+            self.size = len(pickle.dumps(result))
         self.state, self.share, self.portraits = result
         self.done = bool(self.portraits)
 
@@ -342,8 +329,8 @@ async def sweep(request: Request) -> Answer[Sweep]:
         if parts[cell] == "test" and "validation" in parts and not np.isnan(score):
             outcome = f"test {outcome}"
         told = {"index": cell, "sizes": first.sizes, "outcome": outcome, "range": extent}
-        told["opens"] = opens
-        news.append(told | {"score": score, "diverged": first.run.diverged_at is not None})
+        diverged = first.run.diverged_at is not None
+        news.append(told | {"opens": opens, "score": score, "diverged": diverged})
         reply.arrays.update(picture(first.arrays, raw, cell))
     reply.header["named"] = _named(request.place)
     reply.header.update(Sweep(grid=here.key, sheet=sheet, title=here.title, raw=raw, wanted=wanted))
@@ -369,12 +356,7 @@ def _figure(
     pictures = {}
     for at, result in enumerate(results):
         if result and "tiles" in (arrays := looking(result.arrays, raw)):
-            label = ""
-            if "left" in arrays and not raw:
-                label = "now minus " + (
-                    "start" if arrays["left"] == 1 else "what is left of the start"
-                )
-            pictures[at] = arrays["tiles"].astype(float), label
+            pictures[at] = arrays["tiles"].astype(float), tiles_label(arrays, raw)
     return render(lambda: sweep_figure(runs, axes, title, raw, pictures, repeats), kind)
 
 

@@ -12,7 +12,7 @@ from nn_core.live.address.forms.train import FILE_LABELS
 from nn_core.live.protocol.progress import Download, file_answer, needs_consent, unfinished
 from nn_core.live.protocol.request import STEP, Answer, Parts, Request, part
 from nn_core.live.running.live_run import LiveRun
-from nn_core.live.running.scenes import looking, network_from
+from nn_core.live.running.scenes import looking, network_from, tiles_label
 from nn_core.live.running.shown import is_raw
 from nn_core.live.work.scheduler import BULK, ERRANDS
 from nn_core.network import Network
@@ -73,13 +73,10 @@ def _animation(run: Run, raw: bool, reel: _Reel) -> bytes:
             return network_from(arrays["weights"], run.network)
         return arrays["tiles"] * (arrays["limit"] / 127)
 
-    pictures, label = [picture(arrays) for arrays in reel[: len(run.history)]], ""
+    pictures = [picture(arrays) for arrays in reel[: len(run.history)]]
     history = list(run.history)
     history[-1] = next(scores for scores in history if scores.step == run.kept.step)
-    if "left" in reel[-1] and not raw:
-        label = (
-            "now minus start" if reel[-1]["left"] == 1 else "now minus what is left of the start"
-        )
+    label = tiles_label(reel[-1], raw)
     return film(run.config, run.data, history, pictures, run.diverged_at, label)
 
 
