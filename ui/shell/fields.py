@@ -80,8 +80,9 @@ def widget(field: Field, send: Callable[[Edits], None], **style: Any) -> Edits:
         case "switch":
             held = st.toggle(label, held, **shared)
         case "choice":
+            shared.setdefault("filter_mode", None)
             index = None if held is None else list(labels).index(held)
-            held = st.selectbox(label, list(labels), index, **{"filter_mode": None} | shared)
+            held = st.selectbox(label, labels, index, **shared)
         case "tabs":
             held = st.segmented_control(label, labels, default=held, required=True, **shared)
         case "datasets":
