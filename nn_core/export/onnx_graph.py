@@ -12,11 +12,11 @@ from ..activations import ACTIVATIONS, Activation
 from ..convolution import CONVOLUTION, WINDOW
 from ..datasets import FEATURES, one_input
 from ..layers import DENSE
-from ..losses import LOSSES
 from ..model import Model
 from ..network import ACTIVATION
 from ..pooling import POOLING
 from ..refusal import Refusal
+from ..runs.scoring import class_scores
 from ..tracing import OPERATIONS, traced
 
 NO_ONNX = "ONNX needs Glassnet's optional extra, onnx, which is not installed: pip install onnx"
@@ -66,8 +66,7 @@ def onnx_bytes(model: Model) -> bytes:
         value = graph.add("Mul", value, float(model.target_spread))
         value = graph.add("Add", value, float(model.target_centre))
     elif model.network.sizes[-1] == 1:  # a lone score is for the second class, against the first
-        half = (LOSSES[model.config.loss].log_odds or 2) / 2
-        value = graph.add("Mul", value, [-half, half])
+        value = graph.add("Mul", value, class_scores(np.ones(1), model.config.loss))
     graph.nodes.append(("Identity", [value], "scores", {}))
 
     def rows(name: str, width: int) -> Any:
