@@ -1,11 +1,25 @@
 """A script being written: its lines, and the imports that they need."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable
 from textwrap import dedent, indent
 
+from ..chance import STREAMS
+
 WIDTH = 100
 _PACKAGES = {"sklearn": "scikit-learn"}
+_LEFT_OUT = re.compile(r"^( *).*\0\n(\1 .*\n)*", re.MULTILINE)  # a marked line, and its body
+
+
+def only_if(condition: object) -> str:
+    """A mark for the end of a line in a block, which keeps or drops that line and its body."""
+    return "" if condition else "\0"  # which no literal can hold, since repr escapes it
+
+
+def stream(seed: int | str, name: str, turn: str = "0") -> str:
+    """The expression for what `random_stream` gives."""
+    return f"np.random.default_rng([{seed}, {STREAMS.index(name)}, {turn}])"
 
 
 class Code:
@@ -21,7 +35,8 @@ class Code:
     def add(self, text: str, depth: int = 0) -> None:
         """Add a line, or a triple-quoted block without the indent that it has here."""
         if text.startswith("\n"):
-            text = dedent(text[1:]).rstrip()
+            kept = _LEFT_OUT.sub("", dedent(text[1:])).rstrip()
+            text = "\n".join(map(str.rstrip, kept.split("\n")))
         self._lines += indent(text, "    " * depth).split("\n")
 
     def define(self, text: str) -> None:

@@ -20,7 +20,7 @@ _STAND_INS = {
 _MARK = re.compile(r"  # (?:BP\d )?\[\w+\]$", re.MULTILINE)  # those are for Step by step
 
 
-def _defines(node: ast.stmt) -> list[str]:
+def _defines(node: ast.AST) -> list[str]:
     if isinstance(node, ast.Import | ast.ImportFrom):
         return [alias.asname or alias.name for alias in node.names]
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
@@ -63,12 +63,9 @@ def copy_name(code: Code, module: ModuleType, name: str, as_name: str = "") -> N
     code.copied.add(key)
     code.reserved.add(as_name or name)
     text = _MARK.sub("", _text(source.split("\n"), node, as_name))
-    names = [each for each in ast.walk(ast.parse(text)) if isinstance(each, ast.Name | ast.arg)]
-    own = {each.arg for each in names if isinstance(each, ast.arg)}
-    own |= {
-        each.id for each in names if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
-    }
-    for each in names:
+    tree = ast.parse(text)
+    own = _defines(tree) + [each.arg for each in ast.walk(tree) if isinstance(each, ast.arg)]
+    for each in ast.walk(tree):
         if isinstance(each, ast.Name) and each.id not in own:
             copy_name(code, module, each.id)
     (code.define if isinstance(node, ast.FunctionDef | ast.ClassDef) else code.add)(text)

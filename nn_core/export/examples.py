@@ -3,8 +3,8 @@
 from ..config import SURFACES, Config
 from ..datasets import load_dataset, one_input
 from ..datasets.splitting import validation_count
-from ..schedules import STREAMS
-from .code import Code, write_finder
+from .code import Code, stream, write_finder
+from .copying import call
 
 FORMULAS = {
     "x1": "x1",
@@ -55,16 +55,12 @@ _PATTERNS = {
 }
 
 
-_HEIGHTS = {"line": "1 + 0.5 * places", "wave": "np.sin(1.5 * places)"}
-
-
 def write_held_out(code: Code, config: Config, rows: int) -> None:
     """Set `held`, which says of each of so many training rows whether it is for validation."""
-    stream = f"np.random.default_rng([{config.data_seed}, {STREAMS.index('validation')}, 0])"
-    code.add(f"lots = {stream}.random({rows})")
-    code.add(
-        f"held = lots.argsort().argsort() < {validation_count(rows, config)}  # to validate on"
-    )
+    code.add(f"""
+        lots = {stream(config.data_seed, "validation")}.random({rows})
+        held = lots.argsort().argsort() < {validation_count(rows, config)}  # to validate on
+        """)
 
 
 def _write_parts(code: Code, config: Config) -> None:
@@ -81,18 +77,18 @@ def _write_parts(code: Code, config: Config) -> None:
 def _write_recipe(code: Code, config: Config) -> None:
     training = round(config.points * config.train_share)
     code.add(f"POINTS, TRAINING, NOISE = {config.points}, {training}, {config.noise}")
-    code.add(f"random = np.random.default_rng([{config.data_seed}, {STREAMS.index('data')}, 0])")
+    code.add(f"random = {stream(config.data_seed, 'data')}")
     code.add("training = np.arange(POINTS) < TRAINING  # the rest are the test")
 
 
 def write_curve(code: Code, config: Config) -> None:
     _write_recipe(code, config)
-    scaled = (
-        "((places - {}) / {})".format(*one_input.scaling(config)) if config.scaled else "places"
-    )
+    height = call(code, getattr(one_input, config.dataset), "places")
+    centre, spread = one_input.scaling(config)
+    scaled = f"((places - {centre}) / {spread})" if config.scaled else "places"
     code.add(f"""
         places = random.uniform(0, {one_input.WIDTH}, POINTS)
-        y = ({_HEIGHTS[config.dataset]} + random.normal(0, NOISE, POINTS)).astype(np.float32)
+        y = ({height} + random.normal(0, NOISE, POINTS)).astype(np.float32)
         x = {scaled}.astype(np.float32)[:, None]
         """)
     _write_parts(code, config)

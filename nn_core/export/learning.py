@@ -4,19 +4,21 @@ Layers, activations, losses, optimizers, initializations and schedules are copie
 Only the lines that join them up are written here.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from .. import batch_norm, convolution, dropout, layers, pooling
 from ..activations import ACTIVATIONS
-from ..chance import STREAMS
 from ..config import Config
 from ..datasets import styles
 from ..initialization import INITIALIZATIONS, layer_roles
 from ..losses import LOSSES
 from ..model import Model
-from ..network import ACTIVATION, DROPOUT, Entry, Network, with_dropout
+from ..network import ACTIVATION, DROPOUT, Network, with_dropout
 from ..optimizers import OPTIMIZERS, gradient_descent
 from ..schedules import BATCH_ORDERS, DECAYS
 from ..training import HOPELESS_LOSS, for_training
-from .code import Code
+from .code import Code, only_if, stream
 from .copying import call, copy_function, copy_name
 
 _LAYERS = {
@@ -26,10 +28,6 @@ _LAYERS = {
     "DENSE_WITHOUT_BIAS": batch_norm,
     "BATCH_NORM": batch_norm,
 }
-
-
-def _stream(name: str, turn: str = "0") -> str:
-    return f"np.random.default_rng([SEED, {STREAMS.index(name)}, {turn}])"
 
 
 def has_l2(config: Config) -> bool:
@@ -134,57 +132,43 @@ def write_start(code: Code, config: Config, shapes: str) -> None:
     elif others:
         roles = '["hidden"] * len(HIDDEN) + ["output"]'
     code.add(f"""
-        random, shapes = {_stream("weights")}, {shapes}
+        random, shapes = {stream("SEED", "weights")}, {shapes}
         roles = {roles}
         start = [{draw}(shape, role, random) for shape, role in zip(shapes, roles)]
         weights = [layer[0].astype(np.float32) for layer in start]
+        biases = [layer[1].astype(np.float32) for layer in start]  {only_if(config.bias)}
         """)
-    if config.bias:
-        code.add("biases = [layer[1].astype(np.float32) for layer in start]")
 
 
 def _write_passes(code: Code, config: Config) -> None:
-    def sums(layer: str, inputs: str = "values[-1]") -> str:
-        return f"{inputs} @ weights[{layer}]" + f" + biases[{layer}]" * config.bias
+    def sums(inputs: str, layer: str) -> str:
+        return f"values[{inputs}] @ weights[{layer}]" + f" + biases[{layer}]" * config.bias
 
-    activation = ACTIVATIONS[config.activation]
+    activation, outputs, slope = ACTIVATIONS[config.activation], "", ""
     if config.hidden:
         outputs = call(code, activation.apply, "sums")
         slope = call(code, activation.slope, "sums" if activation.needs_sums else "values[layer]")
-    code.gap(2)
-    code.add('''
+    code.define(f'''
         def forward(x):
             """The inputs, each hidden layer's outputs, and last the scores."""
             values = [x]
-        ''')
-    if config.hidden:
-        code.add("for layer in range(len(HIDDEN)):", 1)
-        code.add(f"sums = {sums('layer')}\nvalues.append({outputs})  # {activation.label}", 2)
-    code.add(f"return [*values, {sums('-1')}]", 1)
-    code.gap(2)
-    code.add('''
+            for layer in range(len(HIDDEN)):  {only_if(config.hidden)}
+                sums = {sums("-1", "layer")}
+                values.append({outputs})  # {activation.label}
+            return [*values, {sums("-1", "-1")}]
+
+
         def backward(values, slope):
             """The chain rule: carry the loss's slope from the scores back to every parameter."""
+            {"for_weights, for_biases = [], []" if config.bias else "for_weights = []"}
+            for layer in reversed(range(len(weights))):
+                for_weights.insert(0, values[layer].T @ slope{_pull(config, "layer")})
+                for_biases.insert(0, slope.sum(axis=0, keepdims=True))  {only_if(config.bias)}
+                if layer > 0:  {only_if(config.hidden)}
+                    sums = {sums("layer - 1", "layer - 1")}  {only_if(activation.needs_sums)}
+                    slope = slope @ weights[layer].T * {slope}
+            return for_weights{" + for_biases" * config.bias}
         ''')
-    code.add("for_weights, for_biases = [], []" if config.bias else "for_weights = []", 1)
-    code.add("for layer in reversed(range(len(weights))):", 1)
-    code.add(f"for_weights.insert(0, values[layer].T @ slope{_pull(config, 'layer')})", 2)
-    if config.bias:
-        code.add("for_biases.insert(0, slope.sum(axis=0, keepdims=True))", 2)
-    if config.hidden:
-        code.add("if layer > 0:", 2)
-        if activation.needs_sums:
-            code.add(f"sums = {sums('layer - 1', 'values[layer - 1]')}", 3)
-        code.add(f"slope = slope @ weights[layer].T * {slope}", 3)
-    code.add("return for_weights" + " + for_biases" * config.bias, 1)
-
-
-def _listed(code: Code, entries: tuple[Entry, ...]) -> None:
-    names = {getattr(module, name): name for name, module in _LAYERS.items()}
-    names |= {ACTIVATION: "ACTIVATION", DROPOUT: "dropout(mask=1)"}
-    for name in filter(_LAYERS.__contains__, map(names.__getitem__, entries)):
-        copy_name(code, _LAYERS[name], name)
-    code.listing("layers = ", [names[entry] for entry in entries], form=str)
 
 
 def _write_layers(code: Code, model: Model) -> None:
@@ -199,7 +183,12 @@ def _write_layers(code: Code, model: Model) -> None:
         copy_function(code, dropout.dropout)
     code.define(f"def activation_backward(sums, outputs, slope):\n    return slope * {slope}")
     code.add(f"ACTIVATION = FixedLayer({apply}, activation_backward)")
-    _listed(code, network.layers)
+    known = {getattr(module, name): name for name, module in _LAYERS.items()}
+    known |= {ACTIVATION: "ACTIVATION", DROPOUT: "dropout(mask=1)"}
+    names = [known[entry] for entry in network.layers]
+    for name in filter(_LAYERS.get, names):
+        copy_name(code, _LAYERS[name], name)
+    code.listing("layers = ", names, form=str)
     if config.is_normalised:
         copy_function(code, batch_norm.insert_norms)
         copy_function(code, batch_norm.running_average)
@@ -254,12 +243,30 @@ def write_schedules(code: Code, config: Config) -> str:
         rate += f" * {copy_function(code, DECAYS[config.decay])}(step - 1, STEPS)"
     draw = copy_function(code, BATCH_ORDERS[config.batch_order])
     code.add("size = min(BATCH_SIZE, len(x_train))")
-    code.add(f"batches = {draw}(len(x_train), size, lambda turn: {_stream('batches', 'turn')})")
+    code.add(
+        f"batches = {draw}(len(x_train), size, lambda turn: {stream('SEED', 'batches', 'turn')})"
+    )
     return rate
 
 
-def write_training(code: Code, model: Model) -> None:
+@contextmanager
+def training_loop(code: Code, model: Model, loss: str) -> Iterator[str]:
+    """Write what comes before and after the learning in a step. Gives the batch's inputs."""
     config, last = model.config, "STEPS" if model.step is None else "STOP"
+    code.add(f"for step in range(1, {last} + 1):")
+    yield write_batch(code, config)
+    ending = f"""
+        set_by_hand(step)  {only_if(config.hand)}
+        if step in CHANGES:  {only_if(config.changes)}
+            LEARNING_RATE{", L2" * has_l2(config)} = CHANGES[step]
+        if step % max({last} // 10, 1) == 0:
+            print(f"step {{step}}: loss {{{loss}:.4f}}")
+        """
+    code.add(ending, 1)
+
+
+def write_training(code: Code, model: Model) -> None:
+    config, entries = model.config, in_training(model).layers
     optimizer = OPTIMIZERS[config.optimizer]
     code.section("Training")
     write_augmentation(code, config)
@@ -267,45 +274,37 @@ def write_training(code: Code, model: Model) -> None:
         _write_hand(code, config)
     is_plain = optimizer.function is gradient_descent
     optimize = "" if is_plain else copy_function(code, optimizer.function)
+    given = ", ".join(["gradient, memory[n], step", *map(str.upper, optimizer.settings)])
     rate = write_schedules(code, config)
-    code.add(f"parameters, losses = weights{' + biases' * config.bias}, []")
-    if optimize:
-        code.add("memory = [()] * len(parameters)")
-    code.add(f"for step in range(1, {last} + 1):")
-    inputs = write_batch(code, config)
-    if config.dropouts:
-        _write_masks(code, model)
-    code.add(
-        f"""
-        values = forward({inputs})
-        loss, slope = measure(values[-1], targets[rows])
-        if not loss < {HOPELESS_LOSS:g}:
-            print(f"Diverged at step {{step}}: try a smaller learning rate.")
-            break
-        for n, gradient in enumerate(backward(values, slope)):
-        """,
-        1,
-    )
-    if optimize:
-        more = "".join(f", {name.upper()}" for name in optimizer.settings)
-        code.add(f"gradient, memory[n] = {optimize}(gradient, memory[n], step{more})", 2)
-    code.add(f"parameters[n] -= {rate} * gradient", 2)
-    if config.is_normalised:
-        code.add("sums = [x for x, layer in zip(values, layers) if layer == BATCH_NORM]", 1)
-        code.add("averages = list(map(running_average, averages, sums))", 1)
-    write_changes(code, config)
-    code.add(
-        f"""
-        losses.append(loss)
-        if step % max({last} // 10, 1) == 0:
-            print(f"step {{step}}: loss {{loss:.4f}}")
-        """,
-        1,
-    )
-    entries = in_training(model).layers
-    if config.dropouts:
+    code.add(f"""
+        parameters, losses = weights{" + biases" * config.bias}, []
+        memory = [()] * len(parameters)  {only_if(optimize)}
+        """)
+    places = [place for place, entry in enumerate(entries) if entry is DROPOUT]
+    if_norms = only_if(config.is_normalised)
+    with training_loop(code, model, "loss") as inputs:
+        if places:
+            code.add(f"random = {stream('SEED', 'dropout', 'step')}", 1)
+        for place in places:
+            before = sum(isinstance(entry, layers.Layer) for entry in entries[:place])
+            mask = f"dropout_mask((size, len(weights[{before}])), DROPOUT, random)"
+            code.add(f"layers[{place}] = dropout({mask})", 1)
+        learning = f"""
+            values = forward({inputs})
+            loss, slope = measure(values[-1], targets[rows])
+            if not loss < {HOPELESS_LOSS:g}:
+                print(f"Diverged at step {{step}}: try a smaller learning rate.")
+                break
+            for n, gradient in enumerate(backward(values, slope)):
+                gradient, memory[n] = {optimize}({given})  {only_if(optimize)}
+                parameters[n] -= {rate} * gradient
+            sums = [x for x, layer in zip(values, layers) if layer == BATCH_NORM]  {if_norms}
+            averages = list(map(running_average, averages, sums))  {if_norms}
+            losses.append(loss)
+            """
+        code.add(learning, 1)
+    if places:
         code.gap()
-        places = [place for place, entry in enumerate(entries) if entry is DROPOUT]
         code.listing("for place in ", places, ":")
         code.add("layers[place] = dropout(mask=1)  # outside training, nothing is dropped", 1)
     if config.off:
@@ -335,24 +334,6 @@ def write_scoring(code: Code, config: Config) -> str:
     return "scores_for({})"
 
 
-def write_changes(code: Code, config: Config) -> None:
-    """What is changed after a step."""
-    if config.hand:
-        code.add("set_by_hand(step)", 1)
-    if config.changes:
-        code.add("if step in CHANGES:", 1)
-        code.add(f"LEARNING_RATE{', L2' * has_l2(config)} = CHANGES[step]", 2)
-
-
-def _write_masks(code: Code, model: Model) -> None:
-    entries = in_training(model).layers
-    code.add(f"random = {_stream('dropout', 'step')}", 1)
-    for place in (place for place, entry in enumerate(entries) if entry is DROPOUT):
-        listener = sum(isinstance(entry, layers.Layer) for entry in entries[:place])
-        mask = f"dropout_mask((size, len(weights[{listener}])), DROPOUT, random)"
-        code.add(f"layers[{place}] = dropout({mask})", 1)
-
-
 def _write_hand(code: Code, config: Config) -> None:
     row = "weights[layer - 1][source - 1]" + " if source else biases[layer - 1][0]" * config.bias
     change = f"({row})[node - 1] = value"
@@ -374,11 +355,11 @@ def write_batch(code: Code, config: Config) -> str:
     code.add("rows = next(batches)", 1)
     inputs, labels = "x_train[rows]", "y_train[rows]"
     if config.styles:
-        code.add(f"random = {_stream('styles', 'step')}", 1)
+        code.add(f"random = {stream('SEED', 'styles', 'step')}", 1)
         code.add(f"images, labels = restyle({inputs}, {labels}, STYLES, random)", 1)
         inputs, labels = "images", "labels"
     if config.distortion:
-        code.add(f"random = {_stream('distortion', 'step')}", 1)
+        code.add(f"random = {stream('SEED', 'distortion', 'step')}", 1)
         distort = config.source.augmentation.__name__
         code.add(f"images = {distort}({inputs}, DISTORTION, random, {labels})", 1)
         inputs = "images"

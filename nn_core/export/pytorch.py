@@ -11,15 +11,14 @@ from ..optimizers import OPTIMIZERS
 from ..pooling import POOLING
 from ..refusal import Refusal
 from . import settings_and_data, title
-from .code import Code
+from .code import Code, only_if
 from .learning import (
     drops,
     has_l2,
     in_training,
     loss_name,
+    training_loop,
     write_augmentation,
-    write_batch,
-    write_changes,
     write_schedules,
     write_start,
     write_targets,
@@ -67,8 +66,8 @@ def _write_layers(code: Code, model: Model) -> None:
     fixed: dict[object, str] = {
         ACTIVATION: _write_activation(code, config),
         POOLING: "nn.MaxPool2d(2)",
+        DROPOUT: "nn.Dropout(DROPOUT)",
     }
-    fixed[DROPOUT] = "nn.Dropout(DROPOUT)"
     widths = [f"FILTERS[{at}]" for at in range(len(config.conv))]
     widths += [*(f"HIDDEN[{at}]" for at in range(len(config.hidden))), str(network.sizes[-1])]
     inputs = "1" if config.conv else str(network.sizes[0])
@@ -102,77 +101,65 @@ def _write_start(code: Code, config: Config) -> None:
     code.add("# Start where the run started. Without this part, PyTorch would choose a start.")
     code.add("sizes = [(layer.weight[0].numel(), len(layer.weight)) for layer in layers]")
     write_start(code, config, "sizes")
-    code.add("with torch.no_grad():  # PyTorch keeps a row, not a column, for each node")
-    code.add("for n, layer in enumerate(layers):", 1)
-    if config.conv:
-        code.add("weight = layer.weight.movedim(1, -1)  # a filter's channels go last", 2)
-        code.add("weight.copy_(torch.from_numpy(weights[n].T).reshape(weight.shape))", 2)
-    else:
-        code.add("layer.weight.copy_(torch.from_numpy(weights[n].T))", 2)
-    if config.bias:
-        if config.is_normalised:
-            norm = "norms[n - len(FILTERS)]" if config.conv else "norms[n]"
-            code.add(f"layer = {norm} if layer.bias is None else layer", 2)
-        code.add("layer.bias.copy_(torch.from_numpy(biases[n][0]))", 2)
+    norm = "norms[n - len(FILTERS)]" if config.conv else "norms[n]"
+    if_conv, if_shifts = only_if(config.conv), only_if(config.bias and config.is_normalised)
+    code.add(f"""
+        with torch.no_grad():  # PyTorch keeps a row, not a column, for each node
+            for n, layer in enumerate(layers):
+                weight = layer.weight.movedim(1, -1)  # a filter's channels go last  {if_conv}
+                weight.copy_(torch.from_numpy(weights[n].T).reshape(weight.shape))  {if_conv}
+                layer.weight.copy_(torch.from_numpy(weights[n].T))  {only_if(not config.conv)}
+                layer = {norm} if layer.bias is None else layer  {if_shifts}
+                layer.bias.copy_(torch.from_numpy(biases[n][0]))  {only_if(config.bias)}
+        """)
     if config.hand:
         _write_hand(code, config)
 
 
 def _write_hand(code: Code, config: Config) -> None:
-    code.gap(2)
-    code.add('''
+    place, if_norms = "n - 1" + " - len(FILTERS)" * bool(config.conv), only_if(config.is_normalised)
+    code.define(f'''
         @torch.no_grad()
         def set_by_hand(done):
             """Put in the values that were chosen after so many steps."""
             for _, n, source, node, value in (edit for edit in HAND if edit[0] == done):
                 layer = layers[n - 1]
+                if 0 <= {place} < len(norms):  # it was chosen with this norm folded in  {if_norms}
+                    norm = norms[{place}]
+                    factor = (norm.weight / (norm.running_var + norm.eps).sqrt())[node - 1].item()
+                    shift = value + norm.running_mean[node - 1] * factor
+                    layer, value = (layer, value / factor) if source else (norm, shift)
+                if source:
+                    weight = layer.weight.detach(){".movedim(1, -1)" * bool(config.conv)}
+                    weight[node - 1].numpy().flat[source - 1] = value
+                else:
+                    layer.bias[node - 1] = value
         ''')
-    if config.is_normalised:
-        place = "n - 1" + " - len(FILTERS)" * bool(config.conv)
-        undoing = f"""
-            if 0 <= {place} < len(norms):  # it was chosen with this norm folded in
-                norm = norms[{place}]
-                factor = (norm.weight / (norm.running_var + norm.eps).sqrt())[node - 1].item()
-                shift = value + norm.running_mean[node - 1] * factor
-                layer, value = (layer, value / factor) if source else (norm, shift)
-            """
-        code.add(undoing, 2)
-    setting = f"""
-        if source:
-            weight = layer.weight.detach(){".movedim(1, -1)" * bool(config.conv)}
-            weight[node - 1].numpy().flat[source - 1] = value
-        else:
-            layer.bias[node - 1] = value
-        """
-    code.add(setting, 2)
-    code.gap(2)
     code.add("set_by_hand(0)")
 
 
 def _write_training(code: Code, model: Model) -> None:
-    config, last = model.config, "STEPS" if model.step is None else "STOP"
+    config = model.config
     code.section("Training")
     write_augmentation(code, config)
     rate, optimizer = write_schedules(code, config), OPTIMIZERS[config.optimizer]
     code.add(f"optimizer = torch.optim.{optimizer.torch}")
-    code.add(f"for step in range(1, {last} + 1):")
-    inputs = write_batch(code, config)
-    code.add(f"scores, wanted = model(torch.tensor({inputs})), torch.tensor(targets[rows])", 1)
-    code.add(f"loss = {LOSSES[loss_name(model)].torch}", 1)
     each = "for layer in layers" + " + norms" * config.is_normalised
-    prices = [f"L2 / 2 * sum(layer.weight.square().sum() {each})"] * has_l2(config)
-    prices += [f"L1 * sum(layer.weight.abs().sum() {each})"] * bool(config.l1)
-    for at, price in enumerate(prices):
-        code.add(f"penalty {'+=' if at else '='} {price}", 1)
-    if config.decay != "none" or config.changes:
-        code.add(f'optimizer.param_groups[0]["lr"] = {rate}', 1)
-    if epsilon := optimizer.torch_epsilon:
-        code.add(f'optimizer.param_groups[0]["eps"] = {epsilon}  # only to match the run', 1)
-    total = "(loss + penalty)" if prices else "loss"
-    code.add(f"optimizer.zero_grad()\n{total}.backward()\noptimizer.step()", 1)
-    write_changes(code, config)
-    code.add(f"if step % max({last} // 10, 1) == 0:", 1)
-    code.add('print(f"step {step}: loss {loss.item():.4f}")', 2)
+    l2, l1, eps = has_l2(config), config.l1, optimizer.torch_epsilon
+    rate_varies = config.decay != "none" or config.changes
+    with training_loop(code, model, "loss.item()") as inputs:
+        learning = f"""
+            scores, wanted = model(torch.tensor({inputs})), torch.tensor(targets[rows])
+            loss = {LOSSES[loss_name(model)].torch}
+            penalty = L2 / 2 * sum(layer.weight.square().sum() {each})  {only_if(l2)}
+            penalty {"+=" if l2 else "="} L1 * sum(layer.weight.abs().sum() {each})  {only_if(l1)}
+            optimizer.param_groups[0]["lr"] = {rate}  {only_if(rate_varies)}
+            optimizer.param_groups[0]["eps"] = {eps}  # only to match the run  {only_if(eps)}
+            optimizer.zero_grad()
+            {"(loss + penalty)" if l2 or l1 else "loss"}.backward()
+            optimizer.step()
+            """
+        code.add(learning, 1)
     if config.off:
         code.listing("for layer, node in ", config.off, ":  # switched off, counted from 1")
         listener = "len(FILTERS) + layer" if config.conv else "layer"

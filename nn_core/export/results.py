@@ -91,7 +91,7 @@ def write_results(code: Code, model: Model, reveal: bool = True) -> None:
     write_test(code, config, lines, reveal)
 
 
-def _write_boundary(code: Code, model: Model, rows: str = "") -> None:
+def _write_boundary(code: Code, model: Model, rows: str) -> None:
     colours = 'cmap="viridis", vmin=y.min(), vmax=y.max()'
     if len(model.classes) == 2:
         code.needs("from matplotlib.colors import ListedColormap")

@@ -6,7 +6,7 @@ from ..model import Model
 from ..tables.cells import LARGEST
 from ..tables.files import ARFF_REMARK
 from ..tables.preparation import Column, Preparation
-from .code import Code, write_finder
+from .code import Code, only_if, write_finder
 from .examples import write_held_out
 
 
@@ -80,9 +80,8 @@ def _write_reading(code: Code, preparation: Preparation) -> None:
             """)
     else:
         code.needs("import csv")
-        encoding = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}.get(
-            found.encoding, found.encoding
-        )
+        without_mark = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}
+        encoding = without_mark.get(found.encoding, found.encoding)
         code.add(f'with path.open(encoding={encoding!r}, newline="") as file:')
         source = "file"
         if found.is_arff:
@@ -121,26 +120,20 @@ def _write_helpers(code: Code, preparation: Preparation) -> None:
     numeric = [
         column for column in (*preparation.features, preparation.target) if not column.values
     ]
-    if any(column.swaps for column in numeric):
-        code.define(f'''
-            def numbers(name, *swaps):
-                """A column as numbers, after swapping marks. Empty or infinite cells are NaN."""
-                cells = table[name]
-                for old, new in swaps:
-                    cells = cells.str.replace(old, new)
-                column = pd.to_numeric(cells, errors="coerce").astype(float)
-                return column.where(column.abs() < {LARGEST})
-            ''')
-    elif numeric:
-        code.define(f'''
-            def numbers(name):
-                """A column as numbers. Empty and infinite cells become NaN."""
-                column = pd.to_numeric(table[name], errors="coerce").astype(float)
-                return column.where(column.abs() < {LARGEST})
-            ''')
+    swaps = any(column.swaps for column in numeric)
+    cells = "cells" if swaps else "table[name]"
     if numeric:
         code.needs("from sklearn.preprocessing import StandardScaler")
-        code.define('''
+        code.define(f'''
+            def numbers(name{", *swaps" * swaps}):
+                """A column as numbers. Empty or infinite cells are NaN."""
+                cells = table[name]  {only_if(swaps)}
+                for old, new in swaps:  # units and marks  {only_if(swaps)}
+                    cells = cells.str.replace(old, new)
+                column = pd.to_numeric({cells}, errors="coerce").astype(float)
+                return column.where(column.abs() < {LARGEST})
+
+
             def standardised(column):
                 """Fill the gaps, and scale the training rows to mean 0 and spread 1."""
                 filled = column.fillna(column.loc[train].median())
