@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize, to_rgb
+from matplotlib.colors import CenteredNorm, to_rgb
 
 from ..arrays import Array
 from ..datasets import Dataset, Plane
@@ -45,9 +45,7 @@ def _value_colours(values: Array, data: Dataset) -> Array:
 def draw_value_scale(beside: Sequence[Axes], data: Dataset) -> None:
     """For regression, what the colours mean in the target's own units."""
     reach = _value_limit(data) * data.target_spread
-    scale = ScalarMappable(
-        Normalize(data.target_centre - reach, data.target_centre + reach), SIGNED
-    )
+    scale = ScalarMappable(CenteredNorm(data.target_centre, reach), SIGNED)
     beside[0].figure.colorbar(
         scale, ax=list(beside), label=target_name(data), format=plain_ticks(), shrink=0.85
     )

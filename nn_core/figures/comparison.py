@@ -18,11 +18,10 @@ from ..runs import Run
 from ..runs.sweeps import AXES, spread
 from .boundary import draw_boundary, draw_value_scale
 from .curves import draw_steps
-from .learned import MOST_CLASSES, columns_for, learned, limit_of, mosaic
+from .learned import MOST_CLASSES, columns_for, draw_signed, learned, mosaic
 from .style import (
     CLASS_COLOURS,
     MARKERS,
-    SIGNED,
     answer_names,
     input_names,
     new_figure,
@@ -51,9 +50,8 @@ def curves_figure(runs: Sequence[Run], labels: Sequence[str], title: str = "") -
         kept += losses[: None if all_diverged or run.diverged_at is None else 1].ravel().tolist()
     _log_scale(axes, [loss for loss in kept if 0 < loss < math.inf] or [1.0])
     draw_steps(axes)
-    axes.set(
-        ylabel="loss (log scale)", title=f"Training loss (solid) and {_part(runs)} loss (dashed)"
-    )
+    axes.set_ylabel("loss (log scale)")
+    axes.set_title(f"Training loss (solid) and {_part(runs)} loss (dashed)")
     figure.legend(loc="outside lower center", fontsize=10, frameon=False)
     figure.suptitle(textwrap.fill(title, 70))
     return figure
@@ -64,9 +62,8 @@ def _part(runs: Sequence[Run]) -> str:
 
 
 def _label(name: str, value: Any) -> str:
-    return (
-        plain(value) if type(value) in (int, float) else textwrap.fill(value_text(name, value), 20)
-    )
+    is_number = type(value) in (int, float)
+    return plain(value) if is_number else textwrap.fill(value_text(name, value), 20)
 
 
 def _log_scale(axes: Axes, values: list[float]) -> None:
@@ -88,11 +85,8 @@ def _draw_cell(axes: Axes, run: Run, raw: bool, ready: tuple[Array, str] | None)
         return ""
     images, label = ready or learned(run.config, data, run.network, raw)[1:]
     images = images[:MOST_CLASSES]
-    limit = limit_of(images)
     picture = mosaic(images, columns_for(len(images), 2.5)) if data.image_shape else images
-    axes.imshow(
-        picture, cmap=SIGNED, vmin=-limit, vmax=limit, aspect=1 if data.image_shape else "auto"
-    )
+    draw_signed(axes, picture, aspect=1 if data.image_shape else "auto")
     return label
 
 
@@ -130,9 +124,8 @@ def sweep_figure(
     columns, data = len(values[column_name]), next((run.data for run in runs if run), None)
     rows, is_plane = len(runs) // columns, bool(data and data.is_drawn)
     width = max(0.8 + 2 * columns, 6)
-    figure = new_figure(
-        width, 1.3 + (2.1 if is_plane else 1.15) * rows + 0.25 * rows * (repeats > 1)
-    )
+    height = 1.3 + (2.1 if is_plane else 1.15) * rows + 0.25 * rows * (repeats > 1)
+    figure = new_figure(width, height)
     grid, labels = figure.subplots(rows, columns, squeeze=False), {""}
     for at, (axes, run) in enumerate(zip(grid.flat, runs, strict=True)):
         if run and run.diverged_at is None:

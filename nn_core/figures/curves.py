@@ -48,8 +48,6 @@ def draw_accuracies(axes: Axes, history: Sequence[Scores], has_classes: bool) ->
     else:
         bottom = min(0, axes.get_ylim()[0])
         axes.set(ylabel="R² (1 is perfect, 0 no better than the mean)", ylim=(bottom, 1.02))
-        if any(
-            scores.train_accuracy > -1 for scores in history
-        ):  # one wild value would flatten the rest
-            axes.set_ylim(bottom=max(bottom, -1))
+        if any(scores.train_accuracy > -1 for scores in history):
+            axes.set_ylim(bottom=max(bottom, -1))  # one wild value would flatten the rest
     axes.legend(loc="best")

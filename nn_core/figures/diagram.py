@@ -15,13 +15,11 @@ from matplotlib.patches import Circle, Rectangle
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array
-from ..config import SETTINGS
-from ..config.kinds import Choice
 from ..network import forward
 from ..runs import Run
 from .boundary import grid_inputs
-from .learned import learned, limit_of
-from .style import BLUE, ORANGE, SIGNED, answer_names, input_names, new_figure
+from .learned import draw_signed, learned, limit_of
+from .style import BLUE, ORANGE, answer_names, input_names, new_figure
 
 MOST_NODES = 16  # in a column; a wider layer shows those with the largest weights
 _SIDE = 32  # of a node's picture of the plane
@@ -115,7 +113,7 @@ def _draw_node(axes: Axes, x: float, y: float, half: float, picture: Array | Non
         axes.add_patch(Circle((x, y), half, facecolor="white", edgecolor="#333", zorder=2))
         return
     extent = (x - half, x + half, y - half, y + half)
-    axes.imshow(picture, cmap=SIGNED, vmin=-1, vmax=1, extent=extent, zorder=2)
+    draw_signed(axes, picture, 1, extent=extent, zorder=2)
     frame = Rectangle((x - half, y - half), 2 * half, 2 * half, fill=False, color="#333", zorder=3)
     axes.add_patch(frame)
 
@@ -129,9 +127,9 @@ def network_figure(run: Run, headline: str, raw: bool = False) -> Figure:
 
     rows = max(len(column.nodes) for column in columns)
     pitch = min(1.0, max(5 / rows, 0.44))
-    left, right = (0.7 + 0.1 * max(map(len, columns[end].names)) for end in (0, -1))
+    left, right = (max(0.7 + 0.1 * max(map(len, columns[end].names)), 1.2) for end in (0, -1))
     span, height = max(7.0, 1.8 * (len(columns) - 1)), max(rows * pitch, 2)
-    figure = new_figure(max(left, 1.2) + span + max(right, 1.2), height + 2)
+    figure = new_figure(left + span + right, height + 2)
     axes = figure.subplots()
 
     places, halves = [], []
@@ -156,14 +154,12 @@ def network_figure(run: Run, headline: str, raw: bool = False) -> Figure:
         weights = run.network.weights[at][np.ix_(before.nodes, after.nodes)] if is_single else None
         _draw_edges(axes, places[at] + halves[at], places[at + 1] - halves[at + 1], weights)
     headroom = 0.75 if run.config.conv else 0.55
-    axes.set(
-        xlim=(-max(left, 1.2), span + max(right, 1.2)), ylim=(-height / 2, height / 2 + headroom)
-    )
-    axes.set_aspect("equal")
+    axes.set(xlim=(-left, span + right), ylim=(-height / 2, height / 2 + headroom), aspect="equal")
     axes.set_axis_off()
 
     sizes = "–".join(f"{size:,}" for size in run.network.sizes)
-    bend = f", {_activation(run)}" if run.config.widths else ""
+    activation = ACTIVATIONS[run.config.activation].label or run.config.activation
+    bend = f", {activation}" if run.config.widths else ""
     kind = "convolutional network" if run.config.conv else "network"
     figure.suptitle(f"A {sizes} {kind}{bend}. {headline}", fontsize=14)
     keys = [
@@ -177,9 +173,3 @@ def network_figure(run: Run, headline: str, raw: bool = False) -> Figure:
         style = {"ncols": 3, "frameon": False, "fontsize": 10, "title_fontsize": 10}
         figure.legend(handles=keys, title=note, loc="outside lower center", **style)
     return figure
-
-
-def _activation(run: Run) -> str:
-    kind = SETTINGS["activation"].kind
-    assert isinstance(kind, Choice)
-    return kind.labels[run.config.activation]

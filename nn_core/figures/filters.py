@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 
 from ..convolution import WINDOW
 from ..network import Network
-from .learned import columns_for, limit_of, mosaic
-from .style import SIGNED, new_figure, plain_ticks
+from .learned import columns_for, draw_signed, limit_of, mosaic
+from .style import new_figure, plain_ticks
 
 MOST_CHANNELS = 16  # of a later layer, in one figure
 
@@ -21,8 +21,7 @@ def filters_figure(network: Network, headline: str) -> Figure:
         tiles = weights.reshape(WINDOW**2, channels, count)[:, :MOST_CHANNELS].transpose(1, 2, 0)
         title = f"Layer {number}: {count} filter{'s' * (count > 1)} of {WINDOW} × {WINDOW} weights"
         columns = columns_for(count, 3 if len(layers) == 1 else 8) if number == 1 else count
-        limit = limit_of(weights)
-        shown = axes.imshow(mosaic(np.concatenate(tiles), columns), SIGNED, vmin=-limit, vmax=limit)
+        shown = draw_signed(axes, mosaic(np.concatenate(tiles), columns), limit_of(weights))
         axes.set(xticks=[], yticks=[], frame_on=False)
         if number > 1:
             title += " for each map of layer 1"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -51,6 +51,12 @@ def limit_of(values: Array) -> float:
     return float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
 
 
+def draw_signed(axes: Axes, values: Array, limit: float = 0, **style: Any) -> AxesImage:
+    """A picture that is orange below 0 and blue above. By default its scale just holds it."""
+    limit = limit or limit_of(values)
+    return axes.imshow(values, SIGNED, vmin=-limit, vmax=limit, **style)
+
+
 def mosaic(images: Array, columns: int) -> Array:
     """Lay square images, (count, pixels), out in rows, with a gap of NaN around each."""
     rows, side = -(-len(images) // columns), math.isqrt(images[0].size)
@@ -69,7 +75,7 @@ def _draw_tiles(
 ) -> list[AxesImage]:
     side, shown = math.isqrt(images[0].size), []
     for axes, image, name in zip(grid, images, names, strict=False):
-        shown.append(axes.imshow(image.reshape(side, side), cmap=SIGNED, vmin=-limit, vmax=limit))
+        shown.append(draw_signed(axes, image.reshape(side, side), limit))
         axes.set(title=name, xticks=[], yticks=[])
     for axes in grid[len(images) :]:
         axes.set_axis_off()
@@ -107,7 +113,7 @@ class ClassPicture:
         else:
             grid = [axes := figure.subplots()]
             table = images[:count, self._inputs].T
-            self._shown = [axes.imshow(table, cmap=SIGNED, vmin=-limit, vmax=limit, aspect="auto")]
+            self._shown = [draw_signed(axes, table, limit, aspect="auto")]
             axes.set_yticks(range(len(table)), input_names(data, self._inputs, 28))
             name_columns(axes, answer_names(data, 20)[:count])
             axes.tick_params(labelsize=11)

@@ -20,9 +20,9 @@ from .learned import (
     MOST_CLASSES,
     ClassPicture,
     columns_for,
+    draw_signed,
     labelled,
     learned,
-    limit_of,
     mosaic,
     title_for,
 )
@@ -64,10 +64,8 @@ def _curve_figure(run: Run, draw: Callable[..., None]) -> Figure:
     for step, learning_rate, l2 in run.config.changes:
         if step < run.snapshot.step:
             axes.axvline(step, color="#777", linestyle=":")
-            label, place = (
-                f" rate {plain(learning_rate)}, λ {plain(l2)}",
-                axes.get_xaxis_transform(),
-            )
+            label = f" rate {plain(learning_rate)}, λ {plain(l2)}"
+            place = axes.get_xaxis_transform()
             axes.text(step, 0.3, label, rotation=90, va="bottom", ha="right", transform=place)
     title = f"Diverged at step {run.diverged_at:,}" if run.diverged_at else headline(run)
     axes.set_title(title + "\nThe curves are with every node on" * bool(run.config.off))
@@ -93,12 +91,10 @@ def _weights_figure(run: Run, raw: bool) -> Figure:
 
 def _first_layer_figure(run: Run, raw: bool) -> Figure:
     first, _, label = learned(run.config, run.data, run.network, raw)
-    nodes, limit = first.shape[1], limit_of(first)
+    nodes = first.shape[1]
     figure = new_figure(10, 5.6)
     axes = figure.subplots()
-    shown = axes.imshow(
-        mosaic(first.T, columns_for(nodes, 2)), cmap=SIGNED, vmin=-limit, vmax=limit
-    )
+    shown = draw_signed(axes, mosaic(first.T, columns_for(nodes, 2)))
     title = f"Weights of the first layer's {nodes:,} node{'s' * (nodes > 1)}"
     axes.set_title(f"{headline(run)}\n{title}{labelled(label)}")
     axes.set_axis_off()
