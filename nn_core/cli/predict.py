@@ -29,13 +29,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_flags(parser)
 
 
-def _digits(model: Model, path: Path) -> list[dict[str, Any]]:
+def _picture(model: Model, path: Path) -> list[dict[str, Any]]:
+    from ..datasets.photos import as_example
     from ..handwriting.doubt import sightings
     from ..handwriting.finding import find_digits
     from ..handwriting.pictures import read_picture
 
     with path.open("rb") as file:
         picture = read_picture(file)
+    if not model.reads_digits:
+        pixels = as_example(picture, model.image_shape)
+        return _answers(model, model.scores(pixels.reshape(1, -1)))
     seen = sightings(find_digits(picture))
     if all(digit.is_hopeless for digit in seen):
         raise Refusal(f"no clear digit was found in this picture: {seen[0].doubt}")
@@ -46,15 +50,6 @@ def _digits(model: Model, path: Path) -> list[dict[str, Any]]:
         answer | {"box": box, "unclear": digit.doubt or None}
         for answer, box, digit in zip(_answers(model, scores), boxes, seen, strict=True)
     ]
-
-
-def _photo(model: Model, path: Path) -> list[dict[str, Any]]:
-    from ..datasets.photos import as_example
-    from ..handwriting.pictures import read_picture
-
-    with path.open("rb") as file:
-        pixels = as_example(read_picture(file), model.image_shape)
-    return _answers(model, model.scores(pixels.reshape(1, -1)))
 
 
 def _rows(model: Model, path: Path, reading: dict[str, Any]) -> list[dict[str, Any]]:
@@ -98,11 +93,10 @@ def _model(path: Path) -> Model:
 def run(arguments: argparse.Namespace) -> int:
     """A file that cannot be read is named on standard error, and the rest are still answered."""
     model, reading = _model(arguments.model), corrections(arguments)
-    look = _digits if model.reads_digits else _photo
     answers, status = [], 0
     for path in arguments.files:
         try:
-            found = look(model, path) if model.is_images else _rows(model, path, reading)
+            found = _picture(model, path) if model.is_images else _rows(model, path, reading)
         except OSError as error:
             status = complain(f"{path}: {error.strerror}")
         except Refusal as error:

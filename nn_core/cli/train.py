@@ -119,28 +119,21 @@ def _report(summary: dict[str, Any]) -> str:
 
 def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[str]]:
     """The examples, and what was done to a table to make them."""
+    target, reading = arguments.target, corrections(arguments)
     if not arguments.csv:
-        if arguments.target or arguments.columns or corrections(arguments):
+        if target or arguments.columns or reading:
             raise Refusal(
                 "--target, --columns and the flags for reading a table go with --csv FILE"
             )
         return load_dataset(config), []
-    if not arguments.target:
+    if not target:
         raise Refusal("--csv needs --target COLUMN, the column to predict")
     from ..tables import load_table
 
     columns = arguments.columns.split(",") if arguments.columns else None
     path = str(arguments.csv.resolve())  # `glassnet export` looks for it there
     with table_content(arguments.csv) as content:
-        return load_table(
-            content,
-            path,
-            arguments.target,
-            config,
-            columns,
-            arguments.task,
-            **corrections(arguments),
-        )
+        return load_table(content, path, target, config, columns, arguments.task, **reading)
 
 
 def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:

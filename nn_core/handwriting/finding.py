@@ -149,9 +149,8 @@ def _is_attached(grey: Array, mask: Array, strength: float) -> bool:
     """Whether it is only the tip of something larger, as a thumb is, with no paper beyond."""
     ring = ndimage.maximum_filter(mask, 11) & ~ndimage.maximum_filter(mask, 7)
     beside = ndimage.minimum_filter(np.where(mask, grey, 1), 11)
-    is_dark = grey[ring] < beside[ring] + 0.12 * strength * np.median(
-        grey[ring] if ring.any() else 1
-    )
+    paper = np.median(grey[ring] if ring.any() else 1)
+    is_dark = grey[ring] < beside[ring] + 0.12 * strength * paper
     return bool(is_dark.sum() > 0.15 * is_dark.size)
 
 

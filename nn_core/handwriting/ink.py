@@ -59,9 +59,9 @@ def wipe_dark_strokes(shades: Array, widest: float = 1 / 3) -> Array:
 def bare_paper(shades: Array) -> Array:
     """The paper under dark strokes of any width."""
     paper = wipe_dark_strokes(shades)
-    return (
-        np.full_like(paper, np.percentile(paper, 75)) if _is_close_crop(paper - shades) else paper
-    )
+    if _is_close_crop(paper - shades):
+        return np.full_like(paper, np.percentile(paper, 75))
+    return paper
 
 
 def contrast_with(paper: Array, grey: Array, is_dark: bool) -> tuple[Array, float]:
@@ -70,9 +70,7 @@ def contrast_with(paper: Array, grey: Array, is_dark: bool) -> tuple[Array, floa
     small = Image.fromarray(ndimage.minimum_filter(paper, 5))
     paper = np.asarray(small.resize(grey.shape[::-1], Image.Resampling.BILINEAR))
     contrast = paper - grey
-    if (
-        is_dark
-    ):  # such ink takes a share of the light, so in shadow a small difference means as much
+    if is_dark:  # such ink takes a share of the light, so in shadow less difference means as much
         contrast /= np.maximum(paper, max(0.5 * paper.max(), 0.2))
     contrast -= np.percentile(contrast[::2, ::2], 25)
     return contrast, 1.5 * float(np.median(np.abs(contrast[::2, 2::2] - contrast[::2, :-2:2])))

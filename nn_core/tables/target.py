@@ -8,7 +8,7 @@ from . import limits
 from .cells import EMPTY, Survey, common_spellings, in_order, is_empty, respell
 from .layout import Table
 from .preparation import Column, number_column
-from .wording import counted, lines, names, whereabouts
+from .wording import counted, joined, lines, names, whereabouts
 
 MAX_NUMBERED_CLASSES = 20  # more whole numbers than this are taken for amounts
 
@@ -51,8 +51,7 @@ def note_spellings(name: str, spellings: dict[str, str], notes: list[str]) -> No
         f"{quoted(text)} as {quoted(usual)}" for text, usual in spellings.items() if text != usual
     ]
     if merged:
-        more = f" and {len(merged) - 5:,} more" if len(merged) > 5 else ""
-        notes.append(f"In {quoted(name)}, read {', '.join(merged[:5])}{more}.")
+        notes.append(f"In {quoted(name)}, read {joined(merged, 5)}.")
 
 
 def _note_unanswered(survey: Survey, answered: pd.Series, notes: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Counts and lists, short enough for a sentence, and questions for the user."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import islice
 
 import pandas as pd
@@ -26,19 +26,18 @@ def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}" + ("" if count == 1 else "s")
 
 
-def _joined(words: Iterable[str], count: int, most: int) -> str:
-    return ", ".join(islice(words, most)) + (f" and {count - most:,} more" if count > most else "")
+def joined(items: Collection[object], most: int) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, islice(items, most))) + more
 
 
 def names(texts: Collection[str], most: int = 12) -> str:
     are_distinct = len(set(map(quoted, texts))) == len(set(texts))  # once they are cut short
-    return _joined(map(quoted if are_distinct else repr, texts), len(texts), most)
+    return joined(list(map(quoted if are_distinct else repr, texts)), most)
 
 
 def lines(numbers: Collection[int]) -> str:
-    return ("line " if len(numbers) == 1 else "lines ") + _joined(
-        map(str, numbers), len(numbers), 8
-    )
+    return ("line " if len(numbers) == 1 else "lines ") + joined(numbers, 8)
 
 
 def whereabouts(cells: pd.Series) -> str:
