@@ -26,7 +26,7 @@ export default class Board extends View {
     const asks = () => ({ wall: isWall(), ...this.wall.held });
     this.leader = this.own(new Leader(asks, (answer) => this.hear(answer)));
     this.wall = new Wall();
-    this.votes = new Votes((revealed) => this.leader.decide({ revealed }));
+    this.votes = this.own(new Votes((revealed) => this.leader.decide({ revealed })));
     this.note = el("p", { class: "gn-notes", role: "alert", hidden: "" });
     [this.start, this.live] = [this.makeStart(), this.makeLive()];
     root.classList.add("gn-board");
@@ -44,15 +44,10 @@ export default class Board extends View {
       this.showTab();
       if (this.leader.room) this.leader.report();
     };
-    addEventListener("hashchange", begin);
-    addEventListener("storage", join);
+    this.listen(window, "hashchange", begin);
+    this.listen(window, "storage", join);
     begin();
-    this.stops.push(onAddress(follow), () => {
-      removeEventListener("hashchange", begin);
-      removeEventListener("storage", join);
-      this.handout?.destroy();
-      this.votes.channel.cancel();
-    });
+    this.stops.push(onAddress(follow));
   }
 
   makeStart() {
@@ -132,7 +127,7 @@ export default class Board extends View {
     this.showTab();
     if (!room) return;
     const link = { link: `room=${room.code}`, page: "Lessons" };
-    this.handout ??= new Handout(this.joining, link);
+    this.handout ??= this.own(new Handout(this.joining, link));
     this.handout.snippet.element.hidden = true;
     this.handout.update(link);
     if (!plan) return;
@@ -154,9 +149,5 @@ export default class Board extends View {
     this.joining.hidden = this.votes.element.hidden = isWall();
     this.wall.element.hidden = !isWall() || !this.leader.room;
     this.wall.enlarge();
-  }
-
-  retheme() {
-    this.wall.retheme();
   }
 }

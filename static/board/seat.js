@@ -3,12 +3,14 @@
 import { onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { onRemember } from "../lib/storage.js";
+import { View } from "../lib/view.js";
 import { changeSeat, classAddress, isAtHomework, onRoom, seat } from "./member.js";
 
 const SHARED = "The board shows your lesson's picture, and counts your guess and your challenge.";
 
-export default class Seat {
+export default class Seat extends View {
   constructor(root) {
+    super(root);
     this.status = el("span", { role: "status" });
     this.name = el("input", {
       class: "gn-input",
@@ -27,7 +29,7 @@ export default class Seat {
       this.heard = heard;
       this.show();
     };
-    this.stops = [onRoom(hear), ...[onRemember, onAddress].map((on) => on(() => this.show()))];
+    this.stops.push(onRoom(hear), ...[onRemember, onAddress].map((on) => on(() => this.show())));
   }
 
   show() {
@@ -45,9 +47,5 @@ export default class Seat {
     else if (!this.name.isConnected) this.status.after(this.name);
     this.leave.hidden = !mine;
     if (document.activeElement !== this.name) this.name.value = mine?.name ?? "";
-  }
-
-  destroy() {
-    for (const stop of this.stops) stop();
   }
 }

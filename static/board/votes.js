@@ -2,12 +2,12 @@
 
 import { el, setText } from "../lib/dom.js";
 import { opening, prose } from "../lib/lessons.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
 
-export class Votes {
+export class Votes extends Part {
   /** @param {(revealed: boolean) => void} reveal */
   constructor(reveal) {
-    this.channel = new Channel();
+    super();
     this.words = el("div");
     this.button = el("button", { class: "gn-primary", onclick: () => reveal(!this.votes) });
     this.element = el("div", { class: "gn-votes" }, this.words, this.button);

@@ -181,8 +181,4 @@ export class Wall {
       for (const [name, pixels] of Object.entries(box)) element.style[name] = `${pixels}px`;
     });
   }
-
-  retheme() {
-    for (const tile of this.tiles.values()) tile.thumbnail.draw();
-  }
 }

@@ -3,6 +3,7 @@
 import { classColour, ramp, signedRamp, theme } from "../lib/colours.js";
 import { el, fitText, panel, Raster, Surface, setText } from "../lib/dom.js";
 import { number } from "../lib/format.js";
+import { ARROWS } from "../lib/keys.js";
 import { confidence, layerStarts } from "../lib/network.js";
 import { outlined } from "./axes.js";
 import { lineKey } from "./chart.js";
@@ -12,7 +13,6 @@ import { edgeAt, ends, listEdges, placeNodes } from "./layout.js";
 
 const SIDE = 24; // pixels in a node's picture
 const MOST_EDGES = 260;
-const MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 /** The value that gets the full colour in a layer, so that its nodes can be compared. */
 function fullValue(grid, layer, bound) {
@@ -128,9 +128,9 @@ export class Diagram {
 
   key(event) {
     const from = this.nodes.find((node) => node.button === event.target);
-    if (!MOVES[event.key] || !from) return;
+    if (!ARROWS[event.key] || !from) return;
     event.preventDefault();
-    const [across, down] = MOVES[event.key];
+    const [across, down] = ARROWS[event.key];
     const layer = this.layers[from.layer + across] ?? this.layers[from.layer];
     layer[Math.max(0, Math.min(layer.length - 1, from.node + down))].button.focus();
   }

@@ -4,7 +4,7 @@ import { classColour, theme } from "../lib/colours.js";
 import { fitText, Surface } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { opening } from "../lib/lessons.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
 import { drawNumberAxes } from "./axes.js";
 import { paintPoints, readPoints, valueLimit } from "./field.js";
 import { paintDots } from "./fit.js";
@@ -12,11 +12,11 @@ import { drawDigit, drawSigned, tileGrid } from "./tiles.js";
 
 const ACROSS = 5;
 
-export class LessonPicture {
+export class LessonPicture extends Part {
   /** @param {boolean} isSmall leaves out the axes and the legend */
   constructor(isSmall = false) {
+    super();
     this.isSmall = isSmall;
-    this.channel = new Channel();
     this.surface = new Surface(() => this.draw(), "gn-lesson-picture");
     this.element = this.surface.element;
   }
@@ -92,9 +92,5 @@ export class LessonPicture {
       if (this.answer.header.centreLine) context.fillRect(x + size / 2 - 0.75, y, 1.5, size);
     });
     this.surface.describe(rows.flatMap((row) => row.caption || []).join(". "));
-  }
-
-  stop() {
-    this.channel.cancel();
   }
 }

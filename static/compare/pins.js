@@ -58,8 +58,8 @@ export default class Pins extends Comparing {
     super(root, "pins");
     Object.assign(this, { chart: new Chart(true), cards: [], kept: pins() });
     this.row = el("div", { class: "gn-cards" });
-    this.own = el("button", { hidden: "", onclick: () => edit({ pin: pins() }) });
-    this.bar.append(this.own);
+    this.mine = el("button", { hidden: "", onclick: () => edit({ pin: pins() }) });
+    this.bar.append(this.mine);
     root.classList.add("gn-pins");
     root.append(this.chart.element, this.row, this.caption);
     this.stops.push(onRemember(() => this.hear()));
@@ -112,8 +112,8 @@ export default class Pins extends Comparing {
     this.drawCurves(drawn);
 
     const unseen = pins().filter((link) => !runs.some((run) => run.link === link));
-    this.own.hidden = !unseen.length;
-    setText(this.own, `Show my pins (${pins().length})`);
+    this.mine.hidden = !unseen.length;
+    setText(this.mine, `Show my pins (${pins().length})`);
     const losses = new Set(drawn.map(({ scene }) => scene.loss));
     const caution =
       losses.size > 1 ? "Their losses are of different kinds: compare the scores." : "";

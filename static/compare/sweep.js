@@ -136,8 +136,4 @@ export default class Sweep extends Comparing {
     setText(this.meaning, `${meaning} ${reading}`);
     this.rawSwitch.hidden = !results.some((result) => result.arrays.left);
   }
-
-  retheme() {
-    for (const cell of this.cells) cell.thumbnail.draw();
-  }
 }

@@ -3,9 +3,9 @@
 import { signedColour } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
+import { ARROWS } from "../lib/keys.js";
 
 const DIGITS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 export class Confusion {
   /** @param {(cell: number[]) => void} open called with [true digit, answer] */
@@ -39,7 +39,7 @@ export class Confusion {
     const arrow = ARROWS[event.key];
     if (!arrow) return;
     event.preventDefault();
-    this.cells[truth + arrow[0]]?.[answer + arrow[1]]?.focus();
+    this.cells[truth + arrow[1]]?.[answer + arrow[0]]?.focus();
   }
 
   /** @param {number[]} chosen the open cell, or [] */

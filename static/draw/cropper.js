@@ -1,7 +1,7 @@
 /** Marking a rectangle on a picture, by a drag or with the keys, to look at that part alone. */
 
 import { el } from "../lib/dom.js";
-import { ARROWS } from "../lib/pad.js";
+import { ARROWS } from "../lib/keys.js";
 
 export const CROP_KEYS = "Arrows move one corner, and with Shift the other. Enter crops.";
 

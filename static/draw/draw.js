@@ -177,9 +177,4 @@ export default class Draw extends View {
     this.prompt.classList.toggle("gn-problem", Boolean(problem));
     this.prompt.classList.toggle("gn-remark", Boolean(trouble && !problem));
   }
-
-  retheme() {
-    this.pad.draw();
-    this.ask();
-  }
 }

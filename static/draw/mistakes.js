@@ -99,10 +99,6 @@ export default class Mistakes extends View {
     this.ask();
   }
 
-  retheme() {
-    this.ask();
-  }
-
   async ask() {
     this.root.dataset.waiting = true;
     const hear = ({ header, arrays }) => this.show(header, arrays);

@@ -3,13 +3,12 @@
 import { link } from "../lib/address.js";
 import { el, setText, showText } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
 
-export class Notice {
-  channel = new Channel();
-
+export class Notice extends Part {
   /** @param {() => void} onReady called when the visitor's network has been trained */
   constructor(onReady) {
+    super();
     this.onReady = onReady;
     this.text = el("p", { role: "status" });
     this.bar = el("progress", { "aria-label": "Progress" });
@@ -70,9 +69,5 @@ export class Notice {
   pause() {
     this.stop();
     this.say("Training is stopped.", undefined, "Train it");
-  }
-
-  stop() {
-    this.channel.cancel();
   }
 }

@@ -31,7 +31,6 @@ export default class Assign extends View {
     for (const sheet of ["homework/tasks", "shell/handout"]) loadSheet(`${sheet}.css`);
     root.append(el("progress", { "aria-label": "Loading" }));
     this.stops.push(onAddress(() => this.boxes && this.show()));
-    this.stops.push(() => this.handout?.destroy());
     this.load();
   }
 
@@ -108,7 +107,7 @@ export default class Assign extends View {
     const homework = title.trim() || UNTITLED;
     const link = changed("", { homework, ...this.ticked, edition: edition || null });
     this.trial.href = new URL(`Homework?${link}`, document.baseURI);
-    this.handout ??= new Handout(this.host, { ...this.options, link, page: "Homework" });
+    this.handout ??= this.own(new Handout(this.host, { ...this.options, link, page: "Homework" }));
     this.handout.update({ link, page: "Homework" });
   }
 

@@ -94,8 +94,7 @@ export default class Gradebook extends View {
   show({ problem, title, rows, summaries, problems, notes }) {
     const forget = el("button", { onclick: () => this.give() }, "Forget these files");
     if (problem) return this.body.replaceChildren(el("header", {}, el("p", {}, problem), forget));
-    const onclick = () =>
-      download(document.querySelector(".gn-tray"), "Gradebook", { view: "marks-file" });
+    const onclick = () => download("Gradebook", { view: "marks-file" });
     const save = el("button", { class: "gn-primary", onclick }, "Download the gradebook (CSV)");
     const students = `${count(rows.length)} student${rows.length === 1 ? "" : "s"}`;
     const heading = el("h2", {}, rows.length ? `${title}: ${students}` : "No hand-in to mark");

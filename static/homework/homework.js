@@ -136,7 +136,7 @@ export default class Homework extends View {
     const onclick = () => {
       words.setCustomValidity(words.value.trim() ? "" : "Write your sentence first.");
       if (!words.reportValidity()) return;
-      download(document.querySelector(".gn-tray"), "Hand-in", { view: "hand-in", ...asRequest() });
+      download("Hand-in", { view: "hand-in", ...asRequest() });
     };
     this.status = el("p", { class: "gn-hint", role: "status" });
     const other = el("button", { class: "gn-quiet", onclick: () => this.become(null) }, "Change");
@@ -166,10 +166,6 @@ export default class Homework extends View {
     }
     const how = "Put the file, unchanged, in your course's drop box. This page sends it to nobody.";
     setText(this.status, `${done.filter(Boolean).length} of ${done.length} done. ${how}`);
-  }
-
-  retheme() {
-    for (const part of this.parts) part.draw();
   }
 
   clear() {

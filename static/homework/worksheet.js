@@ -6,12 +6,12 @@ import { WorkedDiagram } from "../charts/worked-diagram.js";
 import { onAddress } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { asRequest, note, work } from "../lib/homework.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
 
-export class Worksheet {
+export class Worksheet extends Part {
   constructor() {
-    this.channel = new Channel();
+    super();
     [this.bar, this.diagram, this.text] = [new StageBar(), new WorkedDiagram(), new StageText()];
     this.given = el("span", {}, "Loading…");
     this.status = el("span", { role: "status" });
@@ -20,10 +20,9 @@ export class Worksheet {
     this.text.element.append(this.footer);
     const parts = [this.bar, this.diagram, this.text].map((part) => part.element);
     this.board = el("div", { class: "gn-walk-board", hidden: "" }, ...parts);
-    this.banner = new Banner();
-    const top = el("div", { class: "gn-walk-picker" }, this.banner.element, this.given);
+    const top = el("div", { class: "gn-walk-picker" }, this.own(new Banner()).element, this.given);
     this.element = el("div", { class: "gn-walk gn-worksheet" }, top, this.board);
-    this.unfollow = onAddress(() => this.header && this.turn());
+    this.stops.push(onAddress(() => this.header && this.turn()));
     this.check();
   }
 
@@ -95,15 +94,5 @@ export class Worksheet {
     const isDone = !isRight.includes(false);
     const praise = isDone ? "The whole worksheet is right." : "This stage is right.";
     setText(this.status, isRight[this.shown - 1] ? praise : "Two decimals are enough.");
-  }
-
-  draw() {
-    this.diagram.draw();
-  }
-
-  stop() {
-    this.unfollow();
-    this.banner.stop();
-    this.channel.cancel();
   }
 }

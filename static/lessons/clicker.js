@@ -1,15 +1,15 @@
 /** A presenter's clicker, which is a keyboard with two keys: on, and back. */
 
+import { isByPointer, TYPING } from "../lib/keys.js";
 import { isProjecting, screenLink } from "../lib/lessons.js";
 
 const PAGES = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }; // some send these
-const TYPING = "input:not([type=range], [type=radio], [type=checkbox]), textarea, select";
 const CONTROLS = "input, [role=slider], .gn-start, .gn-maps, .gn-pad";
 const sideBySide = matchMedia("(min-width: 901px)"); // a narrower page scrolls with these keys
 
 /** 1 or -1, or nothing if the key is not the lesson's to take. */
-function wayOf({ key, target, ctrlKey, metaKey, altKey, shiftKey }, isByPointer) {
+function wayOf({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
   if (ctrlKey || metaKey || altKey || shiftKey) return 0;
   if (target.closest("[role=dialog], [role=listbox], [aria-expanded=true]")) return 0;
   if (!isProjecting()) {
@@ -20,24 +20,16 @@ function wayOf({ key, target, ctrlKey, metaKey, altKey, shiftKey }, isByPointer)
   return PAGES[key] ?? (!needsArrows && ARROWS[key]);
 }
 
-/** Hear `move(1)` or `move(-1)` for each click. Returns a function that stops that. */
-export function onClicker(move) {
-  const listening = new AbortController();
-  const listen = (type, listener) =>
-    addEventListener(type, listener, { capture: true, signal: listening.signal });
-  let isByPointer = false;
-  listen("pointerdown", () => {
-    isByPointer = true;
-  });
-  listen("keydown", (event) => {
-    if (event.key === "Tab") isByPointer = false;
-    const way = wayOf(event, isByPointer);
+/** Tell a view of each click, as `move(1)` or `move(-1)`. */
+export function onClicker(view, move) {
+  const onKey = (event) => {
+    const way = wayOf(event);
     if (!way) return;
     event.preventDefault();
     event.stopPropagation();
     if (!event.repeat) move(way);
-  });
-  return () => listening.abort();
+  };
+  view.listen(window, "keydown", onKey, { capture: true });
 }
 
 /** Go to another screen of the page, as a link inside `root` would. */

@@ -65,10 +65,10 @@ export default class Guide extends View {
     root.classList.add("gn-guide");
     const footer = el("footer", {}, this.next, this.reset);
     root.append(this.own(new Banner()).element, this.title, this.tabs.element, this.words, footer);
-    this.stops.push(onLesson((...news) => this.hear(...news)));
+    onLesson(this, (...news) => this.hear(...news));
     // Another part needs no answer from Python, so it shows even while offline.
     this.stops.push(onAddress(() => this.show()));
-    this.stops.push(onClicker((way) => this.move(way)));
+    onClicker(this, (way) => this.move(way));
     this.stops.push(onEdit(() => this.keepEdit()));
   }
 
@@ -152,9 +152,5 @@ export default class Guide extends View {
     this.words.scrollTop = 0;
     this.next.replaceChildren(next);
     if (hadFocus) next.focus({ preventScroll: true });
-  }
-
-  retheme() {
-    this.picture.draw();
   }
 }

@@ -73,8 +73,4 @@ export default class Lessons extends View {
     };
     this.list.replaceChildren(...[...new Set(lessons.map(({ unit }) => unit))].map(section));
   }
-
-  retheme() {
-    for (const card of this.cards) card.picture.draw();
-  }
 }

@@ -24,8 +24,8 @@ export default class Predict extends View {
     this.words = el("div", { class: "gn-predict-words" });
     root.classList.add("gn-predict");
     root.append(this.own(new Banner()).element, this.words, this.picture.element);
-    this.stops.push(onLesson((lesson) => this.show(lesson)));
-    this.stops.push(onClicker((way) => this.move(way)));
+    onLesson(this, (lesson) => this.show(lesson));
+    onClicker(this, (way) => this.move(way));
   }
 
   /** On to the run, or back to the end of the lesson before. */
@@ -65,9 +65,5 @@ export default class Predict extends View {
       el("fieldset", {}, prose("legend", question), ...choices),
       next,
     );
-  }
-
-  retheme() {
-    this.picture.draw();
   }
 }

@@ -52,10 +52,10 @@ export class Tabs {
 
 /** A canvas that fills its box at the screen's resolution. Sizes are in CSS pixels. */
 export class Surface {
-  /** @param {() => void} redraw called whenever the box changes size */
+  /** @param {() => void} redraw called whenever the box changes size, and by `redrawSurfaces` */
   constructor(redraw, className = "") {
     this.canvas = el("canvas", { role: "img", "aria-label": "Loading" });
-    this.element = el("div", { class: `gn-surface ${className}` }, this.canvas);
+    this.element = el("div", { class: `gn-surface ${className}`, onredraw: redraw }, this.canvas);
     this.width = 0;
     this.height = 0;
     new ResizeObserver(([{ contentRect }]) => {
@@ -100,6 +100,11 @@ export class Surface {
     const box = this.element.getBoundingClientRect();
     return [event.clientX - box.left, event.clientY - box.top];
   }
+}
+
+/** Have every surface inside an element draw itself again. */
+export function redrawSurfaces(root) {
+  for (const each of root.querySelectorAll(".gn-surface")) each.dispatchEvent(new Event("redraw"));
 }
 
 /** A small picture whose pixels are set one by one, to be drawn enlarged. */

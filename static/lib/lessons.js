@@ -5,12 +5,11 @@ import { el } from "./dom.js";
 import { addressOf, isHomework, keepLesson, work } from "./homework.js";
 import { loadSheet } from "./mount.js";
 import { remember, remembered } from "./storage.js";
-import { Channel } from "./transport.js";
 
 /** An element holding a lesson's own HTML, which Python made safe when it read the file. */
-export function prose(tag, html, attributes = {}) {
+export function prose(tag, html) {
   loadSheet("lib/prose.css");
-  return Object.assign(el(tag, attributes), { innerHTML: html });
+  return Object.assign(el(tag), { innerHTML: html });
 }
 
 /** Whether the page is in projector mode. */
@@ -75,19 +74,14 @@ export function keepVisit({ name, link }, asked) {
   if (!kept || [link, asked].map(settingsOf).includes(kept)) keepProgress(name, link);
 }
 
-/** Hear of the address's lesson, now and at each change. Returns a function that stops that. */
-export function onLesson(follower) {
-  const channel = new Channel();
+/** Tell a view of the address's lesson, now and at each change. */
+export function onLesson({ channel, stops }, follower) {
   const follow = async () => {
     if (!parameters().has("lesson")) return channel.cancel(); // the view is about to go
     const asked = link();
     const answer = await channel.ask({ view: "lesson", link: asked });
     if (answer) follower(answer.header, asked);
   };
-  const unfollow = onAddress(follow);
+  stops.push(onAddress(follow));
   follow();
-  return () => {
-    unfollow();
-    channel.cancel();
-  };
 }

@@ -9,6 +9,7 @@ import { readTheme, theme } from "./colours.js";
 import { el } from "./dom.js";
 
 const sheets = new Map();
+const hosts = new Set();
 
 /** Add a style sheet to the page, once. The path is from static/. */
 export function loadSheet(path) {
@@ -28,6 +29,7 @@ async function load(name) {
 /** Show a view in an element; or, if it is there already, give it new options. */
 export async function mount(host, name, options = {}) {
   host.glassnet ??= { loading: load(name) };
+  hosts.add(host);
   const mounted = host.glassnet;
   const View = await mounted.loading;
   follow();
@@ -36,17 +38,32 @@ export async function mount(host, name, options = {}) {
     el("div", { class: "gn", "data-view": name.split("/").at(-1) }),
   );
   readTheme(mounted.root);
-  if (mounted.view) {
-    mounted.view.update?.(options);
-    if (mounted.theme !== theme.version) mounted.view.retheme?.();
-  } else mounted.view = new View(mounted.root, options);
+  if (mounted.view) mounted.view.update?.(options);
+  else [mounted.view, mounted.theme] = [new View(mounted.root, options), theme.version];
+  retheme(mounted);
+}
+
+function retheme(mounted) {
+  readTheme(mounted.root);
+  if (mounted.theme !== theme.version) mounted.view.retheme?.();
   mounted.theme = theme.version;
+}
+
+/** Give every view the page's new colours. In the app, a rerun does that. */
+export function rethemeAll() {
+  for (const { glassnet } of hosts) if (glassnet?.view) retheme(glassnet);
 }
 
 /** Take a view off the page at once, so that it never hears of the next page's address. */
 export function unmount(host) {
   const { root, view } = host.glassnet ?? {};
   host.glassnet = undefined;
+  hosts.delete(host);
   view?.destroy?.();
   root?.remove();
+}
+
+/** The same, for every view. */
+export function unmountAll() {
+  for (const host of hosts) unmount(host);
 }

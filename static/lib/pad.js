@@ -2,13 +2,8 @@
 
 import { classColour, theme } from "./colours.js";
 import { Surface } from "./dom.js";
+import { ARROWS } from "./keys.js";
 
-export const ARROWS = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 const KEY_STEP = 16;
 const LEAST_MOVE = 3;
 const LABEL = "Drawing pad. Arrow keys move the pen; Space lowers and lifts it.";

@@ -1,16 +1,16 @@
 /** Keeps a playback in step with the address, and supplied with frames. */
 
 import { link, pageOf, parameters } from "../lib/address.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
 import { Playback } from "./playback.js";
 
 /** The run, step and picture that were last drawn, for the next page and for a room's board. */
 export const lastShown = {};
 
-export class Feed {
+export class Feed extends Part {
   /** @param {(before: Playback | undefined) => void} onNews called after each answer */
   constructor(onNews) {
-    this.channel = new Channel();
+    super();
     this.onNews = onNews;
     this.problem = null;
   }
@@ -82,9 +82,5 @@ export class Feed {
   get pausedAt() {
     const { playing, step, stops } = this.playback;
     return playing || step === stops.at(-1) ? null : step;
-  }
-
-  stop() {
-    this.channel.cancel();
   }
 }

@@ -2,23 +2,17 @@
 
 import { el, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { usesKey, wasOnlyClicked } from "../lib/keys.js";
+import { Part } from "../lib/view.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const KEYS = { " ": "toggle", ArrowRight: "step", ArrowLeft: "back", r: "restart", R: "restart" };
 Object.assign(KEYS, { ".": "toggle", b: "toggle" }); // a clicker's button that blanks a slide
-const GROUPS = "[role=radiogroup], [role=tablist], [role=toolbar]";
 
-let isByPointer = false; // whether a click put the focus where it is, and not Tab
-const noteDevice = ({ type, key }) => {
-  isByPointer = type === "pointerdown" || (isByPointer && key !== "Tab");
-};
-for (const type of ["pointerdown", "keydown"]) addEventListener(type, noteDevice, true);
-
-export class Toolbar {
-  listening = new AbortController();
-
+export class Toolbar extends Part {
   /** @param commands functions named toggle, step, back, restart, scrub, settle, branch and longer */
   constructor(commands) {
+    super();
     const icon = (name, label, key) =>
       el("button", {
         class: `gn-icon gn-${name}`,
@@ -64,11 +58,10 @@ export class Toolbar {
       event.stopPropagation();
       commands[command]();
     };
-    const { signal } = this.listening;
-    document.addEventListener("keydown", onKey, { signal });
+    this.listen(document, "keydown", onKey);
     // A clicked control would act on the key itself, before it came up to the document.
     const getThereFirst = (event) => wasOnlyClicked(event.target, event.key) && onKey(event);
-    document.addEventListener("keydown", getThereFirst, { signal, capture: true });
+    this.listen(document, "keydown", getThereFirst, { capture: true });
   }
 
   get speed() {
@@ -109,24 +102,4 @@ export class Toolbar {
     this.branch.disabled = step === 0 && !this.isFinishing;
     this.longer.disabled = !options.longer || Boolean(playback.divergedAt) || !scene.rows[0];
   }
-
-  destroy() {
-    this.listening.abort();
-  }
-}
-
-/** Whether a control has the focus only because it was clicked, and so has no claim to a key. */
-function wasOnlyClicked(target, key) {
-  const pressed = "button, summary, select, [type=checkbox], [type=radio]";
-  return isByPointer && Boolean(target.closest(key === " " ? pressed : GROUPS));
-}
-
-/** Whether the element that has the focus needs a key for itself. */
-export function usesKey(target, key) {
-  if (target.closest("[role=dialog], [role=listbox]")) return true;
-  if (wasOnlyClicked(target, key)) return false;
-  const typing = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select";
-  if (target.closest(typing)) return true;
-  if (key === " ") return Boolean(target.closest("button, summary, input:not([type=range])"));
-  return key.startsWith("Arrow") && Boolean(target.closest(`input, [role=slider], ${GROUPS}`));
 }

@@ -13,11 +13,8 @@ function save(name, bytes) {
   addEventListener("pagehide", () => URL.revokeObjectURL(href), { once: true });
 }
 
-/**
- * Ask for a file, of the address as it is now, until it comes. See nn_core/live/protocol/progress.py.
- * @param {HTMLElement} tray where its card goes
- */
-export async function download(tray, title, asked) {
+/** Ask for a file, of the address as it is now, until it comes. See nn_core/live/protocol/progress.py. */
+export async function download(title, asked) {
   const request = { link: link(), ...asked };
   const key = JSON.stringify(request);
   if (making.has(key)) return;
@@ -33,7 +30,7 @@ export async function download(tray, title, asked) {
   cancel.onclick = close;
   const content = [el("b", {}, title), status, bar, el("div", {}, agree, cancel)];
   const card = el("div", { class: "gn-download", role: "status" }, ...content);
-  tray.append(card);
+  document.querySelector(".gn-tray").append(card);
 
   for (let answer = await channel.ask(request); answer; answer = await channel.ask(request)) {
     const { file, problem, consent, share, seconds } = answer.header;

@@ -1,7 +1,7 @@
 /** A link to hand out: to copy, to scan, and to put in a course page. */
 
 import { el, setText } from "../lib/dom.js";
-import { Channel } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 
 const LOCAL = ["localhost", "127.0.0.1", "[::1]"];
 const ADVICE =
@@ -9,7 +9,7 @@ const ADVICE =
   "network address.";
 
 /** A text with a button that copies it. */
-export function copyable(label) {
+function copyable(label) {
   const text = el("textarea", { readonly: "", rows: 4, "aria-label": label });
   const copy = () => {
     text.select();
@@ -25,10 +25,10 @@ export function copyable(label) {
   return { element, set };
 }
 
-export default class Handout {
+export default class Handout extends View {
   /** @param {{link: string, page?: string, advice?: string}} options */
   constructor(root, options) {
-    this.channel = new Channel();
+    super(root);
     [this.link, this.snippet] = [copyable("Link"), copyable("For a course page")];
     this.code = el("img", { alt: "A QR code of the link", hidden: "" });
     this.note = el("p", { class: "gn-hint" });
@@ -56,9 +56,5 @@ export default class Handout {
     const { picture, problem } = answer.header;
     Object.assign(this.code, { hidden: !picture, src: picture ?? "", style: "" });
     setText(this.note, problem ?? "");
-  }
-
-  destroy() {
-    this.channel.cancel();
   }
 }

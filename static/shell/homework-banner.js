@@ -6,9 +6,11 @@ import { addressOf, noteDoing, who } from "../lib/homework.js";
 import { isProjecting } from "../lib/lessons.js";
 import { loadSheet } from "../lib/mount.js";
 import { onRemember, remember, remembered } from "../lib/storage.js";
+import { Part } from "../lib/view.js";
 
-export class Banner {
+export class Banner extends Part {
   constructor() {
+    super();
     loadSheet("shell/homework-banner.css");
     this.words = el("span");
     this.back = el("a", { "data-page": "" }, "← Back to the homework");
@@ -16,7 +18,7 @@ export class Banner {
     this.hide = el("button", { class: "gn-quiet", onclick }, "Hide this");
     const attributes = { class: "gn-banner", role: "note", "aria-label": "Homework" };
     this.element = el("div", attributes, this.words, this.back, this.hide);
-    this.stops = [onAddress, onRemember].map((on) => on(() => this.show()));
+    this.stops.push(...[onAddress, onRemember].map((on) => on(() => this.show())));
     noteDoing();
     this.show();
   }
@@ -30,9 +32,5 @@ export class Banner {
     this.back.href = addressOf("Homework", "", set);
     this.hide.hidden = isInside;
     this.element.hidden = !set.has("homework") || (isProjecting() && !isInside);
-  }
-
-  stop() {
-    for (const stop of this.stops) stop();
   }
 }

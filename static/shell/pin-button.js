@@ -4,9 +4,11 @@ import { isSettled, onPlace, place } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { MOST_PINS, pin, pins } from "../lib/pinned.js";
 import { onRemember } from "../lib/storage.js";
+import { View } from "../lib/view.js";
 
-export default class PinButton {
+export default class PinButton extends View {
   constructor(root, { label }) {
+    super(root);
     const title = `The last ${MOST_PINS} pins are kept, in this browser`;
     const button = el("button", { class: "gn-pin", title, onclick: () => press() });
     let pressed = false;
@@ -24,11 +26,7 @@ export default class PinButton {
       show();
     };
     root.append(button);
-    this.stops = [onPlace(show), onRemember(show)];
+    this.stops.push(onPlace(show), onRemember(show));
     show();
-  }
-
-  destroy() {
-    for (const stop of this.stops) stop();
   }
 }

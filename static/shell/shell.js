@@ -4,6 +4,7 @@ import { changed, edit, go, link, onPlace } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { onRemember, remember, remembered } from "../lib/storage.js";
 import { Channel, connection } from "../lib/transport.js";
+import { View } from "../lib/view.js";
 import { download } from "./downloads.js";
 import { keepPlace, linkFor, picking } from "./navigation.js";
 import { NoticeLine } from "./notice-line.js";
@@ -24,13 +25,13 @@ if (remembered().seat) import("../board/member.js"); // a student stays in a roo
 const heartbeat = new Channel();
 setInterval(() => heartbeat.ask({ view: "keep" }), HEARTBEAT_MS);
 
-export default class Shell {
+export default class Shell extends View {
   constructor(root, options) {
+    super(root);
     const notes = el("div", { class: "gn-notes", role: "alert", hidden: "" });
     const offline = el("p", { class: "gn-download", role: "status", hidden: "" });
-    const line = new NoticeLine(rerun);
-    this.tray = el("div", { class: "gn-tray" }, offline, line.element);
-    root.append(notes, this.tray);
+    const line = this.own(new NoticeLine(rerun));
+    root.append(notes, el("div", { class: "gn-tray" }, offline, line.element));
     connection.onReach = (isReached) => {
       offline.hidden = isReached;
       setText(offline, isReached ? "" : "Reconnecting. Your changes are kept until then.");
@@ -39,7 +40,8 @@ export default class Shell {
       notes.replaceChildren(...place.notes.map((note) => el("p", {}, note)));
       notes.hidden = !place.notes.length;
     };
-    this.stops = [line.stop, onPlace(showNotes), onRemember(() => this.report())];
+    this.stops.push(onPlace(showNotes));
+    this.stops.push(onRemember(() => this.report()));
     this.update(options);
   }
 
@@ -55,7 +57,7 @@ export default class Shell {
 
   obey(command) {
     if (command.remember) remember(command.remember);
-    if (command.download) download(this.tray, command.title, command.download);
+    if (command.download) download(command.title, command.download);
     if (command.page !== undefined) {
       const page = new URL(command.page || "./", document.baseURI);
       open(page, changed(command.link ?? linkFor(page), command.changes ?? {}));
@@ -73,9 +75,5 @@ export default class Shell {
     const memory = remembered();
     const values = JSON.stringify(Object.fromEntries(wanted.map((name) => [name, memory[name]])));
     if (wanted.length && values !== known) tell("memory", values);
-  }
-
-  destroy() {
-    for (const stop of this.stops) stop();
   }
 }

@@ -3,7 +3,7 @@
 import { go, onAddress, onPlace, pageOf } from "../lib/address.js";
 import { readTheme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
-import { download } from "../shell/downloads.js";
+import { rethemeAll, unmountAll } from "../lib/mount.js";
 import { keepPlace, linkFor } from "../shell/navigation.js";
 import { NoticeLine } from "../shell/notice-line.js";
 
@@ -14,7 +14,8 @@ export class Frame {
 
   /**
    * @param site as nn_core/publishing/site.py describes it. The `module` of each of its `pages` has
-   *   as its default export a class with `new Page(main, frame)`, `retheme?()` and `destroy?()`
+   *   as its default export a class with `new Page(main, frame)` and `stop?()`. The frame
+   *   looks after the views that a page mounts
    */
   constructor(root, site) {
     const { pages } = site;
@@ -41,7 +42,7 @@ export class Frame {
     });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
       readTheme(root);
-      this.page?.retheme?.();
+      rethemeAll();
     });
     readTheme(root);
     keepPlace();
@@ -60,7 +61,8 @@ export class Frame {
     const wanted = this.pages.find(({ path }) => path === pageOf()) ?? this.pages[0];
     if (wanted === this.wanted) return;
     this.wanted = wanted;
-    this.page?.destroy?.();
+    this.page?.stop?.();
+    unmountAll();
     this.page = null;
     this.show({});
     const { default: Page } = await import(`./${wanted.module}.js`);
@@ -80,10 +82,5 @@ export class Frame {
     this.nav.hidden = !navigation;
     document.body.dataset.projecting = projecting;
     if (this.actions.firstChild !== actions[0]) this.actions.replaceChildren(...actions);
-  }
-
-  /** Ask a view for a file. */
-  download(title, request) {
-    download(this.tray, title, request);
   }
 }

@@ -3,16 +3,17 @@
 import { link, onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
 import { Fields } from "./fields.js";
 import { Projector } from "./projector.js";
 
-export default class Lessons {
+export default class Lessons extends Part {
   /** @param frame see frame.js */
   constructor(main, frame) {
-    Object.assign(this, { main, frame, channel: new Channel(), hosts: {} });
+    super();
+    Object.assign(this, { main, frame, hosts: {} });
     [this.fields, this.projector] = [new Fields(), new Projector()];
-    this.unfollow = onAddress(() => this.follow());
+    this.stops.push(onAddress(() => this.follow()));
     this.follow();
   }
 
@@ -40,15 +41,5 @@ export default class Lessons {
     const controls = el("div", { class: "site-controls" }, sliders, this.fields.element);
     const stage = el("div", { class: "site-stage" }, controls, player);
     this.main.replaceChildren(el("div", { class: "site-lesson" }, guide, stage));
-  }
-
-  retheme() {
-    this.follow();
-  }
-
-  destroy() {
-    this.channel.cancel();
-    this.unfollow();
-    this.lay({});
   }
 }

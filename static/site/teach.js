@@ -3,13 +3,14 @@
 import { edit, onAddress, parameters } from "../lib/address.js";
 import { el, Tabs } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
 import { editsOf } from "./fields.js";
 import { needsTheApp } from "./the-app.js";
 
-export default class Teach {
+export default class Teach extends Part {
   constructor(main) {
-    Object.assign(this, { main, host: el("div"), channel: new Channel() });
+    super();
+    Object.assign(this, { main, host: el("div") });
     this.begin();
   }
 
@@ -21,7 +22,7 @@ export default class Teach {
     this.tabs = new Tabs(header.parts.label, (part) => edit(editsOf(header.parts, part)));
     this.tabs.element.style.marginBlock = "0.6em 1em";
     this.main.append(this.tabs.element, this.host);
-    this.unfollow = onAddress(() => this.follow());
+    this.stops.push(onAddress(() => this.follow()));
     this.follow();
   }
 
@@ -29,20 +30,11 @@ export default class Teach {
     const { options, parameter, value } = this.form.parts;
     const part = options.find(([name]) => name === parameters().get(parameter))?.[0] ?? value;
     if (part === this.part) return;
-    [this.part, this.view] = [part, this.form.views[part]];
+    this.part = part;
+    const view = this.form.views[part];
     this.tabs.show(Object.fromEntries(options), part);
     unmount(this.host);
-    this.host.replaceChildren(this.view ? "" : needsTheApp("A live board needs"));
-    this.retheme();
-  }
-
-  retheme() {
-    if (this.view) mount(this.host, this.view.path, this.view.options);
-  }
-
-  destroy() {
-    this.channel.cancel();
-    this.unfollow?.();
-    unmount(this.host);
+    this.host.replaceChildren(view ? "" : needsTheApp("A live board needs"));
+    if (view) mount(this.host, view.path, view.options);
   }
 }

@@ -3,26 +3,27 @@
 import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
-import { Channel } from "../lib/transport.js";
+import { Part } from "../lib/view.js";
+import { download } from "../shell/downloads.js";
 import { picking } from "../shell/navigation.js";
 import { editsOf, Fields } from "./fields.js";
 import { dialog, menu } from "./overlays.js";
 import { Projector } from "./projector.js";
 import { needsTheApp } from "./the-app.js";
 
-export default class Train {
+export default class Train extends Part {
   /** @param frame see frame.js */
   constructor(main, frame) {
-    Object.assign(this, { main, frame, channel: new Channel(), menus: new Map() });
+    super();
+    Object.assign(this, { main, frame, menus: new Map() });
     const part = (name, more) => el("div", { class: `site-${name}`, ...more });
     this.datasets = part("datasets", { role: "group" });
     [this.kept, this.projector] = [new Fields(), new Projector()];
-    this.handout = el("div");
     [this.sliders, this.more, this.player] = ["sliders", "more", "player"].map((n) => part(n));
     this.controls = el("div", { class: "site-controls" }, this.sliders, this.more);
     const stage = el("div", { class: "site-stage" }, this.controls, this.player);
     main.append(el("div", { class: "site-train" }, this.datasets, stage));
-    this.unfollow = onAddress(() => this.follow());
+    this.stops.push(onAddress(() => this.follow()));
     this.follow();
   }
 
@@ -82,8 +83,7 @@ export default class Train {
     this.kept.show([kept]);
     this.projector.show(projector);
     const button = (label, onclick) => el("button", { onclick }, label);
-    const saver = ([kind, label]) =>
-      button(label, () => this.frame.download(label, { view: "save", kind }));
+    const saver = ([kind, label]) => button(label, () => download(label, { view: "save", kind }));
     this.usualActions ??= [
       button("Share", () => this.share()),
       menu(
@@ -100,7 +100,7 @@ export default class Train {
 
   async share() {
     const { title, link, looks, fields, note } = this.described.share;
-    const { handout } = this;
+    const handout = el("div");
     // A recorded description was made without them.
     const picked = Object.fromEntries(looks.map((name) => [name, parameters().get(name)]));
     const advice = "Put the published folder on a web host, and share from there.";
@@ -116,15 +116,5 @@ export default class Train {
     renew();
     await closing;
     unmount(handout);
-  }
-
-  retheme() {
-    if (this.described) this.follow();
-  }
-
-  destroy() {
-    this.channel.cancel();
-    this.unfollow();
-    for (const host of [this.sliders, this.player, this.handout]) unmount(host);
   }
 }

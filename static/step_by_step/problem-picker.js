@@ -47,8 +47,7 @@ export class ProblemPicker {
     this.example = new NumberField("Training example", (example) => edit({ example }));
     const print = (label, answers) => {
       const request = { view: "worksheet", answers };
-      const onclick = () =>
-        this.sheet.commit() && download(document.querySelector(".gn-tray"), label, request);
+      const onclick = () => this.sheet.commit() && download(label, request);
       return el("button", { onclick, title: "The PDF leaves out your edits" }, `${label} (PDF)`);
     };
     this.files = pdfs ? [print("Worksheet", false), print("Answer key", true)] : [];

@@ -6,9 +6,9 @@ import { WorkedDiagram } from "../charts/worked-diagram.js";
 import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { usesKey } from "../lib/keys.js";
 import { View } from "../lib/view.js";
 import { lastShown } from "../running/feed.js";
-import { usesKey } from "../running/toolbar.js";
 import { ProblemPicker } from "./problem-picker.js";
 import { WeightPanel } from "./weight-panel.js";
 
@@ -36,14 +36,12 @@ export default class Walkthrough extends View {
     root.dataset.testid = "walkthrough";
     root.append(this.picker.element, this.notes, this.board);
 
-    const onKey = (event) => {
+    this.listen(document, "keydown", (event) => {
       const move = moveOf(event);
       if (!move || !this.stages) return;
       event.preventDefault();
       this.bar.go(this.bar.stage + move);
-    };
-    document.addEventListener("keydown", onKey);
-    this.stops.push(() => document.removeEventListener("keydown", onKey));
+    });
     this.stops.push(onAddress(() => this.follow()));
     this.follow();
   }
@@ -87,9 +85,5 @@ export default class Walkthrough extends View {
     this.text.show(stage, stages[stage - 1]);
     this.diagram.show(stages[stage - 1]);
     this.weight.show(stage);
-  }
-
-  retheme() {
-    this.diagram.draw();
   }
 }

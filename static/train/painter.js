@@ -4,10 +4,10 @@ import { placing } from "../charts/field.js";
 import { edit } from "../lib/address.js";
 import { theme } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
+import { ARROWS } from "../lib/keys.js";
 
 const HINT = "Click to add or remove points";
 const ERASER = "erase";
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 export class Painter {
   constructor(boundary) {
@@ -96,7 +96,8 @@ export class Painter {
     const [x1, x2] = this.cursor ?? [0, 0];
     const move = (at, by, low, high) =>
       Math.max(low, Math.min(high, at + (by * (high - low)) / 40));
-    this.cursor = [move(x1, arrow?.[0] ?? 0, left, right), move(x2, arrow?.[1] ?? 0, bottom, top)];
+    const [across, down] = arrow ?? [0, 0];
+    this.cursor = [move(x1, across, left, right), move(x2, -down, bottom, top)];
     if (arrow) return this.boundary.drawOverlay();
     const { x, y } = placing(this.scene.plane.bounds, this.boundary.box);
     this.dab([x(x1), y(x2)], true);

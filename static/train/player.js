@@ -4,6 +4,7 @@ import { edit, link, onAddress, parameters } from "../lib/address.js";
 import { theme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
 import { hold } from "../lib/hold.js";
+import { View } from "../lib/view.js";
 import { Feed, lastShown } from "../running/feed.js";
 import { Toolbar } from "../running/toolbar.js";
 import { ColumnsView } from "./columns-view.js";
@@ -18,17 +19,17 @@ import { PictureTabs } from "./tabs.js";
 const VIEWS = { plane: PlaneView, curve: PlaneView, images: DigitsView, columns: ColumnsView };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export default class Player {
+export default class Player extends View {
   /** @param {{tools: boolean, paint: boolean, fix: boolean, panels: string[]}} allowed */
   constructor(root, allowed) {
-    this.root = root;
-    this.feed = new Feed((before) => this.hear(before));
-    this.previews = new Previews();
-    this.toolbar = new Toolbar(this.commands());
+    super(root);
+    this.feed = this.own(new Feed((before) => this.hear(before)));
+    this.previews = this.own(new Previews());
+    this.toolbar = this.own(new Toolbar(this.commands()));
     this.readout = new Readout();
     this.curves = new Curves();
     this.footer = new Footer();
-    this.tabs = new PictureTabs(this);
+    this.tabs = this.own(new PictureTabs(this));
     this.side = el("div", { class: "gn-side" }, this.readout.element, this.curves.element);
     this.stage = el("div", { class: "gn-stage" }, el("progress", { "aria-label": "Starting" }));
     this.paints = 0;
@@ -38,13 +39,14 @@ export default class Player {
     root.append(this.toolbar.element, this.stage, this.footer.element);
     this.update(allowed);
 
-    this.unfollow = onAddress(() => this.feed.follow());
+    this.stops.push(onAddress(() => this.feed.follow()));
     this.feed.follow();
     const tick = (now) => {
       this.animation = requestAnimationFrame(tick);
       this.onFrame(now);
     };
     this.animation = requestAnimationFrame(tick);
+    this.stops.push(() => cancelAnimationFrame(this.animation));
   }
 
   /** The run of the address. While a slider is held, a preview is drawn in its place. */
@@ -203,12 +205,5 @@ export default class Player {
       lastShown.picture = { stamp: `${shown.run} ${step}`, link: link(), frame: frames[index] };
     }
     Object.assign(this.root.dataset, { run: shown.run, step });
-  }
-
-  destroy() {
-    cancelAnimationFrame(this.animation);
-    for (const part of [this.feed, this.previews, this.tabs]) part.stop();
-    this.unfollow();
-    this.toolbar.destroy();
   }
 }

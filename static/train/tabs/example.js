@@ -3,15 +3,16 @@
 import { link } from "../../lib/address.js";
 import { el, Surface } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
-import { Channel } from "../../lib/transport.js";
+import { Part } from "../../lib/view.js";
 import { frameOf } from "../../lib/wire.js";
 import { Chooser } from "./chooser.js";
 import { stepShown } from "./common.js";
 import { drawJourney } from "./journey.js";
 
-export class Example {
+export class Example extends Part {
   constructor(player) {
-    Object.assign(this, { player, channel: new Channel(), chooser: new Chooser(player) });
+    super();
+    Object.assign(this, { player, chooser: new Chooser(player) });
     this.surface = new Surface(() => player.invalidate());
     const beside = el("div", { class: "gn-beside" }, this.chooser.desk, this.surface.element);
     this.element = el("div", { class: "gn-tab" }, this.chooser.picker, beside);
@@ -54,9 +55,5 @@ export class Example {
     this.surface.begin();
     if (!strokes.length) return "Draw a digit in the square.";
     return reading.problem ?? `Training to this step again: ${percent(reading.share ?? 0, 0)}`;
-  }
-
-  stop() {
-    this.channel.cancel();
   }
 }

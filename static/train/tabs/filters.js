@@ -3,21 +3,22 @@
 import { link } from "../../lib/address.js";
 import { el, Surface, setText } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
-import { Channel } from "../../lib/transport.js";
+import { ARROWS } from "../../lib/keys.js";
+import { Part } from "../../lib/view.js";
 import { group } from "../../lib/wire.js";
 import { Chooser } from "./chooser.js";
 import { stepShown } from "./common.js";
 import { drawMaps } from "./maps.js";
 import { drawProducts, sumInWords } from "./products.js";
 
-const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const TURNS = { PageUp: -1, PageDown: 1 };
 
-export default class Filters {
+export default class Filters extends Part {
   places = []; // what `drawMaps` last drew where
 
   constructor(player) {
-    Object.assign(this, { player, channel: new Channel(), chooser: new Chooser(player) });
+    super();
+    Object.assign(this, { player, chooser: new Chooser(player) });
     this.maps = new Surface(() => player.invalidate(), "gn-maps");
     this.products = new Surface(() => player.invalidate());
     Object.assign(this.maps.canvas, {
@@ -57,7 +58,8 @@ export default class Filters {
     event.preventDefault();
     const { cell, layers, layer, filter } = this.look;
     if (ARROWS[event.key]) {
-      return this.slide((this.cell ?? cell).map((at, axis) => at + ARROWS[event.key][axis]));
+      const [[row, column], [across, down]] = [this.cell ?? cell, ARROWS[event.key]];
+      return this.slide([row + down, column + across]);
     }
     const all = this.places.flatMap(({ map }) => (map ? [map] : []));
     this.choose(all.at(((layer ? layers[0].count : 0) + filter + TURNS[event.key]) % all.length));
@@ -76,13 +78,8 @@ export default class Filters {
     const question = { step: stepShown(playback), map, cell: this.cell, ...source };
     const key = run + JSON.stringify(question);
     if (this.channel.busy || key === this.had) return;
-    const held = this.fixed?.run;
-    const answer = await this.channel.ask({
-      view: "filters",
-      link: link(),
-      run: held,
-      ...question,
-    });
+    const request = { view: "filters", link: link(), run: this.fixed?.run, ...question };
+    const answer = await this.channel.ask(request);
     if (!answer) return;
     const { header, arrays } = answer;
     if (header.share === undefined) this.had = key;
@@ -105,9 +102,5 @@ export default class Filters {
     for (const surface of [this.maps, this.products]) surface.begin();
     const waiting = `Training to this step again: ${percent(look.share, 0)}`;
     setText(this.caption, look.problem ?? (look.isBlank ? "Draw a digit in the square." : waiting));
-  }
-
-  stop() {
-    this.channel.cancel();
   }
 }

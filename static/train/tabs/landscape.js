@@ -7,7 +7,7 @@ import { link } from "../../lib/address.js";
 import { classColour, theme } from "../../lib/colours.js";
 import { el, Surface, setText } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
-import { Channel } from "../../lib/transport.js";
+import { Part } from "../../lib/view.js";
 import { stepShown } from "./common.js";
 import { highGround, paintContours } from "./contours.js";
 import { Start } from "./start.js";
@@ -17,10 +17,10 @@ const LOOKS = { sgd: [1, "solid"], momentum: [0, "dashed"], adam: [2, "dotted"] 
 const lookOf = (optimizer) => LOOKS[optimizer] ?? [3, "solid"];
 const DASHES = { solid: [], dashed: [7, 4], dotted: [2, 4] };
 
-export default class Landscape {
+export default class Landscape extends Part {
   constructor(player) {
+    super();
     this.player = player;
-    this.channel = new Channel();
     this.ground = new Surface(() => this.drawGround());
     // The ground holds still, so the paths have a canvas of their own on top.
     this.paths = new Surface(() => player.invalidate(), "gn-overlay");
@@ -202,10 +202,6 @@ export default class Landscape {
     const slope = map[`slope.${path.name}`]?.subarray(2 * last, 2 * last + 2);
     if (slope && path.name === map.optimizer) drawArrow(context, head, slope, map.bounds, box, em);
     return isOn(head);
-  }
-
-  stop() {
-    this.channel.cancel();
   }
 }
 

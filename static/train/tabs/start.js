@@ -4,8 +4,7 @@ import { placing } from "../../charts/field.js";
 import { edit } from "../../lib/address.js";
 import { el } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
-
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+import { ARROWS } from "../../lib/keys.js";
 
 export class Start {
   constructor(landscape) {
@@ -61,7 +60,8 @@ export class Start {
     if (!ARROWS[event.key]) return;
     event.preventDefault();
     const stride = (this.map.bounds[1] - this.map.bounds[0]) / 30;
-    this.move(this.place.map((value, axis) => value + stride * ARROWS[event.key][axis]));
+    const [across, down] = ARROWS[event.key];
+    this.move([this.place[0] + stride * across, this.place[1] - stride * down]);
   }
 
   commit() {
