@@ -1,7 +1,7 @@
 /** A chart of loss or accuracy by step: curves with axes, a legend, values on hover and a log switch. */
 
 import { theme } from "../lib/colours.js";
-import { el, panel, Surface } from "../lib/dom.js";
+import { el, panel, Surface, tickBox } from "../lib/dom.js";
 import { count, number, percent, ticks } from "../lib/format.js";
 import { drawAxes, outlined } from "./axes.js";
 
@@ -40,25 +40,22 @@ export class Chart {
     this.surface = new Surface(() => this.draw());
     this.legend = el("div", { class: "gn-legend" });
     this.tip = el("div", { class: "gn-tip", hidden: "" });
-    const onchange = () => {
+    this.logSwitch = tickBox("Log scale", () => {
       this.scaleChosen = true;
       this.draw();
-    };
-    this.log = el("input", { type: "checkbox", onchange });
+    });
+    this.log = this.logSwitch.control;
     this.log.checked = log;
     this.scaleChosen = log !== undefined;
-    this.logSwitch = el("label", { class: "gn-switch" }, this.log, "Log scale");
     const heading = el("header", {}, title, this.logSwitch);
     this.element = panel("gn-chart", heading, this.surface.element, this.legend);
     this.surface.element.append(this.tip);
-    this.surface.element.addEventListener("pointermove", (event) => {
-      this.hover = this.surface.locate(event)[0];
+    const hover = (across) => {
+      this.hover = across;
       this.draw();
-    });
-    this.surface.element.addEventListener("pointerleave", () => {
-      this.hover = undefined;
-      this.draw();
-    });
+    };
+    this.surface.element.onpointermove = (event) => hover(this.surface.locate(event)[0]);
+    this.surface.element.onpointerleave = () => hover(undefined);
   }
 
   /**
@@ -70,8 +67,7 @@ export class Chart {
   show(curves, steps, marks = [], measure = "loss") {
     Object.assign(this, { curves, steps, marks, measure });
     this.isScore = measure === "accuracy" || measure === "R²";
-    this.text =
-      measure === "accuracy" ? (value, places) => percent(value, places) : (value) => number(value);
+    this.text = measure === "accuracy" ? percent : (value) => number(value);
     this.logSwitch.hidden = this.isScore;
     const key = curves.map((curve) => curve.label + curve.colour).join();
     if (key !== this.legendKey) {
@@ -141,11 +137,8 @@ export class Chart {
     for (const value of values) context.fillRect(box.left, Math.round(y(value)), box.width, 1);
     const steps = ticks(0, this.steps, box.width / (4 * em)).filter(Number.isInteger);
     const xAxis = { title: "step", ticks: steps.map((step) => [x(step), count(step)]) };
-    const yAxis = {
-      title: this.measure,
-      ticks: values.map((value) => [y(value), this.text(value, 0)]),
-    };
-    drawAxes(context, box, em, xAxis, yAxis);
+    const levels = values.map((value) => [y(value), this.text(value, 0)]);
+    drawAxes(context, box, em, xAxis, { title: this.measure, ticks: levels });
 
     context.beginPath();
     context.rect(box.left - 4, box.top - 4, box.width + 2 * em, box.height + 8);
@@ -176,10 +169,8 @@ export class Chart {
     const curves = this.curves.filter((curve) => curve.scores.length);
     this.tip.hidden = this.hover === undefined || !curves.length;
     if (this.tip.hidden) return;
-    const { step } = nearest(
-      curves.flatMap((curve) => (curve.faint ? [] : curve.scores)),
-      this.hover,
-    );
+    const own = curves.flatMap((curve) => (curve.faint ? [] : curve.scores));
+    const { step } = nearest(own, this.hover);
     context.fillStyle = theme.muted;
     context.fillRect(x(step), box.top, 1, box.height);
     const lines = curves

@@ -169,10 +169,8 @@ export class Diagram {
     if (this.edges.length > MOST_EDGES) {
       // A sample of the weights is enough to find how strong an edge must be to be drawn.
       const stride = Math.ceil(this.edges.length / 1000) | 1;
-      const sizes = Float32Array.from(
-        this.edges.filter((_, index) => index % stride === 0),
-        size,
-      ).sort();
+      const sample = this.edges.filter((_, index) => index % stride === 0);
+      const sizes = Float32Array.from(sample, size).sort();
       least = sizes[Math.floor(sizes.length * (1 - MOST_EDGES / this.edges.length))] || 1e-30;
     }
     setText(this.note, least ? "strongest weights only" : "thicker: larger weight");
@@ -206,12 +204,8 @@ export class Diagram {
     for (const nodes of this.layers.filter((nodes) => nodes[1]?.y === nodes[0].y)) {
       const [first, reach] = [nodes[0], 0.6 * nodes[0].size + 2];
       const [right, bottom] = [Math.max(...nodes.map((node) => node.x)), nodes.at(-1).y];
-      const box = [
-        first.x - reach,
-        first.y - reach,
-        right - first.x + 2 * reach,
-        bottom - first.y + 2 * reach,
-      ];
+      const [left, top] = [first.x - reach, first.y - reach];
+      const box = [left, top, right + reach - left, bottom + reach - top];
       context.fillRect(...box);
       context.strokeRect(...box);
     }
@@ -219,9 +213,8 @@ export class Diagram {
 
   drawNodes(context) {
     const { grid, off } = this;
-    this.limits = grid.values.map((_, layer) =>
-      fullValue(grid, layer, this.scene.activationFacts.bound),
-    );
+    const { bound } = this.scene.activationFacts;
+    this.limits = grid.values.map((_, layer) => fullValue(grid, layer, bound));
     if (grid.side) this.drawFields(context);
     else for (const node of this.nodes) this.drawGraph(context, node);
     if (off === this.offShown) return;
@@ -292,9 +285,9 @@ export class Diagram {
     this.tip.hidden = !focus;
     if (!focus) return;
     const anchor = focus.to ?? focus;
-    const vertical = anchor.y > this.surface.height / 2 ? "0 X auto" : "auto X 0";
-    const onRight = anchor.x < this.surface.width * 0.6;
-    this.tip.style.inset = `${vertical.replace("X", onRight ? "0" : "auto")} ${onRight ? "auto" : "0"}`;
+    const [top, bottom] = anchor.y > this.surface.height / 2 ? [0, "auto"] : ["auto", 0];
+    const [left, right] = anchor.x < this.surface.width * 0.6 ? ["auto", 0] : [0, "auto"];
+    Object.assign(this.tip.style, { top, right, bottom, left });
     this.zoom.hidden = Boolean(focus.to) || !grid.side;
     if (focus.to) {
       const path = `${this.name(focus.from)} → ${this.name(focus.to)}`;
@@ -310,13 +303,7 @@ export class Diagram {
     const biasAt = layerStarts(scene.sizes)[focus.layer] - scene.sizes[focus.layer] + focus.node;
     if (focus.layer) lines.push(`bias ${number(exact[biasAt])}`);
     const values = grid.values[focus.layer][focus.node];
-    const range = [Math.min, Math.max].map((end) =>
-      number(
-        values.reduce((a, b) => end(a, b)),
-        2,
-      ),
-    );
-    lines.push(`gives ${range.join(" to ")}`);
+    lines.push(`gives ${number(Math.min(...values), 2)} to ${number(Math.max(...values), 2)}`);
     setText(this.tipText, lines.join("\n"));
   }
 }

@@ -132,13 +132,8 @@ export function paintPoints(context, box, points, scene, limit, radius) {
   const isClass = scene.classes.length > 0;
   for (const { x1, x2, answer, training } of [...points].sort((a, b) => a.training - b.training)) {
     const colour = isClass ? classColour(answer) : signedColour(answer / limit);
-    outline(
-      context,
-      isClass ? answer % SHAPES.length : 1,
-      x(x1),
-      y(x2),
-      radius * (training ? 1 : 0.8),
-    );
+    const shape = isClass ? answer % SHAPES.length : 1;
+    outline(context, shape, x(x1), y(x2), radius * (training ? 1 : 0.8));
     context.fillStyle = training ? colour : theme.background;
     context.strokeStyle = training ? (isClass ? theme.background : theme.muted) : colour;
     context.lineWidth = radius * (training ? 0.2 : 0.42);

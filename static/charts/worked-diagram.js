@@ -44,12 +44,8 @@ export class WorkedDiagram {
     this.stage = stage;
     const [before, after] = this.header.losses;
     const loss = stage.shows === "after" ? `Loss ${before} → ${after}` : `Loss ${before}`;
-    this.title.textContent =
-      stage.phase === "Forward"
-        ? "Forward →"
-        : stage.phase === "Backward"
-          ? `← Backward. ${loss}`
-          : loss;
+    const titles = { Forward: "Forward →", Backward: `← Backward. ${loss}` };
+    this.title.textContent = titles[stage.phase] ?? loss;
     const results = stage.lines.map(([name, , result]) => `${name} is ${result}`).join("; ");
     this.surface.describe(
       `The ${this.header.sizes.join("-")} network. ${stage.title}: ${results}.`,
@@ -82,11 +78,8 @@ export class WorkedDiagram {
     const { width, height, em } = this.surface;
     const { sizes, labels, chosen } = this.header;
     const box = { left: 1.2 * em, top: 0, width: width - 4.4 * em, height };
-    const largest = Math.min(
-      4.6 * em,
-      width / 7,
-      labels ? height / Math.max(...sizes) - 3.2 * em : height,
-    );
+    const tallest = labels ? height / Math.max(...sizes) - 3.2 * em : height;
+    const largest = Math.min(4.6 * em, width / 7, tallest);
     const layers = placeNodes(sizes, box, Math.max(largest, 2.8 * em), labels ? 4 : 1.5);
     [this.edges, this.taken] = [listEdges(layers), []];
     context.textAlign = "center";
@@ -148,10 +141,8 @@ export class WorkedDiagram {
   /** At the first free place on its line. With none, the working still has the number. */
   labelEdge(context, edge) {
     const [x0, y0, x1, y1] = ends(edge);
-    const [lines, isLit] = [
-      this.weightText(nameOf(edge), edge.to.layer),
-      this.lights(edge.to.layer),
-    ];
+    const lines = this.weightText(nameOf(edge), edge.to.layer);
+    const isLit = this.lights(edge.to.layer);
     const crosses = y0 !== y1 && this.header.sizes[edge.to.layer] > 1; // another, at its middle
     const free = ALONG.slice(crosses ? 1 : 0)
       .map((along) => [x0 + along * (x1 - x0), y0 + along * (y1 - y0)])

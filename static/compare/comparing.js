@@ -1,7 +1,7 @@
 /** What the two ways to compare share: asking until the work is done, and saying how far it is. */
 
 import { edit, link, onAddress, parameters } from "../lib/address.js";
-import { el, setText, showText } from "../lib/dom.js";
+import { el, setText, showText, tickBox } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { View } from "../lib/view.js";
 
@@ -36,9 +36,8 @@ export class Comparing extends View {
       this.agree,
     );
     this.problem = el("p", { class: "gn-refusal", role: "alert", hidden: "" });
-    const onchange = () => edit({ weights: this.raw.checked ? "raw" : null });
-    this.raw = el("input", { type: "checkbox", onchange });
-    this.rawSwitch = el("label", { class: "gn-switch", hidden: "" }, this.raw, "Raw weights");
+    const showRaw = (isRaw) => edit({ weights: isRaw ? "raw" : null });
+    this.rawSwitch = tickBox("Raw weights", showRaw, { hidden: "" });
     this.meaning = el("span");
     this.caption = el(
       "div",
@@ -82,7 +81,7 @@ export class Comparing extends View {
       if (problem) this.clear?.();
       else {
         setText(this.title, answer.header.title);
-        this.raw.checked = answer.header.raw;
+        this.rawSwitch.control.checked = answer.header.raw;
         this.show(answer);
       }
       if (problem || consent || done) break;

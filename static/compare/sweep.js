@@ -10,20 +10,11 @@ import { Comparing, onceButton, trainPage } from "./comparing.js";
 
 class Cell {
   constructor(name, run) {
-    Object.assign(this, {
-      name,
-      run,
-      thumbnail: new Thumbnail(),
-      outcome: el("b"),
-      range: el("small"),
-    });
+    Object.assign(this, { name, run, thumbnail: new Thumbnail() });
+    [this.outcome, this.range] = [el("b"), el("small")];
     const attributes = { class: "gn-cell", href: trainPage(run), "data-page": "" };
-    this.element = el(
-      "a",
-      attributes,
-      this.thumbnail.element,
-      el("div", {}, this.outcome, this.range),
-    );
+    const figures = el("div", {}, this.outcome, this.range);
+    this.element = el("a", attributes, this.thumbnail.element, figures);
     this.show(null);
   }
 

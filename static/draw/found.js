@@ -42,11 +42,8 @@ export class Found {
     Object.assign(this.boxes.style, { width: share(width, side), height: share(height, side) });
     const frame = (digit) => {
       const [left, top, right, bottom] = digit.box;
-      const element = el(
-        "div",
-        { class: digit.doubt ? "gn-unclear" : "" },
-        el("b", {}, label(digit)),
-      );
+      const element = el("div", {}, el("b", {}, label(digit)));
+      element.classList.toggle("gn-unclear", Boolean(digit.doubt));
       element.classList.toggle("gn-at-top", top < 0.07 * side);
       Object.assign(element.style, {
         left: share(left, width),

@@ -57,11 +57,8 @@ export class Notice extends Part {
       this.say(text, undefined, "Train it");
     } else if (problem) this.say(problem);
     else {
-      this.say(
-        `Training your network: about ${duration(seconds)} to go`,
-        share,
-        agreed ? "Stop" : "",
-      );
+      const text = `Training your network: about ${duration(seconds)} to go`;
+      this.say(text, share, agreed ? "Stop" : "");
       this.train(agreed);
     }
   }

@@ -1,7 +1,7 @@
 /** The steps from a picture to a network's input, each above the switch that spoils it. */
 
 import { classColour, ramp, theme } from "../lib/colours.js";
-import { el, panel, Raster, Surface, setText } from "../lib/dom.js";
+import { el, panel, Raster, Surface, setText, tickBox } from "../lib/dom.js";
 
 const SIDE = 28;
 const UNCHANGED = {
@@ -68,9 +68,9 @@ export class Stages {
     this.inputs = {};
     this.outputs = {};
     const tick = (name, text) => {
-      const onchange = ({ target }) => change(choice(name, target.checked));
-      this.inputs[name] = el("input", { type: "checkbox", onchange });
-      return el("label", { class: "gn-switch" }, this.inputs[name], text);
+      const box = tickBox(text, (isOn) => change(choice(name, isOn)));
+      this.inputs[name] = box.control;
+      return box;
     };
     const slider = (name, text, most, step = 1) => {
       const oninput = ({ target }) => {

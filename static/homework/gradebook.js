@@ -1,7 +1,7 @@
 /** The marks of the hand-ins that the address names, as they are replayed. */
 
 import { edit, link, onAddress, parameters } from "../lib/address.js";
-import { el } from "../lib/dom.js";
+import { el, showText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { loadSheet } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
@@ -62,7 +62,7 @@ export default class Gradebook extends View {
       if (answer) edit({ files: answer.header.files }, { replace: true });
       this.follow();
     } catch ({ message }) {
-      Object.assign(this.refusal, { hidden: false, textContent: `Not added. ${message}` });
+      showText(this.refusal, `Not added. ${message}`);
     }
     if (input) input.value = "";
   }
@@ -82,12 +82,8 @@ export default class Gradebook extends View {
     if (!files) return this.body.replaceChildren(el("p", { class: "gn-hint" }, HOW));
     const bar = el("progress", { "aria-label": "Marking" });
     this.body.replaceChildren(el("p", {}, "Marking: training each student's runs again…"), bar);
-    const answer = await this.channel.askUntilDone(
-      { view: "marks", link: link() },
-      ({ header }) => {
-        bar.value = header.share ?? 1;
-      },
-    );
+    const hear = ({ header }) => bar.setAttribute("value", header.share ?? 1);
+    const answer = await this.channel.askUntilDone({ view: "marks", link: link() }, hear);
     if (answer) this.show(answer.header);
   }
 

@@ -1,7 +1,7 @@
 /** One scale for points, weights and predictions: orange is negative, blue is positive. */
 
-export const ORANGE = "#e8820c";
-export const BLUE = "#1f77c4";
+const ORANGE = "#e8820c";
+const BLUE = "#1f77c4";
 const CLASSES = [ORANGE, BLUE, "#1a9e77", "#c2549d", "#7a6a53", "#56b4e9", "#b8a800", "#6a4fc9"];
 const DARK_CLASSES = [ORANGE, "#4a9fe8", "#25b98d", "#d873b6", "#b3a184", ...CLASSES.slice(5)];
 

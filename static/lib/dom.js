@@ -28,6 +28,12 @@ export function panel(className, title, ...children) {
   return el("section", { class: `gn-panel ${className}` }, heading, ...children);
 }
 
+/** A labelled checkbox, which is the label's `control`. */
+export function tickBox(label, change, attributes) {
+  const input = el("input", { type: "checkbox", onchange: () => change(input.checked) });
+  return el("label", { class: "gn-switch", ...attributes }, input, label);
+}
+
 /** A row of buttons, of which one is chosen: a panel's heading, when it has several pictures. */
 export class Tabs {
   /** @param {(name: string) => void} choose */
@@ -91,8 +97,7 @@ export class Surface {
 
   /** Set the picture's text alternative. */
   describe(text) {
-    if (this.description !== text) this.canvas.setAttribute("aria-label", text);
-    this.description = text;
+    if (this.canvas.ariaLabel !== text) this.canvas.ariaLabel = text;
   }
 
   /** Where a pointer event is, from the top left corner. */
@@ -111,7 +116,6 @@ export function redrawSurfaces(root) {
 export class Raster {
   constructor(width, height) {
     this.width = width;
-    this.height = height;
     this.canvas = new OffscreenCanvas(width, height);
     this.image = new ImageData(width, height);
     this.pixels = new Uint32Array(this.image.data.buffer);

@@ -48,7 +48,8 @@ const lasting = new Store("localStorage", () => ({
   solved: [],
   lessons: {},
 }));
-const perTab = new Store("sessionStorage", () => ({
+/** What this tab alone keeps: `read()` and `write(changes)`. */
+export const tab = new Store("sessionStorage", () => ({
   run: "",
   pages: {},
   left: {},
@@ -80,9 +81,6 @@ export function onRemember(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
-
-/** What this tab alone keeps: `read()` and `write(changes)`. */
-export const tab = perTab;
 
 /** A random text of so many hexadecimal digits, which must be an even number. */
 export function randomHex(digits) {

@@ -1,11 +1,10 @@
 /** Plain controls for the fields that nn_core/live/address/forms describes. */
 
 import { edit } from "../lib/address.js";
-import { el, setText } from "../lib/dom.js";
+import { el, setText, tickBox } from "../lib/dom.js";
 import { ValueBox } from "../lib/value-box.js";
 
 const CHANGING = ["value", "help"]; // a control stays while only these change
-const listed = (text) => text.split(",").filter(Boolean);
 
 /** What a field's new value does to the address, as `Field.edits` says in Python. */
 export function editsOf({ name, parameter, spelling, also }, text) {
@@ -66,7 +65,7 @@ const KINDS = {
   },
 
   choice({ label, options }, change) {
-    const items = options.map(([value, text]) => el("option", { value }, text));
+    const items = options.map(([value, text]) => new Option(text, value));
     return single(label, el("select", {}, ...items), change);
   },
 
@@ -75,15 +74,14 @@ const KINDS = {
   },
 
   several({ label, options }, change) {
-    const isOn = (button) => button.getAttribute("aria-pressed") === "true";
+    const isOn = (button) => button.ariaPressed === "true";
     const onclick = ({ currentTarget }) => {
-      currentTarget.setAttribute("aria-pressed", !isOn(currentTarget));
+      currentTarget.ariaPressed = !isOn(currentTarget);
       change(String(buttons.filter(isOn).map((button) => button.value)));
     };
     const buttons = options.map(([value, text]) => el("button", { value, onclick }, text));
     const show = ({ value: text }) => {
-      for (const each of buttons)
-        each.setAttribute("aria-pressed", listed(text).includes(each.value));
+      for (const each of buttons) each.ariaPressed = text.split(",").includes(each.value);
     };
     const group = el(
       "div",
@@ -94,11 +92,11 @@ const KINDS = {
   },
 
   switch({ label }, change) {
-    const input = el("input", { type: "checkbox", onchange: () => change(String(input.checked)) });
+    const box = tickBox(el("b", {}, label), (isOn) => change(String(isOn)));
     const show = ({ value: text }) => {
-      input.checked = text === "true";
+      box.control.checked = text === "true";
     };
-    return { parts: [el("label", { class: "gn-switch" }, input, el("b", {}, label))], show };
+    return { parts: [box], show };
   },
 
   buttons({ buttons }, _, send) {

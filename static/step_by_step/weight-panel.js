@@ -44,15 +44,14 @@ export class WeightPanel {
   setProblem(header) {
     const { nodes, chosen, edits, bias, controls } = header;
     const [layer, source, node] = chosen.weight;
-    const option = (value, name) => el("option", { value }, name);
     this.header = header;
     this.from.replaceChildren(
-      ...nodes[layer].map(({ name }, at) => option(at, name)),
-      bias ? option(-1, "bias") : "",
+      ...nodes[layer].map(({ name }, at) => new Option(name, at)),
+      bias ? new Option("bias", -1) : "",
     );
     const targets = nodes
       .slice(1)
-      .flatMap((level, index) => level.map(({ name }, at) => option([index, at], name)));
+      .flatMap((level, index) => level.map(({ name }, at) => new Option(name, [index, at])));
     this.to.replaceChildren(...targets);
     this.from.value = source;
     this.to.value = [layer, node];

@@ -5,7 +5,7 @@ import { paintField, paintPoints, readPoints, SHAPES, valueLimit } from "../char
 import { ScaleLegend } from "../charts/tiles.js";
 import { edit } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
-import { el, panel, Surface } from "../lib/dom.js";
+import { el, panel, Surface, tickBox } from "../lib/dom.js";
 import { Painter } from "./painter.js";
 
 export class Boundary {
@@ -16,9 +16,8 @@ export class Boundary {
     this.overlay.canvas.setAttribute("aria-hidden", "true");
     this.field.element.append(this.overlay.element);
     this.painter = new Painter(this);
-    const onchange = ({ target }) => edit({ test_points: target.checked ? null : "hidden" });
-    this.test = el("input", { type: "checkbox", checked: "", onchange });
-    this.heldOutName = el("span");
+    const showPoints = (isOn) => edit({ test_points: isOn ? null : "hidden" });
+    this.heldOut = tickBox(el("span"), showPoints);
     this.title = el("h2");
     this.hint = el("span", { class: "gn-hint", role: "status" });
     this.legend = el("div", { class: "gn-legend" });
@@ -40,33 +39,17 @@ export class Boundary {
     return this.scene.classes.length ? "Decision boundary" : "Predicted value";
   }
 
-  partEntries() {
-    const heldOut = el("label", { class: "gn-switch" }, this.test, this.heldOutName);
-    return [el("span", {}, "● training"), heldOut];
-  }
-
   legendEntries(canPaint) {
     const { classes, lossFacts, target, dataset } = this.scene;
     const mark = (index) =>
       el("b", { style: `color: ${classColour(index)}`, "aria-hidden": "true" }, SHAPES[index % 5]);
-    let answers = classes.map((name, index) => {
-      return [
-        index,
-        mark(index),
-        dataset === "table" || classes.length > 3 ? name : `class ${name}`,
-      ];
-    });
-    if (!classes.length)
-      answers = canPaint
-        ? [
-            [-1, mark(0), "−1"],
-            [1, mark(1), "+1"],
-          ]
-        : [];
+    const named = (name) => (dataset === "table" || classes.length > 3 ? name : `class ${name}`);
+    const answers = classes.map((name, index) => [index, mark(index), named(name)]);
+    if (canPaint && !classes.length) answers.push([-1, mark(0), "−1"], [1, mark(1), "+1"]);
     const entries = canPaint
       ? [this.painter.brushes(answers)]
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
-    entries.push(...this.partEntries());
+    entries.push(el("span", {}, "● training"), this.heldOut);
     if (classes.length) {
       entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "paler: less sure"));
     } else {
@@ -81,8 +64,8 @@ export class Boundary {
   showHeldOut(part, isShown) {
     if (this.part === part && this.isShown === isShown) return;
     Object.assign(this, { part, isShown });
-    Object.assign(this.test, { checked: isShown, ariaLabel: `Show ${part} points` });
-    this.heldOutName.textContent = `○ ${part}`;
+    Object.assign(this.heldOut.control, { checked: isShown, ariaLabel: `Show ${part} points` });
+    this.heldOut.lastChild.textContent = `○ ${part}`;
     this.drawOverlay();
   }
 
@@ -98,12 +81,8 @@ export class Boundary {
     const { width, height, em } = this.field;
     const margin = (this.scene.dataset === "table" ? 3.8 : 2.4) * em;
     const side = Math.max(Math.min(width - margin - 0.5 * em, height - 2.7 * em), 1);
-    return {
-      left: (width - side + margin - 0.5 * em) / 2,
-      top: 0.4 * em,
-      width: side,
-      height: side,
-    };
+    const left = (width - side + margin - 0.5 * em) / 2;
+    return { left, top: 0.4 * em, width: side, height: side };
   }
 
   /** Show the answers that a grid probe holds. */

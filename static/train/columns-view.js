@@ -69,19 +69,15 @@ export class ColumnsView {
   }
 
   drawConfusion({ confusion }) {
-    const { classes } = this.scene;
+    const { classes, judgedOn } = this.scene;
     const most = Math.max(...confusion);
     drawMatrix(this.results, classes, classes, (row, column) => {
       const rows = confusion[row * classes.length + column];
       return [(row === column ? 1 : -1) * Math.sqrt(rows / most), count(rows)];
     });
-    const right = classes.reduce(
-      (sum, _, index) => sum + confusion[index * (classes.length + 1)],
-      0,
-    );
-    this.results.describe(
-      `Confusion matrix: ${right} of ${confusion.reduce((a, b) => a + b)} ${this.scene.judgedOn} rows are right.`,
-    );
+    const right = classes.reduce((sum, _, at) => sum + confusion[at * (classes.length + 1)], 0);
+    const all = confusion.reduce((sum, rows) => sum + rows);
+    this.results.describe(`Confusion matrix: ${right} of ${all} ${judgedOn} rows are right.`);
   }
 
   drawPredictions({ predicted, scores }) {

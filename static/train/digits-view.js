@@ -116,14 +116,8 @@ export class DigitsView {
     if (!context) return;
     const side = this.scene.conv ? 5 : 28;
     const [shown, all] = [frame.nodes.length / side ** 2, this.scene.sizes[1]];
-    const places = tileGrid(
-      shown,
-      this.nodes.width,
-      this.nodes.height,
-      0,
-      this.scene.conv ? 6 : 3,
-      [1, 2, 3, 4, 5, 6, 10],
-    );
+    const [{ width, height }, gap] = [this.nodes, this.scene.conv ? 6 : 3];
+    const places = tileGrid(shown, width, height, 0, gap, [1, 2, 3, 4, 5, 6, 10]);
     places.forEach(({ x, y, size }, node) => {
       drawSigned(context, x, y, size, frame.nodes, node, next.nodes, share, side);
     });

@@ -18,7 +18,7 @@ export class Fitted extends Boundary {
       `${whose} share of it`,
     );
     const answer = line("border-top: 4px solid var(--st-text-color)", "prediction");
-    return [...this.partEntries(), answer, ...(depth ? [share] : [])];
+    return [el("span", {}, "● training"), this.heldOut, answer, ...(depth ? [share] : [])];
   }
 
   get box() {

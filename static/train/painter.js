@@ -119,10 +119,8 @@ export class Painter {
     for (const point of this.brush === ERASER ? near : near.slice(0, 1)) this.erase(point);
     if (!near.length && this.brush !== ERASER && this.hasRoom("added")) {
       const round = (value) => Math.round(100 * value) / 100;
-      const [x1, x2] = [
-        round(left + shareX * (right - left)),
-        round(top - shareY * (top - bottom)),
-      ];
+      const x1 = round(left + shareX * (right - left));
+      const x2 = round(top - shareY * (top - bottom));
       this.added.push([x1, x2, this.brush]);
       boundary.points.push({ x1, x2, answer: this.brush, training: true, id: -1 });
       this.changed = true;

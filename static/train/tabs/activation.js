@@ -40,10 +40,8 @@ export class Activation {
       width: width - 4.2 * em,
       height: height - 2.9 * em,
     };
-    const [low, high] = [
-      Math.max(Math.min(...outputs), -TALLEST),
-      Math.min(Math.max(...outputs), TALLEST),
-    ];
+    const low = Math.max(Math.min(...outputs), -TALLEST);
+    const high = Math.min(Math.max(...outputs), TALLEST);
     const bounds = [sums[0], sums.at(-1), low - 0.06 * (high - low), high + 0.06 * (high - low)];
     const titles = ["a node’s weighted sum", "output, and slope"];
     const { x, y } = drawNumberAxes(context, box, em, bounds, titles);

@@ -50,7 +50,7 @@ export default class Filters extends Part {
     const place = this.places.find(isOver);
     if (isClick && place?.map) this.choose(place.map);
     if (!place?.cellAt) return;
-    this.slide(place.cellAt((down - place.y) / place.size, (across - place.x) / place.size));
+    this.slide(place.cellAt([(down - place.y) / place.size, (across - place.x) / place.size]));
   }
 
   key(event) {

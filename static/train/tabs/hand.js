@@ -79,13 +79,16 @@ export default class Hand {
     this.chosen = chosen;
     this.showValue();
     const { sizes, bias } = this.scene;
-    const option = (value, text) => el("option", { value }, text);
     const names = (layer) =>
       Array.from({ length: sizes[layer] }, (_, node) => this.diagram.name({ layer, node }));
     const targets = [...sizes.keys()]
       .slice(1)
-      .flatMap((layer) => names(layer).map((name, node) => option(`${layer}:${node + 1}`, name)));
-    const sources = ["bias", ...names(chosen.layer - 1)].map((name, from) => option(from, name));
+      .flatMap((layer) =>
+        names(layer).map((name, node) => new Option(name, `${layer}:${node + 1}`)),
+      );
+    const sources = ["bias", ...names(chosen.layer - 1)].map(
+      (name, from) => new Option(name, from),
+    );
     this.to.replaceChildren(...targets);
     this.from.replaceChildren(...sources.slice(bias ? 0 : 1));
     this.to.value = `${chosen.layer}:${chosen.to}`;

@@ -43,21 +43,16 @@ export class Histograms {
     const box = { left, top: 0, width: width - left - right, height: height - 2.4 * em };
     const pitch = box.height / lines.length;
     const x = (value) => box.left + (box.width * (value - low)) / (high - low);
-    const marks = ticks(low, high, box.width / (3.2 * em)).map((value) => [
-      x(value),
-      number(value),
-    ]);
+    const values = ticks(low, high, box.width / (3.2 * em));
+    const marks = values.map((value) => [x(value), number(value)]);
     const names = lines.map(({ name }, row) => [(row + 0.6) * pitch, name]);
     drawAxes(context, box, em, { title, ticks: marks }, { title: "how many", ticks: names });
     context.fillStyle = theme.grid;
     for (const [at] of marks) context.fillRect(Math.round(at), box.top, 1, box.height);
     context.textAlign = "left";
     lines.forEach(({ shares, colour, note }, row) => {
-      const [floor, bar, most] = [
-        (row + 1) * pitch,
-        box.width / shares.length,
-        Math.max(...shares),
-      ];
+      const [floor, bar] = [(row + 1) * pitch, box.width / shares.length];
+      const most = Math.max(...shares);
       context.fillStyle = colour;
       context.fillRect(box.left, floor, box.width, 1);
       shares.forEach((share, bin) => {

@@ -50,12 +50,8 @@ function drawTable(surface, context, box, scene, scores, { exps, odds }, answer)
     context.font = surface.font(0.9, isClass && output === ranked[0] ? 700 : 400);
     if (odds) {
       context.fillStyle = `${classColour(1)}66`;
-      context.fillRect(
-        right(0.68),
-        box.top + row * pitch + 1,
-        0.32 * box.width * odds[output],
-        pitch - 2,
-      );
+      const bar = 0.32 * box.width * odds[output];
+      context.fillRect(right(0.68), box.top + row * pitch + 1, bar, pitch - 2);
     }
     context.fillStyle = theme.text;
     const name = `${output === answer ? "✓ " : ""}${scene.classes[output]}`;

@@ -5,7 +5,7 @@ import { lineKey } from "../../charts/chart.js";
 import { placing } from "../../charts/field.js";
 import { link } from "../../lib/address.js";
 import { classColour, theme } from "../../lib/colours.js";
-import { el, Surface, setText } from "../../lib/dom.js";
+import { el, Surface, setText, tickBox } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
 import { Part } from "../../lib/view.js";
 import { stepShown } from "./common.js";
@@ -14,7 +14,6 @@ import { Start } from "./start.js";
 
 // Each optimizer's colour, by its number, and its line, for those who cannot tell colours apart.
 const LOOKS = { sgd: [1, "solid"], momentum: [0, "dashed"], adam: [2, "dotted"] };
-const lookOf = (optimizer) => LOOKS[optimizer] ?? [3, "solid"];
 const DASHES = { solid: [], dashed: [7, 4], dotted: [2, 4] };
 
 export default class Landscape extends Part {
@@ -28,15 +27,9 @@ export default class Landscape extends Part {
     this.start = new Start(this);
     this.status = el("p", { class: "gn-waiting", role: "status" }, "Measuring the loss…");
     this.ground.element.append(this.paths.element, this.start.element, this.status);
-    const onchange = ({ target }) => player.setLook("race", target.checked ? "1" : "0", "0");
-    this.race = el("input", { type: "checkbox", onchange });
+    const race = (isOn) => player.setLook("race", isOn ? "1" : "0", "0");
     const title = "The same start, batches and learning rate for all three";
-    this.raceSwitch = el(
-      "label",
-      { class: "gn-switch", title, hidden: "" },
-      this.race,
-      "Race the optimizers",
-    );
+    this.raceSwitch = tickBox("Race the optimizers", race, { title, hidden: "" });
     this.caption = el("p", { class: "gn-caption" });
     this.legend = el("div", { class: "gn-legend gn-key" });
     const beside = el("div", { class: "gn-beside" }, this.ground.element, this.legend);
@@ -74,7 +67,7 @@ export default class Landscape extends Part {
   }
 
   look({ name }) {
-    const [colour, style] = lookOf(name);
+    const [colour, style] = LOOKS[name] ?? [3, "solid"];
     return { colour: classColour(colour), style: this.map.paths.length > 1 ? style : "solid" };
   }
 
@@ -89,11 +82,9 @@ export default class Landscape extends Part {
     const { x, y } = drawNumberAxes(context, box, em, map.bounds, titles);
     paintContours(context, box, map.heights, map.side, em);
     if (!map.best) return;
-    Object.assign(context, {
-      font: this.ground.font(1.3),
-      fillStyle: theme.text,
-      textAlign: "center",
-    });
+    context.font = this.ground.font(1.3);
+    context.fillStyle = theme.text;
+    context.textAlign = "center";
     context.fillText("+", x(map.best[0]), y(map.best[1]));
   }
 
@@ -119,19 +110,15 @@ export default class Landscape extends Part {
     const style = `background: linear-gradient(to right, var(--neutral), ${highGround()})`;
     const lowest = map.bias ? "+ lowest" : "+ lowest at bias 0";
     const marks = map.best ? ["○ start", "➝ downhill", lowest] : ["○ start"];
+    const scale = el("i", { class: "gn-scale", style });
     this.legend.replaceChildren(
-      el(
-        "span",
-        { class: "gn-ground" },
-        el("i", { class: "gn-scale", style }),
-        `low to high ${height}`,
-      ),
+      el("span", { class: "gn-ground" }, scale, `low to high ${height}`),
       ...keys,
       ...marks.map((text) => el("span", {}, text)),
     );
     this.element.classList.toggle("gn-slice", !map.best);
     this.raceSwitch.hidden = !map.best;
-    this.race.checked = this.isRace;
+    this.raceSwitch.control.checked = this.isRace;
   }
 
   show(playback, share) {
@@ -151,11 +138,8 @@ export default class Landscape extends Part {
     context.setLineDash([]);
     Object.assign(context, { font: this.ground.font(0.95, 700), fillStyle: theme.text });
     gone.forEach(({ label }, line) => {
-      context.fillText(
-        `${label}: off the map`,
-        box.left + 6,
-        box.top + (line + 0.8) * 1.15 * this.ground.em,
-      );
+      const y = box.top + (line + 0.8) * 1.15 * this.ground.em;
+      context.fillText(`${label}: off the map`, box.left + 6, y);
     });
   }
 
@@ -179,25 +163,21 @@ export default class Landscape extends Part {
       Math.abs(across - box.left - box.width / 2) <= box.width / 2 &&
       Math.abs(down - box.top - box.height / 2) <= box.height / 2;
     const { colour, style } = this.look(path);
-    Object.assign(context, {
-      strokeStyle: colour,
-      fillStyle: colour,
-      lineWidth: 0.15 * em,
-      lineJoin: "round",
-    });
+    context.strokeStyle = context.fillStyle = colour;
+    context.lineWidth = 0.15 * em;
+    context.lineJoin = "round";
     context.setLineDash(points.every(isOn) ? DASHES[style] : []); // dashing a long line is slow
     context.beginPath();
     for (const point of [...points, head]) context.lineTo(...point);
     context.stroke();
     context.setLineDash([]);
-    context.beginPath();
-    for (const [point, radius] of [
-      ...points.slice(0, 100).map((each) => [each, 0.15]),
-      [head, 0.38],
-    ]) {
+    const dot = (point, radius) => {
       context.moveTo(...point);
       context.arc(...point, radius * em, 0, 2 * Math.PI);
-    }
+    };
+    context.beginPath();
+    for (const point of points.slice(0, 100)) dot(point, 0.15);
+    dot(head, 0.38);
     context.fill();
     const slope = map[`slope.${path.name}`]?.subarray(2 * last, 2 * last + 2);
     if (slope && path.name === map.optimizer) drawArrow(context, head, slope, map.bounds, box, em);
@@ -215,12 +195,9 @@ function drawArrow(context, [x, y], [byWeight, byBias], [left, right], box, em) 
   context.fillStyle = theme.text;
   context.fillRect(0, -0.07 * em, length - 0.5 * em, 0.14 * em);
   context.beginPath();
-  for (const [back, aside] of [
-    [0, 0],
-    [0.65, 0.33],
-    [0.65, -0.33],
-  ])
-    context.lineTo(length - back * em, aside * em);
+  context.moveTo(length, 0);
+  context.lineTo(length - 0.65 * em, 0.33 * em);
+  context.lineTo(length - 0.65 * em, -0.33 * em);
   context.fill();
   context.restore();
 }

@@ -51,15 +51,11 @@ function drawOne(context, { width, height, em }, top, look) {
   const { layer, filter, cell, channel } = look;
   const { side } = look.layers[layer];
   const sides = [side + WINDOW - 1, side, side / 2];
+  const names = [layer ? `Layer 1’s map ${channel + 1}` : "Picture", `Map ${filter + 1}`, "Pooled"];
   const size = Math.floor(Math.min(width / 3 - em, height - top - 1.5 * em));
   const [seen, map, pooled] = sides.map((each, at) => {
     const middle = (width * (at + 0.5)) / 3;
-    const name = [
-      layer ? `Layer 1’s map ${channel + 1}` : "Picture",
-      `Map ${filter + 1}`,
-      "Pooled",
-    ];
-    const title = `${name[at]}, ${each}×${each}${at === 1 ? ". Point at it" : ""}`;
+    const title = `${names[at]}, ${each}×${each}${at === 1 ? ". Point at it" : ""}`;
     context.fillText(title, middle, top + 0.7 * em, 0.31 * width);
     return { x: middle - size / 2, y: top + 1.4 * em, size };
   });
@@ -74,10 +70,7 @@ function drawOne(context, { width, height, em }, top, look) {
   join(context, square, outline(context, pooled, side / 2, half, 1, green), green);
   const window = outline(context, seen, sides[0], cell, WINDOW, theme.test);
   join(context, window, outline(context, map, side, cell, 1, theme.test), theme.test);
-  const cells =
-    (across, less) =>
-    (...shares) =>
-      shares.map((at) => Math.floor(at * across) - less);
+  const cells = (across, less) => (shares) => shares.map((at) => Math.floor(at * across) - less);
   return [
     { ...seen, cellAt: cells(sides[0], 2) },
     { ...map, cellAt: cells(side, 0) },
@@ -88,7 +81,7 @@ function drawOne(context, { width, height, em }, top, look) {
 /**
  * @param look the answer of nn_core/live/views/train/feature_maps.py
  * @returns {{x, y, size, map?, cellAt?}[]} each picture's place. A small one has its `map`; in a
- *   large one, `cellAt(down, across)` gives the cell that belongs to shares of its side.
+ *   large one, `cellAt([down, across])` gives the cell that belongs to shares of its side.
  */
 export function drawMaps(surface, look) {
   const context = surface.begin();
