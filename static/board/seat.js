@@ -13,7 +13,6 @@ export default class Seat extends View {
     super(root);
     this.status = el("span", { role: "status" });
     this.name = el("input", {
-      class: "gn-input",
       "aria-label": "Your name, for the board",
       placeholder: "Your name, for the board",
       maxlength: 30,
@@ -22,7 +21,7 @@ export default class Seat extends View {
     });
     const leave = () => changeSeat({ leaving: true });
     this.leave = el("button", { class: "gn-quiet", onclick: leave }, "Leave");
-    root.classList.add("gn-seat");
+    root.classList.add("gn-row", "gn-seat");
     this.toClass = el("a", { "data-page": "", "aria-live": "polite" });
     root.append(this.status, this.toClass, this.leave);
     const hear = (heard) => {

@@ -41,7 +41,7 @@ class Tile {
   constructor(id) {
     this.thumbnail = new Thumbnail();
     [this.name, this.score, this.tick] = [el("bdi"), el("b"), el("span")];
-    const attributes = { class: "gn-wall-tile", onclick: () => edit({ student: id }) };
+    const attributes = { class: "gn-stack gn-wall-tile", onclick: () => edit({ student: id }) };
     const caption = el("span", {}, this.name, this.score, this.tick);
     this.element = el("button", attributes, this.thumbnail.element, caption);
   }

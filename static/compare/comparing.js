@@ -29,7 +29,7 @@ export class Comparing extends View {
     this.agree = el("button", { class: "gn-primary", hidden: "", onclick: agree }, "Train them");
     this.bar = el(
       "div",
-      { class: "gn-status" },
+      { class: "gn-row gn-status" },
       this.title,
       this.status,
       this.progress,
@@ -41,11 +41,11 @@ export class Comparing extends View {
     this.meaning = el("span");
     this.caption = el(
       "div",
-      { class: "gn-comparing-caption gn-hint" },
+      { class: "gn-row gn-comparing-caption gn-hint" },
       this.meaning,
       this.rawSwitch,
     );
-    root.classList.add("gn-comparing");
+    root.classList.add("gn-stack", "gn-comparing");
     root.append(this.bar, this.problem);
     this.stops.push(onAddress(() => this.follow()));
   }

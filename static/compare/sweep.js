@@ -67,7 +67,7 @@ export default class Sweep extends Comparing {
     const [columnName, columns] = axes.at(-1);
     const [rowName, rows] = axes.length > 1 ? axes[0] : ["", [""]];
     const heading = (name, value) =>
-      el("div", { class: "gn-heading" }, el("span", {}, name), el("b", {}, value));
+      el("div", { class: "gn-row gn-heading" }, el("span", {}, name), el("b", {}, value));
     this.clear();
     this.scenes = scenes.map((scene) => ({ ...scene, points: points[scene.points] }));
     this.repeats = repeats;

@@ -13,7 +13,7 @@ export class Found {
     this.boxes = el("div", { class: "gn-boxes", hidden: "" }, this.frames);
     this.buttons = el("div", { role: "group", "aria-label": "Digits found" });
     this.remark = el("span", { role: "status" });
-    this.line = el("div", { class: "gn-found" }, this.buttons, this.remark);
+    this.line = el("div", { class: "gn-stack gn-found" }, this.buttons, this.remark);
   }
 
   /** Follow a reply: see nn_core/live/views/draw/pad.py. Boxes are in the pixels of a picture of `size`. */

@@ -18,7 +18,7 @@ class Card {
   constructor(onclick) {
     this.surface = new Surface(() => this.draw());
     this.caption = el("span");
-    this.element = el("button", { onclick }, this.surface.element, this.caption);
+    this.element = el("button", { class: "gn-stack", onclick }, this.surface.element, this.caption);
   }
 
   show(digit, pixels, index, chosen) {

@@ -33,7 +33,13 @@ export class Reading {
         { class: "gn-reasons" },
         el("div", { class: "gn-reading-answer", role: "status" }, this.digit, this.sureness),
         el("ul", { "aria-label": "Probabilities" }, ...this.rows.map(({ row }) => row)),
-        el("div", { class: "gn-evidence" }, this.caption, this.surface.element, this.legend),
+        el(
+          "div",
+          { class: "gn-stack gn-evidence" },
+          this.caption,
+          this.surface.element,
+          this.legend,
+        ),
       ),
       this.sum,
     );

@@ -29,7 +29,13 @@ class Stage {
     this.marksCentre = marksCentre;
     this.surface = new Surface(() => this.draw());
     this.note = el("span", { class: "gn-hint" });
-    this.element = el("div", { class: "gn-step-of" }, title, this.surface.element, this.note);
+    this.element = el(
+      "div",
+      { class: "gn-stack gn-step-of" },
+      title,
+      this.surface.element,
+      this.note,
+    );
   }
 
   show(pixels, shape, note) {

@@ -20,8 +20,13 @@ export class Worksheet extends Part {
     this.text.element.append(this.footer);
     const parts = [this.bar, this.diagram, this.text].map((part) => part.element);
     this.board = el("div", { class: "gn-walk-board", hidden: "" }, ...parts);
-    const top = el("div", { class: "gn-walk-picker" }, this.own(new Banner()).element, this.given);
-    this.element = el("div", { class: "gn-walk gn-worksheet" }, top, this.board);
+    const top = el(
+      "div",
+      { class: "gn-row gn-walk-picker" },
+      this.own(new Banner()).element,
+      this.given,
+    );
+    this.element = el("div", { class: "gn-stack gn-walk gn-worksheet" }, top, this.board);
     this.stops.push(onAddress(() => this.header && this.turn()));
     this.check();
   }
@@ -65,7 +70,7 @@ export class Worksheet extends Part {
       this.showMarks();
     };
     const onkeydown = (event) => event.key === "Enter" && this.check();
-    const attributes = { class: "gn-input", "aria-label": name, oninput, onkeydown };
+    const attributes = { "aria-label": name, oninput, onkeydown };
     const maxlength = this.header.limits.answer;
     const input = el("input", { ...attributes, maxlength, value: work().answers[key] });
     const mark = el("span");

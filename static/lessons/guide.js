@@ -62,8 +62,8 @@ export default class Guide extends View {
     this.words = el("div", { class: "gn-guide-words", tabindex: 0, "aria-live": "polite" });
     this.picture = this.own(new LessonPicture(true));
     [this.next, this.reset] = [el("span"), el("span")];
-    root.classList.add("gn-guide");
-    const footer = el("footer", {}, this.next, this.reset);
+    root.classList.add("gn-stack", "gn-guide");
+    const footer = el("footer", { class: "gn-row" }, this.next, this.reset);
     root.append(this.own(new Banner()).element, this.title, this.tabs.element, this.words, footer);
     onLesson(this, (...news) => this.hear(...news));
     // Another part needs no answer from Python, so it shows even while offline.

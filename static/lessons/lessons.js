@@ -51,7 +51,13 @@ export default class Lessons extends View {
     root.classList.add("gn-lessons");
     const teach = el("a", { class: "gn-for-teachers", "data-page": "" }, "For teachers");
     teach.href = new URL(`Teach?${linkFor({ pathname: "Teach" })}`, document.baseURI);
-    const header = el("header", {}, el("h2", {}, "Lessons"), el("p", {}, how), teach);
+    const header = el(
+      "header",
+      { class: "gn-row" },
+      el("h2", {}, "Lessons"),
+      el("p", {}, how),
+      teach,
+    );
     root.append(this.own(new Banner()).element, header, this.list);
     const renew = () => {
       for (const card of this.cards) card.showProgress();

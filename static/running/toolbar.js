@@ -43,7 +43,7 @@ export class Toolbar extends Part {
       icon("restart", "Restart", "R"),
       this.play,
       icon("step", "Step", "→"),
-      el("div", { class: "gn-clock" }, this.step, this.epoch),
+      el("div", { class: "gn-stack gn-clock" }, this.step, this.epoch),
       el("div", { class: "gn-timeline" }, this.timeline, this.labels),
       this.speedPicker,
       this.branch,

@@ -16,7 +16,7 @@ export class Banner extends Part {
     this.back = el("a", { "data-page": "" }, "← Back to the homework");
     const onclick = () => remember({ doing: "" });
     this.hide = el("button", { class: "gn-quiet", onclick }, "Hide this");
-    const attributes = { class: "gn-banner", role: "note", "aria-label": "Homework" };
+    const attributes = { class: "gn-row gn-banner", role: "note", "aria-label": "Homework" };
     this.element = el("div", attributes, this.words, this.back, this.hide);
     this.stops.push(...[onAddress, onRemember].map((on) => on(() => this.show())));
     noteDoing();

@@ -27,7 +27,7 @@ export class Frame {
     this.notes = el("div", { class: "gn-notes", role: "alert", hidden: "" });
     this.tray = el("div", { class: "gn-tray" }, new NoticeLine().element);
     this.main = el("main");
-    const bar = el("header", { class: "site-bar" }, this.nav, this.actions);
+    const bar = el("header", { class: "gn-row site-bar" }, this.nav, this.actions);
     root.append(bar, this.notes, this.main, this.tray);
 
     const renew = ({ target }) => {

@@ -14,7 +14,7 @@ export class NumberField {
   constructor(label, change, step = 1) {
     const onchange = () => this.commit();
     this.change = change;
-    this.input = el("input", { class: "gn-input", type: "number", step, required: "", onchange });
+    this.input = el("input", { type: "number", step, required: "", onchange });
     this.element = el("label", { class: "gn-number" }, label, this.input);
   }
 
@@ -53,7 +53,13 @@ export class ProblemPicker {
     this.files = pdfs ? [print("Worksheet", false), print("Answer key", true)] : [];
     this.hint = el("span", { class: "gn-hint" });
     const fields = [this.source, this.sheet, this.step, this.example].map((each) => each.element);
-    this.element = el("div", { class: "gn-walk-picker" }, ...fields, ...this.files, this.hint);
+    this.element = el(
+      "div",
+      { class: "gn-row gn-walk-picker" },
+      ...fields,
+      ...this.files,
+      this.hint,
+    );
     this.show({});
   }
 

@@ -32,7 +32,7 @@ export default class Walkthrough extends View {
     this.notes = el("p", { class: "gn-walk-notes", role: "status" }, "Loading…");
     const parts = [this.bar, this.diagram, this.text, this.weight].map((part) => part.element);
     this.board = el("div", { class: "gn-walk-board", hidden: "" }, ...parts);
-    root.classList.add("gn-walk");
+    root.classList.add("gn-stack", "gn-walk");
     root.dataset.testid = "walkthrough";
     root.append(this.picker.element, this.notes, this.board);
 

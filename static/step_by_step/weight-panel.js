@@ -15,7 +15,7 @@ export class WeightPanel {
     this.to = el("select", { onchange: choose });
     this.value = new NumberField("Its value", (value) => this.change(value), "any");
     this.reset = el("button", { onclick: () => edit({ edits: null, of: null }) }, "Undo edits");
-    this.chain = el("div", { class: "gn-chain" });
+    this.chain = el("div", { class: "gn-row gn-chain" });
     this.remark = el("span", { class: "gn-hint", role: "status" });
     const heading = el(
       "header",

@@ -30,10 +30,10 @@ export default class Player extends View {
     this.curves = new Curves();
     this.footer = new Footer();
     this.tabs = this.own(new PictureTabs(this));
-    this.side = el("div", { class: "gn-side" }, this.readout.element, this.curves.element);
+    this.side = el("div", { class: "gn-stack gn-side" }, this.readout.element, this.curves.element);
     this.stage = el("div", { class: "gn-stage" }, el("progress", { "aria-label": "Starting" }));
     this.paints = 0;
-    root.classList.add("gn-player");
+    root.classList.add("gn-stack", "gn-player");
     root.dataset.testid = "player";
     root.player = this; // for tests and benchmarks
     root.append(this.toolbar.element, this.stage, this.footer.element);

@@ -6,7 +6,7 @@ import { count, number, percent } from "../lib/format.js";
 
 const START_STEPS = 10; // the check of the first loss is about the start, and goes with it
 
-function figure(className) {
+function figure(className = "") {
   const parts = [el("span"), el("b"), el("small"), el("small")];
   const element = el("div", { class: `gn-figure ${className}` }, ...parts);
   const set = (...texts) => {
@@ -18,12 +18,12 @@ function figure(className) {
 
 export class Readout {
   constructor() {
-    this.train = figure("gn-train");
+    this.train = figure();
     this.test = figure("gn-test");
     this.lines = el("p", { class: "gn-checks" });
     this.verdict = el("span");
     this.reveal = el("button", { onclick: () => edit({ reveal: 1 }) }, "Reveal");
-    this.unseen = el("p", { class: "gn-checks gn-unseen", hidden: "" }, this.verdict, this.reveal);
+    this.unseen = el("p", { class: "gn-checks", hidden: "" }, this.verdict, this.reveal);
     const figures = [this.train.element, this.test.element, this.unseen];
     this.element = el("section", { class: "gn-panel gn-readout" }, ...figures, this.lines);
   }

@@ -18,7 +18,7 @@ export class Chooser {
     this.picker = el("div", { class: "gn-examples", role: "group", "aria-label": "Example" });
     this.padBox = el("div", { class: "gn-pad-box" });
     const clear = el("button", { onclick: () => this.write([]) }, "Clear");
-    this.desk = el("div", { class: "gn-sketch", hidden: "" }, this.padBox, clear);
+    this.desk = el("div", { class: "gn-stack gn-sketch", hidden: "" }, this.padBox, clear);
   }
 
   write(strokes) {

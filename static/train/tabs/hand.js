@@ -29,7 +29,6 @@ export default class Hand {
     this.from = el("select", { "aria-label": "From", onchange });
     this.to = el("select", { "aria-label": "To", onchange });
     this.value = el("input", {
-      class: "gn-input",
       type: "number",
       step: "any",
       min: -LARGEST,
@@ -45,8 +44,8 @@ export default class Hand {
     this.element = el(
       "div",
       { class: "gn-hand" },
-      el("div", {}, this.from, "→", this.to, "=", this.value),
-      el("div", {}, this.note, this.undo),
+      el("div", { class: "gn-row" }, this.from, "→", this.to, "=", this.value),
+      el("div", { class: "gn-row" }, this.note, this.undo),
     );
 
     this.listening = new AbortController();

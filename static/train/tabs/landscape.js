@@ -33,7 +33,7 @@ export default class Landscape extends Part {
     this.caption = el("p", { class: "gn-caption" });
     this.legend = el("div", { class: "gn-legend gn-key" });
     const beside = el("div", { class: "gn-beside" }, this.ground.element, this.legend);
-    const foot = el("div", { class: "gn-foot" }, this.caption, this.raceSwitch);
+    const foot = el("div", { class: "gn-row gn-foot" }, this.caption, this.raceSwitch);
     this.element = el("div", { class: "gn-tab gn-landscape" }, beside, foot);
   }
 
