@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -60,13 +61,15 @@ def wait_for(url: str) -> None:
 
 
 @contextmanager
-def serve(*options: str, port: int | None = None, path: str = "") -> Iterator[Server]:
+def serve(
+    *options: str, port: int | None = None, path: str = "", log: IO[str] | None = None
+) -> Iterator[Server]:
     """Run the app on 127.0.0.1, with any further Streamlit options."""
     port = port or free_port()
     command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), *options]
     command += ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     command += [f"--server.baseUrlPath={path}"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process:
         try:
             url = f"http://127.0.0.1:{port}{path}"
             wait_for(f"{url}/_stcore/health")
@@ -76,12 +79,12 @@ def serve(*options: str, port: int | None = None, path: str = "") -> Iterator[Se
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*more: str) -> Iterator[Browser]:
     path = find_chromium()
     if not path:
         raise RuntimeError(NO_CHROMIUM)
     with sync_playwright() as playwright:
-        options = ["--disable-gpu", f"--disable-features={','.join(_UNSEEN)}"]
+        options = ["--disable-gpu", f"--disable-features={','.join(_UNSEEN)}", *more]
         browser = playwright.chromium.launch(executable_path=path, args=options)
         yield browser
         browser.close()

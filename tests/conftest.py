@@ -15,6 +15,7 @@ from nn_core.live import Host, answer
 from nn_core.live.protocol.wire import unpack
 from nn_core.live.work.scheduler import SLICES, Scheduler
 from nn_core.live.work.workers import Thread
+from tests.browser.profiles import Profile
 from tests.paths import ROOT
 from tests.slow import SLOW
 
@@ -22,21 +23,6 @@ settings.register_profile("quick", derandomize=True, max_examples=100, deadline=
 settings.load_profile("quick")
 
 IS_CI = os.environ.get("CI") == "true"
-
-# A display of 15 frames a second, with no transitions: drawing is much of what a visit costs.
-SLOW_DISPLAY = """{
-  const request = requestAnimationFrame;
-  const waiting = new Set();
-  window.requestAnimationFrame = (draw) => {
-    const id = setTimeout(() => request((now) => waiting.delete(id) && draw(now)), 50);
-    waiting.add(id);
-    return id;
-  };
-  window.cancelAnimationFrame = (id) => waiting.delete(id);
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync("*, ::before, ::after { transition: none !important }");
-  document.adoptedStyleSheets.push(sheet);
-}"""
 
 
 def pytest_addoption(parser):
@@ -114,7 +100,7 @@ def missing():
 def browser(missing):
     if not harness.find_chromium():
         missing(harness.NO_CHROMIUM)
-    with harness.chromium() as browser:
+    with harness.chromium("--process-per-site") as browser:
         yield browser
 
 
@@ -124,30 +110,43 @@ def server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def spare_profiles():
+    return []
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, spare_profiles):
     """Open a path of the app as a new visitor. Any error, or request to another host, fails."""
-    contexts, faults = [], []
+    borrowed, special, faults = [], [], []
 
     def note_request(request):
         if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
             faults.append(f"requested {request.url}")
 
     def visit(path="/", width=1366, height=768, url=server.url, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        contexts[-1].add_init_script(SLOW_DISPLAY)
-        page = contexts[-1].new_page()
+        media = {name: options.pop(name, None) for name in ("color_scheme", "reduced_motion")}
+        is_spare = spare_profiles and not options
+        profile = spare_profiles.pop() if is_spare else Profile(browser, server.url, **options)
+        (special if options else borrowed).append(profile)
+        page = profile.context.new_page()
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(**media)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
         page.goto(url + path)
         return page
 
     yield visit
-    for context in contexts:
-        for page in context.pages:
+    for profile in borrowed + special:
+        for page in profile.pages:
             failures = page.locator("[data-testid=stException], .st-key-failure")
             faults.extend(failures.all_inner_texts())
-        context.close()
+    for profile in special:
+        profile.context.close()
+    for profile in reversed(borrowed):
+        profile.empty()
+        spare_profiles.append(profile)
     assert faults == []
 
 

@@ -24,6 +24,17 @@ def link(page):
     return {name: value for name, (value, *_) in parse_qs(query).items()}
 
 
+def go(page, query):
+    """To another address of the same page, as Back would: nothing is loaded again."""
+    page.evaluate(
+        """(query) => {
+          history.pushState(null, "", `?${query}`);
+          dispatchEvent(new PopStateEvent("popstate"));
+        }""",
+        query,
+    )
+
+
 def new_run(page, act):
     before = shown(page, "run")
     act()

@@ -16,7 +16,7 @@ from nn_core.config.controls import GROUPS
 from nn_core.lessons.reading import FOLDER, all_lessons
 from nn_core.live.address.place import read_place
 from nn_core.live.address.visible_controls import has_control
-from tests.browser.pages import type_value
+from tests.browser.pages import go, type_value
 from tests.browser.tour import PAGES, tour
 
 PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
@@ -34,17 +34,6 @@ def published(tmp_path_factory, missing):
     (own / "20-mine.toml").write_text(text.replace(title, "Mine </script>", 1), "utf-8")
     assert main(["publish", str(root / "course" / "net"), "--lessons", str(own), "--app", APP]) == 0
     return root
-
-
-def go(page, link):
-    """To another address of the same page, without starting Python again."""
-    page.evaluate(
-        """(link) => {
-          history.pushState(null, "", `?${link}`);
-          dispatchEvent(new PopStateEvent("popstate"));
-        }""",
-        link,
-    )
 
 
 def wait_for_run(page, link):

@@ -10,7 +10,18 @@ from nn_core.config import links
 from nn_core.datasets import FEATURES
 from nn_core.live.address.recipe import Recipe
 from nn_core.model import load_model
-from tests.browser.pages import link, new_run, nudge, picture, press, save, shown, state, type_value
+from tests.browser.pages import (
+    go,
+    link,
+    new_run,
+    nudge,
+    picture,
+    press,
+    save,
+    shown,
+    state,
+    type_value,
+)
 
 
 def shows(page, config):
@@ -139,10 +150,7 @@ def test_the_browsers_forward_pass_agrees_with_the_engines(visit_still):
     for activation in ACTIVATIONS:
         config = preset("blobs", hidden=(5, 4), activation=activation, off=[(1, 2)], steps=40)
         config = config.replace(features=list(FEATURES), learning_rate=0.02)
-        address = f"?{links.query(links.write(config))}&at=40"
-        page.evaluate(
-            f"history.pushState(0, '', '{address}'); dispatchEvent(new Event('popstate'))"
-        )
+        go(page, f"{links.query(links.write(config))}&at=40")
         run = fit(config)
         shows(page, config.replace(off=()))
         expect(page.locator(".gn-test")).to_contain_text(f"{run.outcome}with 1 node off")

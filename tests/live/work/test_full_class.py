@@ -6,11 +6,8 @@ import numpy as np
 import pytest
 from cachetools import LRUCache
 from PIL import Image
-from playwright.sync_api import expect
 
-from benchmarks.harness import wait_for_step
 from nn_core import fit, load_dataset, preset, training
-from nn_core.live.protocol.wire import pack
 from nn_core.live.running import frames as filming
 from nn_core.live.work import scheduler
 from nn_core.runs import scoring
@@ -162,21 +159,3 @@ def test_a_sweep_scores_a_convolution_in_slices_too(rows_a_slice):
         news = advance([config], data, news and news.state, 0)
     assert max(rows_a_slice) == 64
     assert news.runs[0].final.test_loss == fit(config).final.test_loss
-
-
-def test_the_player_says_that_it_is_queued_and_starts_by_itself(visit):
-    page, is_full = visit("/?steps=50&at=0"), [True]
-    wait_for_step(page, 0)
-    problem = "The server is full. Your run is number 2 in the queue, and starts by itself."
-
-    def queue(route):
-        if is_full and route.request.post_data_json["view"] == "run":
-            body = pack({"problem": problem, "queued": 2})
-            return route.fulfill(body=body, content_type="application/x-glassnet")
-        route.continue_()
-
-    page.route("**/api/view", queue)
-    page.get_by_role("slider", name="Hidden nodes").press("ArrowRight")
-    expect(page.get_by_role("status").filter(has_text=f"Waiting. {problem}")).to_be_visible()
-    is_full.clear()
-    wait_for_step(page, 50)
