@@ -127,7 +127,7 @@ LOSSES = Parts(
     sigmoid=Loss(
         sigmoid_cross_entropy,
         label="Sigmoid cross-entropy",
-        help="Logistic regression's loss. Two classes share one output; more have one each.",
+        help="The loss of logistic regression. Each output gives the probability of one class.",
         formula="−ln(p) if t = 1, else −ln(1 − p)",
         slope_formula="p − t",
         torch='nn.BCEWithLogitsLoss(reduction="sum")(scores, wanted) / size',
