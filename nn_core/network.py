@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
@@ -34,14 +34,14 @@ def forward(network: Network, inputs: Array, masks: Sequence[Array] = ()) -> lis
     Dropout acts only if it is given its `masks`.
     """
     values, at = [inputs], 0
-    for layer in network.layers_for_batch(masks):
-        if isinstance(layer, Layer):  # it has weights
+    for layer in with_masks(network.layers, masks) if masks else network.layers:
+        if layer is ACTIVATION:
+            inputs = ACTIVATIONS[network.activation].apply(inputs)
+            values.append(inputs)
+        elif isinstance(layer, Layer):  # it has weights
             inputs = layer.forward(inputs, network.weights[at], network.biases[at])
             at += 1
-        elif isinstance(layer, Activation):
-            inputs = layer.apply(inputs)
-            values.append(inputs)
-        else:
+        elif layer is not DROPOUT:  # which does nothing without its mask
             inputs = layer.forward(inputs)
     values.append(inputs)
     return values
@@ -70,23 +70,28 @@ def retraced(
     network: Network, values: list[Array], masks: Sequence[Array] = ()
 ) -> list[tuple[Working, Array, Array]]:
     """Each layer with its inputs and outputs. Those that `values` lacks are worked out again."""
-    layers, found, inputs, at, known = network.layers_for_batch(masks), [], values[0], 0, 1
-    for place in range(len(layers) - 1):
-        layer = layers[place]
-        if isinstance(layer, Layer):
-            following = layers[place + 1]
-            if isinstance(following, Activation) and not following.needs_sums:
+    layers = with_masks(network.layers, masks) if masks else network.layers
+    activation, inputs, at, known = ACTIVATIONS[network.activation], values[0], 0, 1
+    found: list[tuple[Working, Array, Array]] = []
+    for after, layer in enumerate(layers, 1):
+        if layer is ACTIVATION:
+            outputs, known = values[known], known + 1
+            found.append((activation, inputs, outputs))
+        elif layer is DROPOUT:
+            continue
+        elif isinstance(layer, Layer):
+            if after == len(layers):
+                outputs = values[-1]
+            elif layers[after] is ACTIVATION and not activation.needs_sums:
                 outputs = _UNUSED  # nothing reads these sums, which saves a product
             else:
                 outputs = layer.forward(inputs, network.weights[at], network.biases[at])
+            found.append((layer, inputs, outputs))
             at += 1
-        elif isinstance(layer, Activation):
-            outputs, known = values[known], known + 1
         else:
             outputs = layer.forward(inputs)
-        found.append((layer, inputs, outputs))
+            found.append((layer, inputs, outputs))
         inputs = outputs
-    found.append((layers[-1], inputs, values[-1]))
     return found
 
 
@@ -105,7 +110,8 @@ class Slot(Enum):
     DROPOUT = "dropout with that batch's mask, or nothing outside training"
 
 
-ACTIVATION, DROPOUT = Slot.ACTIVATION, Slot.DROPOUT
+ACTIVATION: Final = Slot.ACTIVATION
+DROPOUT: Final = Slot.DROPOUT
 Entry = Layer | FixedLayer | Slot
 Working = Layer | FixedLayer | Activation
 
@@ -136,22 +142,6 @@ class Network:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(vars(Network(**fields)))  # a pickle may have the short form of `layers`
 
-    def layers_for_batch(self, masks: Sequence[Array] = ()) -> list[Working]:
-        """The layers, with every slot filled in."""
-        layers = self.layers
-        working: list[Working] = []
-        if masks and layers.count(DROPOUT) != len(masks):
-            layers = with_dropout(layers, len(masks))
-        for layer in layers:
-            if layer is ACTIVATION:
-                working.append(ACTIVATIONS[self.activation])
-            elif layer is DROPOUT:
-                working += [dropout(mask) for mask in masks[:1]]
-                masks = masks[1:]
-            else:
-                working.append(layer)  # type: ignore[arg-type]
-        return working
-
     @property
     def sizes(self) -> tuple[int, ...]:
         """The number of inputs, then the width of each layer: its nodes, or its filters."""
@@ -164,7 +154,9 @@ class Network:
         count = len(self.weights)
         weights, biases = tuple(parameters[:count]), tuple(parameters[count:]) or self.biases
         moved = object.__new__(Network)  # every step comes here, so this skips the checks above
-        vars(moved).update(vars(self), weights=weights, biases=biases, unfolded=None)
+        fields = moved.__dict__
+        fields.update(self.__dict__)
+        fields["weights"], fields["biases"], fields["unfolded"] = weights, biases, None
         return moved
 
     def copy(self) -> Network:
@@ -193,10 +185,18 @@ def with_dropout(layers: Sequence[Entry], count: int) -> tuple[Entry, ...]:
     return tuple(kept)
 
 
+def with_masks(layers: Sequence[Entry], masks: Sequence[Array]) -> list[Entry]:
+    """The list with each dropout given its mask for one batch."""
+    if layers.count(DROPOUT) != len(masks):
+        layers = with_dropout(layers, len(masks))
+    unused = iter(masks)
+    return [dropout(next(unused)) if layer is DROPOUT else layer for layer in layers]
+
+
 def layers_of(network: Network, masks: Sequence[Array] = ()) -> Sequence[Layer]:
     """The layers that have weights, each joined to any pooling and dropout in front of it."""
     found: list[Layer] = []
-    for layer in reversed(network.layers_for_batch(masks)):
+    for layer in reversed(with_masks(network.layers, masks)):
         if isinstance(layer, Layer):
             found.insert(0, layer)
         elif isinstance(layer, FixedLayer):

@@ -67,11 +67,12 @@ class Rule(NamedTuple):
         return cls(*(getattr(config, name) for name in cls._fields))
 
 
-class Extras(NamedTuple):
+@dataclass(slots=True)
+class Extras:
     """What `step` may be given after the learning rate, in this order or by name."""
 
     l2: Amount = 0.0  # lambda
-    rule: Rule = Rule()
+    rule: Rule = Rule()  # noqa: RUF009 (it cannot be changed)
     memory: tuple[Memory, ...] = ()  # the optimizer's, as the last step returned it
     number: int = 1  # of this step
     masks: Sequence[Array] = ()  # for dropout
@@ -80,15 +81,15 @@ class Extras(NamedTuple):
         self, network: Network, found: Gradients
     ) -> tuple[list[Array], tuple[Memory, ...]]:
         """The gradient of each array that learns, after the penalty and the optimizer."""
-        l2, rule, memory, number, _ = self
-        gradients = penalised(found.weights, network.weights, l2, rule.l1)
+        rule, memory = self.rule, self.memory
+        gradients = penalised(found.weights, network.weights, self.l2, rule.l1)
         gradients = gradients + found.biases if rule.bias else gradients
         optimizer, directions, remembered = OPTIMIZERS[rule.optimizer], [], []
         if optimizer.function is gradient_descent:  # which leaves them as they are
             return gradients, ((),) * len(gradients)
         for at, gradient in enumerate(gradients):
             old = memory[at] if memory else ()
-            direction, kept = optimizer(gradient, old, number, rule.momentum)
+            direction, kept = optimizer(gradient, old, self.number, rule.momentum)
             directions.append(direction)
             remembered.append(kept)
         return directions, tuple(remembered)
