@@ -1,31 +1,17 @@
 /** A lesson's words beside the live view, a part at a time: run, explain, challenge. */
 
 import { LessonPicture } from "../charts/lesson-picture.js";
-import { changed, edit, link, onAddress, onEdit, parameters } from "../lib/address.js";
+import { changed, edit, onAddress, onEdit, parameters } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
 import { isHomework } from "../lib/homework.js";
-import {
-  isProjecting,
-  keepProgress,
-  keepVisit,
-  onLesson,
-  opening,
-  progress,
-  prose,
-  screenLink,
-  settingsOf,
-  withSettings,
-} from "../lib/lessons.js";
-import { announce, restore } from "../lib/notice.js";
+import { isProjecting, onLesson, opening, prose, screenLink } from "../lib/lessons.js";
 import { View } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
 import { onClicker, visit } from "./clicker.js";
+import { SavedSettings } from "./saved-settings.js";
 
 const button = (label, part) =>
   el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
-
-const lessonOnScreen = () =>
-  String(["lesson", "deal", "guess"].map((name) => parameters().get(name)));
 
 /** Each part's words, and the way on from it. */
 const PARTS = {
@@ -57,6 +43,7 @@ const PARTS = {
 export default class Guide extends View {
   constructor(root) {
     super(root);
+    this.saved = new SavedSettings();
     this.title = el("h2");
     this.tabs = new Tabs("Part of the lesson", (part) => edit({ part }));
     this.words = el("div", { class: "gn-guide-words", tabindex: 0, "aria-live": "polite" });
@@ -69,36 +56,7 @@ export default class Guide extends View {
     // Another part needs no answer from Python, so it shows even while offline.
     this.stops.push(onAddress(() => this.show()));
     onClicker(this, (way) => this.move(way));
-    this.stops.push(onEdit(() => this.keepEdit()));
-  }
-
-  keepEdit() {
-    const here = parameters();
-    if (!here.has("lesson") || !Number(here.get("guess"))) return;
-    if (isProjecting() && this.hiddenSettings(here.get("lesson"))) return; // a class starts afresh
-    keepProgress(here.get("lesson"), link());
-  }
-
-  /** A lesson's saved settings, if others were last on screen. */
-  hiddenSettings(name) {
-    const { before } = this;
-    return before?.name === name && before.saved !== before.settings && before.saved;
-  }
-
-  /** Back, or a link, can hide the settings that are saved. An edit then replaces them unseen. */
-  guardSaved({ name, link: shown }, asked) {
-    const [before, settings] = [this.before, settingsOf(shown)];
-    const hidden = this.hiddenSettings(name);
-    const isReplaced = hidden && hidden !== settingsOf(progress(name));
-    if (isReplaced && /set_(?!undo)/.test(asked)) {
-      if (settings === before.settings) {
-        keepProgress(name, withSettings(shown, hidden)); // the edit was refused
-      } else {
-        const text = "Your changes replaced the settings that were saved for this lesson.";
-        announce(text, () => restore(hidden), lessonOnScreen);
-      }
-    }
-    this.before = { name, settings, saved: settingsOf(progress(name)) };
+    this.stops.push(onEdit(() => this.saved.keepEdit()));
   }
 
   /** To the words that are out of sight, or else to the next part or the one before. */
@@ -120,8 +78,7 @@ export default class Guide extends View {
       this.words.replaceChildren(lesson.problem);
     } else if (lesson.guess !== null) {
       this.lesson = lesson;
-      if (lesson.guess) keepVisit(lesson, asked);
-      this.guardSaved(lesson, asked);
+      this.saved.hear(lesson, asked);
       this.show();
     }
   }

@@ -45,18 +45,13 @@ export function progress(lesson, asHomework = isHomework()) {
   return typeof kept === "string" ? kept : null;
 }
 
-const isSetting = ([name]) => /^(my|set)_/.test(name);
+/** Whether a parameter, with its value, is one of the visitor's own settings or an edit. */
+export const isSetting = ([name]) => /^(my|set)_/.test(name);
 
 /** The part of a lesson's link that holds the visitor's own settings, and any edits to them. */
 export function settingsOf(text) {
   const all = [...new URLSearchParams(text ?? "")];
   return String(new URLSearchParams(all.filter(isSetting)));
-}
-
-/** A lesson's link with other settings in that part. */
-export function withSettings(text, settings) {
-  const rest = [...new URLSearchParams(text)].filter((entry) => !isSetting(entry));
-  return `${new URLSearchParams(rest)}&${settings}`;
 }
 
 /** Note the visitor's guess, part and settings. */
@@ -66,12 +61,6 @@ export function keepProgress(lesson, text) {
   if (isHomework()) keepLesson(lesson, kept);
   else if (kept !== progress(lesson))
     remember({ lessons: { ...remembered().lessons, [lesson]: kept } });
-}
-
-/** The same, from Python's description of a link that was `asked`, unless that would lose settings. */
-export function keepVisit({ name, link }, asked) {
-  const kept = settingsOf(progress(name));
-  if (!kept || [link, asked].map(settingsOf).includes(kept)) keepProgress(name, link);
 }
 
 /** Tell a view of the address's lesson, now and at each change. */

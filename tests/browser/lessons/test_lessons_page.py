@@ -137,32 +137,17 @@ def test_the_feature_maps_keep_their_keys_in_a_lesson(visit):
     expect(page.get_by_role("button", name="Explain what happened")).to_be_visible()
 
 
-def test_saved_settings_outlast_a_link_a_refused_edit_and_undo(visit_still, server):
-    page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&my_off=1:1")
-
-    def expect_saved(text):
-        saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
-        settings = f"[...new URLSearchParams({saved})].filter(([n]) => /^(my|set)_/.test(n))"
-        page.wait_for_function(f"String({settings}) === '{text}'")
-
-    expect_saved("my_off,1:1")
-    for typed, told in ((6, "restored 1 switched-off node"), ("abc", ""), (6, "were saved")):
-        type_value(page, "Hidden nodes", typed)
-        expect(page.locator(".gn-notice")).to_contain_text(told or "Not changed")
-        if told == "were saved":  # its Undo outlasts further edits
-            type_value(page, "Hidden nodes", 7)
-            expect_saved("my_hidden,7")
-        if told:
-            press(page, "Undo")
-        expect_saved("my_off,1:1")
-        page.goto(f"{server.url}/Lessons?lesson=hidden-nodes&guess=1")
-        expect(page.get_by_text("You guessed")).to_be_visible()
-
-    page.goto(f"{server.url}/Lessons?lesson=hidden-nodes&guess=1&my_hidden=9")
+def test_an_edit_that_replaces_saved_settings_can_be_undone(visit_still):
+    """The rules themselves are tried in tests/js/saved-settings.test.js."""
+    page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&my_hidden=9")
+    saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
+    page.wait_for_function(saved)
+    page.goto(page.url.replace("my_hidden=9", "my_hidden=5"))
     expect(page.get_by_text("You guessed")).to_be_visible()
-    type_value(page, "Hidden nodes", "abc")
-    expect(page.locator(".gn-notice")).to_contain_text("Not changed")
-    expect_saved("my_off,1:1")
+    type_value(page, "Hidden nodes", 3)
+    expect(page.locator(".gn-notice")).to_contain_text("were saved")
+    press(page, "Undo")
+    page.wait_for_function(f"{saved}.includes('my_hidden=9')")
 
 
 def test_on_a_phone_a_notice_leaves_the_verdict_in_sight(visit_still):
@@ -189,28 +174,3 @@ def test_a_player_that_outlasts_its_lesson_does_not_run_the_next(visit):
     page.wait_for_function("!document.querySelector('.gn-player').player.feed.channel.busy")
     assert any("dropout" in body for body in asked)
     assert not any("dropout" in body and '"run"' in body for body in asked)
-
-
-def test_saved_settings_outlast_a_projected_lesson_and_a_classmates_link(visit_still, server):
-    lesson = "/Lessons?lesson=hidden-nodes&guess=1"
-    page = visit_still(f"{lesson}&my_hidden=9")
-    saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
-    page.wait_for_function(saved)
-    for rest in ("projector=1", "my_hidden=5"):
-        page.goto(f"{server.url}{lesson}&{rest}")
-        expect(page.get_by_text("You guessed")).to_be_visible()
-        type_value(page, "Hidden nodes", 3)
-        page.wait_for_url("**my_hidden=3*")
-        assert ("my_hidden=9" in page.evaluate(saved)) == (rest == "projector=1")
-    expect(page.locator(".gn-notice")).to_contain_text("were saved")
-    type_value(page, "Hidden nodes", "x")
-    expect(page.get_by_text("Not changed")).to_be_visible()
-    press(page, "Undo")
-    page.wait_for_function(f"{saved}.includes('my_hidden=9')")
-
-    page.goto(f"{server.url}{lesson}")
-    expect(page.get_by_text("You guessed")).to_be_visible()
-    type_value(page, "Hidden nodes", 3)
-    expect(page.locator(".gn-notice")).to_contain_text("were saved")
-    page.keyboard.press("PageUp")  # the question has no settings for an Undo to put back
-    expect(page.locator(".gn-notice")).to_be_hidden()
