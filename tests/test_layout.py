@@ -64,7 +64,9 @@ def test_a_views_scripts_and_style_sheets_use_no_other_views():
         text, own = path.read_text("utf-8"), path.relative_to(STATIC)
         # Imports and url() are relative to the file, and the sheets that a script loads to static/.
         used = [path.parent / each for each in re.findall(r"""["'`(](\.\.?/[\w./-]+)""", text)]
-        used += [STATIC / each for each in re.findall(r"loadSheet\(.([\w./-]+)", text)]
+        sheets = re.findall(r'loadSheet\("([\w./-]+)', text)
+        assert len(sheets) == text.count("loadSheet("), f"{own} must name each sheet outright"
+        used += [STATIC / each for each in sheets]
         uses |= {(own, each.resolve().relative_to(STATIC.resolve()).parts[0]) for each in used}
     assert {"lib", "charts"} <= {folder for _, folder in uses}
     assert {(own, folder) for own, folder in uses if folder in VIEWS - {own.parts[0]}} == set()

@@ -28,7 +28,8 @@ export default class Assign extends View {
   constructor(root, options) {
     super(root);
     this.options = options;
-    for (const sheet of ["homework/tasks", "shell/handout"]) loadSheet(`${sheet}.css`);
+    loadSheet("homework/tasks.css");
+    loadSheet("shell/handout.css");
     root.append(el("progress", { "aria-label": "Loading" }));
     this.stops.push(onAddress(() => this.boxes && this.show()));
     this.load();

@@ -54,7 +54,7 @@ export default class Homework extends View {
   constructor(root) {
     super(root);
     Object.assign(this, { page: location.pathname, parts: [] });
-    for (const sheet of ["step_by_step/walkthrough", "homework/tasks"]) loadSheet(`${sheet}.css`);
+    loadSheet("homework/tasks.css");
     const follow = () => this.follow();
     this.stops.push(onAddress(follow), onRemember(follow), () => this.clear());
     this.follow();

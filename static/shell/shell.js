@@ -2,7 +2,7 @@
 
 import { changed, edit, go, link, onPlace } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
-import { onRemember, remember, remembered } from "../lib/storage.js";
+import { onRemember, remembered } from "../lib/storage.js";
 import { Channel, connection } from "../lib/transport.js";
 import { View } from "../lib/view.js";
 import { download } from "./downloads.js";
@@ -56,7 +56,6 @@ export default class Shell extends View {
   }
 
   obey(command) {
-    if (command.remember) remember(command.remember);
     if (command.download) download(command.title, command.download);
     if (command.page !== undefined) {
       const page = new URL(command.page || "./", document.baseURI);

@@ -28,7 +28,7 @@ export default class Landscape extends Part {
     this.status = el("p", { class: "gn-waiting", role: "status" }, "Measuring the loss…");
     this.ground.element.append(this.paths.element, this.start.element, this.status);
     const race = (isOn) => player.setLook("race", isOn ? "1" : "0", "0");
-    const title = "The same start, batches and learning rate for all three";
+    const title = "The same start, batches and learning rate for every optimizer";
     this.raceSwitch = tickBox("Race the optimizers", race, { title, hidden: "" });
     this.caption = el("p", { class: "gn-caption" });
     this.legend = el("div", { class: "gn-legend gn-key" });
