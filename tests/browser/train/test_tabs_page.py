@@ -37,7 +37,7 @@ def test_tabs_cost_nothing_until_opened_and_weights_can_be_set_by_hand(visit):
     page = visit("/?dataset=xor&hidden=2&steps=200&at=5", 1280, 720)
     wait_for_step(page, 5)
     player = page.locator(PLAYER)
-    assert "/inside/" not in page.evaluate("performance.getEntries().map((e) => e.name).join()")
+    assert "/train/tabs/" not in page.evaluate("performance.getEntries().map((e) => e.name).join()")
 
     open_tab(page, "By hand")
     value = page.get_by_label("Value", exact=True)
