@@ -23,16 +23,22 @@ settings.register_profile("quick", derandomize=True, max_examples=100, deadline=
 settings.load_profile("quick")
 
 IS_CI = os.environ.get("CI") == "true"
+REPEATS = "They repeat a test on other data, pages or browsers (make test ARGS=--thorough)."
 
 
 def pytest_addoption(parser):
-    help = "try every action on every page, and every lesson with other rounding, as CI does"
+    help = "as CI does, try every repeat, every action on every page, and other rounding"
     parser.addoption("--thorough", action="store_true", default=IS_CI, help=help)
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m chooses by the marks
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    cases = Counter()
     for item in items:
+        if (repeats := item.get_closest_marker("repeats")) and not config.getoption("thorough"):
+            cases[item.function] += 1
+            is_repeat = cases[item.function] > repeats.kwargs["after"]
+            item.add_marker(pytest.mark.skipif(is_repeat, reason=REPEATS))
         if "browser" in item.fixturenames or item.path.is_relative_to(ROOT / "tests" / "browser"):
             item.add_marker("browser")
         elif any(part in item.nodeid for part in SLOW):

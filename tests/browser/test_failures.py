@@ -44,6 +44,7 @@ def sabotaged(tmp_path_factory):
         yield server.url, folder / "fault", stack.enter_context((folder / "log").open())
 
 
+@pytest.mark.repeats(after=1)
 @pytest.mark.parametrize(("path", "result"), PAGES.items(), ids=PAGES)
 def test_a_page_says_that_the_server_failed_and_can_try_again(visit_still, sabotaged, path, result):
     url, fault, log = sabotaged

@@ -60,6 +60,7 @@ def open_menu(page, title):
     return page.locator(f".st-key-settings-{title}")
 
 
+@pytest.mark.repeats(after=1)
 @pytest.mark.parametrize(
     "address",
     [

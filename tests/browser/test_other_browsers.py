@@ -104,6 +104,7 @@ def in_webkit(program, url, folder):
         return send(f"{session}/execute/sync", script=f"return {VISIT}", args=[])
 
 
+@pytest.mark.repeats(after=0)
 @pytest.mark.parametrize(
     ("programs", "visit_with"),
     [(["firefox-esr", "firefox"], in_firefox), (["WebKitWebDriver"], in_webkit)],

@@ -47,8 +47,8 @@ def test_a_bad_request_is_refused_with_its_cause(server, kind, body, status):
     assert (response.status, bool(unpack(content)[0]["problem"])) == (status, True)
 
 
-def test_a_click_counts_however_soon_another_rerun_follows(visit):
-    page = visit("/?steps=1&at=0")
+def test_a_click_counts_however_soon_another_rerun_follows(visit_still):
+    page = visit_still("/?steps=1&at=0")
     wait_for_step(page, 0)
     press(page, "Data", exact=False)
     button = page.get_by_role("button", name="Regenerate")

@@ -54,6 +54,7 @@ def test_the_folded_network_answers_with_the_running_averages():
     np.testing.assert_allclose(saved.scores(run.data.x_test), scores, atol=1e-5)
 
 
+@pytest.mark.repeats(after=1)
 @pytest.mark.parametrize("seed", range(2))
 def test_six_sigmoid_layers_learn_circles_only_with_it(seed):
     config = preset("circles", hidden=(8,) * 6, activation="sigmoid", seed=seed)

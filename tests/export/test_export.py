@@ -234,6 +234,7 @@ def test_a_script_is_short_and_holds_only_what_its_run_uses():
     }
 
 
+@pytest.mark.repeats(after=1)
 @pytest.mark.parametrize("source", ["mnist", "table"])
 def test_a_script_runs_from_any_folder_straight_after_the_command(source, tmp_path, monkeypatch):
     for folder in ("out", "elsewhere"):

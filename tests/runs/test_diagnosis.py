@@ -50,6 +50,7 @@ def test_a_condition_is_found_and_its_first_fix_helps(name, base, settings):
     assert result(fit(ceilings.check(finding.apply(sick.config)))) > result(sick) + 0.03
 
 
+@pytest.mark.repeats(after=0)
 def test_over_a_grid_no_bad_run_is_healthy_and_fixes_help():
     helped = []
     for number in range(10):

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import PLAYER, point_at_slider, skip_to_end, wait_for_step
 from nn_core import fit, forward, preset
-from nn_core.activations import ACTIVATIONS
 from nn_core.config import links
 from nn_core.datasets import FEATURES
 from nn_core.live.address.recipe import Recipe
@@ -144,22 +143,18 @@ def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit_
     assert link(page)["hidden"] == "3"
 
 
-def test_the_browsers_forward_pass_agrees_with_the_engines(visit_still):
-    page = visit_still("/?steps=1")
-    wait_for_step(page, 0)
-    for activation in ACTIVATIONS:
-        config = preset("blobs", hidden=(5, 4), activation=activation, off=[(1, 2)], steps=40)
-        config = config.replace(features=list(FEATURES), learning_rate=0.02)
-        go(page, f"{links.query(links.write(config))}&at=40")
-        run = fit(config)
-        shows(page, config.replace(off=()))
-        expect(page.locator(".gn-test")).to_contain_text(f"{run.outcome}with 1 node off")
-        page.wait_for_function(f"document.querySelector('{PLAYER}').player.playback.atEnd")
-        scores = np.array(state(page, "player.view.fine.values.at(-1).map((row) => [...row])")).T
-        side, (left, right, bottom, top) = round(len(scores) ** 0.5), run.data.plane.bounds
-        grid = np.meshgrid(np.linspace(left, right, side), np.linspace(top, bottom, side))
-        wanted = forward(run.network, run.data.plane.inputs(np.stack(grid, -1).reshape(-1, 2)))[-1]
-        np.testing.assert_allclose(scores, wanted, atol=1e-4)
+def test_the_boundary_is_drawn_from_the_engines_scores(visit_still):
+    """tests/live/running/test_scenes.py tries every activation and loss."""
+    config = preset("blobs", hidden=(5, 4), activation="gelu", off=[(1, 2)], steps=40)
+    config = config.replace(features=list(FEATURES), learning_rate=0.02)
+    page, run = visit_still(f"/?{links.query(links.write(config))}&at=40"), fit(config)
+    expect(page.locator(".gn-test")).to_contain_text(f"{run.outcome}with 1 node off")
+    page.wait_for_function(f"document.querySelector('{PLAYER}').player.playback.atEnd")
+    scores = np.array(state(page, "player.view.fine.values.at(-1).map((row) => [...row])")).T
+    side, (left, right, bottom, top) = round(len(scores) ** 0.5), run.data.plane.bounds
+    grid = np.meshgrid(np.linspace(left, right, side), np.linspace(top, bottom, side))
+    wanted = forward(run.network, run.data.plane.inputs(np.stack(grid, -1).reshape(-1, 2)))[-1]
+    np.testing.assert_allclose(scores, wanted, atol=1e-4)
 
 
 def test_mnist_shows_what_was_learned_and_menus_leave_its_run_alone(visit_still):
@@ -296,8 +291,7 @@ def test_on_a_phone_every_menu_opens_on_the_screen(visit_still):
     page = visit_still("/?dataset=mnist&steps=5", 390, 720)
     wait_for_step(page, 0)
     open_each_menu(page, "Data", "Network", "Learning", "Presets", "Save")
-    page.goto(f"{page.url.split('?')[0]}?dataset=blobs&steps=5")
-    wait_for_step(page, 0)
+    new_run(page, lambda: go(page, "dataset=blobs&steps=5"))
     open_each_menu(page, "Data", "Network", "Learning")  # which differ with the data
     press(page, "Presets")
     press(page, "moons-hinge")
