@@ -72,6 +72,20 @@ def test_a_views_scripts_and_style_sheets_use_no_other_views():
     assert {(own, folder) for own, folder in uses if folder in VIEWS - {own.parts[0]}} == set()
 
 
+def test_no_view_gives_an_element_a_class_that_another_view_styles():
+    """A sheet stays loaded when its page is left, so it would restyle another page's namesake."""
+
+    def found(view, files, pattern):
+        texts = (path.read_text("utf-8") for path in (STATIC / view).rglob(files))
+        return {name for text in texts for name in re.findall(pattern, text, re.MULTILINE)}
+
+    for view in VIEWS:
+        styled = found(view, "*.css", r"^\s*(?:\.gn )?\.(gn-[\w-]+)(?: \{|,)$")
+        assert styled or not any((STATIC / view).glob("*.css"))
+        for other in VIEWS - {view}:
+            assert styled & found(other, "*.js", r"(?<!\.)gn-[\w-]+") == set(), (view, other)
+
+
 def test_one_module_touches_streamlits_private_api():
     texts = {path: path.read_text("utf-8") for path in [*FILES, *ROOT.glob("pages/*.py")]}
     users = [path.name for path in texts if re.search(r"streamlit\.(runtime|proto)", texts[path])]
