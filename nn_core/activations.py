@@ -95,6 +95,10 @@ class Activation:
     has_corner: bool = False  # at z = 0
     can_die: bool = False  # it gives 0, with no slope, for every negative sum
 
+    def forward(self, sums: Array) -> Array:
+        """With `backward`, this lets a network list it as a layer, to mix activations."""
+        return self.apply(sums)
+
     def backward(self, sums: Array, outputs: Array, slope: Array) -> Array:
         """From the loss's slope at the outputs, its slope at the sums."""
         activation_slope = self.slope(sums if self.needs_sums else outputs)

@@ -112,8 +112,8 @@ class Slot(Enum):
 
 ACTIVATION: Final = Slot.ACTIVATION
 DROPOUT: Final = Slot.DROPOUT
-Entry = Layer | FixedLayer | Slot
 Working = Layer | FixedLayer | Activation
+Entry = Working | Slot
 
 
 @dataclass(frozen=True, eq=False)

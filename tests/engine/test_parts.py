@@ -73,6 +73,14 @@ def test_a_network_lists_every_layer():
     assert layers == (CONVOLUTION, ACTIVATION, POOLING, DROPOUT, DENSE, ACTIVATION, DROPOUT, DENSE)
 
 
+@pytest.mark.parametrize("name", ["tanh", "gelu"])
+def test_an_activation_can_be_listed_as_a_layer(name):
+    plain, x = fit(preset(steps=5, activation=name)).network, np.float32([[0.3, -1], [1, 0.5]])
+    listed = replace(plain, activation="relu", layers=(DENSE, ACTIVATIONS[name], DENSE))
+    ours, theirs = (backward(n, v := forward(n, x), v[-1]) for n in (listed, plain))
+    assert all(map(np.array_equal, ours.weights, theirs.weights))
+
+
 def test_a_layer_with_no_weights_can_go_anywhere_in_the_list():
     double = FixedLayer(lambda x: 2 * x, lambda x, outputs, slope: 2 * slope)
     plain = fit(preset(steps=5, activation="tanh")).network
