@@ -51,6 +51,13 @@ def type_value(page, label, value):
     box.press("Enter")
 
 
+def expect_value(widget, value):
+    """Streamlit adds a new widget before it takes the old away, so wait for there to be one."""
+    expect(widget.first).to_have_value(value)
+    widget.page.wait_for_selector("[data-test-script-state=notRunning]")
+    expect(widget).to_have_count(1)
+
+
 def picture(page, selector):
     return page.locator(f"{selector} canvas").first.evaluate("canvas => canvas.toDataURL()")
 

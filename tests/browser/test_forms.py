@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import wait_for_step
 from nn_core.live.protocol.wire import pack
-from tests.browser.pages import link, new_run, press, type_value
+from tests.browser.pages import expect_value, link, new_run, press, type_value
 
 # The site's drawing of some fields of an answer, put in the app's page.
 DRAW = """async (fields) => {
@@ -100,17 +100,17 @@ def test_a_menu_follows_a_second_edit_a_refusal_back_and_a_reload(visit_still):
         new_run(page, lambda: page.keyboard.press("Enter"))
     assert link(page)["hidden"] == "5,3"
     page.go_back()
-    expect(page.get_by_label("Nodes in layer 1")).to_have_value("8")
+    expect_value(page.get_by_label("Nodes in layer 1"), "8")
     page.reload()
     open_menu(page, "Learning")
     type_value(page, "Batch size", "many")
     page.get_by_text("Not changed: “Batch size” must be").wait_for()
-    expect(page.get_by_label("Type a value for Batch size")).to_have_value("10")
+    expect_value(page.get_by_label("Type a value for Batch size"), "10")
     new_run(page, lambda: type_value(page, "Batch size", 7))
     assert (link(page)["hidden"], link(page)["batch_size"]) == ("8,3", "7")
     type_value(page, "Batch size", "lots")  # Streamlit's address still holds the edit before
     page.get_by_text("not 'lots'").wait_for()
-    expect(page.get_by_label("Type a value for Batch size")).to_have_value("7")
+    expect_value(page.get_by_label("Type a value for Batch size"), "7")
 
 
 def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit_still):
@@ -118,13 +118,13 @@ def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit_still):
     for side, label in (("Columns", "Activation"), ("Rows", "Nothing")):
         page.get_by_role("combobox", name=side).click()
         page.get_by_role("option", name=label, exact=True).click()
-        expect(page.get_by_label("Values for the columns")).to_have_value(re.compile("^relu,"))
+        expect_value(page.get_by_label("Values for the columns"), re.compile("^relu,"))
     expect(page.get_by_label("Values for the rows")).to_have_count(0)
     assert link(page)["sweep"].startswith("activation=")
     page.go_back()
-    expect(page.get_by_label("Values for the rows")).to_have_value("1,2,4,8,16")
+    expect_value(page.get_by_label("Values for the rows"), "1,2,4,8,16")
     page.reload()
-    expect(page.get_by_role("combobox", name="Columns")).to_have_value("Activation")
+    expect_value(page.get_by_role("combobox", name="Columns"), "Activation")
     expect(page.locator(".gn-heading").first).to_contain_text("ReLU")
 
 

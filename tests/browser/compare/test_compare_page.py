@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import wait_for_step
 from nn_core import fit, preset
-from tests.browser.pages import type_value
+from tests.browser.pages import expect_value, type_value
 from tests.live.views.compare.test_compare import config_of, pinning
 
 PATIENT = {"timeout": 20_000}
@@ -56,7 +56,7 @@ def test_a_sweep_follows_every_edit_and_a_cell_opens_its_run(visit_still):
     expect(page.get_by_text("Pin to compare (1)")).to_be_visible()
     page.go_back()
     expect(page.locator(".gn-cell b")).to_have_text(shown, **PATIENT)
-    expect(page.get_by_label("Values for the rows")).to_have_value("2, 4,")
+    expect_value(page.get_by_label("Values for the rows"), "2, 4,")
 
 
 def test_a_sweep_is_cancelled_for_good_until_it_is_resumed(visit):

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.harness import skip_to_end
-from tests.browser.pages import link, press, type_value
+from tests.browser.pages import expect_value, link, press, type_value
 
 
 def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit_still):
@@ -124,8 +124,7 @@ def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit_still):
     for element in (slider, verdict):
         expect(element).to_be_in_viewport(ratio=0.9)
     page.get_by_role("link", name="Reset the settings").click()
-    expect(seed.first).to_have_value("0")  # Streamlit adds a new widget, then takes the old away
-    expect(seed).to_have_count(1)
+    expect_value(seed, "0")
     expect(verdict).to_contain_text("Not yet")
 
 

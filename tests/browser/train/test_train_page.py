@@ -10,6 +10,7 @@ from nn_core.datasets import FEATURES
 from nn_core.live.address.recipe import Recipe
 from nn_core.model import load_model
 from tests.browser.pages import (
+    expect_value,
     go,
     link,
     new_run,
@@ -105,7 +106,7 @@ def test_a_held_slider_previews_and_a_released_one_plays_from_the_start(visit):
         shows(page, config)
         assert link(page) == links.write(config)
         page.go_back()
-    expect(page.get_by_label("Seed", exact=True)).to_have_value("0")
+    expect_value(page.get_by_label("Seed", exact=True), "0")
     expect(page.get_by_role("slider", name="Lambda")).to_have_attribute("aria-valuetext", "0")
 
 
@@ -129,7 +130,7 @@ def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit_
     expect(notice).to_be_hidden()
 
     press(page, "Learning", exact=True)
-    expect(page.get_by_label("Type a value for Batch size")).to_have_value("all 50")
+    expect_value(page.get_by_label("Type a value for Batch size"), "all 50")
     type_value(page, "Batch size", 7)
     shows(page, start := start.replace(batch_size=7))
 
