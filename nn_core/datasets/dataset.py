@@ -166,15 +166,15 @@ class Dataset:
 
     def batch(self, rows: Array, loss: str) -> tuple[Array, Array]:
         """The inputs and targets of some training rows."""
-        x, y = self.x_train.take(rows, axis=0), self.y_train[rows]
+        x, y = self.x_train.take(rows, axis=0), self.y_train.take(rows)
         return self.inputs(x), self.targets(y, loss)
 
     def training_batch(self, rows: Array, config: DataSettings, step: int) -> tuple[Array, Array]:
         """The batch as that step of a run meets it."""
-        inputs, labels = self.inputs(self.x_train.take(rows, axis=0)), self.y_train[rows]
+        inputs, targets = self.batch(rows, config.loss)
         if config.distortion or config.styles:
-            inputs = self._augmented(inputs, labels, config, step)
-        return inputs, self.targets(labels, config.loss)
+            inputs = self._augmented(inputs, self.y_train[rows], config, step)
+        return inputs, targets
 
     def _augmented(self, inputs: Array, labels: Array, config: DataSettings, step: int) -> Array:
         if config.styles:
