@@ -149,6 +149,17 @@ def test_an_edit_that_replaces_saved_settings_can_be_undone(visit_still):
     page.wait_for_function(f"{saved}.includes('my_hidden=9')")
 
 
+def test_undoing_a_side_effect_puts_the_saved_settings_back(visit_still):
+    page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&my_off=1:1")
+    saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
+    settings = f"String([...new URLSearchParams({saved})].filter(([n]) => /^(my|set)_/.test(n)))"
+    page.wait_for_function(f"{settings} === 'my_off,1:1'")
+    type_value(page, "Hidden nodes", 6)
+    expect(page.locator(".gn-notice")).to_contain_text("restored 1 switched-off node")
+    press(page, "Undo")
+    page.wait_for_function(f"{settings} === 'my_off,1:1'")
+
+
 def test_on_a_phone_a_notice_leaves_the_verdict_in_sight(visit_still):
     page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&part=Challenge", 390, 740)
     skip_to_end(page)

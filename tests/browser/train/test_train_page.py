@@ -1,10 +1,12 @@
 """The Train page in a real Chromium."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PLAYER, point_at_slider, skip_to_end, wait_for_step
 from nn_core import fit, forward, preset
+from nn_core.activations import ACTIVATIONS
 from nn_core.config import links
 from nn_core.datasets import FEATURES
 from nn_core.live.address.recipe import Recipe
@@ -144,11 +146,13 @@ def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit_
     assert link(page)["hidden"] == "3"
 
 
-def test_the_boundary_is_drawn_from_the_engines_scores(visit_still):
-    """tests/live/running/test_scenes.py tries every activation and loss."""
-    config = preset("blobs", hidden=(5, 4), activation="gelu", off=[(1, 2)], steps=40)
+@pytest.mark.repeats(after=1)
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_the_boundary_is_drawn_from_the_engines_scores(visit_still, activation):
+    config = preset("blobs", hidden=(5, 4), activation=activation, off=[(1, 2)], steps=40)
     config = config.replace(features=list(FEATURES), learning_rate=0.02)
     page, run = visit_still(f"/?{links.query(links.write(config))}&at=40"), fit(config)
+    shows(page, config.replace(off=()))
     expect(page.locator(".gn-test")).to_contain_text(f"{run.outcome}with 1 node off")
     page.wait_for_function(f"document.querySelector('{PLAYER}').player.playback.atEnd")
     scores = np.array(state(page, "player.view.fine.values.at(-1).map((row) => [...row])")).T
