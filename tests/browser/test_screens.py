@@ -22,6 +22,7 @@ SCREENS = [
 def test_a_screen_fits_a_laptop_and_a_phone_and_passes_axe(visit, missing, path):
     page = visit(path, 1280, 720, color_scheme="dark" if "mnist" in path else "light")
     page.locator(".gn canvas").first.wait_for()
+    expect(page.locator(".gn[aria-busy=true]")).to_have_count(0)  # Compare is dimmed as it waits
     main = page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollHeight - main.clientHeight") <= 0
 
