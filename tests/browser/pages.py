@@ -51,10 +51,15 @@ def type_value(page, label, value):
     box.press("Enter")
 
 
+def wait_for_script(page):
+    """Waits until Streamlit is not running the page's script."""
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+
+
 def expect_value(widget, value):
     """Streamlit adds a new widget before it takes the old away, so wait for there to be one."""
     expect(widget.first).to_have_value(value)
-    widget.page.wait_for_selector("[data-test-script-state=notRunning]")
+    wait_for_script(widget.page)
     expect(widget).to_have_count(1)
 
 
@@ -82,7 +87,7 @@ TABLE = "\n".join([f"{SECRET},size,age,kind", *ROWS])
 
 def upload(page, text, name="*mine*.csv"):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.wait_for_selector("[data-test-script-state=notRunning]")
+    wait_for_script(page)
     uploader = page.locator("input[type=file]:enabled")
     expect(uploader).to_have_count(1)  # Streamlit adds a new widget, then takes the old away
     uploader.set_input_files(file)

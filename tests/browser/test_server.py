@@ -20,7 +20,7 @@ from starlette.requests import Request
 from benchmarks.harness import PLAYER, ROOT, free_port, serve, skip_to_end, wait_for_step
 from nn_core.datasets.mnist import SHARED_FOLDER
 from nn_core.live.protocol.wire import unpack
-from tests.browser.pages import TABLE, link, nudge, press, shown, upload
+from tests.browser.pages import TABLE, link, nudge, press, shown, upload, wait_for_script
 from ui.shell import arrivals
 
 
@@ -58,7 +58,7 @@ def test_a_click_counts_however_soon_another_rerun_follows(visit_still):
             f"button => {{ button.click(); setTimeout(() => {overtake}, {delay + 1}) }}"
         )
         page.wait_for_url(f"**&data_seed={delay + 1}*")
-        page.wait_for_selector("[data-test-script-state=notRunning]")
+        wait_for_script(page)
 
 
 def test_scripts_are_kept_for_good_only_under_their_present_version(server):

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import skip_to_end
 from tests.browser.pages import expect_value, link, press, type_value
 
+SAVED = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
+
 
 def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit_still):
     page = visit_still("/Lessons?lesson=../app", 1280, 720)
@@ -139,20 +141,18 @@ def test_the_feature_maps_keep_their_keys_in_a_lesson(visit):
 def test_an_edit_that_replaces_saved_settings_can_be_undone(visit_still):
     """The rules themselves are tried in tests/js/saved-settings.test.js."""
     page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&my_hidden=9")
-    saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
-    page.wait_for_function(saved)
+    page.wait_for_function(SAVED)
     page.goto(page.url.replace("my_hidden=9", "my_hidden=5"))
     expect(page.get_by_text("You guessed")).to_be_visible()
     type_value(page, "Hidden nodes", 3)
     expect(page.locator(".gn-notice")).to_contain_text("were saved")
     press(page, "Undo")
-    page.wait_for_function(f"{saved}.includes('my_hidden=9')")
+    page.wait_for_function(f"{SAVED}.includes('my_hidden=9')")
 
 
 def test_undoing_a_side_effect_puts_the_saved_settings_back(visit_still):
     page = visit_still("/Lessons?lesson=hidden-nodes&guess=1&my_off=1:1")
-    saved = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
-    settings = f"String([...new URLSearchParams({saved})].filter(([n]) => /^(my|set)_/.test(n)))"
+    settings = f"String([...new URLSearchParams({SAVED})].filter(([n]) => /^(my|set)_/.test(n)))"
     page.wait_for_function(f"{settings} === 'my_off,1:1'")
     type_value(page, "Hidden nodes", 6)
     expect(page.locator(".gn-notice")).to_contain_text("restored 1 switched-off node")

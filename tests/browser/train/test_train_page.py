@@ -23,6 +23,7 @@ from tests.browser.pages import (
     shown,
     state,
     type_value,
+    wait_for_script,
 )
 
 
@@ -141,7 +142,7 @@ def test_a_typed_value_is_used_or_refused_and_a_side_effect_can_be_undone(visit_
     page.get_by_role("slider", name="Hidden layers").press("ArrowLeft")
     page.get_by_role("button", name="Undo").click(delay=100)  # with the menu still open
     for _ in range(2):  # a repeated edit would come with the first of these reruns
-        page.wait_for_selector("[data-test-script-state=notRunning]")
+        wait_for_script(page)
         page.get_by_test_id("stPopoverButton").filter(has_text="Data").click()
     assert link(page)["hidden"] == "3"
 
