@@ -1,4 +1,4 @@
-"""A lesson's texts as safe HTML: Markdown, with Streamlit's maths, colours and arrows."""
+"""A lesson's texts as safe HTML: Markdown, with glossary terms, maths, colours and arrows."""
 
 import html
 import re
@@ -11,8 +11,12 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from ..config.kinds import SettingError
+from . import glossary
+
 _COLOURS = "red|orange|yellow|green|blue|violet|gray|grey|rainbow|primary"
-_MARK = re.compile(rf":(small|(?:{_COLOURS})(?:-background|-badge)?)(?=\[)")
+_MARK = re.compile(rf":(term|small|(?:{_COLOURS})(?:-background|-badge)?)(?=\[)")
+_HEADING = re.compile(r"\(([^()]+)\)")
 _SYMBOLS = {"<-": "←", "->": "→", "<->": "↔", "--": "—", ">=": "≥", "<=": "≤", "~=": "≈"}
 _SYMBOL = re.compile(rf"(?<!\S)({'|'.join(_SYMBOLS)})(?!\S)")
 # MathML's attributes of layout. Links, styles and classes, which LaTeX can ask for, go.
@@ -34,19 +38,31 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     return tostring(root, encoding="unicode", short_empty_elements=False)
 
 
+def _term(state: StateInline, start: int, end: int) -> tuple[dict[str, str], int]:
+    """The attributes of `:term[words]` or `:term[words](heading)`, and where the mark ends."""
+    heading = _HEADING.match(state.src, end + 1, state.posMax)
+    words = heading[1] if heading else state.src[start:end].strip("*_")
+    if not (term := glossary.look_up(words)):
+        raise SettingError(f":term[{state.src[start:end]}]", f"is not in {glossary.FILE}")
+    return glossary.attributes(term), heading.end() if heading else end + 1
+
+
 def _marked(state: StateInline, silent: bool) -> bool:
-    """`:blue[text]` is a span, which static/lib/prose.css styles."""
+    """`:blue[text]` is a span, which static/lib/prose.css styles, and `:term[text]` is a dfn."""
     mark = _MARK.match(state.src, state.pos, state.posMax)
     end = state.md.helpers.parseLinkLabel(state, mark.end()) if mark else -1
     if not mark or end < 0:
         return False
+    tag, attributes, after = "span", {"data-mark": mark[1].replace("-", " ")}, end + 1
+    if mark[1] == "term":
+        tag, (attributes, after) = "dfn", _term(state, mark.end() + 1, end)
     if not silent:
         limit, state.pos, state.posMax = state.posMax, mark.end() + 1, end
-        state.push("mark_open", "span", 1).attrSet("data-mark", mark[1].replace("-", " "))
+        state.push("mark_open", tag, 1).attrs.update(attributes)
         state.md.inline.tokenize(state)
-        state.push("mark_close", "span", -1)
+        state.push("mark_close", tag, -1)
         state.posMax = limit
-    state.pos = end + 1
+    state.pos = after
     return True
 
 

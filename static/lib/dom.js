@@ -154,3 +154,21 @@ export function fitNames(context, names, width) {
       : fitText(context, `${at + 1}: …${name.slice(same)}`, width);
   });
 }
+
+/** Put a fixed card under an element; or over it, or to one side, or failing those on top of it. */
+export function placeBeside(card, target, gap = 8) {
+  const box = target.getBoundingClientRect();
+  const [width, height] = [card.offsetWidth, card.offsetHeight];
+  const [right, bottom] = [innerWidth - width - gap, innerHeight - height - gap];
+  const across = Math.max(gap, Math.min(box.left, right));
+  const down = Math.max(gap, Math.min(box.top, bottom));
+  const places = [
+    [across, box.bottom + gap],
+    [across, box.top - height - gap],
+    [box.right + gap, down],
+    [box.left - width - gap, down],
+  ];
+  const fits = ([x, y]) => x >= 0 && x <= right + gap && y >= 0 && y <= bottom + gap;
+  const [x, y] = places.find(fits) ?? [across, bottom];
+  Object.assign(card.style, { left: `${x}px`, top: `${y}px` });
+}

@@ -24,6 +24,7 @@ VIEWS = {
     "place": "page:place",
     "keep": "page:keep",
     "qr": "page:qr",
+    "glossary": "page:glossary",
     "run": "train.player:run",
     "preview": "train.player:preview",
     "save": "train.saving:save",

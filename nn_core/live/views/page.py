@@ -1,9 +1,10 @@
-"""The answers that every page needs: its address in standard form, the sliders, a QR code."""
+"""The answers that every page needs: its address in standard form, sliders, glossary, QR code."""
 
 from typing import Any, NotRequired, TypedDict
 
 from nn_core.config import SETTINGS, ceilings
 from nn_core.config.controls import SLIDERS, STOPS, number_text, stops_for
+from nn_core.lessons.glossary import pattern, terms
 from nn_core.live.address.place import EDIT, Place, parse, query, read_place, setting_of
 from nn_core.live.address.side_effects import side_effects
 from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
@@ -41,6 +42,11 @@ class Kept(TypedDict):
 
 class Code(TypedDict):
     picture: str  # a data URL
+
+
+class Glossary(TypedDict):
+    terms: list[dict[str, Any]]
+    pattern: str
 
 
 def _slider(place: Place, name: str) -> dict[str, Any]:
@@ -114,6 +120,12 @@ async def place(request: Request) -> Answer[Placed]:
 async def keep(request: Request) -> Answer[Kept]:
     """The visitor is still here, so their uploads stay."""
     return Answer({"files": [digest for _, digest in request.host.uploads.keep(request.token)]})
+
+
+async def glossary(request: Request) -> Answer[Glossary]:
+    titles = {name: lesson.title for name, lesson in request.host.lessons().items()}
+    listed = [vars(term) | {"lessonTitle": titles.get(term.lesson)} for term in terms()]
+    return Answer({"terms": listed, "pattern": pattern()})
 
 
 def _code(text: str) -> str:
