@@ -1,6 +1,6 @@
 """An activation function is applied to each hidden node's weighted sum.
 
-Without one, any network draws a straight line. To add your own, write it and its slope
+Without one, a network can only draw straight lines. To add your own, write it and its slope
 (its derivative), and list them in `ACTIVATIONS`: menus, pictures and exports all read that.
 """
 
@@ -60,7 +60,7 @@ def linear_slope(outputs: Array) -> Array:
 
 
 def gelu(sums: Array) -> Array:
-    """z times the chance that a normal number is below z (Hendrycks and Gimpel, 2016), by tanh."""
+    """z times the normal distribution's CDF, approximated by tanh (Hendrycks and Gimpel, 2016)."""
     return 0.5 * sums * (1 + np.tanh(GELU_SCALE * (sums + 0.044715 * sums * sums * sums)))
 
 
@@ -80,19 +80,19 @@ def sine_slope(sums: Array) -> Array:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Activation:
-    """All that Glassnet knows of one activation. In formulas, z is the sum and h is the output."""
+    """An activation function's record. In formulas, z is the weighted sum and h is the output."""
 
     apply: Callable[[Array], Array]
-    slope: Callable[[Array], Array]  # of the outputs, which is often quicker, unless...
-    needs_sums: bool = False  # ...they do not settle it, and it must be given the sums
+    slope: Callable[[Array], Array]  # the derivative, computed from the outputs by default
+    needs_sums: bool = False  # whether `slope` must be given the weighted sums instead
     label: str = ""
     help: str = ""
     formula: str = "f(z)"
     slope_formula: str = "f′(z)"
     torch: str = ""  # PyTorch's module or function of the same meaning
     onnx: dict[str, Any] = field(default_factory=dict)  # {operator: attributes}, if ONNX has one
-    limits: tuple[float, float] | None = None  # outputs that it levels off at, or saturates
-    has_corner: bool = False  # at z = 0
+    limits: tuple[float, float] | None = None  # the outputs at which it saturates (levels off)
+    has_corner: bool = False  # whether its slope jumps at z = 0
     can_die: bool = False  # it gives 0, with no slope, for every negative sum
 
     def forward(self, sums: Array) -> Array:
@@ -100,7 +100,7 @@ class Activation:
         return self.apply(sums)
 
     def backward(self, sums: Array, outputs: Array, slope: Array) -> Array:
-        """From the loss's slope at the outputs, its slope at the sums."""
+        """The chain rule: turn the loss's gradient at the outputs into its gradient at the sums."""
         activation_slope = self.slope(sums if self.needs_sums else outputs)
         return slope * activation_slope  # BP2 [back]
 
@@ -117,7 +117,7 @@ class Activation:
         return float(np.abs(self.slope_at(np.linspace(-5, 5, 101))).max())
 
     def __getitem__(self, at: int) -> Callable[[Array], Array]:
-        """So that it is also a pair: `apply, slope = activation`."""
+        """Lets a record be unpacked as a pair: `apply, slope = activation`."""
         return (self.apply, self.slope)[at]
 
     def __len__(self) -> int:
@@ -141,7 +141,7 @@ ACTIVATIONS = {
         leaky_relu,
         leaky_relu_slope,
         label="Leaky ReLU",
-        help="Leaky ReLU keeps a tenth of a negative sum, so that no node stops learning.",
+        help="Leaky ReLU keeps a tenth of a negative sum, so its slope is never 0.",
         formula="max(0.1 × z, z)",
         slope_formula="1 if z > 0, else 0.1",
         torch="nn.LeakyReLU(0.1)",
@@ -152,7 +152,7 @@ ACTIVATIONS = {
         tanh,
         tanh_slope,
         label="Tanh",
-        help="Tanh squeezes every sum to between −1 and 1.",
+        help="Tanh is an S-shaped curve that squeezes every sum to between −1 and 1.",
         formula="tanh(z)",
         slope_formula="1 − h²",
         torch="nn.Tanh()",
@@ -163,7 +163,7 @@ ACTIVATIONS = {
         sigmoid,
         sigmoid_slope,
         label="Sigmoid",
-        help="The sigmoid squeezes every sum to between 0 and 1. Its slope is at most a quarter.",
+        help="The sigmoid squeezes every sum to between 0 and 1. Its slope is at most 0.25.",
         formula="1 / (1 + exp(−z))",
         slope_formula="h × (1 − h)",
         torch="nn.Sigmoid()",
@@ -174,7 +174,7 @@ ACTIVATIONS = {
         linear,
         linear_slope,
         label="Linear",
-        help="Linear leaves each sum as it is, so the network can only draw straight lines.",
+        help="Linear changes nothing, so the network can only draw straight lines.",
         formula="(z)",
         slope_formula="1",
         torch="nn.Identity()",

@@ -20,8 +20,9 @@ Shape = tuple[int, int]  # inputs, outputs
 
 def sized_to_fit(shape: Shape, role: str, random: Generator) -> tuple[Array, Array]:
     """sqrt(2 / inputs) keeps signals the same size from layer to layer (He et al., 2015)."""
-    # The output starts quieter, so that the first guess is close to "no idea". The first filters
-    # start faint, so that what they learn is not lost in noise. A lone layer has no tie to break.
+    # Output weights start smaller, so that the first prediction favours no class. The first filters
+    # start small, so that noise does not hide what they learn. A network with no hidden layer has
+    # no symmetry to break, so it starts at zero.
     share = {"filters": 0.25, "hidden": 1, "output": 0.05, "only": 0}[role]
     return random.normal(0, np.sqrt(2 / shape[0]) * share, shape), np.zeros((1, shape[1]))
 
@@ -50,7 +51,7 @@ def normal_then_uniform(shape: Shape, role: str, random: Generator) -> tuple[Arr
 
 @dataclass(frozen=True)
 class Initialization:
-    """All that Glassnet knows of one initialization."""
+    """An initialization's record: its function and its words on screen."""
 
     function: Callable[[Shape, str, Generator], tuple[Array, Array]]
     label: str = ""
@@ -60,31 +61,37 @@ class Initialization:
 INITIALIZATIONS = {
     "auto": Initialization(
         sized_to_fit,
-        "Sized to fit",
-        "The He method draws smaller random weights for a layer with more inputs.",
+        "He (scaled random)",
+        "He initialization draws smaller random weights for a layer with more inputs.",
     ),
     "zeros": Initialization(
-        all_zero, "All zero", "Nodes that start alike get the same gradients, and so stay alike."
+        all_zero,
+        "All zero",
+        "With all zeros, a layer's hidden nodes get equal gradients and stay identical.",
     ),
     "small": Initialization(
-        small_random, "Small random", "Weights are normal, with a standard deviation of 0.01."
+        small_random,
+        "Small random",
+        "Each weight is drawn from a normal distribution with standard deviation 0.01.",
     ),
     "large": Initialization(
-        large_random, "Large random", "Weights are normal, with a standard deviation of 2."
+        large_random,
+        "Large random",
+        "Each weight is drawn from a normal distribution with standard deviation 2.",
     ),
     "uniform": Initialization(
-        uniform, "Uniform, 0 to 1", "Every weight and bias is drawn evenly from 0 to 1."
+        uniform, "Uniform, 0 to 1", "Every weight and bias is drawn uniformly from 0 to 1."
     ),
     "mixed": Initialization(
         normal_then_uniform,
         "Normal, then uniform",
-        "Hidden layers have a standard deviation of 0.5, and the output's weights are from 0 to 1.",
+        "Hidden weights are normal (standard deviation 0.5). Output weights are 0 to 1.",
     ),
 }
 
 
 def layer_roles(count: int, convolutions: int = 0) -> list[str]:
-    """For so many layers with weights."""
+    """The role of each layer, in a network that has `count` layers with weights."""
     if count == 1:
         return ["only"]
     return ["filters" if convolutions else "hidden", *["hidden"] * (count - 2), "output"]

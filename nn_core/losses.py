@@ -1,7 +1,7 @@
-"""A loss is one number that says how wrong the scores are, averaged over a batch.
+"""A loss function gives one number that says how wrong the scores are, averaged over a batch.
 
-Each takes scores and targets, both (examples, outputs), and returns the loss with its slope:
-how the loss changes as each score rises. The backward pass starts from that slope.
+Each takes scores and targets, both (examples, outputs), and returns the loss with its gradient
+(`slope`): how the loss changes as each score rises. Backpropagation starts from that gradient.
 In a sweep the arrays have a leading axis, for several runs at once, so sum over `BATCH` alone.
 To add your own, write such a function and list it in `LOSSES`.
 """
@@ -71,7 +71,7 @@ def sigmoid_cross_entropy(scores: Array, targets: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Loss:
-    """All that Glassnet knows of one loss. In formulas, s is a score and t is its target."""
+    """A loss function's record. In formulas, s is a score and t is its target."""
 
     function: Callable[[Array, Array], tuple[Array, Array]]
     label: str = ""
@@ -83,9 +83,9 @@ class Loss:
     # Two classes need only one score, positive for the second. Times this, it is the log odds.
     log_odds: float | None = 2.0  # None gives each of the two a score
     margin: float | None = None  # beyond it an example costs nothing, so the loss has a corner
-    steepness: tuple[float, float] = (1, 1)  # divides the usual rate: for most data, for images
-    # A loss that works with probabilities, p: their function, their formula, and the formulas
-    # of the loss for the right class and for a wrong one.
+    steepness: tuple[float, float] = (1, 1)  # divides the usual learning rate: (others, images)
+    # For a loss that works with probabilities, p: the function that gives them, its formula,
+    # and the formulas of the loss for the right class and for a wrong one.
     probability: tuple[Callable[[Array], Array], str, str, str] | None = None
 
     def __call__(self, scores: Array, targets: Array) -> tuple[Array, Array]:
@@ -97,7 +97,7 @@ LOSSES = Parts(
     softmax=Loss(
         cross_entropy,
         label="Softmax cross-entropy",
-        help="Softmax turns the scores into probabilities. The loss is −ln of the right class's.",
+        help="Cross-entropy is −ln of the probability that softmax gives the right class.",
         formula="−ln(p of the right class)",
         slope_formula="p − t",
         torch="nn.functional.cross_entropy(scores, wanted)",
@@ -108,7 +108,7 @@ LOSSES = Parts(
     hinge=Loss(
         hinge,
         label="Hinge",
-        help="Hinge loss charges for each score that is not on the right side by a margin of 1.",
+        help="Hinge loss penalises any score that is not on the right side by a margin of 1.",
         formula="max(0, 1 − t × s)",
         slope_formula="−t if t × s < 1, else 0",
         torch="torch.relu(1 - wanted * scores).sum() / size",
@@ -127,7 +127,7 @@ LOSSES = Parts(
     sigmoid=Loss(
         sigmoid_cross_entropy,
         label="Sigmoid cross-entropy",
-        help="The loss of logistic regression. Each output gives the probability of one class.",
+        help="As in logistic regression, each output gives the probability of one class.",
         formula="−ln(p) if t = 1, else −ln(1 − p)",
         slope_formula="p − t",
         torch='nn.BCEWithLogitsLoss(reduction="sum")(scores, wanted) / size',
@@ -139,7 +139,7 @@ LOSSES = Parts(
 
 
 def penalty(weights: Sequence[Array], l2: Amount, l1: float) -> Array:
-    """The price of large weights: (l2 / 2) Σ w² + l1 Σ |w|. Biases are never charged."""
+    """The regularisation penalty: (l2 / 2) Σ w² + l1 Σ |w|. Biases are not penalised."""
     total = np.zeros(weights[0].shape[:-2])
     for layer in weights:
         if np.any(l2):
@@ -152,7 +152,7 @@ def penalty(weights: Sequence[Array], l2: Amount, l1: float) -> Array:
 def penalised(
     gradients: list[Array], weights: Sequence[Array], l2: Amount, l1: float
 ) -> list[Array]:
-    """Each layer's gradient with the penalty's slope added: a pull on every weight towards zero."""
+    """Add the penalty's gradient to each layer's gradient. It pulls every weight towards zero."""
     if isinstance(l2, np.ndarray) or l2:
         gradients = [each + l2 * layer for each, layer in zip(gradients, weights, strict=True)]
     if l1:

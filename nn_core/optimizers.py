@@ -1,4 +1,4 @@
-"""An optimizer turns one array's gradient into the direction in which to move that array.
+"""An optimizer turns the gradient of an array of weights into the direction of their update.
 
 Each is (gradient, memory, step) -> (direction, new memory). Only momentum uses a fourth argument.
 To add your own, write such a function and list it in `OPTIMIZERS`.
@@ -22,19 +22,19 @@ Memory = tuple[Array, ...]  # empty before the first step
 def gradient_descent(
     gradient: Array, memory: Memory, step: int, kept: float = 0.9
 ) -> tuple[Array, Memory]:
-    """Follow the gradient as it is (Robbins and Monro, 1951)."""
+    """Stochastic gradient descent: use the gradient as it is (Robbins and Monro, 1951)."""
     return gradient, memory
 
 
 def momentum(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple[Array, Memory]:
-    """Keep a share of the last move, like a ball rolling downhill (Polyak, 1964)."""
+    """Keep a share of the last update, like a ball rolling downhill (Polyak, 1964)."""
     (velocity,) = memory or (np.zeros_like(gradient),)
     velocity = kept * velocity + gradient
     return velocity, (velocity,)
 
 
 def adam(gradient: Array, memory: Memory, step: int, kept: float = 0.9) -> tuple[Array, Memory]:
-    """Divide each weight's average gradient by its usual size (Kingma and Ba, 2015)."""
+    """Divide each weight's average gradient by its root mean square (Kingma and Ba, 2015)."""
     mean, square = memory or (np.zeros_like(gradient), np.zeros_like(gradient))
     mean = 0.9 * mean + 0.1 * gradient
     square = 0.999 * square + 0.001 * gradient**2
@@ -51,7 +51,7 @@ def rmsprop(gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
 
 @dataclass(frozen=True)
 class Optimizer:
-    """All that Glassnet knows of one optimizer."""
+    """An optimizer's record: its function, its words on screen and its PyTorch equivalent."""
 
     function: Callable[..., tuple[Array, Memory]]
     label: str = ""
@@ -75,7 +75,7 @@ class Optimizer:
 
     @property
     def memories(self) -> int:
-        """How many arrays it keeps for each array that learns."""
+        """How many arrays of memory it keeps for each array of parameters."""
         return len(self(np.zeros(1), (), 1)[1])
 
 
@@ -84,13 +84,13 @@ OPTIMIZERS = Parts(
     sgd=Optimizer(
         gradient_descent,
         label="Gradient descent",
-        help="Gradient descent moves each weight against its gradient, times the learning rate.",
+        help="Gradient descent subtracts learning rate × gradient from each weight.",
         torch="SGD(model.parameters(), lr=LEARNING_RATE)",
     ),
     momentum=Optimizer(
         momentum,
         label="Momentum",
-        help="Momentum adds a share of the last move to each new one.",
+        help="Momentum adds a share of the previous update to each new one.",
         torch="SGD(model.parameters(), lr=LEARNING_RATE, momentum=MOMENTUM)",
         usual_rates=(0.02, 0.02),
         settings=("momentum",),
@@ -98,7 +98,7 @@ OPTIMIZERS = Parts(
     adam=Optimizer(
         adam,
         label="Adam",
-        help="Adam divides the average gradient by its usual size. Try a learning rate of 0.01.",
+        help="Adam uses momentum and adaptive step sizes. Try a learning rate of 0.01.",
         torch="Adam(model.parameters(), lr=LEARNING_RATE)",
         torch_epsilon="1e-8 / (1 - 0.999**step) ** 0.5",  # it adds its guard after the correction
         usual_rates=(0.01, 0.002),
@@ -107,7 +107,7 @@ OPTIMIZERS = Parts(
     rmsprop=Optimizer(
         rmsprop,
         label="RMSProp",
-        help="RMSProp divides each gradient by its recent size. Try a learning rate of 0.01.",
+        help="RMSProp adapts each weight's step size. Try a learning rate of 0.01.",
         torch="RMSprop(model.parameters(), lr=LEARNING_RATE, alpha=0.9)",
         usual_rates=(0.01, 0.002),
         is_adaptive=True,

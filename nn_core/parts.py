@@ -8,7 +8,7 @@ Record = TypeVar("Record")
 
 
 class Parts(dict[str, Record]):
-    """A plain function that is put in gets a record: that of the part it replaces, if any."""
+    """A plain function is wrapped in a record, copied from the part that it replaces, if any."""
 
     update = MutableMapping.update  # which sets each item in turn
 

@@ -16,12 +16,12 @@ from .chance import STREAMS as STREAMS
 from .chance import random_stream as random_stream
 from .config import Config
 
-Chance = Callable[[int], Generator]  # a fresh stream for each turn
+Chance = Callable[[int], Generator]  # gives the random numbers for one epoch or step
 
 
 def shuffled(examples: int, size: int, chance: Chance, done: int = 0) -> Iterator[Array]:
-    """Batches of rows, shuffled afresh for each epoch: one pass through the examples."""
-    per_epoch = examples // size  # the few rows left over sit this epoch out
+    """Mini-batches of rows, reshuffled for each epoch: one pass through the examples."""
+    per_epoch = examples // size  # any rows left over are skipped in this epoch
     for epoch in count(done // per_epoch):
         order = chance(epoch).permutation(examples)[: per_epoch * size]
         yield from order.reshape(per_epoch, size)[max(done - epoch * per_epoch, 0) :]

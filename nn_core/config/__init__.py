@@ -21,7 +21,7 @@ PLANAR = tuple(name for name, source in REGISTRY.items() if source.kind == "poin
 GENERATED = tuple(name for name in PLANAR if "points" in REGISTRY[name].settings)
 SURFACES = tuple(name for name in PLANAR if REGISTRY[name].classes == ())
 
-LARGEST_CONV_BATCH = 1024  # every example's maps are held at once
+LARGEST_CONV_BATCH = 1024  # every example's feature maps are in memory at once
 
 _RATE = Number(1e-12, 1e12)
 _LAMBDA = Number(0, 1e6)
@@ -56,41 +56,49 @@ class Config:
     noise: float = _setting(
         0.12,
         "Noise",
-        "How far the examples scatter from the true pattern.",
+        "Random scatter that moves the examples away from the true pattern.",
         Number(0, 1),
     )
     train_share: float = _setting(
         0.5,
         "Training share",
-        "The share of examples to learn from; the rest are the test.",
+        "The share of examples in the training set. The rest are the test set.",
         Number(0.1, 0.9),
     )
     validation_share: float = _setting(
         0.0,
         "Validation share",
-        "Training examples held out to tune on, so that the test stays unseen.",
+        "Training examples held out for choosing settings, so the test set stays unseen.",
         Number(0, 0.5),
     )
     scaled: bool = _setting(
-        True, "Scale the input", "Centre x and shrink it. Raw x makes the loss a ravine.", Switch()
+        True,
+        "Standardise the input",
+        "Rescale x to about mean 0 and standard deviation 1. Training takes fewer steps.",
+        Switch(),
     )
     classes: int = _setting(
         2,
         "Classes",
-        "How many groups there are to tell apart.",
+        "How many classes, or kinds of point, the network must tell apart.",
         Number(2, 5, whole=True),
     )
-    data_seed: int = _setting(0, "Data seed", "Another number draws other examples.", _SEED)
+    data_seed: int = _setting(
+        0,
+        "Data seed",
+        "The random seed for the data. Change it to get a new sample of examples.",
+        _SEED,
+    )
     features: tuple[str, ...] = _setting(
         ("x1", "x2"),
         "Input features",
-        "What the network is told about each point.",
+        "The inputs: the numbers that the network is given for each point.",
         Several(Choice({name: label for name, (label, _) in FEATURES.items()}), 7, least=1),
     )
     added: tuple[tuple[float, float, float], ...] = _setting(
         (),
         "Added points",
-        "Points of your own, each with its class number or value.",
+        "Points of your own, each with its class number or target value.",
         Several(Record({"x1": _PLACE, "x2": _PLACE, "answer": Number(-4, 4)}), 300),
     )
     removed: tuple[int, ...] = _setting(
@@ -102,25 +110,25 @@ class Config:
     train_size: int = _setting(
         60_000,
         "Training images",
-        "How many images to learn from. Few are easy to memorise.",
+        "The size of the training set. A small one makes overfitting more likely.",
         Number(10, 60_000, whole=True),
     )
     pixels: str = _setting(
         "unit",
         "Pixel scale",
-        "Big inputs make big steps, so they need a tiny learning rate.",
+        "Large inputs give large gradients, so 0 to 255 needs a tiny learning rate.",
         Choice({"unit": "0 to 1", "raw": "0 to 255"}),
     )
     distortion: float = _setting(
         0.0,
         "Distortion",
-        "How much each training image is turned, stretched and shifted.",
+        "Data augmentation: randomly rotates, stretches and shifts each training image.",
         Number(0, 2),
     )
     styles: float = _setting(
         0.0,
         "Other styles",
-        "The share of training digits redrawn as other people write them.",
+        "Data augmentation: the share of digits redrawn in other handwriting styles.",
         Number(0, 1),
     )
 
@@ -128,39 +136,46 @@ class Config:
     conv: tuple[int, ...] = _setting(
         (),
         "Filters",
-        "Small patterns that are looked for all over the picture.",
+        "Convolution filters. Each learns a small pattern to look for all over an image.",
         Several(Number(1, 64, whole=True), 2, none="0"),
     )
     hidden: tuple[int, ...] = _setting(
         (8,),
         "Hidden nodes",
-        "More nodes can draw more bends.",
+        "More nodes can fit more complex patterns.",
         Several(Number(1, 1024, whole=True), 6, none="0"),
     )
     activation: str = _setting(
         "relu",
-        "Activation",
-        "The activation function, applied to each hidden node's weighted sum.",
+        "Activation function",
+        "It is applied to each hidden node's weighted sum.",
         Choice.of(ACTIVATIONS),
     )
     init: str = _setting(
         "auto",
-        "Starting weights",
-        "The initialization sets the weights before any learning.",
+        "Initialization",
+        "How the weights are set before training.",
         Choice.of(INITIALIZATIONS),
     )
-    bias: bool = _setting(True, "Biases", "Let each node learn a constant to add.", Switch())
+    bias: bool = _setting(
+        True,
+        "Biases",
+        "A bias is a constant that a node learns to add to its weighted sum.",
+        Switch(),
+    )
     batch_norm: bool = _setting(
         False,
         "Batch normalisation",
-        "Standardise each hidden node's sums over the batch. It helps deep networks.",
+        "Standardises each hidden node's sums over the batch. Helps deep networks train.",
         Switch(),
     )
-    seed: int = _setting(0, "Seed", "Another number gives another start and other batches.", _SEED)
+    seed: int = _setting(
+        0, "Random seed", "It fixes the initial weights and the order of the batches.", _SEED
+    )
     off: tuple[tuple[int, int], ...] = _setting(
         (),
-        "Neurons off",
-        "Hidden nodes to silence after training, counted from 1.",
+        "Nodes off",
+        "Hidden nodes to switch off after training. Layers and nodes count from 1.",
         Several(
             Record({"layer": Number(1, 6, whole=True), "node": Number(1, 1024, whole=True)}), 384
         ),
@@ -168,69 +183,85 @@ class Config:
     hand: tuple[tuple[int, int, int, int, float], ...] = _setting(
         (),
         "Set by hand",
-        "Weights to set after some step, counted from 1; from 0 is the bias.",
+        "Weights to set after a given step. Nodes count from 1, and from=0 is the bias.",
         Several(Record(_EDIT), 200),
     )
 
     # The learning
     loss: str = _setting(
         "softmax",
-        "Loss",
-        "The loss function: the number that training tries to make small.",
+        "Loss function",
+        "The number that training tries to make small.",
         Choice.of(LOSSES),
     )
-    learning_rate: float = _setting(0.2, "Learning rate", "How big each step is.", _RATE)
-    l2: float = _setting(0.0, "Lambda (L2)", "Pulls weights to zero, for a smoother fit.", _LAMBDA)
+    learning_rate: float = _setting(
+        0.2, "Learning rate", "The step size of gradient descent.", _RATE
+    )
+    l2: float = _setting(0.0, "Lambda (L2)", "L2 regularisation: keeps the weights small.", _LAMBDA)
     l1: float = _setting(
-        0.0, "L1 penalty", "Pushes little-used weights all the way to zero.", _LAMBDA
+        0.0,
+        "L1 penalty",
+        "L1 regularisation: pushes the weights that matter least towards zero.",
+        _LAMBDA,
     )
     dropout: float = _setting(
         0.0,
         "Dropout",
-        "The share of hidden nodes silenced at random in each step.",
+        "Reduces overfitting: each step, this share of hidden nodes is off at random.",
         Number(0, 0.9),
     )
     optimizer: str = _setting(
         "sgd",
         "Optimizer",
-        "The optimizer: the rule that turns each gradient into a step.",
+        "The rule that turns gradients into weight updates.",
         Choice.of(OPTIMIZERS),
     )
     momentum: float = _setting(
-        0.9, "Momentum", "The share of its last move that each step keeps.", Number(0, 0.999)
+        0.9,
+        "Momentum",
+        "The share of the previous weight update that is carried into the next one.",
+        Number(0, 0.999),
     )
     decay: str = _setting(
         "none",
-        "Rate decay",
-        "Shrink the learning rate to zero by the last step.",
+        "Learning rate decay",
+        "Lowers the learning rate gradually, to reach zero at the end of training.",
         Choice({"none": "None", "linear": "Linear", "cosine": "Cosine"}),
     )
     batch_size: int = _setting(
-        10, "Batch size", "How many examples each step looks at.", Number(1, 60_000, whole=True)
+        10,
+        "Batch size",
+        "How many examples are in the mini-batch that gives each step its gradient.",
+        Number(1, 60_000, whole=True),
     )
     batch_order: str = _setting(
         "shuffled",
         "Batch order",
-        "How each step's examples are picked.",
+        "How mini-batches are picked. An epoch is one pass through the training set.",
         Choice(
             {
                 "shuffled": "Shuffled each epoch",
                 "ordered": "In file order",
-                "random": "Drawn afresh",
+                "random": "Random each step",
             }
         ),
     )
-    steps: int = _setting(3000, "Steps", "How many times the weights are moved.", _STEPS)
+    steps: int = _setting(
+        3000,
+        "Steps",
+        "How long to train. Each step updates the weights once, from one mini-batch.",
+        _STEPS,
+    )
     changes: tuple[tuple[int, float, float], ...] = _setting(
         (),
         "Mid-run changes",
-        "A new learning rate and lambda, from some step on.",
+        "A new learning rate and lambda, which apply from a given step onwards.",
         Several(Record({"step": _STEPS, "learning_rate": _RATE, "l2": _LAMBDA}), 20),
     )
     keep: str = _setting(
         "last",
         "Keep",
-        "Early stopping keeps the step with the lowest validation loss.",
+        "Early stopping keeps the weights from the step with the lowest validation loss.",
         Choice({"last": "The last step", "best": "The best step"}),
     )
 
@@ -275,7 +306,7 @@ class Config:
 
     @property
     def dropouts(self) -> int:
-        """How many layers have dropout in front: each dense one that listens to a hidden layer."""
+        """How many layers have dropout before them: each dense layer that follows a hidden one."""
         return len(self.hidden) + bool(self.conv) if self.dropout else 0
 
     @property
@@ -285,7 +316,7 @@ class Config:
 
     @property
     def _sizes(self) -> tuple[Any, ...]:
-        """The inputs and each layer's width. Only its file can give a table's first and last."""
+        """The number of inputs, then each layer's width. A table's two ends depend on its file."""
         source = self.source
         if source.kind == "table":
             return (math.inf, *self.hidden, math.inf)
@@ -329,7 +360,7 @@ class Config:
         return new.replace(**{"hand": hand, "keep": keep} | settings)
 
     def hand_for(self, other: "Config") -> list[tuple[int, int, int, int, float]]:
-        """Those of the edits by hand whose weights another network has too, as it numbers them."""
+        """The edits by hand whose weights also exist in another network, renumbered for it."""
         if (self.dataset, self.conv) != (other.dataset, other.conv):
             return []
         outputs = [
@@ -349,7 +380,7 @@ class Config:
 
     @property
     def data_key(self) -> tuple[Any, ...]:
-        """The same for all configs that learn from the same examples."""
+        """A key that is equal for all configs that learn from the same examples."""
         return (self.dataset, *(getattr(self, name) for name in DATA_SETTINGS))
 
     def text(self, name: str) -> str:
@@ -362,7 +393,7 @@ class Config:
 
 
 def _datasets_with(name: str) -> tuple[str, ...] | None:
-    """The data sets that list a setting. One that none lists is not about data, and suits all."""
+    """The data sets that a setting applies to. None means all: the setting is not about data."""
     return tuple(key for key, source in REGISTRY.items() if name in source.settings) or None
 
 
@@ -370,5 +401,5 @@ SETTINGS = {
     field.name: Setting(field.name, datasets=_datasets_with(field.name), **field.metadata)
     for field in dataclasses.fields(Config)
 }
-# Those that shape the examples. Filters suit only images, but are part of the network.
+# The settings that shape the examples. Filters suit only images, but are part of the network.
 DATA_SETTINGS = tuple(name for name, each in SETTINGS.items() if each.datasets and name != "conv")

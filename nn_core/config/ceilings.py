@@ -1,4 +1,4 @@
-"""The app is shared, so it takes smaller runs than the engine does."""
+"""The app's limits on a run. Its server is shared, so they are lower than the engine's."""
 
 from ..datasets import REGISTRY
 from . import Config
@@ -33,7 +33,7 @@ def most(config: Config) -> dict[str, int]:
 
 def check(config: Config) -> Config:
     """Return the config, or raise SettingError."""
-    elsewhere = "in the app (glassnet train takes more)"
+    elsewhere = "in the app (glassnet train allows more)"
     if max(config.hidden, default=0) > widest(config.dataset):
         raise SettingError("hidden", f"can be at most {widest(config.dataset)} a layer {elsewhere}")
     if max(config.conv, default=0) > MOST_FILTERS:

@@ -1,4 +1,4 @@
-"""Which settings have controls, where those stop, and how their values read."""
+"""Which settings have controls, the values that each slider offers, and how values are shown."""
 
 import math
 from collections.abc import Sequence
@@ -72,7 +72,7 @@ def number_text(value: float) -> str:
 
 
 def training_examples(config: Config) -> int:
-    """How many there are; or 0 for a table, as only its file can say."""
+    """The size of the training set, or 0 for a table, whose size depends on its file."""
     if config.source.kind == "images":
         return config.train_size - validation_count(config.train_size, config)
     return 0 if config.source.kind == "table" else len(load_dataset(config).y_train)
@@ -92,12 +92,12 @@ def stops_for(config: Config, name: str, examples: int = 0) -> dict[float, str]:
 
 
 def deepened(hidden: tuple[int, ...], depth: int) -> tuple[int, ...]:
-    """The first so many hidden layers. A new one is as wide as the last."""
+    """Cut or extend the hidden layers to `depth`. A new one is as wide as the last."""
     return (*hidden, *(hidden[-1:] or (8,)) * depth)[:depth]
 
 
 def summary(config: Config) -> str:
-    """What the three sliders say."""
+    """The values of the three main sliders, in one line."""
     nodes = ", ".join(map(str, config.hidden)) or "0"
     if config.conv:
         nodes = f"{', '.join(map(str, config.conv))} filters, {nodes}"
@@ -106,7 +106,7 @@ def summary(config: Config) -> str:
 
 
 def label_of(config: Config, name: str) -> str:
-    """How the value of a choice reads."""
+    """The label shown for a choice's current value."""
     return SETTINGS[name].kind.labels[getattr(config, name)]  # type: ignore[union-attr]
 
 
@@ -128,7 +128,7 @@ def recipe_line(config: Config, sizes: Sequence[int], rows: int) -> str:
     """The layers, activation, optimizer and batch, which the first screen has no controls for."""
     parts = [
         "Layers " + layers_text(sizes, len(config.conv)),
-        label_of(config, "activation") if config.widths else "no activation",
+        label_of(config, "activation") if config.widths else "no activation function",
         label_of(config, "optimizer"),
         f"batches of {min(config.batch_size, rows or config.batch_size):,}",
     ]

@@ -1,4 +1,4 @@
-"""Values that a control sends, which may have been typed. They are refused in its own words."""
+"""Reads the values that controls send, which may be typed. An error names the control's label."""
 
 import re
 from typing import Any
@@ -8,7 +8,7 @@ from .kinds import Number, Setting, SettingError, Several, quoted
 
 
 def entered(setting: Setting, text: str) -> Any:
-    """The value. A number may have commas, between its thousands or as its decimal mark."""
+    """Parse the value. A number may have commas, between its thousands or as its decimal mark."""
     kind, plain = setting.kind, text
     if isinstance(kind, Number):
         plain = re.sub(r",(?=\d{3}\b)", "", text) if kind.whole else text.replace(",", ".")
@@ -30,7 +30,7 @@ def entered_count(name: str, text: str, least: int, most: int) -> int:
 
 
 def refusal(error: SettingError) -> str:
-    """It names the control, which a student used without seeing any parameter."""
+    """The message for a refused value. It names the control, not the link's parameter."""
     setting = SETTINGS.get(error.setting)
     if setting is None:
         return f"Not changed: {error}."
