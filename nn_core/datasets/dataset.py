@@ -39,13 +39,16 @@ FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
 }
 
 
+BEST_POSSIBLE = "the best possible is about"  # where only the noise limits the score
+
+
 @dataclass(frozen=True)
 class Level:
     """The test score that some examples are known to allow."""
 
     best: float
     par: float  # what a sound run should come close to, even with a plain network
-    who: str  # words to put before `best`, such as "the true pattern gets"
+    who: str  # words to put before `best`, such as "a linear model gets"
 
 
 @dataclass(frozen=True, eq=False)

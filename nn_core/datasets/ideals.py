@@ -1,4 +1,4 @@
-"""The best answers that a pattern allows: those of someone who knows its recipe and its noise.
+"""The Bayes-optimal predictions for each pattern, made from its true formula and its noise.
 
 Each function gives them for any points. No network can expect to do better.
 """
@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..chance import random_stream
 from . import patterns
-from .dataset import Dataset, Level, accuracy
+from .dataset import BEST_POSSIBLE, Dataset, Level, accuracy
 from .settings import DataSettings
 
 Ideal = Callable[[DataSettings, Array], Array]
@@ -57,8 +57,8 @@ def hills(config: DataSettings, points: Array) -> Array:
 
 
 def level(ideal: Ideal, config: DataSettings, data: Dataset) -> Level | None:
-    """The ideal answers' score on the test points. Edited points are a pattern of their own."""
+    """The ideal answers' score on the test points. It is unknown once points are edited."""
     if config.added or config.removed or not data.plane:
         return None
     best = accuracy(ideal(config, data.plane.test), data.y_test, data.classes)
-    return Level(best, best, "the true pattern gets")
+    return Level(best, best, BEST_POSSIBLE)

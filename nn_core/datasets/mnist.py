@@ -81,10 +81,10 @@ def panel(part: str, count: int) -> tuple[Array, Array]:
 
 
 def level(measured: list[tuple[int, float, float]], config: DataSettings, data: Dataset) -> Level:
-    """What so many training images allow, read between the measured sizes."""
+    """The accuracy that this many training images allow, interpolated between measured sizes."""
     sizes, plain, hidden = np.array(measured).T
     at = np.log(len(data.y_train))
     best, par = (float(np.interp(at, np.log(sizes), scores)) for scores in (hidden, plain))
-    if config.widths:  # they should earn their keep
+    if config.widths:  # hidden layers should beat a linear model
         par += 0.4 * (best - par)
-    return Level(round(best, 2), par, "128 hidden nodes get about")
+    return Level(round(best, 2), par, "128 hidden nodes can reach about")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..chance import random_stream
-from .dataset import Curve, Dataset, Level, accuracy
+from .dataset import BEST_POSSIBLE, Curve, Dataset, Level, accuracy
 from .settings import DataSettings
 from .splitting import TEST, TRAINING, VALIDATION, with_validation
 
@@ -25,7 +25,7 @@ def wave(x: Array) -> Array:
 
 
 def scaling(config: DataSettings) -> tuple[float, float]:
-    """What is taken from x, and what it is then divided by, on its way into the network."""
+    """The centre that is subtracted from x, and the spread that x is then divided by."""
     return (CENTRE, SPREAD) if config.scaled else (0.0, 1.0)
 
 
@@ -57,4 +57,4 @@ def level(height: Height, config: DataSettings, data: Dataset) -> Level:
     """The true curve's score on the test points."""
     assert data.curve
     best = accuracy(height(data.curve.test), data.y_test, ())
-    return Level(best, best, "the true curve gets")
+    return Level(best, best, BEST_POSSIBLE)

@@ -1,4 +1,4 @@
-"""Whole runs: training one to its end, scoring it, sweeping many, and saying how one went."""
+"""Whole runs: training one to its end, scoring it, sweeping many, and diagnosing problems."""
 
 from ..moved import attributes_of
 from .fitting import (

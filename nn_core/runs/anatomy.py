@@ -16,8 +16,8 @@ RANGES = {name: each.limits for name, each in ACTIVATIONS.items() if each.limits
 
 
 def gradient_sizes(network: Network, values: list[Array], targets: Array, loss: str) -> Array:
-    """For each layer, the root mean square of the loss's slope at its weights."""
-    if trained := network.unfolded:  # the gradients that training meets, less those of the scales
+    """For each layer, the root mean square of its weights' gradients."""
+    if trained := network.unfolded:  # the gradients of training, without batch normalisation's
         sizes = gradient_sizes(trained, forward(trained, values[0]), targets, loss)
         return np.delete(sizes, norm_places(trained.layers))
     _, slope = LOSSES[loss](values[-1], targets)
@@ -48,7 +48,7 @@ def histograms(layers: list[Array], span: tuple[float, float] | None = None) -> 
 
 @np.errstate(all="ignore")  # the last step before diverging may overflow
 def examine(network: Network, inputs: Array, targets: Array, loss: str) -> dict[str, Array]:
-    """Every layer's figures on some examples. With no hidden layer, the outputs are the scores."""
+    """Each layer's statistics on some examples. With no hidden layer, outputs are scores."""
     values = forward(network, inputs)
     hidden = values[1:-1]
     span = ACTIVATIONS[network.activation].limits if hidden else None

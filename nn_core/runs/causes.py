@@ -38,7 +38,7 @@ from .standards import Standard, linear_score, nearest_score
 
 
 def _late_losses(run: Run, share: float) -> Array:
-    """The training losses recorded from some share of the way through the run."""
+    """The training losses recorded after the first `share` of the run's steps."""
     since = share * run.history[-1].step
     return np.array([scores.train_loss for scores in run.history if scores.step >= since])
 
@@ -50,7 +50,7 @@ def _even_loss(run: Run) -> float:
 
 
 def jumpiness(run: Run) -> float:
-    """The usual late change in the loss, against a guess's loss: a near-perfect fit may jitter."""
+    """The median change in the loss late in the run, relative to the loss of a blind guess."""
     late = _late_losses(run, 0.25)
     if len(late) < 8:
         return 0.0
@@ -75,17 +75,18 @@ def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if (times := raw_pixel_factor(config)) == 1:
         return None
-    why = f"Pixels up to 255 make steps act {times:,} times as large"
+    why = f"Pixel values up to 255 act like a learning rate {times:,} times as large"
     if run.diverged_at is None:
-        why += f"; the training loss ends at {number(standard.scores.train_loss)}"
-    return found("input_scale", f"{why}.", "Scale the pixels to 1", "Inputs too big", pixels="unit")
+        why += f". The training loss ends at {number(standard.scores.train_loss)}"
+    return found("input_scale", f"{why}.", "Scale pixels to 0–1", "Inputs too large", pixels="unit")
 
 
 def ravine(run: Run, config: Config, standard: Standard) -> Finding | None:
     if config.scaled:
         return None
-    why = "Raw x is large and off centre, so the loss is far steeper one way than another."
-    return found("ravine", why, "Scale the input", "A ravine", scaled=True)
+    why = "The input x is large and off centre, so the loss is far steeper in one direction "
+    why += "than in another."
+    return found("ravine", why, "Standardise the input", "Input not standardised", scaled=True)
 
 
 def diverged(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -95,8 +96,9 @@ def diverged(run: Run, config: Config, standard: Standard) -> Finding | None:
     title = "Diverged"
     if run.diverged_at is not None:
         title, last = f"Diverged at step {run.diverged_at:,}", math.inf
-    why = f"The loss went from {number(first)} to {number(last)}: each step overshoots, "
-    return lower_rate("diverged", why + "and the next must correct a bigger error.", config, title)
+    why = f"The loss went from {number(first)} to {number(last)}. The learning rate is too high: "
+    why += "each update overshoots the minimum by more than the one before."
+    return lower_rate("diverged", why, config, title)
 
 
 def identical(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -105,12 +107,14 @@ def identical(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if first.shape[1] > 1 and np.allclose(first, first[:, :1], atol=1e-5):
         kind = "filters" if config.conv else "nodes"
-        why = f"All {first.shape[1]} {kind} of the first layer started at zero, "
-        why += "and still have the same weights."
-        return found("identical", why, "Start at random", "Identical neurons", init="auto")
+        why = f"All {first.shape[1]} {kind} in layer 1 were initialized to zero, "
+        why += "so they get equal gradients and keep equal weights."
+        return found("identical", why, "Initialize at random", f"Identical {kind}", init="auto")
     if not first.any():
-        why = "The first layer's weights started at zero, and no gradient has reached them."
-        return found("zero_start", why, "Start at random", "Stuck at zero", init="auto")
+        why = (
+            "The first layer's weights were initialized to zero, and no gradient has reached them."
+        )
+        return found("zero_start", why, "Initialize at random", "Stuck at zero", init="auto")
     return None
 
 
@@ -127,7 +131,7 @@ def missing_inputs(run: Run, config: Config, standard: Standard) -> Finding | No
     names = " or ".join(plane.axes[name == "x2"] for name in missing)
     advice = f"Add {names.replace(' or ', ' and ')}"
     features = tuple(name for name in FEATURES if name in (*missing, *config.features))
-    why = f"The network is not given {names}."
+    why = f"The network is not given {names} as an input feature."
     return found("missing_inputs", why, advice, features=features)
 
 
@@ -140,8 +144,10 @@ def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
         silent, width = int(nodes.sum()), len(nodes)
         if silent >= width / 2:
             kind = "filters" if layer <= len(config.conv) else "nodes"
-            why = f"In layer {layer}, {silent} of {width} {kind} give 0 for every example checked, "
-            why += "so they cannot learn."
+            why = (
+                f"In layer {layer}, {silent} of {width} {kind} output 0 for every example checked, "
+            )
+            why += "so they get no gradient to learn from."
             return found("dead", why, "Use leaky ReLU", "Dead ReLUs", activation="leaky_relu")
     return None
 
@@ -151,10 +157,12 @@ def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
     same_steps = config.pixels == run.config.pixels
     if same_steps and rates_used(config)[-1] >= 3 * usual and jumpiness(run) >= 0.025:
         why = f"The loss still jumps between {number(late.min())} and {number(late.max())}: "
-        return lower_rate("oscillating", why + "the steps are too big to settle.", config)
+        why += "the learning rate is too high for it to settle."
+        return lower_rate("oscillating", why, config, "Oscillating loss")
     if max(rates_used(config)) >= 8 * usual:
-        why = f"The learning rate is {max(rates_used(config)) / usual:,.0f} times the usual one."
-        return lower_rate("big_steps", why, config, "Steps too big")
+        times = max(rates_used(config)) / usual
+        why = f"The learning rate is {times:,.0f} times the usual one for these settings."
+        return lower_rate("big_steps", why, config, "Learning rate too high")
     return None
 
 
@@ -165,7 +173,7 @@ def penalised(run: Run, config: Config, standard: Standard) -> Finding | None:
     if blew_up(run) or not (heavy or (felt and config.init == "auto")):
         return None
     fix = {name: 0.0 for name, value in (("l2", last_lambda(config)), ("l1", config.l1)) if value}
-    why = "The penalty holds the weights down."
+    why = "The regularisation penalty keeps the weights too small to fit the data."
     return Finding("underfitting", "Underfitting", why, "Remove the penalty", fix)
 
 
@@ -173,14 +181,16 @@ def too_narrow(run: Run, config: Config, standard: Standard) -> Finding | None:
     narrowest = min(config.hidden, default=0)
     if not 0 < narrowest < min(max(4, len(run.data.classes)), 10):
         return None
-    why = f"Everything must pass through {narrowest} hidden node{'s' * (narrowest > 1)}."
+    why = f"A hidden layer of only {narrowest} node{'s' * (narrowest > 1)} "
+    why += "limits the patterns that the network can fit."
     return Finding("underfitting", "Underfitting", why, *wider(config))
 
 
 def few_filters(run: Run, config: Config, standard: Standard) -> Finding | None:
     if not 0 < (fewest := min(config.conv, default=0)) < 4:
         return None
-    why = f"Everything must pass through {fewest} filter{'s' * (fewest > 1)}."
+    why = f"A convolution with only {fewest} filter{'s' * (fewest > 1)} "
+    why += "limits the patterns that the network can detect."
     conv = tuple(max(filters, 8) for filters in config.conv)
     return found("underfitting", why, "Use at least 8 filters a layer", conv=conv)
 
@@ -191,13 +201,14 @@ def heavy_dropout(run: Run, config: Config, standard: Standard) -> Finding | Non
         return None
     if config.dropout <= 0.5 and heard >= 8:
         return None
-    why = f"Dropout silences {config.dropout:.0%} of the nodes at every step."
+    why = f"Dropout switches off {config.dropout:.0%} of the hidden nodes at each step, "
+    why += "which leaves too few to learn well."
     return found("underfitting", why, "Turn dropout off", dropout=0.0)
 
 
 def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
     data = run.data
-    if config.conv or (config.hidden and config.activation != "linear"):  # pooling bends too
+    if config.conv or (config.hidden and config.activation != "linear"):  # nor is pooling linear
         return None
     if data.is_images and config.loss != "squared":
         return None  # par is what a linear network gets
@@ -207,27 +218,27 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
     ):
         return None
     if config.hidden:
-        why = "Linear layers add up to one linear layer, which cannot bend."
+        why = "With a linear activation function, the whole network is just a linear model."
         return found("underfitting", why, "Use ReLU", activation="relu")
     advice, fix = wider(config)
     if config.activation in ("linear", "sigmoid") or config.init == "zeros":
         advice, fix = (
-            f"{advice}, ReLU and a random start",
+            f"{advice}, ReLU and random weights",
             fix | {"activation": "relu", "init": "auto"},
         )
-    why = "With no hidden layer it can only weigh its inputs and add them."
+    why = "With no hidden layer, the network is a linear model: just a weighted sum of its inputs."
     return Finding("underfitting", "Underfitting", why, advice, fix)
 
 
 @np.errstate(all="ignore")
 def _fading(run: Run) -> str:
-    """With the figure that the Gradients picture ends on, if that shows it."""
+    """Describe a vanishing gradient, with the ratio that the Gradients picture shows, if any."""
     data, network, loss = run.data, run.kept.network, run.config.loss
     values = forward(network, data.inputs(sample(data.x_train)))
     sizes = gradient_sizes(network, values, data.targets(sample(data.y_train), loss), loss)
     ratio = sizes[-1] / sizes[0]
     if not ratio >= 2:  # tiny weights shrink the later layers' inputs, and so their gradients too
-        return "Little of the gradient at the output gets back through the layers."
+        return "During backpropagation, little of the gradient reaches the first layers."
     times = f"{float(f'{ratio:.2g}'):,.7g}" if ratio < 1e6 else "over a million"
     return f"The gradient is {times} times smaller at the first layer than at the last."
 
@@ -246,36 +257,38 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     advice, fix = "Use tanh", {"activation": "tanh"}
     if not shrinks_gradients(config):
-        advice, fix = "Start with bigger weights", {"init": "auto"}
+        advice, fix = "Use He initialization", {"init": "auto"}
     return Finding("vanishing", "Vanishing gradients", _fading(run), advice, fix)
 
 
 def deep_sigmoids(run: Run, config: Config, standard: Standard) -> Finding | None:
-    """Gradients that will vanish as soon as whatever else is wrong has been mended."""
+    """Gradients that will vanish as soon as whatever else is wrong has been fixed."""
     if not shrinks_gradients(config) or len(config.widths) < 3:
         return None
-    why = f"The activation's slope is at most {number(ACTIVATIONS[config.activation].steepest)}, "
-    why += f"and the network has {len(config.widths)} of them in a row."
+    why = "The activation function's slope is at most "
+    why += f"{number(ACTIVATIONS[config.activation].steepest)}, "
+    why += f"so each of the {len(config.widths)} hidden layers shrinks the gradient."
     return found("vanishing", why, "Use tanh", "Vanishing gradients", activation="tanh")
 
 
 def bad_start(run: Run, config: Config, standard: Standard) -> Finding | None:
     first, even = run.history[0].train_loss, _even_loss(run)
     if config.init != "auto" and first > 3 * even:
-        why = f"Its starting weights gave a loss of {number(first)}; zeros give {number(even)}."
+        why = f"The initial weights gave a loss of {number(first)}, "
+        why += f"where all-zero weights would give {number(even)}."
     elif config.init in ("small", "large") and config.widths:
-        why = f"It started from weights that are very {config.init} for these layers."
+        why = f"The initial weights were very {config.init} for layers of this size."
     else:
         return None
-    return found("bad_start", why, "Start with weights sized to fit", init="auto")
+    return found("bad_start", why, "Use He initialization", "Poor initialization", init="auto")
 
 
 def no_biases(run: Run, config: Config, standard: Standard) -> Finding | None:
     if config.bias or run.data.is_images:
         return None
-    why = "Without biases, every node's line must pass through the origin."
+    why = "Without biases, each node's weighted sum is a line that must pass through the origin."
     if (curve := run.data.curve) and curve.centre:
-        why = f"Without biases, every node's line must cross zero at x = {curve.centre:g}, "
+        why = f"Without biases, each weighted sum must cross zero at x = {curve.centre:g}, "
         why += f"where the input, {curve.input_name}, is 0."
     return found("underfitting", why, "Turn biases on", bias=True)
 
@@ -287,20 +300,21 @@ def small_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
     if rates_used(config)[-1] >= usual * min(0.4, 1000 / config.steps):
         return None
     advice = f"Raise the learning rate to {number(rounded(usual))}"
-    why = "The steps are too small to get far."
-    return found("too_slow", why, advice, learning_rate=rounded(usual))
+    why = "Each update changes the weights too little for training to finish in time."
+    return found("too_slow", why, advice, "Learning rate too low", learning_rate=rounded(usual))
 
 
 def few_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
     if config.steps >= 200 or blew_up(run):
         return None
-    why = f"It stopped after only {config.steps:,} step{'s' * (config.steps > 1)}."
-    return found("too_slow", why, f"Train for {ENOUGH_STEPS:,} steps", steps=ENOUGH_STEPS)
+    why = f"Training stopped after only {config.steps:,} step{'s' * (config.steps > 1)}."
+    advice = f"Train for {ENOUGH_STEPS:,} steps"
+    return found("too_slow", why, advice, "Too few steps", steps=ENOUGH_STEPS)
 
 
 Cause = Callable[[Run, Config, Standard], Finding | None]
 
-# Any of these can hold a run down alone, so all that are found are mended together.
+# Any one of these is enough to spoil a run, so all that are found are fixed together.
 OBSTACLES = (
     input_scale,
     diverged,
@@ -340,7 +354,7 @@ def harmed_by_hand(run: Run) -> Finding | None:
 
 
 def setback(run: Run, standard: Standard) -> Finding | None:
-    """A run that had learnt more than it ends with."""
+    """A run that ends worse than it was at some earlier step."""
     best = max(run.history, key=lambda scores: scores.train_accuracy)
     last = run.history[-1]
     if not best.train_accuracy - last.train_accuracy > 0.7 * standard.slack:
@@ -350,13 +364,15 @@ def setback(run: Run, standard: Standard) -> Finding | None:
     why = f"The training loss was {number(best.train_loss)} at step {best.step:,}, "
     why += f"but ends at {number(last.train_loss)}."
     if run.config.decay == "none":
-        return found("oscillating", why, "Let the learning rate decay", decay="linear")
-    return lower_rate("oscillating", why, run.config)
+        return found(
+            "oscillating", why, "Use learning rate decay", "Oscillating loss", decay="linear"
+        )
+    return lower_rate("oscillating", why, run.config, "Oscillating loss")
 
 
 def stalled(run: Run) -> Finding:
-    """A run that falls short with nothing in its way."""
+    """A run that scores too low, although no particular cause was found."""
     middle, last = _late_losses(run, 0.45)[[0, -1]]
     why = f"In the second half of the run the loss went from {number(middle)} to {number(last)}."
-    name, title = ("too_slow", "Too slow") if last < 0.9 * middle else ("stuck", "Stuck")
+    name, title = ("too_slow", "Learning slowly") if last < 0.9 * middle else ("stuck", "Stuck")
     return Finding(name, title, why, *last_resort(run.config))

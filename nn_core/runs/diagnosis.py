@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..datasets.dataset import BEST_POSSIBLE
 from . import causes
 from .fitting import Run
 from .remedies import Finding, against_overfitting, found
@@ -16,24 +17,40 @@ from .standards import NEIGHBOURS, Standard, neighbours_score, standard
 
 __all__ = ["NEIGHBOURS", "Finding", "clean_bill", "diagnose", "neighbours_score"]
 
-HEALTHY = "A healthy run"  # the title of a clean bill that has no reservation
+HEALTHY = "A healthy run"  # the title when there is nothing at all to warn of
 ENOUGH_ROWS = 30  # test rows, to call a run healthy
 
 
 def _shown(run: Run, accuracy: float) -> str:
     if run.data.classes:
         return f"{accuracy:.1%}".replace(".0%", "%")
-    return "R² below −10" if accuracy < -10 else f"R² {accuracy:z.2f}".replace("-", "−")
+    return "below −10" if accuracy < -10 else f"{accuracy:z.2f}".replace("-", "−")
 
 
-def _it(run: Run) -> str:
-    return "With all nodes on, it" if run.config.off else "It"
+def _measure(run: Run) -> str:
+    return "accuracy" if run.data.classes else "R²"
+
+
+def _opening(run: Run, words: str) -> str:
+    """The start of a sentence about the score, which ignores any nodes that are switched off."""
+    return f"With all nodes on, {words}" if run.config.off else words[0].upper() + words[1:]
+
+
+def _scored(run: Run, held: Standard) -> str:
+    return _opening(run, f"{held.part} {_measure(run)} is {_shown(run, held.score)}")
+
+
+def _best(run: Run, held: Standard) -> str:
+    return f"{held.level.who} {_shown(run, held.level.best)}"
 
 
 def _compared(run: Run, held: Standard) -> str:
-    score, best = _shown(run, held.score), _shown(run, held.level.best)
-    opening = "With all nodes on, the" if run.config.off else "The"
-    return f"{opening} {held.part} score is {score}; {held.level.who} {best}."
+    return f"{_scored(run, held)}, but {_best(run, held)}."
+
+
+def _guessing(run: Run, held: Standard) -> str:
+    guess = "choosing one class" if run.data.classes else "predicting the mean"
+    return f"Always {guess} would score {_shown(run, held.guess)}."
 
 
 def _obstacles(
@@ -62,28 +79,30 @@ def _overfitting(run: Run, held: Standard) -> Finding | None:
     gap = scores.train_accuracy - scores.test_accuracy
     lowest = min(run.history, key=lambda each: each.test_loss)
     rose = run.history[-1].test_loss > 1.1 * lowest.test_loss + 0.02
-    if held.falls_short:  # is the gap most of what is missing?
+    if held.falls_short:  # does the gap explain most of the shortfall?
         is_wide = gap > max(held.slack, 0.6 * (held.level.par - held.score))
     else:
         is_wide = gap > held.slack + (0.02 if rose else 0.05)
     if held.part == "training" or not is_wide:
         return None
-    evidence = f"{_it(run)} scores {_shown(run, scores.train_accuracy)} on training examples but "
-    evidence += f"{_shown(run, scores.test_accuracy)} on new ones"
-    evidence += f", and the {held.part} loss was lowest at step {lowest.step:,}." if rose else "."
+    evidence = _opening(run, f"{_measure(run)} is {_shown(run, scores.train_accuracy)} ")
+    evidence += f"on the training set, but only {_shown(run, scores.test_accuracy)} "
+    evidence += f"on the {held.part} set, which is new to the network."
+    if rose:
+        evidence += f" The {held.part} loss was lowest at step {lowest.step:,}."
     return Finding("overfitting", "Overfitting", evidence, *against_overfitting(run, held))
 
 
 def _no_signal(run: Run, held: Standard) -> Finding | None:
-    """Neither the network nor anything that it is held against beats guessing."""
+    """Neither the network nor any baseline does clearly better than guessing."""
     if held.part == "training" or held.score > held.guess + held.luck:
         return None
     if held.level.best > held.guess + held.luck or held.guess == 1:
         return None
     if held.rows < ENOUGH_ROWS and held.score > held.guess:
         return None
-    evidence = f"{_compared(run, held)[:-1]} and guessing {_shown(run, held.guess)}. "
-    evidence += "These inputs may say little about the answer."
+    evidence = f"{_scored(run, held)}, and {_best(run, held)}. {_guessing(run, held)} "
+    evidence += "The inputs may say little about the target."
     title = "No better than guessing" if held.score <= held.guess else "Close to guessing"
     return found("no_signal", evidence, title=title)
 
@@ -96,14 +115,14 @@ def _falling_short(run: Run, held: Standard) -> Finding:
     if overfitting and not finding:
         return overfitting
     if not finding and run.kept is not run.snapshot:  # more steps would not be kept
-        why = f"The validation loss never got lower than at step {run.kept.step:,}."
+        why = f"Early stopping kept step {run.kept.step:,}, where the validation loss was lowest."
         finding = Finding("overfitting", "Stopped early", why, *against_overfitting(run, held))
     finding = finding or causes.stalled(run)
     return replace(finding, evidence=f"{_compared(run, held)} {finding.evidence}")
 
 
 def _held_back(run: Run, held: Standard) -> Finding | None:
-    """A network that could come near the best known score, but for its penalty."""
+    """A network that could come near the best known score, but for its regularisation."""
     config, reached = run.config, max(held.score, held.scores.train_accuracy)
     if not config.widths or reached >= held.level.best - held.slack:
         return None
@@ -143,18 +162,21 @@ def clean_bill(run: Run) -> tuple[str, str]:
     run = run.without_test()
     held = standard(run)
     if math.isnan(held.score):
-        return "Nothing to judge", f"Every {held.part} example has the same answer."
+        return "Nothing to judge", f"Every {held.part} example has the same target value."
     rows = f"{held.rows:,} {held.part} example{'s' * (held.rows > 1)}"
-    said = f"{_it(run)} scores {_shown(run, held.score)} on {rows}"
+    said = _opening(run, f"{_measure(run)} is {_shown(run, held.score)} on {rows}")
     if held.part == "training":
         count = len(run.data.y_test)
-        verb = "test" if run.data.judged_on == "test" else "validate"
-        lack = f"{count} to {verb} on {'is' if count == 1 else 'are'} too few" if count else ""
-        return "Not tested", f"{said}, but {lack or 'there are none to test on'}."
+        part = run.data.judged_on
+        lack = f"a {part} set of {count} is too small" if count else "there is no test set"
+        return "Not tested", f"{said}, but {lack} to show how well the network generalises."
     if held.guess == 1:
         return "Nothing to judge", f"{said}, but they are all of one class."
-    said += f"; guessing gets {_shown(run, held.guess)}, "
-    said += f"and {held.level.who} {_shown(run, held.level.best)}."
+    said += f". {_guessing(run, held)} "
+    if held.level.who == BEST_POSSIBLE:
+        said += f"With this much noise, about {_shown(run, held.level.best)} is the best possible."
+    else:
+        said += f"For comparison, {_best(run, held)}."
     if held.rows < ENOUGH_ROWS:
         return "Too few examples to judge", said
     return HEALTHY if held.score > held.guess + held.luck else "Close to guessing", said

@@ -23,7 +23,7 @@ def input_gradients(network: Network, inputs: Array, mix: Array) -> Array:
 
 
 def _first_slopes(network: Network, inputs: Array, mix: Array) -> Array:
-    """The same gradient, carried back only as far as the first layer's sums."""
+    """The same gradient, backpropagated only as far as the first layer's weighted sums."""
     values = forward(network, inputs)
     if not (network.convolutions or ACTIVATIONS[network.activation].needs_sums):
         values[0] = inputs[:, :0]  # spares `backward` its largest product, the first gradient
@@ -31,7 +31,7 @@ def _first_slopes(network: Network, inputs: Array, mix: Array) -> Array:
 
 
 def by_node(outputs: Array) -> Array:
-    """A layer's outputs with a column for each node, or for each filter: a row for each place."""
+    """A layer's outputs with a column for each node, or each filter (with a row per position)."""
     return np.moveaxis(outputs, 1, -1).reshape(-1, outputs.shape[1])
 
 
@@ -46,7 +46,7 @@ def silent_nodes(network: Network, inputs: Array) -> list[Array]:
 
 
 def hides_in_start(start: Network) -> bool:
-    """Whether a random start would hide what is learned: filters start faint."""
+    """Whether the initial weights would hide what is learned. Those of filters are too small."""
     return not start.convolutions and bool(start.weights[0].any())
 
 
@@ -63,10 +63,10 @@ def class_examples(data: Dataset) -> list[Array]:
 def learned_weights(
     network: Network, start: Network, examples: list[Array], penalised: bool
 ) -> tuple[Array, float]:
-    """The first layer's weights less their random start, and the share of the start taken off.
+    """The first layer's weights minus their initial values, and the share of those subtracted.
 
-    A penalty wears the start away, and taking all of it off would then put speckle back in. What
-    is left of it shows on the inputs that are always 0, whose weights only the penalty moves.
+    Regularisation shrinks the initial values, so subtracting all of them would add noise back.
+    What is left of them shows on inputs that are always 0, whose weights only the penalty moves.
     """
     if network.unfolded and start.unfolded:  # folding has scaled each node's weights by a factor
         learned, share = learned_weights(network.unfolded, start.unfolded, examples, penalised)

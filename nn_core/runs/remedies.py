@@ -1,4 +1,4 @@
-"""A finding, and the changes of settings that one may offer. All stay within the app's limits."""
+"""A finding, and the changes of settings that it may suggest. All stay within the app's limits."""
 
 import math
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def found(name: str, evidence: str, advice: str = "", title: str = "", **fix: An
 
 
 def number(value: float) -> str:
-    """Three figures or so, as people write them."""
+    """A number to two or three significant figures, with no exponent."""
     if value >= 1e12:
         return "over a trillion"
     if value >= 100:
@@ -67,7 +67,7 @@ def shrinks_gradients(config: Config) -> bool:
 
 
 def raw_pixel_factor(config: Config) -> int:
-    """How many times as large a step acts when pixels go up to 255."""
+    """The factor by which pixel values up to 255, in effect, multiply the learning rate."""
     if config.is_normalised and not config.conv:
         return 1  # the first layer's sums are standardised, whatever their size
     return 255 if OPTIMIZERS[config.optimizer].is_adaptive else 255**2
@@ -105,7 +105,7 @@ def wider(config: Config) -> Remedy:
 
 
 def last_resort(config: Config) -> Remedy:
-    """The first thing left to try."""
+    """A change that is still worth trying when no particular cause was found."""
     if config.steps < ENOUGH_STEPS / 4:
         return f"Train for {ENOUGH_STEPS:,} steps", {"steps": ENOUGH_STEPS}
     if config.distortion > 0.5:
@@ -116,9 +116,9 @@ def last_resort(config: Config) -> Remedy:
         if min(config.hidden, default=8) < 8:
             return wider(config)
         if config.init != "auto":
-            return "Start with weights sized to fit", {"init": "auto"}
+            return "Use He initialization", {"init": "auto"}
     if config.batch_size < (20 if config.is_normalised else 5):
-        return "Use batches of 30", {"batch_size": 30}
+        return "Use a batch size of 30", {"batch_size": 30}
     if config.widths and not OPTIMIZERS[config.optimizer].is_adaptive and config.pixels == "unit":
         rate = rounded(usual_rate(config.replace(optimizer="adam")))
         return "Use Adam", {"optimizer": "adam", "learning_rate": rate}
@@ -130,7 +130,7 @@ def last_resort(config: Config) -> Remedy:
 
 
 def against_overfitting(run: Run, standard: Standard) -> Remedy:
-    """A penalty where the network has fitted noise; else more examples, if there are any."""
+    """Suggest regularisation if the network has fitted noise, or else more training examples."""
     config, data = run.config, run.data
     best = max(scores.test_accuracy for scores in run.history)
     fitted_noise = standard.scores.train_accuracy > standard.level.best + 0.03
@@ -138,11 +138,11 @@ def against_overfitting(run: Run, standard: Standard) -> Remedy:
     if data.level and data.is_images:
         size = min(10 * config.train_size, Config.train_size)
         if size > config.train_size:
-            return f"Learn from {size:,} {data.target_name}s", {"train_size": size}
+            return f"Train on {size:,} {data.target_name}s", {"train_size": size}
     if fitted_noise and lost_ground and last_lambda(config) < 0.005:
         return "Raise lambda to 0.01", {"l2": 0.01}
     if (data.is_drawn or data.preparation) and config.train_share < 0.5:
-        return "Learn from half of the examples", {"train_share": 0.5}
+        return "Train on half of the examples", {"train_share": 0.5}
     if data.level and data.is_drawn and config.points <= 1000 and not config.removed:
         points = min(max(5 * config.points, 400), 2000)
         return f"Use {points:,} points", {"points": points}

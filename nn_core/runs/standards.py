@@ -1,6 +1,6 @@
-"""What a run is held against: guessing, and the level that its data is known to allow.
+"""The baselines that a run is compared with: guessing, and the best score known for its data.
 
-Where no level is known, as for a painting or a table, simple methods are tried on the same rows.
+Where none is known, as for a painting or a table, simple methods are tried on the same rows.
 """
 
 import math
@@ -23,7 +23,7 @@ class Standard:
     part: str  # the rows judged: "test", "validation" or "training"
     rows: int
     score: float
-    guess: float  # the commonest training answer's score, or the mean's
+    guess: float  # the score of always choosing the commonest training class, or the mean
     level: Level
     slack: float  # how far under par is still fine
 
@@ -50,7 +50,7 @@ def _distances(asked: Array, known: Array) -> Array:
 
 
 def neighbours_score(data: Dataset) -> float:
-    """The score of asking each training example's nearest neighbours, itself left out."""
+    """The leave-one-out score of k-nearest neighbours on the training set."""
     x, y = data.inputs(sample(data.x_train, 600)), sample(data.y_train, 600)
     if len(x) <= 2 * NEIGHBOURS or not y.var():
         return 0.0
@@ -61,7 +61,7 @@ def neighbours_score(data: Dataset) -> float:
 
 
 def _few(data: Dataset) -> tuple[Array, Array, Array, Array]:
-    """Rows few enough for a simple method to take milliseconds."""
+    """A sample of the rows, small enough for a simple method to take milliseconds."""
     limit = 1000 if data.x_train.shape[1] <= 200 else 400
     arrays = data.x_train, data.y_train, data.x_test, data.y_test
     x, y, x_test, y_test = (sample(array, limit) for array in arrays)
@@ -113,7 +113,7 @@ def nearest_score(data: Dataset) -> float:
 
 
 def _unhindered(data: Dataset) -> Dataset:
-    """A plane's points by their two coordinates, whichever features the network was given."""
+    """2-D data with x₁ and x₂ as its inputs, whichever features the network was given."""
     if not data.plane or data.plane.features == ("x1", "x2"):
         return data
     plane = replace(data.plane, features=("x1", "x2"))
@@ -122,14 +122,14 @@ def _unhindered(data: Dataset) -> Dataset:
 
 def _level(data: Dataset) -> Level:
     if len(data.y_test) < FEWEST:
-        best, who = neighbours_score(_unhindered(data)), "nearest neighbours get"
+        best, who = neighbours_score(_unhindered(data)), "a nearest-neighbour model gets"
     elif known := data.level and data.level(data):
         return known
     else:
         best, who = max(
-            (linear_score(data), "a linear fit gets"),
-            (curved_score(_unhindered(data)), "a smooth curved fit gets"),
-            (nearest_score(_unhindered(data)), "nearest neighbours get"),
+            (linear_score(data), "a linear model gets"),
+            (curved_score(_unhindered(data)), "a kernel regression model gets"),
+            (nearest_score(_unhindered(data)), "a nearest-neighbour model gets"),
         )
     return Level(best, best, who)
 

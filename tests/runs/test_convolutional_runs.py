@@ -130,7 +130,7 @@ def test_the_diagnosis_finds_the_new_faults(config, fix):
 
 def test_dead_filters_are_counted_by_the_filter():
     config = SMALL.replace(steps=1, hand=[(0, 1, 0, node, -99) for node in (1, 2, 3)])
-    assert "3 of 4 filters give 0" in diagnose(fit(config, few(config))).evidence
+    assert "3 of 4 filters output 0" in diagnose(fit(config, few(config))).evidence
 
 
 def test_the_app_takes_the_presets_and_states_its_limits():

@@ -106,9 +106,9 @@ def test_edited_points_and_other_data_are_not_held_to_the_pattern():
     contrary = [(x1 / 4, x2 / 4, 0) for x1 in range(-8, 9) for x2 in range(-8, 9)]
     run = fit(preset(added=contrary, steps=300))
     finding = diagnose(run)
-    assert "true pattern" not in (finding.evidence if finding else clean_bill(run)[1])
+    assert "best possible" not in (finding.evidence if finding else clean_bill(run)[1])
     own = replace(load_dataset(preset("xor")), level=None, plane=None)
-    assert "true pattern" not in clean_bill(fit(preset(steps=500), own))[1]
+    assert "best possible" not in clean_bill(fit(preset(steps=500), own))[1]
 
 
 def test_a_table_that_bends_is_not_healthy_without_hidden_nodes():
@@ -137,7 +137,7 @@ def test_always_naming_the_common_class_is_not_healthy():
 def test_nodes_switched_off_are_not_the_training_s_fault():
     run = fit(preset(off=[(1, node) for node in range(1, 8)]))
     assert run.final.test_accuracy < 0.9 and diagnose(run) is None
-    assert clean_bill(run)[1].startswith("With all nodes on, it scores 99%")
+    assert clean_bill(run)[1].startswith("With all nodes on, accuracy is 99%")
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_two_mistakes_in_thirty_are_not_a_fault():
 
 def test_a_penalty_that_keeps_a_network_from_its_level_is_named():
     finding = diagnose(fit(preset("mnist", hidden=128, l2=0.01)))
-    assert "about 97%. The penalty" in finding.evidence and finding.fix == {"l2": 0}
+    assert "about 97%. The regularisation penalty" in finding.evidence and finding.fix == {"l2": 0}
 
 
 def test_an_edit_by_hand_takes_the_blame_with_early_stopping_too():
