@@ -19,6 +19,7 @@ from nn_core.lessons.reading import all_lessons, read_lesson
 from tests.paths import ROOT
 
 DOCS = sorted(ROOT.glob("docs/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *DOCS]
 
 
 def text(name):
@@ -53,13 +54,28 @@ def test_the_example_lesson_is_a_true_one(tmp_path):
     assert meets(fit(lesson.solution), lesson.goal)
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *DOCS], ids=lambda page: page.name)
+def anchors(page):
+    """The anchor that GitHub gives each heading. A comment in a code block is not a heading."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^#+ (.+)$", prose, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+    for link in re.findall(r"\]\(([^)]+)", page.read_text("utf-8")):
+        target, _, anchor = link.partition("#")
         if "lesson=" in target:
             assert target.split("lesson=")[1] in all_lessons()[0]
         elif not target.startswith("http"):
-            assert (page.parent / target).exists(), target
+            linked = page.parent / target if target else page
+            assert linked.exists(), link
+            assert not anchor or anchor in anchors(linked), link
+
+
+def test_the_readme_lists_every_page_of_the_manual():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in DOCS if f"](docs/{page.name}) |" not in readme] == []
 
 
 def test_every_setting_choice_preset_and_measure_is_described():
