@@ -16,9 +16,11 @@ form = train_form(place)
 
 actions = frame.bar("Train", navigation=form.navigation)
 frame.show_notes(form.notes)
+with st.container(key="welcome"):
+    browser.show(form.views.get("welcome"))
 
 with st.container(key="train", horizontal=True):
-    with st.container(key="datasets", width=140):
+    with st.container(key="datasets", width=132, gap=None):
         if form.datasets:
             draw(form.datasets)
     with st.container(key="stage", gap="xsmall"):

@@ -64,6 +64,21 @@ PRESETS = {
         conv=(16, 32), hidden=(256,), dropout=0.2, learning_rate=0.004, steps=7000, **_CONV
     ),
 }
+# Each preset's title, and a line that says what it is.
+PRESET_TITLES = {
+    "moons": ("Two moons", "Eight hidden nodes separate two classes."),
+    "mnist": ("Digits, no hidden layer", "Its weight images are the easiest to read."),
+    "moons-hinge": ("Moons with hinge loss", "Five hidden nodes, which often get stuck."),
+    "softmax-plain": ("Softmax regression", "It reads digits, from random initial weights."),
+    "softmax-l2": ("Softmax with L2 regularisation", "It reads digits from unscaled pixels."),
+    "mnist-best": ("Digits, two hidden layers", "A dense network of 512 hidden nodes."),
+    "mnist-conv": ("Digits, small convolutional network", "It is quick enough to watch."),
+    "mnist-conv-best": (
+        "Digits, large convolutional network",
+        "The most accurate, and the slowest.",
+    ),
+    "fashion-conv": ("Clothes, convolutional network", "It learns Fashion-MNIST, with dropout."),
+}
 
 
 def preset(name: str = "moons", /, **settings: Any) -> Config:

@@ -36,9 +36,10 @@ class Source:
     target: str = "class"
     augmentation: Augmentation = distort  # what the "distortion" setting does to a batch
     credit: str = ""
-    level: Callable[[DataSettings, Dataset], Level | None] | None = None  # what it allows
+    level: Callable[[DataSettings, Dataset], Level | None] | None = None  # its best score
     panel: Panel | None = None  # for a set too large to score at every frame
     file: Path | None = None  # an image set's arrays
+    task: str = ""  # follows "learning to" in the headline, if its kind does not say enough
 
 
 _DEEP = {"points": 600, "noise": 0.05, "hidden": (16, 16), "optimizer": "adam", "batch_size": 30}
@@ -65,6 +66,7 @@ REGISTRY = {
         level=partial(mnist.level, mnist.MEASURED),
         panel=mnist.panel,
         file=mnist.MNIST_FILE,
+        task="read handwritten digits",
     ),
     "fashion": Source(
         "Fashion",
@@ -79,6 +81,7 @@ REGISTRY = {
         credit=fashion.CREDIT,
         level=partial(mnist.level, fashion.MEASURED),
         file=fashion.FILE,
+        task="recognise ten kinds of clothing",
     ),
     "circles": Source(
         "Circles",
@@ -161,6 +164,7 @@ REGISTRY = {
         {"train_share": 0.8, "hidden": (16,), "learning_rate": 0.05, "l2": 1e-4, "batch_size": 32},
         settings=(*_SPLIT, "data_seed"),
         shape=(),
+        task="predict a column of your table",
     ),
 }
 

@@ -50,19 +50,22 @@ def pattern() -> str:
     return rf"(?<![\w-])((?:{'|'.join(forms)})s?)(?![\w-])"
 
 
-def attributes(term: Term) -> dict[str, str]:
-    """Those of a `dfn` element whose meaning static/lib/terms.js shows."""
-    return {"data-term": term.title, "tabindex": "0"}
+def attributes(term: Term, is_label: bool = False) -> dict[str, str]:
+    """Those of a `dfn` element whose meaning static/lib/terms.js shows.
+
+    Tab stops at the terms in a sentence, and passes over those in a control's label.
+    """
+    return {"data-term": term.title, "tabindex": "-1" if is_label else "0"}
 
 
-def marked(text: str) -> str:
+def marked(text: str, is_label: bool = False) -> str:
     """A plain text as HTML, in which the first use of each term can be tapped."""
     pieces, seen = [], set()
     for at, piece in enumerate(re.split(pattern(), text, flags=re.IGNORECASE)):
         shown, term = html.escape(piece), look_up(piece) if at % 2 else None
         if term and term not in seen:
             seen.add(term)
-            written = " ".join(f'{name}="{value}"' for name, value in attributes(term).items())
-            shown = f"<dfn {written}>{shown}</dfn>"
+            written = (f'{name}="{value}"' for name, value in attributes(term, is_label).items())
+            shown = f"<dfn {' '.join(written)}>{shown}</dfn>"
         pieces.append(shown)
     return "".join(pieces)

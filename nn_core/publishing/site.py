@@ -8,6 +8,7 @@ from string import Template
 from typing import Any
 
 from ..home import app_folder
+from ..lessons import glossary
 from ..lessons.content import Lesson, as_json
 from ..live.views.train.one_file import for_script, modules_from
 from .blocking import wait_for
@@ -28,10 +29,10 @@ PAGES = {
     "Draw": ("Draw", "the-app"),
     "The full app": ("Full_app", "the-app"),
 }
-_UNLISTED = ("the-app", "teach", "homework")  # modules whose pages are not in the bar
+_UNLISTED = ("the-app", "homework")  # modules whose pages are not in the bar
 _OFFLINE = "glassnet-offline.js"
 _SHEETS = ("site/theme.css", "lib/base.css", "shell/shell.css", "site/site.css", "site/font.css")
-_FIRST_VIEWS = ("train/player", "shell/sliders")
+_FIRST_VIEWS = ("train/player", "train/welcome", "shell/sliders", "shell/help")
 _FONT_RULE = b"""@font-face {
   font-family: "Source Sans";
   font-weight: 200 900;
@@ -60,10 +61,11 @@ def _versioned(kind: str, files: Files) -> str:
 
 
 def _engine(static: Files, lessons: Mapping[str, Lesson]) -> bytes:
-    """nn_core as a wheel lays it out, with the lessons and the sources of a saved page."""
+    """nn_core as a wheel lays it out, with the lessons, glossary and a saved page's sources."""
     code = {k: v for k, v in read_folder(PACKAGE, "**/*.py").items() if not k.startswith("_app/")}
     texts = {name: content for name, content in static.items() if name.endswith((".js", ".css"))}
     app = _under("static/", texts)
+    app[glossary.FILE] = (app_folder() / glossary.FILE).read_bytes()
     app[LESSONS] = json.dumps([as_json(lesson) for lesson in lessons.values()]).encode()
     return compressed(zipped(_under("nn_core/", code | _under("_app/", app))))
 

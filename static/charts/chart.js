@@ -36,7 +36,7 @@ export class Chart {
    * @param {boolean} [log] the scale; left out, it follows the curves until the user picks one
    * @param {HTMLElement} [title]
    */
-  constructor(log, title = el("h2", {}, "Loss: how wrong it is")) {
+  constructor(log, title = el("h2", {}, "Loss")) {
     this.surface = new Surface(() => this.draw());
     this.legend = el("div", { class: "gn-legend" });
     this.tip = el("div", { class: "gn-tip", hidden: "" });

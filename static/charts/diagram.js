@@ -5,6 +5,7 @@ import { el, fitText, panel, Raster, Surface, setText } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { ARROWS } from "../lib/keys.js";
 import { confidence, layerStarts } from "../lib/network.js";
+import { setLabel } from "../lib/terms.js";
 import { outlined } from "./axes.js";
 import { lineKey } from "./chart.js";
 import { drawSamples } from "./field.js";
@@ -173,7 +174,7 @@ export class Diagram {
       const sizes = Float32Array.from(sample, size).sort();
       least = sizes[Math.floor(sizes.length * (1 - MOST_EDGES / this.edges.length))] || 1e-30;
     }
-    setText(this.note, least ? "strongest weights only" : "thicker: larger weight");
+    setLabel(this.note, least ? "strongest weights only" : "thicker: larger weight");
     this.drawn = this.edges.filter((edge) => size(edge) >= least || touches(edge));
     const thickest = (this.surface.em / 16) * (this.edges.length > 100 ? 2.2 : 6);
     for (const edge of this.drawn) {

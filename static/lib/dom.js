@@ -172,3 +172,21 @@ export function placeBeside(card, target, gap = 8) {
   const [x, y] = places.find(fits) ?? [across, bottom];
   Object.assign(card.style, { left: `${x}px`, top: `${y}px` });
 }
+
+/** Show a modal dialog in a parent. It removes itself when it is closed. */
+export function showDialog(parent, title, ...content) {
+  const close = el("button", { onclick: () => box.close() }, "Close");
+  const header = el("header", {}, el("h2", {}, title), close);
+  const attributes = { class: "gn-dialog", role: "dialog", "aria-label": title, closedby: "any" };
+  const box = el("dialog", { ...attributes, onclose: () => box.remove() }, header, ...content);
+  parent.append(box);
+  box.showModal();
+  return box;
+}
+
+/** Go to an address of Glassnet's own, as a click on a link to it would. */
+export function followLink(root, href) {
+  const anchor = root.appendChild(el("a", { href, "data-page": "" }));
+  anchor.click();
+  anchor.remove();
+}

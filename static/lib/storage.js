@@ -47,6 +47,7 @@ const lasting = new Store("localStorage", () => ({
   painting: "",
   solved: [],
   lessons: {},
+  wasOfferedTour: false,
 }));
 /** What this tab alone keeps: `read()` and `write(changes)`. */
 export const tab = new Store("sessionStorage", () => ({

@@ -1,8 +1,10 @@
 /** The player's buttons and timeline, and their keys. */
 
+import { edit } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { usesKey, wasOnlyClicked } from "../lib/keys.js";
+import { setLabel } from "../lib/terms.js";
 import { Part } from "../lib/view.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
@@ -36,7 +38,9 @@ export class Toolbar extends Part {
     this.epoch = el("span");
     const help = "Change the learning rate or lambda from this step on";
     this.branch = el("button", { title: help, hidden: true, onclick: () => commands.branch() });
-    this.longer = el("button", { onclick: () => commands.longer() }, "Train longer");
+    this.longer = el("button", { hidden: true, onclick: () => commands.longer() }, "Train longer");
+    const reset = () => edit({ set_defaults: 1 });
+    this.defaults = el("button", { class: "gn-quiet", hidden: true, onclick: reset });
     this.element = el(
       "div",
       { class: "gn-toolbar" },
@@ -45,9 +49,7 @@ export class Toolbar extends Part {
       icon("step", "Step", "→"),
       el("div", { class: "gn-stack gn-clock" }, this.step, this.epoch),
       el("div", { class: "gn-timeline" }, this.timeline, this.labels),
-      this.speedPicker,
-      this.branch,
-      this.longer,
+      el("div", { class: "gn-extras" }, this.defaults, this.speedPicker, this.branch, this.longer),
     );
 
     const onKey = (event) => {
@@ -89,7 +91,7 @@ export class Toolbar extends Part {
     const { step } = frames[index].scores;
     const epoch = scene.rows[0] ? (step * scene.batch) / scene.rows[0] : 0;
     setText(this.step, `Step ${count(step)}`);
-    setText(this.epoch, `epoch ${epoch.toFixed(epoch < 10 ? 2 : 0)}`);
+    setLabel(this.epoch, `epoch ${epoch.toFixed(epoch < 10 ? 2 : 0)}`);
     this.play.ariaLabel = playing ? "Pause" : "Play";
     this.label(stops);
     this.timeline.max = stops.length - 1;
@@ -98,8 +100,14 @@ export class Toolbar extends Part {
     this.isFinishing =
       Boolean(options.from) && (playing || playback.atEnd || step === options.from);
     setText(this.branch, this.isFinishing ? "Finish the change" : "Continue from here");
-    this.branch.hidden = this.longer.hidden = !tools;
-    this.branch.disabled = step === 0 && !this.isFinishing;
-    this.longer.disabled = !options.longer || Boolean(playback.divergedAt) || !scene.rows[0];
+    // Each is there only while it applies.
+    const { atEnd, divergedAt } = playback;
+    const isPaused = !playing && !atEnd && step > 0;
+    this.branch.hidden = !(tools && (isPaused || this.isFinishing));
+    this.longer.hidden = !(tools && atEnd && options.longer && !divergedAt && scene.rows[0]);
+    this.speedPicker.hidden = !this.longer.hidden;
+    this.defaults.hidden = !(tools && options.defaults && this.branch.hidden);
+    setText(this.defaults, `Use the defaults for ${options.defaults}`);
+    this.element.dataset.tools = tools;
   }
 }

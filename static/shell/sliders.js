@@ -1,8 +1,9 @@
 /** The three main sliders. Held, one asks the player for previews; released, it edits the address. */
 
 import { edit, onPlace } from "../lib/address.js";
-import { el, setText } from "../lib/dom.js";
+import { el } from "../lib/dom.js";
 import { hold } from "../lib/hold.js";
+import { setLabel } from "../lib/terms.js";
 import { ValueBox } from "../lib/value-box.js";
 
 class Slider {
@@ -35,8 +36,8 @@ class Slider {
     this.input.max = this.stops.length - 1;
     this.input.value = this.at = this.stops.indexOf(described.value);
     this.element.hidden = false;
-    setText(this.label, described.label);
-    setText(this.help, described.help);
+    setLabel(this.label, described.label);
+    setLabel(this.help, described.help);
     this.showValue();
   }
 

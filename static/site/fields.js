@@ -2,6 +2,7 @@
 
 import { edit } from "../lib/address.js";
 import { el, setText, tickBox } from "../lib/dom.js";
+import { sentence, setLabel, setSentence } from "../lib/terms.js";
 import { ValueBox } from "../lib/value-box.js";
 
 const CHANGING = ["value", "help"]; // a control stays while only these change
@@ -30,7 +31,7 @@ const KINDS = {
       input.value = options.findIndex(([value]) => value === text);
       name();
     };
-    return { parts: [el("b", {}, label), input, box.element], show };
+    return { parts: [title(label), input, box.element], show };
   },
 
   count({ label, range: [min, max] }, change) {
@@ -42,7 +43,7 @@ const KINDS = {
       input.value = value;
       oninput();
     };
-    return { parts: [el("b", {}, label), output, input], show };
+    return { parts: [title(label), output, input], show };
   },
 
   layers({ parts }, _, send) {
@@ -53,11 +54,12 @@ const KINDS = {
       for (const [at, box] of [...row.children].entries()) box.hidden = at >= slider.valueAsNumber;
     };
     slider.addEventListener("input", fit);
+    const hint = sentence("p", parts[0].help, { class: "gn-hint" });
     const show = (field) => {
       for (const [at, each] of [depth, ...boxes].entries()) each.show(field.parts[at]);
       fit();
     };
-    return { parts: [...depth.parts, el("p", { class: "gn-hint" }, parts[0].help), row], show };
+    return { parts: [...depth.parts, hint, row], show };
   },
 
   number({ label, range: [min, max] }, change) {
@@ -88,7 +90,7 @@ const KINDS = {
       { class: "site-pills", role: "group", "aria-label": label },
       ...buttons,
     );
-    return { parts: [el("b", {}, label), group], show };
+    return { parts: [title(label), group], show };
   },
 
   switch({ label }, change) {
@@ -100,10 +102,17 @@ const KINDS = {
   },
 
   buttons({ buttons }, _, send) {
-    const button = ({ label, edits }) => el("button", { onclick: () => send(edits) }, label);
+    const button = ({ label, edits, about }) =>
+      el("button", { onclick: () => send(edits) }, about ? el("b", {}, label) : label, about);
     return { parts: [el("div", { class: "site-buttons" }, ...buttons.map(button))], show() {} };
   },
 };
+
+function title(label) {
+  const element = el("b");
+  setLabel(element, label);
+  return element;
+}
 
 function control(field, send) {
   return KINDS[field.kind](field, (text) => send(editsOf(field, text)), send);
@@ -114,7 +123,7 @@ function single(label, input, change) {
   const show = ({ value: text }) => {
     input.value = text;
   };
-  return { parts: [el("label", {}, el("b", {}, label), input)], show };
+  return { parts: [el("label", {}, title(label), input)], show };
 }
 
 /** A list of fields. One that is being dragged or typed in keeps the visitor's value. */
@@ -148,7 +157,7 @@ export class Fields {
       const made = before.get(shape) ?? this.#make(field);
       this.#made.set(shape, made);
       if (!made.isInHand) made.show(field);
-      if (made.help) setText(made.help, field.help);
+      if (made.help) setSentence(made.help, field.help);
     }
     for (const [shape, { element }] of before) if (!this.#made.has(shape)) element.remove();
     for (const [at, { element }] of [...this.#made.values()].entries()) {

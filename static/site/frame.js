@@ -3,7 +3,7 @@
 import { go, onAddress, onPlace, pageOf } from "../lib/address.js";
 import { readTheme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
-import { rethemeAll, unmountAll } from "../lib/mount.js";
+import { mount, rethemeAll, unmountAll } from "../lib/mount.js";
 import { keepPlace, linkFor } from "../shell/navigation.js";
 import { NoticeLine } from "../shell/notice-line.js";
 
@@ -24,10 +24,11 @@ export class Frame {
     const links = pages.filter(({ listed }) => listed).map(anchor);
     this.nav = el("nav", {}, el("h1", {}, "Glassnet"), ...links);
     this.actions = el("div", { class: "site-actions" });
+    this.help = el("div");
     this.notes = el("div", { class: "gn-notes", role: "alert", hidden: "" });
     this.tray = el("div", { class: "gn-tray" }, new NoticeLine().element);
     this.main = el("main");
-    const bar = el("header", { class: "gn-row site-bar" }, this.nav, this.actions);
+    const bar = el("header", { class: "gn-row site-bar" }, this.nav, this.actions, this.help);
     root.append(bar, this.notes, this.main, this.tray);
 
     const renew = ({ target }) => {
@@ -63,6 +64,7 @@ export class Frame {
     this.wanted = wanted;
     this.page?.stop?.();
     unmountAll();
+    mount(this.help, "shell/help");
     this.page = null;
     this.show({});
     const { default: Page } = await import(`./${wanted.module}.js`);
@@ -79,7 +81,7 @@ export class Frame {
   /** What a page wants of the frame. */
   show({ notes = [], actions = [], navigation = true, projecting = false }) {
     this.#note({ page: notes });
-    this.nav.hidden = !navigation;
+    this.nav.hidden = this.help.hidden = !navigation;
     document.body.dataset.projecting = projecting;
     if (this.actions.firstChild !== actions[0]) this.actions.replaceChildren(...actions);
   }

@@ -1,4 +1,4 @@
-/** What opens over a page: menus and dialogs. */
+/** The menus that open over a page. */
 
 import { el } from "../lib/dom.js";
 
@@ -18,14 +18,4 @@ addEventListener("keydown", ({ key }) => {
 export function menu(label, ...content) {
   const summary = el("summary", { role: "button" }, label);
   return el("details", { class: "site-menu" }, summary, el("div", {}, ...content));
-}
-
-/** Show a dialog in a parent, and resolve when it has been closed. */
-export function dialog(parent, title, ...content) {
-  const close = el("button", { onclick: () => box.close() }, "Close");
-  const header = el("header", {}, el("h2", {}, title), close);
-  const box = el("dialog", { role: "dialog", "aria-label": title }, header, ...content);
-  parent.append(box);
-  box.showModal();
-  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.remove())));
 }

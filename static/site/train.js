@@ -1,13 +1,13 @@
 /** The Train page, as nn_core/live/address/forms/train.py describes it. */
 
 import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
-import { el } from "../lib/dom.js";
+import { el, showDialog } from "../lib/dom.js";
 import { mount, unmount } from "../lib/mount.js";
 import { Part } from "../lib/view.js";
 import { download } from "../shell/downloads.js";
 import { picking } from "../shell/navigation.js";
 import { editsOf, Fields } from "./fields.js";
-import { dialog, menu } from "./overlays.js";
+import { menu } from "./overlays.js";
 import { Projector } from "./projector.js";
 import { needsTheApp } from "./the-app.js";
 
@@ -22,7 +22,8 @@ export default class Train extends Part {
     [this.sliders, this.more, this.player] = ["sliders", "more", "player"].map((n) => part(n));
     this.controls = el("div", { class: "site-controls" }, this.sliders, this.more);
     const stage = el("div", { class: "site-stage" }, this.controls, this.player);
-    main.append(el("div", { class: "site-train" }, this.datasets, stage));
+    this.welcome = part("welcome");
+    main.append(this.welcome, el("div", { class: "site-train" }, this.datasets, stage));
     this.stops.push(onAddress(() => this.follow()));
     this.follow();
   }
@@ -39,18 +40,16 @@ export default class Train extends Part {
     this.datasets.hidden = !datasets;
     this.more.hidden = !Object.keys(menus).length;
     this.controls.hidden = this.more.hidden && !views.sliders;
-    if (views.sliders) mount(this.sliders, views.sliders.path, views.sliders.options);
-    else unmount(this.sliders);
-    if (views.player) {
-      this.absent = this.absent?.remove();
-      mount(this.player, views.player.path, views.player.options);
-    } else {
-      unmount(this.player);
-      this.absent ??= this.player.appendChild(needsTheApp("A table of your own needs"));
+    this.welcome.hidden = !views.welcome;
+    for (const name of ["welcome", "sliders", "player"]) {
+      if (views[name]) mount(this[name], views[name].path, views[name].options);
+      else unmount(this[name]);
     }
+    if (views.player) this.absent = this.absent?.remove();
+    else this.absent ??= this.player.appendChild(needsTheApp("A table of your own needs"));
   }
 
-  showDatasets({ label, options, value }) {
+  showDatasets({ label, parts, value }) {
     const button = ([name, text]) => {
       const src = new URL(`../datasets/${name}.png`, import.meta.url);
       const onclick = () => edit(picking(name));
@@ -58,7 +57,14 @@ export default class Train extends Part {
     };
     if (!this.datasets.firstChild) {
       this.datasets.setAttribute("aria-label", label);
-      this.datasets.append(el("b", {}, label), ...options.map(button));
+      const group = ({ label, options }) =>
+        el(
+          "div",
+          { role: "group", "aria-label": label },
+          el("b", {}, label),
+          ...options.map(button),
+        );
+      this.datasets.append(...parts.map(group));
     }
     for (const each of this.datasets.querySelectorAll("button")) {
       each.setAttribute("aria-pressed", each.name === value);
@@ -98,7 +104,7 @@ export default class Train extends Part {
     ];
   }
 
-  async share() {
+  share() {
     const { title, link, looks, fields, note } = this.described.share;
     const handout = el("div");
     // A recorded description was made without them.
@@ -112,9 +118,8 @@ export default class Train extends Part {
     choices.show(fields);
     Object.assign(picked, ...fields.map((field) => editsOf(field, field.value)));
     const caution = el("p", { class: "gn-hint" }, note);
-    const closing = dialog(this.main, title, choices.element, handout, caution);
+    const box = showDialog(this.main, title, choices.element, handout, caution);
+    box.addEventListener("close", () => unmount(handout));
     renew();
-    await closing;
-    unmount(handout);
   }
 }

@@ -6,6 +6,7 @@ import { ScaleLegend } from "../charts/tiles.js";
 import { edit } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, panel, Surface, tickBox } from "../lib/dom.js";
+import { setLabel } from "../lib/terms.js";
 import { Painter } from "./painter.js";
 
 export class Boundary {
@@ -28,9 +29,10 @@ export class Boundary {
   setScene(scene, canPaint) {
     this.scene = scene;
     this.grid = null;
+    this.element.dataset.painted = scene.dataset === "painted";
     if (this.painter.setScene(scene, canPaint)) this.points = readPoints(scene.points);
     this.limit = valueLimit(this.points);
-    this.title.textContent = this.heading;
+    setLabel(this.title, this.heading);
     this.legend.replaceChildren(...this.legendEntries(canPaint));
     this.drawOverlay();
   }
@@ -51,7 +53,7 @@ export class Boundary {
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
     entries.push(el("span", {}, "● training"), this.heldOut);
     if (classes.length) {
-      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "paler: less sure"));
+      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "faint: less sure"));
     } else {
       const scale = new ScaleLegend();
       scale.show(this.limit * target[2], { centre: target[1] });

@@ -6,6 +6,7 @@ import { ScaleLegend } from "../charts/tiles.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, panel, Surface } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
+import { setLabel } from "../lib/terms.js";
 
 export class ColumnsView {
   constructor(redraw) {
@@ -35,13 +36,13 @@ export class ColumnsView {
     this.scene = scene;
     this.frame = null;
     const isClass = scene.classes.length > 0;
-    this.weightsTitle.textContent =
-      scene.sizes.length > 2 ? "Average gradient by feature" : "Weights by feature";
-    this.resultsTitle.textContent = isClass ? "Confusion matrix" : "Predicted against true";
+    const shown = scene.sizes.length > 2 ? "Average gradient" : "Weights";
+    setLabel(this.weightsTitle, `${shown} by feature`);
+    setLabel(this.resultsTitle, isClass ? "Confusion matrix" : "Predicted against true");
     const rows = count(isClass ? scene.matrixRows : scene.truth.length);
     const reading = isClass
-      ? "Rows: true class. Columns: its guess."
-      : "On the line is exactly right.";
+      ? "Rows: true class. Columns: predicted class."
+      : "A dot on the line is exactly right.";
     this.resultsNote.textContent = `${rows} ${scene.judgedOn} rows. ${reading}`;
   }
 

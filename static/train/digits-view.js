@@ -5,6 +5,7 @@ import { edit } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, fitText, panel, Surface, setText, Tabs } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
+import { setLabel } from "../lib/terms.js";
 
 /** How many weights a network with filters has, beside the dense network that Draw uses. */
 function weightBars({ all, inFilters, dense, denseLayers }) {
@@ -27,7 +28,7 @@ export class DigitsView {
       redraw();
     };
     [this.classes, this.nodes, this.samples] = [0, 1, 2].map(() => new Surface(refresh));
-    this.scale = new ScaleLegend("against it", "for it");
+    this.scale = new ScaleLegend("lowers the score", "raises it");
     this.nodeScale = new ScaleLegend();
     this.title = el("h2");
     this.nodesTitle = el("h2");
@@ -70,12 +71,13 @@ export class DigitsView {
     this.nodesPanel.hidden = !hasHidden;
     this.credit.textContent = scene.credit;
     const part = scene.judgedOn === "test" ? "Test" : "Validation";
-    this.samplesTitle.textContent = `${part} ${scene.target[0]}s, and its guesses`;
+    setLabel(this.samplesTitle, `${part} ${scene.target[0]}s, with the predictions`);
     this.hasNames = scene.classes.some((name) => name.length > 1);
     const each = this.hasNames ? "class" : scene.target[0];
-    this.title.textContent = hasHidden
+    const title = hasHidden
       ? `Gradient of each ${each}’s score, on average`
-      : `Weights: what each ${each}’s score looks for`;
+      : `Weight images: what each ${each}’s score looks for`;
+    setLabel(this.title, title);
     this.counts.replaceChildren(...(scene.conv ? weightBars(scene.weightCounts) : []));
     this.tabs.show({ learned: "Learned", raw: "Raw" }, scene.raw ? "raw" : "learned");
   }
@@ -83,8 +85,11 @@ export class DigitsView {
   show(frame, next, share) {
     // From a start of zeros, all is learned.
     this.tabs.element.hidden = !frame.left;
-    const start = frame.left?.[0] < 1 ? "what is left of the start" : "start";
-    const meaning = this.scene.raw ? "Raw: with the random start" : `Learned: now minus ${start}`;
+    const start =
+      frame.left?.[0] < 1
+        ? "without what remains of the initial weights"
+        : "the change from the initial weights";
+    const meaning = this.scene.raw ? "Raw: includes the initial weights" : `Learned: ${start}`;
     setText(this.meaning, frame.left ? meaning : "");
     this.isLearned = frame.left && !this.scene.raw;
     this.drawClasses(frame, next, share);
@@ -123,7 +128,7 @@ export class DigitsView {
     });
     const weights = this.scene.conv ? "Layer 1’s filters, 5×5 each" : "First-layer weights";
     const title = `${this.isLearned ? "Learned by layer 1" : weights}${shown < all ? `, ${shown} of ${all}` : ""}`;
-    setText(this.nodesTitle, title);
+    setLabel(this.nodesTitle, title);
     this.nodeScale.show(frame.nodeLimit[0], { saturated: !this.scene.conv });
     this.nodes.describe(`${title}: colours span ±${number(frame.nodeLimit[0], 2)}.`);
   }

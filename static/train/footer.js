@@ -1,8 +1,9 @@
-/** Under the pictures: the recipe, and how the run went, once playback has got to its end. */
+/** Under the pictures: what is happening, how the run went once it has ended, and its recipe. */
 
 import { changed, edit, go, parameters, place } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
+import { setLabel, setSentence } from "../lib/terms.js";
 import { challengeLine } from "./challenge.js";
 
 const PREVIEWS = {
@@ -13,28 +14,27 @@ const PREVIEWS = {
 
 export class Footer {
   constructor() {
-    this.recipe = el("span");
-    this.defaults = el("button", { class: "gn-quiet", onclick: () => edit({ set_defaults: 1 }) });
-    this.verdict = el("p", { role: "status" });
+    this.recipe = el("div", { class: "gn-recipe" });
+    [this.title, this.text] = [el("b"), el("span")];
+    this.verdict = el("p", { role: "status" }, this.title, this.text);
     const fix = () => go([this.fixed, place()?.own].filter(Boolean).join("&"));
     this.fix = el("button", { class: "gn-primary", hidden: "", onclick: fix });
     this.next = el("a", { hidden: "", "data-page": "" }, "See its mistakes");
     this.keep = el("button", { hidden: "", onclick: () => edit({ set_keep: this.keeps }) });
-    this.defaults.hidden = true;
     this.element = el(
       "div",
       { class: "gn-footer" },
       el("div", { class: "gn-verdict" }, this.verdict, this.fix, this.keep, this.next),
-      el("div", { class: "gn-recipe" }, this.recipe, this.defaults),
+      this.recipe,
     );
   }
 
   /** @param {"" | "good" | "warns"} tone */
-  say(tone, title, text) {
-    if (this.said === title + text) return; // or a screen reader would repeat it
-    this.said = title + text;
+  say(tone, title, text, isPassing = false) {
+    this.verdict.ariaLive = isPassing ? "off" : "polite"; // too quick for a screen reader
     this.verdict.dataset.tone = tone;
-    this.verdict.replaceChildren(title ? el("b", {}, `${title}. `) : "", text);
+    setLabel(this.title, title && `${title}. `);
+    setSentence(this.text, text);
   }
 
   showProblem({ title, text }) {
@@ -50,9 +50,7 @@ export class Footer {
   /** @param {string | null} previewing while a slider is held, how its preview stands */
   show(playback, options, allowed, previewing, isBehind) {
     const { scene, end, atEnd, target } = playback;
-    setText(this.recipe, scene.line + (scene.preset ? ` · preset ${scene.preset}` : ""));
-    this.defaults.hidden = !(allowed.tools && options.defaults);
-    setText(this.defaults, `Use the defaults for ${options.defaults}`);
+    setLabel(this.recipe, scene.line);
 
     const verdict = atEnd && !previewing ? end.verdict : undefined;
     this.fix.hidden = !(allowed.fix && verdict?.link);
@@ -77,14 +75,11 @@ export class Footer {
     } else if (atEnd && end.check) this.say(...challengeLine(end, parameters(), isBehind));
     else if (verdict) this.say(verdict.tone, verdict.title, verdict.text);
     else if (target !== null && playback.trained < playback.step) this.showTraining(playback);
-    else if (scene.seconds) {
-      const time = `All ${count(scene.steps)} steps take about ${duration(scene.seconds)}.`;
-      this.say("", "A long run", `${time} It trains only while you watch.`);
-    } else {
-      const check = scene.rows[2]
-        ? "Tune on validation; reveal the test once, at the end."
-        : "Test examples check it.";
-      this.say("", "", `The network learns from the training examples only. ${check}`);
+    else {
+      const wait = scene.seconds
+        ? ` All ${count(scene.steps)} steps take about ${duration(scene.seconds)}, and run only while you watch.`
+        : "";
+      this.say("", "", playback.frames[playback.index].scores.says + wait, playback.playing);
     }
   }
 

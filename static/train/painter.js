@@ -58,7 +58,12 @@ export class Painter {
         for (const other of buttons) other.ariaPressed = other === button;
       };
       const pressed = String(value === this.brush);
-      const button = el("button", { "aria-pressed": pressed, onclick: choose }, ...label);
+      const button = el(
+        "button",
+        { "aria-pressed": pressed, onclick: choose },
+        el("span", {}, ...label),
+      );
+      button.value = value;
       return button;
     });
     return el("span", { class: "gn-brushes", role: "group", "aria-label": "Brush" }, ...buttons);

@@ -45,7 +45,7 @@ export class PlaneView {
     if (String(keys) !== String([...this.off])) this.off = new Set(keys);
     this.part = this.scene.sealed ? this.scene.judgedOn : "test";
     this.boundary.showHeldOut(this.part, parameters.get("test_points") !== "hidden");
-    const hints = [this.scene.sizes.length > 2 && "Click a node to switch it off"];
+    const hints = [this.scene.sizes.length > 2 && "Click a hidden node to switch it off"];
     if (this.diagram.annotate) hints.push("Drag a line, or a node for its bias, up or down");
     setText(this.diagram.hint, hints.at(-1) || "");
   }
@@ -65,7 +65,7 @@ export class PlaneView {
     const figure = this.scene.classes.length ? `accuracy ${percent(score)}` : `R² ${number(score)}`;
     this.boundary.show(
       grid,
-      `The network's answers at step ${count(step)}: ${this.part} ${figure}.`,
+      `The network's predictions at step ${count(step)}: ${this.part} ${figure}.`,
     );
     this.diagram.show(grid, weights, exact, this.off);
   }

@@ -3,6 +3,7 @@
 import { edit } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
+import { setLabel } from "../lib/terms.js";
 
 const START_STEPS = 10; // the check of the first loss is about the start, and goes with it
 
@@ -10,7 +11,7 @@ function figure(className = "") {
   const parts = [el("span"), el("b"), el("small"), el("small")];
   const element = el("div", { class: `gn-figure ${className}` }, ...parts);
   const set = (...texts) => {
-    for (const [index, part] of parts.entries()) setText(part, texts[index]);
+    for (const [index, part] of parts.entries()) setLabel(part, texts[index]);
     element.classList.toggle("gn-long", texts[1].replace("%", "").length > "0.123".length);
   };
   return { element, set };
@@ -76,16 +77,16 @@ export class Readout {
       const start = `First loss ${first < 1000 ? first.toFixed(3) : number(first)}`;
       lines.push(
         scene.atChance
-          ? `✓ ${start} ≈ ${chance}, an even guess`
-          : `${start}, not ${chance}: its starting weights already favoured some answers`,
+          ? `✓ ${start} ≈ ${chance}, chance level`
+          : `${start}, not ${chance}: the initial weights favoured some classes`,
       );
     }
     if (scores.margin_accuracy !== null) {
       lines.push(`Margin accuracy ${percent(scores.margin_accuracy)} (training, margin ≥ 1)`);
     }
     if (frames[0].scores.penalty || scores.penalty || frames.at(-1).scores.penalty) {
-      lines.push(`Penalty ${number(scores.penalty)}, on top of the loss`);
+      lines.push(`Regularisation adds ${number(scores.penalty)} to the loss`);
     }
-    setText(this.lines, lines.join("\n"));
+    setLabel(this.lines, lines.join("\n"));
   }
 }

@@ -115,7 +115,7 @@ def test_a_menu_follows_a_second_edit_a_refusal_back_and_a_reload(visit_still):
 
 def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit_still):
     page = visit_still("/Compare?steps=5")
-    for side, label in (("Columns", "Activation"), ("Rows", "Nothing")):
+    for side, label in (("Columns", "Activation function"), ("Rows", "Nothing")):
         page.get_by_role("combobox", name=side).click()
         page.get_by_role("option", name=label, exact=True).click()
         expect_value(page.get_by_label("Values for the columns"), re.compile("^relu,"))
@@ -124,7 +124,7 @@ def test_the_sweep_form_follows_a_second_edit_back_and_a_reload(visit_still):
     page.go_back()
     expect_value(page.get_by_label("Values for the rows"), "1,2,4,8,16")
     page.reload()
-    expect_value(page.get_by_role("combobox", name="Columns"), "Activation")
+    expect_value(page.get_by_role("combobox", name="Columns"), "Activation function")
     expect(page.locator(".gn-heading").first).to_contain_text("ReLU")
 
 

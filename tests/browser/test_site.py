@@ -22,7 +22,7 @@ from tests.browser.pages import go, type_value
 from tests.browser.tour import PAGES, tour
 
 PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
-FIRST = reading.FOLDER / "1-line.toml"
+FIRST = reading.FOLDER / "2-line.toml"
 APP = "https://app.example"
 PLAYBACK = f"document.querySelector('{PLAYER}').player.playback"
 

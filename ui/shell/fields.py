@@ -1,12 +1,14 @@
 """Streamlit's widgets for the fields that nn_core/live/address/forms describes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from nn_core.config import SETTINGS
 from nn_core.config.controls import STOPS, number_text
+from nn_core.lessons.glossary import marked
 from nn_core.live.address.forms.fields import Button, Edits, Field
 
 from . import assets, browser
@@ -27,16 +29,28 @@ def draw(field: Field, **style: Any) -> None:
         with st.container(key="widths", horizontal=True, gap="xsmall"):
             for box in nodes[: int(str(depth.value))]:
                 draw(box, width=130)
+    elif field.kind == "groups":
+        for part in field.parts:
+            draw(part)
     elif field.kind == "buttons":
         with st.container(horizontal=not field.closes, gap="xsmall" if field.closes else "small"):
             for each in field.buttons:
                 button(each, **style)
     elif field.kind == "stops":
-        _stops(field, send)
+        _stops(_labelled(field), send)
     else:
-        widget(field, send, **style)
+        widget(_labelled(field), send, **style)
     if field.help:
-        st.caption(field.help)
+        st.caption(marked(field.help), unsafe_allow_html=True)
+
+
+def _labelled(field: Field) -> Field:
+    """Draws a setting's label, if it holds a term: Streamlit's own labels cannot be tapped."""
+    label = marked(field.label, is_label=True)
+    if not field.help or field.kind == "switch" or field.unlabelled or "<dfn" not in label:
+        return field
+    st.html(f'<p class="field-label">{label}</p>')
+    return replace(field, unlabelled=True)
 
 
 def button(described: Button, first: Callable[[], None] = lambda: None, **style: Any) -> None:
@@ -46,7 +60,8 @@ def button(described: Button, first: Callable[[], None] = lambda: None, **style:
         first()
         browser.send(described.edits)
 
-    st.button(described.label, on_click=press, **style)
+    label = f"**{described.label}** {described.about}" if described.about else described.label
+    st.button(label, on_click=press, **style)
 
 
 def widget(field: Field, send: Callable[[Edits], None], **style: Any) -> Edits:
@@ -111,7 +126,7 @@ def _held(field: Field) -> Any:
             return text == "true"
         case "several":
             return text.split(",") if text else []
-        case "choice" | "tabs":
+        case "choice" | "tabs" | "datasets":
             return text if text in dict(field.options) else None
     return field.value
 
@@ -134,6 +149,7 @@ def _stops(field: Field, send: Callable[[Edits], None]) -> None:
     moved = bound(_key(field), value, lambda new: send(field.edits(new)))
     typed = bound(f"type-{name}", stops[value], enter)
     label = field.label
+    moved["label_visibility"] = "collapsed" if field.unlabelled else "visible"
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom", gap="xsmall"):
         st.select_slider(label, sorted(stops, key=float), format_func=stops.__getitem__, **moved)
         st.text_input(f"Type a value for {label}", label_visibility="collapsed", width=84, **typed)

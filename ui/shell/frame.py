@@ -23,7 +23,7 @@ PAGES = {
     "Teach": "Teach",
     "Homework": "Homework",
 }
-NOT_IN_BAR = ("Teach", "Homework")  # reached from the list of lessons, or by a teacher's link
+NOT_IN_BAR = ("Homework",)  # reached by a teacher's link
 
 
 def plain(text: str) -> str:
@@ -64,7 +64,13 @@ def bar(title: str, navigation: bool = True) -> DeltaGenerator:
         for name in [name for name in PAGES if name not in NOT_IN_BAR]:
             place = row.container(key="here", width="content") if name == title else row
             place.page_link(_page(name))
-    return row.container(key="actions", horizontal=True, horizontal_alignment="right", gap="xsmall")
+    actions = row.container(
+        key="actions", horizontal=True, horizontal_alignment="right", gap="xsmall"
+    )
+    if navigation:
+        with actions:
+            browser.view("shell/help", "content")
+    return actions
 
 
 def projector_button(projector: Projector) -> None:

@@ -99,7 +99,7 @@ def test_a_held_slider_previews_and_a_released_one_plays_from_the_start(visit):
     nudge(page, "Learning rate")
     page.get_by_test_id("stPopoverButton").filter(has_text="Network").click()
     page.get_by_text("Biases", exact=True).click()
-    page.get_by_label("Seed", exact=True).fill("5")
+    page.get_by_label("Random seed", exact=True).fill("5")
     page.keyboard.press("Enter")
     steps = [{"l2": 0.01}, {"learning_rate": 0.2}, {"bias": False}, {"seed": 5}]
     configs = [preset(steps=300, learning_rate=0.15)]
@@ -109,7 +109,7 @@ def test_a_held_slider_previews_and_a_released_one_plays_from_the_start(visit):
         shows(page, config)
         assert link(page) == links.write(config)
         page.go_back()
-    expect_value(page.get_by_label("Seed", exact=True), "0")
+    expect_value(page.get_by_label("Random seed", exact=True), "0")
     expect(page.get_by_role("slider", name="Lambda")).to_have_attribute("aria-valuetext", "0")
 
 
@@ -169,9 +169,9 @@ def test_mnist_shows_what_was_learned_and_menus_leave_its_run_alone(visit_still)
     page.evaluate(f"window.kept = document.querySelector('{PLAYER}').player.playback")
     for _ in range(3):
         press(page, "Learning", exact=False)
-        expect(page.get_by_text("Rate decay")).to_be_visible()
+        expect(page.get_by_text("Learning rate decay")).to_be_visible()
         page.keyboard.press("Escape")
-        expect(page.get_by_text("Rate decay")).to_have_count(0)
+        expect(page.get_by_text("Learning rate decay")).to_have_count(0)
     assert state(page, "player.playback === window.kept")
     skip_to_end(page)
     expect(page.locator(".gn-test")).to_contain_text("all 10,000")

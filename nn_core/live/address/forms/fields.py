@@ -15,6 +15,7 @@ Kind = Literal[
     "choice",  # one of the options, from a drop-down list
     "tabs",  # one of the options, which are side by side
     "datasets",  # one of the options, each with its picture
+    "groups",  # one choice, whose options are shared out among its parts
     "several",  # some of the options, with commas between
     "columns",  # some of a table's columns, as a list, since their names can hold commas
     "buttons",
@@ -25,6 +26,7 @@ Kind = Literal[
 class Button:
     label: str
     edits: Edits
+    about: str = ""  # a line under the label
 
 
 @dataclass(frozen=True)

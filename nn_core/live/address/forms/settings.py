@@ -42,7 +42,7 @@ def layers_field(config: Config) -> Field:
         "Hidden layers",
         str(len(config.hidden)),
         range=(0, MOST_LAYERS),
-        help="Each layer builds on the shapes of the last.",
+        help="The network's depth. Each layer combines the patterns that the one before found.",
     )
     limits = 1, ceilings.widest(config.dataset)
     nodes = [

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from nn_core.config import DATASETS, Config
 from nn_core.config.controls import GROUPS
-from nn_core.config.presets import PRESETS
+from nn_core.config.presets import PRESET_TITLES
 from nn_core.datasets import REGISTRY
 
 from ..place import Place, query
@@ -22,6 +22,7 @@ from ..visible_controls import (
 )
 from .fields import Button, Field, Projector, View, listed, projector
 from .settings import layers_field, setting_field, sliders_view
+from .welcome import dataset_picker, welcome
 
 SITE_DATASETS = {name: label for name, label in DATASETS.items() if REGISTRY[name].kind != "table"}
 _ONNX = ", ONNX" if find_spec("onnx") else " (ONNX not installed)"
@@ -68,7 +69,7 @@ class TrainForm:
     shown: list[str]  # of CONTROLS
     datasets: Field | None
     menus: dict[str, list[Field]]
-    views: dict[str, View]  # those of `sliders`, `player` and `pin` that the page has
+    views: dict[str, View]  # those of `welcome`, `sliders`, `player` and `pin` that the page has
     share: Share
     save: Save
     projector: Projector
@@ -92,7 +93,9 @@ def _menus(config: Config) -> dict[str, list[Field]]:
     menus = {group: fields(*names) for group, names in GROUPS.items()}
     menus["Data"].append(_data_buttons(config))
     menus["Network"][:0] = [*fields("conv"), layers_field(config)]
-    presets = [Button(name, {"set_preset": name}) for name in PRESETS]
+    presets = [
+        Button(title, {"set_preset": name}, about) for name, (title, about) in PRESET_TITLES.items()
+    ]
     help = "A preset sets the data, the network and its training all at once."
     return menus | {
         "Presets": [Field("buttons", "preset", buttons=presets, help=help, closes=True)]
@@ -128,10 +131,9 @@ def train_form(place: Place, on_site: bool = False) -> TrainForm:
     projecting, is_handout, shown, player, notes = offer(place)
     navigation = not projecting and not is_handout
     datasets = SITE_DATASETS if on_site else DATASETS
-    picker = Field(
-        "datasets", "dataset", CONTROLS["dataset"], place.config.dataset, listed(datasets)
-    )
     views = sliders_view(shown)
+    if not projecting:
+        views["welcome"] = welcome(place.config, "sliders" in views, offers_tour=navigation)
     if place.config.dataset in datasets:
         views["player"] = View(
             "train/player", (player | {"mistakes": False}) if on_site else player
@@ -143,7 +145,7 @@ def train_form(place: Place, on_site: bool = False) -> TrainForm:
         notes=notes,
         navigation=navigation,
         shown=shown,
-        datasets=picker if "dataset" in shown else None,
+        datasets=dataset_picker(place.config, datasets) if "dataset" in shown else None,
         menus=_menus(place.shown) if "more" in shown else {},
         views=views,
         share=_share(place, on_site),

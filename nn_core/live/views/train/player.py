@@ -10,6 +10,7 @@ from nn_core.config import SETTINGS, Config, ceilings
 from nn_core.config.controls import number_text, recipe_line, summary
 from nn_core.config.kinds import Number
 from nn_core.config.links import preset_name
+from nn_core.config.presets import DEFAULTS, PRESET_TITLES
 from nn_core.lessons.measures import check
 from nn_core.live.address.place import EDIT, Place, query
 from nn_core.live.address.visible_controls import is_editable
@@ -23,6 +24,7 @@ from nn_core.live.work.scheduler import BULK, NOW, PLAYBACK, SPARE
 from nn_core.live.work.underway import Queued
 from nn_core.runs import Run
 from nn_core.runs.diagnosis import HEALTHY, Finding
+from nn_core.runs.narration import initial_weights, narrate
 from nn_core.runs.scoring import Scores, best_step, starts_at_chance
 
 MOST_FRAMES = 48  # in one answer
@@ -81,10 +83,12 @@ def _scene(live: LiveRun, place: Place) -> Answer[Film]:
         "sealed": place.is_sealed,
         "label": _label(config),
         "line": recipe_line(config, scene["sizes"], scene["rows"][0]),
-        "preset": preset_name(config),
+        "preset": (preset := preset_name(config)),
         # Curves on one subject can be compared, so the last is left as a ghost.
         "subject": repr((config.dataset, config.loss, live.recipe.table)),
     }
+    if preset and preset not in DEFAULTS:
+        scene["line"] = f"{PRESET_TITLES[preset][0]} · {scene['line']}"
     if place.is_sealed:
         arrays = without_test_points(arrays)
     if live.is_replayed:
@@ -206,13 +210,18 @@ def _film(live: LiveRun, place: Place) -> str:
 async def _with_frames(
     reply: Answer[Film], live: LiveRun, place: Place, first: int, frames: list[Frame]
 ) -> Answer[Film]:
+    history, weights = live.run.history, initial_weights(live.run.config)
+    figures = [
+        _figures(frame.scores, place) | {"says": narrate(history, at, len(live.stops), weights)}
+        for at, frame in enumerate(frames, first)
+    ]
     reply.header.update(
         {
             "run": live.key,
             "film": _film(live, place),
             "first": first,
             "options": _options(place),
-            "frames": [_figures(frame.scores, place) for frame in frames],
+            "frames": figures,
             "trained": live.step,
         }
     )

@@ -1,0 +1,50 @@
+"""What a newcomer reads first on the Train page: its headline, and the data sets by kind."""
+
+from collections.abc import Mapping
+
+from nn_core.config import SETTINGS, Config
+from nn_core.datasets import REGISTRY
+
+from .fields import Field, View
+
+_GROUPS = ("Start here", "Classification", "Regression", "Your own data")
+_LEADING = ("moons", "mnist")
+_COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
+
+
+def _group_of(name: str) -> str:
+    source = REGISTRY[name]
+    if name in _LEADING:
+        return "Start here"
+    if source.kind == "table" or name == "painted":
+        return "Your own data"
+    return "Regression" if source.classes == () else "Classification"
+
+
+def dataset_picker(config: Config, labels: Mapping[str, str]) -> Field:
+    def part(at: int, group: str) -> Field:
+        options = [(name, label) for name, label in labels.items() if _group_of(name) == group]
+        name = f"dataset_{at}"
+        return Field("datasets", name, group, config.dataset, options, parameter="set_dataset")
+
+    parts = [part(at, group) for at, group in enumerate(_GROUPS)]
+    return Field("groups", "dataset", SETTINGS["dataset"].label, config.dataset, parts=parts)
+
+
+def _task(config: Config) -> str:
+    source = config.source
+    if source.task:
+        return source.task
+    if source.classes == ():
+        return "fit the points" if source.kind == "curve" else "predict each point’s value"
+    return f"tell {_COUNTS[config.classes]} kinds of point apart"
+
+
+def welcome(config: Config, has_sliders: bool, offers_tour: bool) -> View:
+    next_move = "Move a slider to train it again." if has_sliders else "Press play to watch it."
+    options = {
+        "headline": f"This is a neural network, learning to {_task(config)}.",
+        "sentence": f"It learns by backpropagation. {next_move}",
+        "offersTour": offers_tour,
+    }
+    return View("train/welcome", options)
