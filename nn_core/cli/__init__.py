@@ -1,6 +1,6 @@
 """The `glassnet` command. Each subcommand is a module with `add_arguments` and `run`.
 
-A `run` that goes on past bad input returns the exit status.
+A `run` that continues after bad input returns the exit status.
 """
 
 import argparse
@@ -17,12 +17,12 @@ from ..config.kinds import SettingError
 from ..refusal import Refusal
 
 COMMANDS = {
-    "serve": "open the app (what `glassnet` alone does)",
-    "train": "train a network without a browser",
+    "serve": "start the app (this is the default, if no command is given)",
+    "train": "train a neural network in the terminal, and report its loss and accuracy",
     "publish": "write Glassnet as a static site, which trains in the visitor's browser",
-    "grade": "mark homework, by training each student's runs again",
-    "predict": "read pictures or table rows with a saved model",
-    "export": "write a saved model as a NumPy or PyTorch script, a notebook, ONNX or a page",
+    "grade": "mark homework, retraining each student's runs to check them",
+    "predict": "use a saved model to make predictions for pictures or table rows",
+    "export": "write a saved model as a NumPy or PyTorch script, a notebook, ONNX or a web page",
 }
 
 

@@ -17,14 +17,17 @@ from ..refusal import Refusal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL.npz", help="from `train --save`")
-    kinds = "a .py script, an .ipynb exercise with its solution, an .onnx model or an .html page"
+    parser.add_argument(
+        "model", type=Path, metavar="MODEL.npz", help="a model saved by `glassnet train --save`"
+    )
+    kinds = "the file to write: a .py script, an .ipynb exercise with its solution, "
+    kinds += "an .onnx model or an .html page"
     parser.add_argument("out", type=Path, metavar="OUT", help=kinds)
     parser.add_argument("--torch", action="store_true", help="write the .py script for PyTorch")
 
 
 def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
-    """The model, told where its table is now; or else the name of the table that is missing."""
+    """The model with its table's current path, and the table's name if it cannot be found."""
     file = (model.preparation or {}).get("file")
     if model.preparation is None or not isinstance(file, str):
         return model, ""
@@ -38,7 +41,7 @@ def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
 
 def _page(model: Model, path: Path) -> None:
     if model.own_data:
-        raise Refusal("it learnt from a program's own arrays, so its run cannot be played again")
+        raise Refusal("this model was trained on your own arrays, so its run cannot be replayed")
     if model.config.source.kind == "table":
         raise Refusal("a model does not hold its table: use glassnet train --csv FILE --page")
     check_page(path, model.config)
@@ -62,7 +65,7 @@ def _write(files: dict[Path, bytes]) -> None:
 def run(arguments: argparse.Namespace) -> None:
     out: Path = arguments.out
     suffix = out.suffix.lower()
-    if suffix not in (".py", ".ipynb", ".onnx", *SUFFIXES):  # lest a slip write over a model
+    if suffix not in (".py", ".ipynb", ".onnx", *SUFFIXES):  # so a typo cannot overwrite a model
         raise Refusal(f"the name must end in .py, .ipynb, .onnx or .html, and {out} does not")
     if arguments.torch and suffix != ".py":
         raise Refusal(f"--torch writes a script, so the name must end in .py: {out} does not")

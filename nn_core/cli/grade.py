@@ -25,8 +25,19 @@ MOST_CORES = 4
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("hand_ins", type=Path, nargs="+", metavar="HAND_INS", help="files, folders or zips")
-    add("--lessons", type=Path, metavar="DIR", help="your own lesson files, to compare with")
+    add(
+        "hand_ins",
+        type=Path,
+        nargs="+",
+        metavar="HAND_INS",
+        help="students' hand-ins: files, folders or zips",
+    )
+    add(
+        "--lessons",
+        type=Path,
+        metavar="DIR",
+        help="a folder of your own lessons, to check hand-ins against",
+    )
     add("--csv", type=Path, metavar="FILE", help="write the gradebook, a row for each student")
 
 
@@ -43,7 +54,7 @@ def _files(paths: list[Path], output: Path | None) -> Iterator[File]:
 
 
 def _say(line: str) -> None:
-    """A student's text cannot steer the terminal."""
+    """Print a line without any control characters that a student's text may hold."""
     print(one_line(line))
 
 
@@ -64,7 +75,7 @@ def _report(book: Gradebook) -> None:
 
 
 async def _marked(pile: Pile, lessons: Mapping[str, Lesson]) -> Gradebook:
-    """By the app's own workers, so that both give the same weights."""
+    """Mark with the app's own workers, so that the weights are the same as in the app."""
     cores = min(os.cpu_count() or 1, MOST_CORES, 1 + len(pile.entries) // 10)
     scheduler, processes = server_scheduler(cores)
     try:

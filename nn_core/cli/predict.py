@@ -1,4 +1,4 @@
-"""`glassnet predict`: ask a saved model about pictures of digits, or about the rows of tables."""
+"""`glassnet predict`: a saved model's predictions for pictures, or for the rows of tables."""
 
 import argparse
 import json
@@ -17,15 +17,19 @@ from .reading import add_reading_flags, corrections, table_content
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL.npz", help="from `train --save`")
+    parser.add_argument(
+        "model", type=Path, metavar="MODEL.npz", help="a model saved by `glassnet train --save`"
+    )
     parser.add_argument(
         "files",
         type=Path,
         nargs="+",
         metavar="FILE",
-        help="pictures for a model of images; tables for any other",
+        help="pictures, if the model was trained on images; otherwise tables",
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON list and no more")
+    parser.add_argument(
+        "--json", action="store_true", help="print only a JSON list of the predictions"
+    )
     add_reading_flags(parser)
 
 
@@ -85,7 +89,7 @@ def _model(path: Path) -> Model:
     except Refusal as error:
         raise Refusal(f"{path}: {error}") from None
     if model.is_images and model.own_data and not model.reads_digits:
-        problem = "this model was trained on images of its own: call its `scores` in Python"
+        problem = "this model was trained on your own images: call its `scores` method in Python"
         raise Refusal(f"{path}: {problem}")
     return model
 

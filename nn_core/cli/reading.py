@@ -24,9 +24,13 @@ def _kind(text: str) -> tuple[str, str]:
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading a table", "Each overrules a guess.")
-    group.add_argument("--header", choices=("yes", "no"), help="whether a line names the columns")
-    group.add_argument("--decimal", choices=("point", "comma"), help="the mark in 1.234 or 1,234")
+    group = parser.add_argument_group(
+        "reading a table", "Glassnet guesses these. Give one to correct a wrong guess."
+    )
+    group.add_argument(
+        "--header", choices=("yes", "no"), help="whether the table has a row of column names"
+    )
+    group.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark: 1.5 or 1,5")
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
     group.add_argument(
         "--kind",
@@ -46,7 +50,7 @@ def corrections(arguments: argparse.Namespace) -> dict[str, Any]:
 
 @contextmanager
 def table_content(path: Path) -> Iterator[bytes]:
-    """A table's bytes. A question that they raise is told which flag answers it."""
+    """A table's bytes. If it is unclear how to read them, the error names the flag to use."""
     from ..tables import Unsettled, limits
 
     with path.open("rb") as file:

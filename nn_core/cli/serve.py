@@ -11,20 +11,28 @@ from ..refusal import Refusal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next one free")
+    parser.add_argument(
+        "--port",
+        type=int,
+        metavar="N",
+        help="the port to listen on; default: 8501, or the next one free",
+    )
     parser.add_argument(
         "--address",
         default="localhost",
         metavar="A",
-        help="default: localhost, this computer only; 0.0.0.0 serves the whole network",
+        help="the address to listen on; default: localhost, which only this computer can reach. "
+        "0.0.0.0 lets other computers connect",
     )
     parser.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
-    parser.add_argument("--cores", type=int, metavar="N", help="how many to train on; default: 2")
+    parser.add_argument(
+        "--cores", type=int, metavar="N", help="how many processor cores to train on; default: 2"
+    )
     parser.add_argument(
         "--upload-memory",
         type=int,
         metavar="MB",
-        help=f"for all visitors' tables, pictures and models together; default: {BUDGET_MB}",
+        help=f"memory for all visitors' tables, pictures and models together; default: {BUDGET_MB}",
     )
 
 

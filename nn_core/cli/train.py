@@ -25,15 +25,22 @@ from .reading import add_reading_flags, corrections, table_content
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--preset", metavar="P", help="start from " + ", ".join(PRESETS))
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="a CSV, TSV, ARFF or xlsx table")
+    parser.add_argument(
+        "--preset", metavar="P", help="start from a preset's settings: " + ", ".join(PRESETS)
+    )
+    parser.add_argument(
+        "--csv",
+        type=Path,
+        metavar="FILE",
+        help="train on your own table: a CSV, TSV, ARFF or xlsx file",
+    )
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict, or `last`")
-    parser.add_argument("--columns", metavar="A,B", help="the table's columns to predict it from")
+    parser.add_argument("--columns", metavar="A,B", help="the columns to use as input features")
     parser.add_argument(
         "--task",
         choices=("auto", "classes", "values"),
         default="auto",
-        help="whether a target of numbers holds classes, or values for regression",
+        help="whether a numeric target holds classes (classification) or values (regression)",
     )
     parser.add_argument(
         "--sweep",
@@ -46,18 +53,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=int,
         default=1,
         metavar="N",
-        help=f"train each cell of a sweep with up to {MOST_REPEATS} seeds",
+        help=f"repeat each run of a sweep with N random seeds, at most {MOST_REPEATS}",
     )
     parser.add_argument("--save", type=Path, metavar="MODEL.npz", help="write the trained model")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="write PNG and SVG figures here")
-    parser.add_argument("--page", type=Path, metavar="FILE.html", help="write a page that plays it")
-    parser.add_argument("--json", action="store_true", help="print one JSON object and no more")
+    parser.add_argument(
+        "--page", type=Path, metavar="FILE.html", help="write a web page that replays the training"
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="print only a JSON object of the results"
+    )
     add_reading_flags(parser)
-    settings = parser.add_argument_group("settings", "Defaults are the preset's or the data set's.")
+    settings = parser.add_argument_group(
+        "settings", "Any that you leave out come from the preset, or else the data set's defaults."
+    )
     for name, setting in SETTINGS.items():
-        summary = f"{setting.help} Takes {setting.kind.wanted}."
+        summary = f"{setting.label}. {setting.help} Takes {setting.kind.wanted}."
         if isinstance(setting.kind, Choice):
-            summary = " ".join([summary, *setting.kind.helps.values()])
+            helps = setting.kind.helps.items()
+            summary = " ".join([summary, *(f"{value}: {about}" for value, about in helps if about)])
         settings.add_argument(flag(name), metavar="X", help=summary.replace("%", "%%"))
 
 
