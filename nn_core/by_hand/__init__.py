@@ -1,1 +1,1 @@
-"""One step of learning on one example, written out as a student would work it on paper."""
+"""One training step on one example, forward pass and backpropagation, as worked on paper."""

@@ -8,11 +8,11 @@ from .stages import Stage, chain, shown, stages
 
 MOST_LABELLED = 3  # nodes in a layer, with at most one hidden; more leave no room to write on
 _CORNERS = {
-    "relu": "They differ because a sum z is at 0, on ReLU's corner, where no one "
-    "slope is right. Backpropagation takes the slope on the left; the nudge mixes both sides.",
-    "hinge": "They differ because t × s is at 1, on the hinge's corner, where no one slope is "
-    "right. Backpropagation takes the flat side; the nudge mixes both.",
-    "": "They differ because the nudge gives only an estimate, which rounding blurs.",
+    "relu": "They differ because a weighted sum z is 0, at ReLU's corner, where it has no "
+    "derivative. Backpropagation uses the slope on the left; the check averages both sides.",
+    "hinge": "They differ because t × s is 1, at the hinge loss's corner, where it has no "
+    "derivative. Backpropagation uses the flat side; the check averages both sides.",
+    "": "They differ because the numerical check is only an estimate, with rounding error.",
 }
 
 
@@ -59,7 +59,7 @@ def _labels(problem: Problem) -> dict[str, dict[str, str]] | None:
 
 
 def _followed(problem: Problem, weight: Weight, every: list[Stage]) -> dict[str, Any]:
-    """One weight's chain. Each number waits for the stage that works it out, counted from 1."""
+    """The chain rule for one weight. Each number comes with the stage that works it out."""
     number = {(stage.shows, stage.level): at for at, stage in enumerate(every, 1)}
     level, factors = weight[0] + 1, chain(problem, weight)
     due = [number["slopes", level]] * (len(factors) - 1) + [number["gradients", level]]

@@ -44,7 +44,7 @@ class Problem:
     numbers: tuple[tuple[int, ...], ...] = ()  # of each hidden layer's nodes, if some are left out
 
     def weights(self, layer: int) -> list[Weight]:
-        """All that is learnt in one layer, node by node."""
+        """The weights and biases of one layer, node by node."""
         inputs, outputs = self.network.weights[layer].shape
         sources = (*range(inputs), *[-1] * self.bias)
         return [(layer, source, node) for node in range(outputs) for source in sources]
@@ -64,14 +64,14 @@ class Problem:
         return forward(self.network, self.example[0])
 
     def sums(self, layer: int) -> Array:
-        """A layer's sums before the activation: the scores of the network cut off there."""
+        """A layer's weighted sums, before the activation function."""
         cut = Network(
             self.network.weights[: layer + 1], self.network.biases, self.network.activation
         )
         return forward(cut, self.example[0])[-1][0]
 
     def slopes(self, layer: int) -> Array:
-        """The activation's slope at each node of a hidden layer."""
+        """The activation function's derivative at each node of a hidden layer."""
         return ACTIVATIONS[self.network.activation].slope_at(self.sums(layer))
 
     @cached_property
@@ -101,12 +101,12 @@ class Problem:
         return [self.with_weight(weight, value + by) for by in (NUDGE, -NUDGE)]
 
     def estimate(self, weight: Weight) -> float:
-        """A gradient with no calculus: nudge the weight both ways, and see how the loss moves."""
+        """The gradient by finite differences: nudge the weight both ways, and compare losses."""
         above, below = self._nudged(weight)
         return (above.loss_value - below.loss_value) / (2 * NUDGE)
 
     def corner(self, weight: Weight) -> str:
-        """What has a corner between the two nudges, where no one slope is right; or else ""."""
+        """Which function has a corner, and so no derivative, between the two nudges; or ""."""
         above, below = self._nudged(weight)
         if ACTIVATIONS[self.network.activation].has_corner:
             layers = range(len(self.network.weights) - 1)
@@ -142,7 +142,7 @@ def run_problem(run: Run, row: int) -> Problem:
     """The step that would follow a run's last. Nodes that are switched off are left out."""
     config, network = run.config, in_float64(run.snapshot.network)
     if config.conv:
-        raise Refusal("a step is worked out here only for a network with no filters")
+        raise Refusal("this page can work through a step only for a network with no filters")
     if config.is_normalised:
         raise Refusal(
             "batch normalisation works on a whole batch, and this page follows one example. "

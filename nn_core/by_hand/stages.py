@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Stage:
-    phase: str  # Forward, Loss, Backward or Update
+    phase: str  # Forward pass, Loss, Backpropagation or Update
     title: str
     idea: str
     formula: str
@@ -72,14 +72,14 @@ _MARK = re.compile(r"  # (?:BP\d )?\[(\w+)\]$")
 
 @cache
 def source(mark: str, *functions: Callable[..., Any]) -> tuple[str, str]:
-    """The functions' lines that end in the comment [mark]; or all, of one that has none such."""
+    """Each function's lines that end in the comment [mark], or all its lines if none does."""
     files, code = [], []
     for function in functions:
         try:
             lines = textwrap.dedent(inspect.getsource(function)).splitlines()
         except (TypeError, OSError, TokenError):  # such as np.sin, or a lambda typed at a prompt
             name = getattr(function, "__name__", "this function")
-            return name, f"# They cannot be shown: Python cannot find the source of {name}."
+            return name, f"# The code cannot be shown: Python cannot find the source of {name}."
         files.append("/".join(Path(inspect.getfile(function)).parts[-2:]))
         marked = [line for line in lines if (found := _MARK.search(line)) and found[1] == mark]
         code += [_MARK.sub("", line).strip() for line in marked] or lines
@@ -87,7 +87,7 @@ def source(mark: str, *functions: Callable[..., Any]) -> tuple[str, str]:
 
 
 def _some(items: Sequence[Any], chosen: Any) -> list[Any]:
-    """As many as are listed, in order, with the chosen one among them if it is there at all."""
+    """The first `MOST_LINES` items. If the chosen one comes later, it takes the last place."""
     few = list(items[:MOST_LINES])
     return [*few[:-1], chosen] if chosen in items and chosen not in few else few
 
@@ -102,9 +102,9 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
     given = [Line(problem.name(0, node), "", shown(x)) for node, x in enumerate(inputs[0])]
     given.append(Line("target t", "", ", ".join(map(shown, targets[0]))))
     yield Stage(
-        "Forward",
-        "One example",
-        "The inputs go in. The target is what should come out.",
+        "Forward pass",
+        "One training example",
+        "The forward pass turns the inputs into a prediction. The target is the right answer.",
         "inputs x, target t",
         given,
         source("example", training.train),
@@ -124,10 +124,10 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             for node in nodes
         ]
         yield Stage(
-            "Forward",
-            "The score" if is_last else "Weighted sums",
-            "Multiply each input by its weight, "
-            + ("add them up, and add the bias." if problem.bias else "and add them up."),
+            "Forward pass",
+            "The output score" if is_last else "Weighted sums",
+            f"Each {'output' if is_last else 'hidden'} node multiplies its inputs by their weights"
+            + (", adds them up, and adds its bias." if problem.bias else " and adds them up."),
             f"{'s' if is_last else 'z'} = Σ w × {'h' if layer else 'x'}" + " + b" * problem.bias,
             lines,
             source("sums", layers.dense_forward),
@@ -146,9 +146,10 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 for node in nodes
             ]
             yield Stage(
-                "Forward",
-                "The activation",
-                "Each node bends its sum. Without a bend, the network could only draw a line.",
+                "Forward pass",
+                "The activation function",
+                "Each hidden node applies the activation function to its weighted sum. "
+                "Unless this is non-linear, the network can only draw straight lines.",
                 f"h = {bend}",
                 lines,
                 source("", ACTIVATIONS[network.activation].apply),
@@ -178,7 +179,8 @@ def _loss(problem: Problem) -> Iterator[Stage]:
     yield Stage(
         "Loss",
         "The loss",
-        "One number says how wrong the score is. Learning makes it smaller.",
+        "The loss function measures how far the output is from the target. "
+        "Training tries to make it small.",
         formula,
         [*lines, Line("L", working, shown(problem.loss_value))],
         source("loss", loss.function),
@@ -190,9 +192,10 @@ def _loss(problem: Problem) -> Iterator[Stage]:
         for node, value in enumerate(problem.gradients.sums[-1][0])
     ]
     yield Stage(
-        "Backward",
-        "The slope at the score",
-        "If the score rose a little, how fast would the loss rise?",
+        "Backpropagation",
+        "The output's gradient",
+        "Backpropagation starts at the output, with the derivative ∂L/∂s: "
+        "how fast the loss changes as the score rises.",
         f"∂L/∂s = {loss.slope_formula}",
         lines,
         source("slope", loss.function),
@@ -216,10 +219,10 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             for weight in _some(problem.weights(layer), chosen)
         ]
         yield Stage(
-            "Backward",
+            "Backpropagation",
             "The weights' gradients",
-            "A weight matters as much as the input that it multiplies."
-            + " A bias multiplies 1." * problem.bias,
+            f"By the chain rule, a weight's gradient is ∂L/∂{after} times its input"
+            + (" (1 for a bias)." if problem.bias else "."),
             f"∂L/∂w = ∂L/∂{after} × {'h' if layer else 'x'}",
             lines,
             source("gradients", layers.dense_gradients),
@@ -239,9 +242,10 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 for node in nodes
             ]
             yield Stage(
-                "Backward",
-                "Back through a layer",
-                "Go back along each weight, then multiply by ∂h/∂z: how fast h changes with z.",
+                "Backpropagation",
+                "Backpropagate one layer",
+                "The chain rule carries the gradient back along each weight, "
+                "then multiplies it by ∂h/∂z, the derivative of the activation function.",
                 f"∂L/∂z = (Σ ∂L/∂{after} × w) × ∂h/∂z;   ∂h/∂z = {activation.slope_formula}",
                 lines,
                 source("back", layers.dense_backward, Activation.backward),
@@ -265,8 +269,9 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
     ]
     yield Stage(
         "Update",
-        "The update",
-        "Every weight takes a small step against its gradient.",
+        "The weight update",
+        "Gradient descent subtracts the learning rate times the gradient from every weight"
+        + (" and bias." if problem.bias else "."),
         f"new w = w − {shown(problem.learning_rate)} × ∂L/∂w",
         lines,
         source("update", training.step),
@@ -279,11 +284,11 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         "The loss fell: the network has learnt a little. Training repeats this thousands of times."
     )
     if change > 0:
-        idea = "The loss rose: the step overshot. A smaller learning rate would avoid that."
+        idea = "The loss rose: the update overshot. A smaller learning rate would avoid that."
     elif problem.learning_rate == 0:
-        idea = "The loss did not move: by this step the learning rate has decayed to 0."
+        idea = "The loss did not change: by this step the learning rate has decayed to 0."
     elif change == 0:
-        idea = "The loss did not move, so this example had nothing to teach."
+        idea = "The loss did not change, so the network learnt nothing from this example."
     lines = [
         Line("score after", "", ", ".join(map(shown, after.values[-1][0]))),
         Line("loss before", "", shown(problem.loss_value)),
@@ -293,7 +298,7 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
         "Update",
         "Did it help?",
         idea,
-        "the same example, through the new weights",
+        "a second forward pass, with the new weights",
         lines,
         source("try", training.step),
         level,

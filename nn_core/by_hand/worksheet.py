@@ -43,7 +43,9 @@ def _page(seed: int, answers: bool) -> Figure:
     problem, figure = pencil_problem(seed), Figure(figsize=_A4_INCHES)
     title = f"Backpropagation by hand: {'answer key' if answers else 'worksheet'} {seed}"
     figure.text(0.08, 0.95, title, size=15, weight="bold")
-    figure.text(0.08, 0.928, "1. One example. Each line in the diagram is a weight w.", size=10)
+    figure.text(
+        0.08, 0.928, "1. One training example. Each line is a weight w; b is a bias.", size=10
+    )
     if not answers:
         figure.text(0.92, 0.928, "Name: " + "_" * 24, size=10, ha="right")
     _draw_network(figure.add_axes((0.08, 0.775, 0.84, 0.14)), problem)

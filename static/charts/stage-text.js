@@ -2,6 +2,7 @@
 
 import { el, panel, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { setSentence } from "../lib/terms.js";
 
 const MOST_TERMS = 5;
 
@@ -31,13 +32,13 @@ export class StageText {
     this.element.ariaLive = "polite";
   }
 
-  /** @param {HTMLElement[]} [results] to stand in the place of the numbers worked out */
+  /** @param {HTMLElement[]} [results] shown in place of the worked-out numbers */
   show(number, { title, idea, formula, source, lines, unlisted }, results) {
     setText(this.title, `${number}. ${title}`);
-    setText(this.idea, idea);
+    setSentence(this.idea, idea);
     setText(this.formula, formula);
     this.file.hidden = this.code.hidden = !source;
-    setText(this.file, `The lines that do it, in ${source?.[0]}`);
+    setText(this.file, `The Python code for this stage, from ${source?.[0]}`);
     setText(this.code, source?.[1] ?? "");
     const rows = lines.flatMap(([name, working, result], at) => [
       el("span", {}, name),

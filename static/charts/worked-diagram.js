@@ -44,7 +44,10 @@ export class WorkedDiagram {
     this.stage = stage;
     const [before, after] = this.header.losses;
     const loss = stage.shows === "after" ? `Loss ${before} → ${after}` : `Loss ${before}`;
-    const titles = { Forward: "Forward →", Backward: `← Backward. ${loss}` };
+    const titles = {
+      "Forward pass": "Forward pass →",
+      Backpropagation: `← Backpropagation. ${loss}`,
+    };
     this.title.textContent = titles[stage.phase] ?? loss;
     const results = stage.lines.map(([name, , result]) => `${name} is ${result}`).join("; ");
     this.surface.describe(
@@ -189,7 +192,7 @@ export class WorkedDiagram {
     const below = [];
     if (isHidden && shows !== "after" && (known || isLit))
       below.push([`z = ${texts.sum}`, isLit && shows === "sums"]);
-    if (this.stage.phase === "Backward" && layer >= level) {
+    if (this.stage.phase === "Backpropagation" && layer >= level) {
       below.push([`∂L/∂${isHidden ? "z" : "s"} = ${texts.slope}`, layer === level]);
     }
     below.forEach(([text, lit], line) => {

@@ -73,8 +73,9 @@ export class ProblemPicker {
     this.step.show(step, 0, steps);
     this.example.show(example, 1, examples);
     for (const file of this.files) file.hidden = sheet === undefined;
-    let hint = sheet === undefined ? "" : "Each sheet is a different problem.";
-    if (step !== undefined) hint = "Plain gradient descent on this example alone, with no penalty.";
+    let hint = sheet === undefined ? "" : "Each sheet number gives a different problem.";
+    if (step !== undefined)
+      hint = "Plain gradient descent on this one example, with no regularisation.";
     setText(this.hint, hint + (off ? " Nodes that are off are left out." : ""));
   }
 }

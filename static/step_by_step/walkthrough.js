@@ -1,4 +1,4 @@
-/** One step of learning, a stage at a time: the diagram beside the formula, numbers and code. */
+/** One training step, a stage at a time: the diagram beside the formula, numbers and code. */
 
 import { StageBar } from "../charts/stage-bar.js";
 import { StageText } from "../charts/stage-text.js";
@@ -7,10 +7,15 @@ import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { usesKey } from "../lib/keys.js";
+import { sentence } from "../lib/terms.js";
 import { View } from "../lib/view.js";
 import { lastShown } from "../running/feed.js";
 import { ProblemPicker } from "./problem-picker.js";
 import { WeightPanel } from "./weight-panel.js";
+
+const INTRODUCTION =
+  "One training step, worked by hand: the forward pass makes a prediction, " +
+  "backpropagation finds the gradients, and gradient descent updates the weights.";
 
 /** 1 or -1, if the key turns the stage. A clicker's keys do so even from the sheet's number box. */
 function moveOf({ key, target, altKey, ctrlKey, metaKey }) {
@@ -34,7 +39,8 @@ export default class Walkthrough extends View {
     this.board = el("div", { class: "gn-walk-board", hidden: "" }, ...parts);
     root.classList.add("gn-stack", "gn-walk");
     root.dataset.testid = "walkthrough";
-    root.append(this.picker.element, this.notes, this.board);
+    const introduction = sentence("p", INTRODUCTION, { class: "gn-walk-introduction" });
+    root.append(introduction, this.picker.element, this.notes, this.board);
 
     this.listen(document, "keydown", (event) => {
       const move = moveOf(event);

@@ -20,7 +20,7 @@ export class WeightPanel {
     const heading = el(
       "header",
       {},
-      el("h2", {}, "Follow one weight"),
+      el("h2", {}, "The chain rule for one weight"),
       el("label", {}, "from", this.from),
       el("label", {}, "to", this.to),
       this.value.element,
@@ -29,13 +29,14 @@ export class WeightPanel {
     this.element = panel("gn-weight", heading, this.chain);
   }
 
-  /** Add an edit to those shown. The address also says what network they are of. */
+  /** Add an edit to those shown. The address also says which network they apply to. */
   change(value) {
     const { chosen, controls, edits } = this.header;
     const weight = `${chosen.weight.join(":")}:`;
     const others = edits.filter((each) => !each.startsWith(weight));
     if (others.length >= controls.mostEdits) {
-      return setText(this.remark, `Not changed: at most ${controls.mostEdits} weights can be.`);
+      const limit = `Not changed: you can edit at most ${controls.mostEdits} weights.`;
+      return setText(this.remark, limit);
     }
     const origin = controls.of ? { of: controls.of, at: controls.step } : { of: null };
     edit({ edits: [...others, weight + value].join(), ...origin });
@@ -66,7 +67,7 @@ export class WeightPanel {
       const known = stage >= due ? el("b", {}, value) : el("i", {}, `at stage ${due}`);
       return el("div", { class: kind }, el("span", {}, name), known);
     };
-    const check = `check: nudge it by ±${chosen.nudge} and watch the loss`;
+    const check = `numerical check: nudge it by ±${chosen.nudge}`;
     setText(this.remark, stage >= chosen.due ? chosen.remark : "");
     this.chain.replaceChildren(
       ...chosen.chain.flatMap((factor, at) => [at ? "×" : "", term(...factor)]),

@@ -126,9 +126,9 @@ def test_my_run_is_the_run_without_biases_or_the_nodes_that_are_off(walk):
     header = walk("network=run&hidden=3&bias=0&off=1:2&steps=40&at=40&example=7")
     run = fit(preset("moons", hidden=3, bias=False, off=[(1, 2)], steps=40))
     scores = forward(run.network, run.data.inputs(run.data.x_train[6:7]))[-1][0]
-    written = [work_out(text) for text in results(header, "The score").values()]
+    written = [work_out(text) for text in results(header, "The output score").values()]
     assert written == pytest.approx(scores, abs=1e-4)
-    assert list(results(header, "The activation")) == ["h₁", "h₃"]
+    assert list(results(header, "The activation function")) == ["h₁", "h₃"]
     assert not re.search(r"b\(|bias", str([stage["lines"] for stage in header["stages"]]))
     assert "switched off" in walk("network=run&hidden=1&off=1:1")["obstacle"]
 
@@ -174,7 +174,7 @@ def test_a_check_that_differs_names_the_corner(walk):
 
 def test_the_diagram_has_the_workings_digits_and_a_long_sum_is_whole(walk):
     header = walk("network=run&hidden=2&at=30")
-    assert header["labels"]["0:0:0"]["after"] == results(header, "The update")["w(x₁→h₁)"]
+    assert header["labels"]["0:0:0"]["after"] == results(header, "The weight update")["w(x₁→h₁)"]
     stages = walk("network=run&hidden=12&at=30")["stages"]
     _, working, result = stages[3]["lines"][0]
     assert working.count("×") == 12

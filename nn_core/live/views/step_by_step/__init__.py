@@ -1,1 +1,1 @@
-"""The Step by step page: one step of learning, worked through."""
+"""The Step by step page: one forward pass, backpropagation and weight update, worked through."""

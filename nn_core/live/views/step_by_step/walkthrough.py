@@ -59,7 +59,7 @@ def _own(place: Place, notes: list[str], name: str, kind: Kind | Record, default
 
 
 def _choices(place: Place, notes: list[str], of: str) -> _Choices:
-    """The address says what network its edits are `of`. They are not made to any other."""
+    """The chosen weight and the edits. Edits apply only to the network that `of` names."""
     edits = _own(place, notes, "edits", _EDITS, ()) if place.get("of", of) == of else ()
     return _Choices(_own(place, notes, "weight", Record(_WEIGHT), (0, 0, 0)), edits)
 
@@ -119,7 +119,7 @@ async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> 
 
 
 async def walk(request: Request) -> Answer[Walk | Worked]:
-    """Ask again while there is a `share`. An `obstacle` leaves the controls, to get round it."""
+    """The worked problem; or a `share` while the run trains, or an `obstacle` that prevents it."""
     is_run = request.place.get("network") == "run"
     controls: dict[str, Any] = {"largest": LARGEST_WEIGHT, "mostEdits": MOST_EDITS}
     notes: list[str] = []
@@ -137,7 +137,7 @@ def _pdf(sheet: int, answers: bool) -> bytes:
 
 
 async def worksheet(request: Request) -> Answer[File]:
-    """The address's sheet, or with `answers` its key."""
+    """The PDF of the worksheet that the address names or, with `answers`, its answer key."""
     sheet = _own(request.place, [], "sheet", _SHEET, FIRST_SHEET)
     answers = _Asked(request).answers
     pdf = await request.host.once(("worksheet", sheet, answers), _pdf, sheet, answers, lane=ERRANDS)
