@@ -23,7 +23,7 @@ _THREADED = 8000  # multiplications in one product, past which BLAS may split it
 
 
 def settings_and_data(model: Model) -> Code:
-    """How every script begins."""
+    """The start of every script: its settings and its data."""
     model.check_described("exported")
     is_table = model.config.source.kind == "table"
     if model.own_data or (is_table and model.preparation is None):
@@ -57,7 +57,7 @@ def title(model: Model) -> str:
 def script(model: Model, reveal: bool = True) -> str:
     """Python source that imports nothing from this project and ends at the model's weights.
 
-    Without `reveal`, a run with validation keeps its test out of sight.
+    Without `reveal`, a run with validation hides its test score.
     """
     config, sizes, code = model.config, model.network.sizes, settings_and_data(model)
     write_network(code, model)

@@ -18,7 +18,7 @@ def made_up(*shape: int) -> Array:
 
 @contextmanager
 def on_trial(*groups: list[Array]) -> Iterator[None]:
-    """Swap in float64 parameters with no zeros among them, which could hide a mistake."""
+    """Swap in float64 weights and biases for a check. None is 0, as a 0 could hide a mistake."""
     kept = [list(group) for group in groups]
     for group in groups:
         for n, array in enumerate(group):  # no two alike, even if their shapes are
@@ -31,7 +31,7 @@ def on_trial(*groups: list[Array]) -> Iterator[None]:
 
 
 def finite_difference(loss: Callable[[], float], array: Array, place: Any) -> float:
-    """Nudge one number up and down, and see how fast the loss changes."""
+    """Estimate a gradient: nudge one number up and down, and see how fast the loss changes."""
     kept = array[place]
     array[place] = kept + NUDGE
     above = loss()
@@ -44,7 +44,7 @@ def finite_difference(loss: Callable[[], float], array: Array, place: Any) -> fl
 def compare(
     name: str, yours: Any, array: Array, slope_at: Callable[[Any], float], hint: str
 ) -> None:
-    """Hold your slopes against measured ones: the steepest, and up to 24 more."""
+    """Compare your gradients with finite differences: the largest, and up to 24 more."""
     assert np.shape(yours) == array.shape, (
         f"{name} has the shape {np.shape(yours)}, but should have {array.shape}."
     )
@@ -53,7 +53,8 @@ def compare(
         place = tuple(map(int, np.unravel_index(flat, array.shape)))
         measured = slope_at(place)
         assert np.isclose(yours[place], measured, rtol=1e-3, atol=1e-7), (
-            f"{name} is {yours[place]:.6f} at {place}, but a nudge measures {measured:.6f}. {hint}"
+            f"{name} is {yours[place]:.6f} at {place}, "
+            f"but finite differences give {measured:.6f}. {hint}"
         )
 
 
@@ -64,7 +65,7 @@ def check_forward(values: Any, shapes: list[tuple[int, ...]], first_scores: list
     yours = values[-1].flat[: len(first_scores)]
     assert np.allclose(yours, first_scores, rtol=1e-4, atol=1e-6), (
         f"The scores begin {yours}, but should begin {first_scores}. "
-        "Look at each layer's sums, and see that only hidden layers have an activation."
+        "Check each layer's weighted sums, and that only hidden layers use the activation function."
     )
     print("forward is right.")
 
@@ -106,7 +107,7 @@ def check_backward(
 
             return finite_difference(with_penalty, array, place)
 
-        hint = "Any later layers are right: look at this one, and at the slope that reaches it."
+        hint = "Any later layers are right: check this one, and the gradient that reaches it."
         compare(f"The gradient of {name}", yours, array, slope_at, hint)
 
     for layer in reversed(range(len(weights))):  # a mistake spoils all the layers before it

@@ -82,7 +82,7 @@ class Code:
         standard = [line for line in imports if roots[line] in sys.stdlib_module_names]
         others = [line for line in imports if line not in standard]
         packages = sorted({_PACKAGES.get(roots[line], roots[line]) for line in others})
-        threads = 'os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more could round otherwise'
+        threads = 'os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would alter rounding'
         parts = [
             f'"""{title}\n\nWritten by Glassnet. To run it: pip install {" ".join(packages)}\n"""',
             "\n".join(standard),

@@ -56,10 +56,10 @@ _PATTERNS = {
 
 
 def write_held_out(code: Code, config: Config, rows: int) -> None:
-    """Set `held`, which says of each of so many training rows whether it is for validation."""
+    """Set `held`, which marks the training rows that are held out for validation."""
     code.add(f"""
         lots = {stream(config.data_seed, "validation")}.random({rows})
-        held = lots.argsort().argsort() < {validation_count(rows, config)}  # to validate on
+        held = lots.argsort().argsort() < {validation_count(rows, config)}  # the validation set
         """)
 
 
@@ -78,7 +78,7 @@ def _write_recipe(code: Code, config: Config) -> None:
     training = round(config.points * config.train_share)
     code.add(f"POINTS, TRAINING, NOISE = {config.points}, {training}, {config.noise}")
     code.add(f"random = {stream(config.data_seed, 'data')}")
-    code.add("training = np.arange(POINTS) < TRAINING  # the rest are the test")
+    code.add("training = np.arange(POINTS) < TRAINING  # the rest are the test set")
 
 
 def write_curve(code: Code, config: Config) -> None:
@@ -131,7 +131,7 @@ def write_points(code: Code, config: Config) -> None:
         _write_pattern(code, config, kind)
     code.define(f'''
         def features(points):
-            """What the network is told about each point."""
+            """The input features: the numbers that the network is given for each point."""
             x1, x2 = points.T
             return np.stack([{", ".join(FORMULAS[name] for name in config.features)}], axis=1)
         ''')

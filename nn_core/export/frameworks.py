@@ -1,4 +1,4 @@
-"""All that a run can be for other tools, as the files of one folder."""
+"""A run exported for other tools (PyTorch, Jupyter and ONNX), as the files of one folder."""
 
 from importlib.util import find_spec
 

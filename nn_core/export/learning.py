@@ -39,7 +39,7 @@ def drops(config: Config) -> bool:
 
 
 def is_layered(config: Config) -> bool:
-    """Whether it needs a list of layers. Dense layers alone are plainer written out."""
+    """Whether it needs a list of layers. Dense layers alone are clearer written out."""
     return bool(config.conv or config.dropouts or config.is_normalised)
 
 
@@ -69,13 +69,13 @@ def write_settings(code: Code, model: Model) -> None:
         code.listing("HIDDEN = ", config.hidden, "  # nodes in each hidden layer")
     code.add(f"LEARNING_RATE = {config.learning_rate}")
     if has_l2(config):
-        code.add(f"L2 = {config.l2}  # lambda: pulls every weight towards zero")
+        code.add(f"L2 = {config.l2}  # lambda, for L2 regularisation: keeps the weights small")
     if config.l1:
-        code.add(f"L1 = {config.l1}  # pushes little-used weights all the way to zero")
+        code.add(f"L1 = {config.l1}  # L1 regularisation: pushes weights towards zero")
     for name in OPTIMIZERS[config.optimizer].settings:
         code.add(f"{name.upper()} = {getattr(config, name)}")
     if drops(config):
-        code.add(f"DROPOUT = {config.dropout}  # the share of hidden nodes silenced in each step")
+        code.add(f"DROPOUT = {config.dropout}  # the share of hidden nodes switched off each step")
     if config.styles:
         code.add(f"STYLES = {config.styles}")
     if config.distortion:
@@ -101,7 +101,7 @@ def write_targets(code: Code, model: Model) -> None:
         return code.add("targets = y_train[:, None]")
     if model.network.sizes[-1] == 1:
         is_right = "y_train[:, None] == 1"
-        code.add("# One score is enough for two classes: it speaks for the second.")
+        code.add("# One score is enough for two classes: a positive score means the second.")
     code.add(f"targets = np.where({is_right}, 1, {wrong}).astype(np.float32)")
 
 
@@ -150,7 +150,7 @@ def _write_passes(code: Code, config: Config) -> None:
         slope = call(code, activation.slope, "sums" if activation.needs_sums else "values[layer]")
     code.define(f'''
         def forward(x):
-            """The inputs, each hidden layer's outputs, and last the scores."""
+            """The forward pass. Returns the inputs, each hidden layer's outputs, and the scores."""
             values = [x]
             for layer in range(len(HIDDEN)):  {only_if(config.hidden)}
                 sums = {sums("-1", "layer")}
@@ -159,7 +159,7 @@ def _write_passes(code: Code, config: Config) -> None:
 
 
         def backward(values, slope):
-            """The chain rule: carry the loss's slope from the scores back to every parameter."""
+            """Backpropagation: from `slope`, the gradient at the scores, find all the others."""
             {"for_weights, for_biases = [], []" if config.bias else "for_weights = []"}
             for layer in reversed(range(len(weights))):
                 for_weights.insert(0, values[layer].T @ slope{_pull(config, "layer")})
@@ -201,7 +201,7 @@ def _write_layered_passes(code: Code, config: Config) -> None:
     biases = "biases[n]" if config.bias else "np.zeros(1)"
     code.define(f'''
         def forward(x):
-            """What goes into each layer, and last the scores."""
+            """The forward pass. Returns each layer's inputs, and then the scores."""
             values, n = [x], 0
             for layer in layers:
                 if isinstance(layer, Layer):
@@ -213,7 +213,7 @@ def _write_layered_passes(code: Code, config: Config) -> None:
 
 
         def backward(values, slope):
-            """The chain rule: carry the loss's slope from the scores back to every parameter."""
+            """Backpropagation: from `slope`, the gradient at the scores, find all the others."""
             for_weights, for_biases, n = [], [], len(weights)
             for place, layer in reversed(list(enumerate(layers))):
                 if isinstance(layer, Layer):
@@ -342,7 +342,7 @@ def _write_hand(code: Code, config: Config) -> None:
         change += "(weights, biases, NORMS, averages, (layer, source, node, value))"
     code.define(f'''
         def set_by_hand(done):
-            """Put in the values that were chosen after so many steps."""
+            """Set the weights that were edited by hand after `done` steps."""
             for step, layer, source, node, value in HAND:
                 if step == done:
                     {change}
@@ -351,7 +351,7 @@ def _write_hand(code: Code, config: Config) -> None:
 
 
 def write_batch(code: Code, config: Config) -> str:
-    """Set `rows`, and give the expression for their inputs as the step meets them."""
+    """Set `rows`, and give the expression for their inputs after any data augmentation."""
     code.add("rows = next(batches)", 1)
     inputs, labels = "x_train[rows]", "y_train[rows]"
     if config.styles:

@@ -37,7 +37,8 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
     cells: list[Cell] = [
         (
             "markdown",
-            f"# {title}\n\n{work} `forward`, `measure` (the loss) and `backward`. Run the cells in "
+            f"# {title}\n\n{work} `forward` (the forward pass), `measure` (the loss function) "
+            "and `backward` (backpropagation). Run the cells in "
             f"order; the one after each function checks it.\n\n{needs}",
         ),
         (
@@ -49,7 +50,7 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
         ("markdown", "## Settings and data"),
         ("code", sections["Settings"]),
         ("code", sections["The data"]),
-        ("markdown", "## The network before it learns"),
+        ("markdown", "## Initialization"),
         ("code", given),
         ("markdown", "## The checks\n\nRun this cell. You need not read it."),
         ("code", checking.source("", one_thread=False).split('"""', 2)[-1]),
@@ -59,7 +60,7 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
     cells += [
         (
             "markdown",
-            "## Training\n\nThis uses your functions. To train afresh, run all the cells.",
+            "## Training\n\nThis uses your functions. To start again, run all the cells.",
         ),
         ("code", sections["Training"]),
         ("markdown", "## The result"),
@@ -107,21 +108,22 @@ def _tasks(model: Model) -> dict[str, str]:
             "`layer.forward(inputs)`."
         )
         back = (
-            "From the slope at a `Layer`'s outputs, `layer.gradients(inputs, weights[n], slope)` "
-            "gives the gradients of its weights and of its biases, and `layer.backward`, with the "
-            "same arguments, gives the slope at its inputs. Any other layer has only "
-            "`layer.backward(inputs, outputs, slope)`."
+            "Given `slope`, the gradient at a `Layer`'s outputs, "
+            "`layer.gradients(inputs, weights[n], slope)` gives the gradients of its weights and "
+            "of its biases, and `layer.backward`, with the same arguments, gives the gradient at "
+            "its inputs. Any other layer has only `layer.backward(inputs, outputs, slope)`."
         )
     else:
-        sums = "A layer's sums $z$ are its inputs times the matrix `weights[layer]`"
+        sums = "A layer's weighted sums $z$ are its inputs times the matrix `weights[layer]`"
         sums += ", plus `biases[layer]`." if config.bias else "."
         back = (
-            r"If $\delta$ is the slope at a layer's sums and $X$ is its inputs, the gradient of "
-            r"its weights $W$ is $X^T \delta$, and the slope at its inputs is $\delta W^T$."
+            r"If $\delta$ is the gradient at a layer's weighted sums and $X$ is its inputs, the "
+            r"gradient of its weights $W$ is $X^T \delta$, and the gradient at its inputs is "
+            r"$\delta W^T$."
         ) + r" The gradient of its biases is the sum of the rows of $\delta$." * config.bias
     if config.widths and not is_layered(config):
-        sums += f" A hidden layer passes on `h = {activation.formula}`."
-        back += " To go back through an activation, multiply by its slope: "
+        sums += f" A hidden layer then applies the activation function, `h = {activation.formula}`."
+        back += " To go back through the activation function, multiply by its derivative: "
         back += f"`{activation.slope_formula}`."
         back += " `values` does not hold `z`, so work it out again." * activation.needs_sums
     term = f"`{loss.formula}`"
@@ -132,17 +134,18 @@ def _tasks(model: Model) -> dict[str, str]:
     pulls = [f"`L2 * weights[{n}]`"] * has_l2(config)
     pulls += [f"`L1 * np.sign(weights[{n}])`"] * bool(config.l1)
     if pulls:
-        back += f" For the penalty, add {' and '.join(pulls)} to each gradient of weights."
+        back += f" For regularisation, add {' and '.join(pulls)} to each layer's weight gradient."
     return {
-        "forward": f"## 1. Forward\n\n`x` has a row for each example. {sums} The last layer's sums "
-        f"are the scores.\n\nReturn a list: {given}, and the scores.",
-        "measure": "## 2. The loss\n\nFor one example with scores `s` and targets `t`, the loss is "
-        f"{term}.\n\nReturn `loss, slope`: the average over the examples, and an "
-        "array shaped like `scores` that says how fast this average rises with each score.",
-        "backward": "## 3. Backward\n\n`values` comes from `forward`, and `slope` from `measure`. "
-        f"Go from the last layer to the first. {back}\n\nReturn one list: a gradient shaped like "
-        f"each array of `weights`{', and then like each of `biases`' * config.bias}. The check "
-        "nudges single weights, and sees whether the loss moves as you say it will.",
+        "forward": f"## 1. The forward pass\n\n`x` has a row for each example. {sums} The last "
+        f"layer's sums are the scores.\n\nReturn a list: {given}, and the scores.",
+        "measure": "## 2. The loss function\n\nFor one example with scores `s` and targets `t`, "
+        f"the loss is {term}.\n\nReturn `loss, slope`: the average over the examples, and its "
+        "gradient, an array shaped like `scores` that says how fast it rises with each score.",
+        "backward": "## 3. Backpropagation\n\n`values` comes from `forward`, and `slope` from "
+        f"`measure`. Apply the chain rule from the last layer to the first. {back}\n\n"
+        "Return one list: a gradient shaped like each array of `weights`"
+        f"{', and then like each of `biases`' * config.bias}. The check uses finite differences: "
+        "it nudges single weights, and sees whether the loss changes as your gradients predict.",
     }
 
 

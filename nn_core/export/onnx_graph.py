@@ -91,7 +91,7 @@ def onnx_bytes(model: Model) -> bytes:
 
 
 def _prepared(graph: _Graph, model: Model, value: str) -> tuple[str, tuple[str, ...]]:
-    """What the first layer hears, and the names of the columns that it is made from."""
+    """The first layer's inputs, and the names of the columns that they are made from."""
     config, names = model.config, model.input_names
     kind = "arrays" if model.own_data else config.source.kind
     if kind == "points":

@@ -1,4 +1,4 @@
-"""A run as a short PyTorch script. Its data, start and batches are those of the NumPy script."""
+"""A run as a short PyTorch script. Its data, initial weights and batches match the NumPy one."""
 
 from ..activations import ACTIVATIONS
 from ..batch_norm import BATCH_NORM, DENSE_WITHOUT_BIAS
@@ -27,7 +27,7 @@ from .results import write_test
 
 
 def torch_script(model: Model, reveal: bool = True) -> str:
-    """Python source that trains the same network, from the same start, on the same batches."""
+    """Python source that trains the same network, with the same initial weights and batches."""
     config, code = model.config, settings_and_data(model)
     parts = ACTIVATIONS[config.activation], LOSSES[loss_name(model)], OPTIMIZERS[config.optimizer]
     if lacking := [part.label for part in parts if not part.torch]:
@@ -42,9 +42,9 @@ def torch_script(model: Model, reveal: bool = True) -> str:
     _write_training(code, model)
     _write_result(code, model, reveal)
     lines = [f"{title(model)}, in PyTorch.", "", "Not carried over from the run:"]
-    lines.append("- the last digits: PyTorch rounds otherwise, and in a long run that adds up")
+    lines.append("- the last digits: PyTorch rounds differently, which adds up in a long run")
     if drops(config):
-        lines.append("- which nodes dropout silences: PyTorch draws its own lots")
+        lines.append("- which nodes dropout switches off: PyTorch uses its own random numbers")
     return code.source("\n".join(lines), one_thread=False)
 
 
@@ -98,7 +98,7 @@ def _write_layers(code: Code, model: Model) -> None:
 
 def _write_start(code: Code, config: Config) -> None:
     code.gap()
-    code.add("# Start where the run started. Without this part, PyTorch would choose a start.")
+    code.add("# Use the run's initial weights. Without this, PyTorch initializes its own.")
     code.add("sizes = [(layer.weight[0].numel(), len(layer.weight)) for layer in layers]")
     write_start(code, config, "sizes")
     norm = "norms[n - len(FILTERS)]" if config.conv else "norms[n]"
@@ -121,7 +121,7 @@ def _write_hand(code: Code, config: Config) -> None:
     code.define(f'''
         @torch.no_grad()
         def set_by_hand(done):
-            """Put in the values that were chosen after so many steps."""
+            """Set the weights that were edited by hand after `done` steps."""
             for _, n, source, node, value in (edit for edit in HAND if edit[0] == done):
                 layer = layers[n - 1]
                 if 0 <= {place} < len(norms):  # it was chosen with this norm folded in  {if_norms}

@@ -15,7 +15,9 @@ def write_test(code: Code, config: Config, lines: list[str], reveal: bool) -> No
     if config.dataset in PLANAR and not len(load_dataset(config).x_test):
         return code.add('print("Test accuracy: unknown, as there are no test points")')
     if is_sealed:
-        code.add("REVEAL = False  # Tune on validation. Set this to True once, at the end.")
+        code.add(
+            "REVEAL = False  # Tune on the validation set, then set this to True for the test."
+        )
         code.add("if REVEAL:")
     for line in lines:
         code.add(line, int(is_sealed))
@@ -42,7 +44,7 @@ def write_results(code: Code, model: Model, reveal: bool = True) -> None:
     code.add("""
         figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.8), layout="constrained")
         right.plot(range(1, len(losses) + 1), losses, linewidth=0.6)
-        right.set(xlabel="step", ylabel="loss on the batch")
+        right.set(xlabel="step", ylabel="training loss on each mini-batch")
         """)
     if config.dataset in PLANAR:
         _write_boundary(code, model, rows)
@@ -113,7 +115,9 @@ def _write_boundary(code: Code, model: Model, rows: str) -> None:
 def _write_weights(code: Code, model: Model) -> None:
     code.needs("from matplotlib.colors import CenteredNorm")
     config = model.config
-    title = "Weights of the first nodes" if config.hidden else "Weights for each class, in order"
+    title = (
+        "Weights of the first hidden nodes" if config.hidden else "Weights for each class, in order"
+    )
     title, side = ("The first filters", WINDOW) if config.conv else (title, 28)
     code.add(f"""
         tiles = weights[0].T[:{20 if config.widths else 10}].reshape(-1, {side}, {side})

@@ -135,7 +135,7 @@ def _write_helpers(code: Code, preparation: Preparation) -> None:
 
 
             def standardised(column):
-                """Fill the gaps, and scale the training rows to mean 0 and spread 1."""
+                """Fill gaps with the median, and standardise by the training set's statistics."""
                 filled = column.fillna(column.loc[train].median())
                 scaler = StandardScaler().fit(filled.loc[train].to_numpy()[:, None])
                 return (filled - scaler.mean_[0]) / scaler.scale_[0]
@@ -143,6 +143,6 @@ def _write_helpers(code: Code, preparation: Preparation) -> None:
     if any(column.values for column in preparation.features):
         code.define('''
             def one_hot(cells, values):
-                """An input for each value: 1 on the rows that have it, and 0 on the rest."""
+                """One-hot encoding: an input for each value, 1 on the rows that have it, else 0."""
                 return pd.DataFrame({value: cells == value for value in values})
             ''')

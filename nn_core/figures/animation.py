@@ -57,7 +57,7 @@ def film(
     """A GIF of a run already trained, with a picture for each of its scores.
 
     Give both as trained: 2-D pictures and their captions are shown with the config's nodes off.
-    `label` says what was taken off the class images, such as "now minus start".
+    `label` says what the class images show, such as "current minus initial weights".
     """
     if not 0 < len(history) == len(pictures):
         raise Refusal("a film needs one picture for each of the history's scores")

@@ -1,4 +1,4 @@
-"""For 2-D data: the network's answer at every point of the plane, under the examples."""
+"""For 2-D data: the decision boundary and the predictions around it, under the examples."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -65,7 +65,7 @@ def _shading(scores: Array, data: Dataset, loss: str) -> Array:
 def draw_answers(
     axes: Axes, network: Network, data: Dataset, side: int, margins: bool, loss: str = "hinge"
 ) -> list[Artist]:
-    """The shading and the lines between classes: all that changes as a network learns."""
+    """The shading and the decision boundary: all that changes as a network learns."""
     if data.curve:
         return [draw_answer_curve(axes, network, data.curve)]
     assert data.plane
@@ -141,6 +141,6 @@ def draw_examples(axes: Axes, data: Dataset, small: bool = False) -> None:
 def draw_boundary(
     axes: Axes, network: Network, data: Dataset, loss: str, small: bool = False
 ) -> None:
-    """The network's answer at every point of the plane, under the examples."""
+    """The network's prediction at every point of the plane, under the examples."""
     draw_answers(axes, network, data, 60 if small else 200, not small, loss)
     draw_examples(axes, data, small)

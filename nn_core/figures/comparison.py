@@ -152,7 +152,7 @@ def sweep_figure(
         else:
             score += " accuracy" if data.classes else f" R² for {target_name(data)}"
         score += f" (mean and range of {repeats} seeds)" * (repeats > 1)
-        shown = "the network's answers" if is_plane else "what each score looks for"
+        shown = "the network's predictions" if is_plane else "how each input affects each score"
         if not is_plane and not data.image_shape:
             shown += " (a row for each score, a column for each input)"
             _name_edges(grid, data)

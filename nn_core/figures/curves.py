@@ -35,7 +35,7 @@ def _draw_pair(axes: Axes, history: Sequence[Scores], measure: str) -> None:
 
 def draw_losses(axes: Axes, history: Sequence[Scores]) -> None:
     _draw_pair(axes, history, "loss")
-    axes.set_ylabel("loss, without the penalty")
+    axes.set_ylabel("loss, without the regularisation penalty")
     axes.set_ylim(bottom=0)
     axes.legend(loc="upper right")
 

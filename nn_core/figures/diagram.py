@@ -53,7 +53,7 @@ def _columns(run: Run) -> list[_Column]:
         columns.append(_Column("\n".join(lines), nodes, off=off))
 
     columns[0].names = input_names(data, columns[0].nodes, 28)
-    names = answer_names(data, 24)[-whole.sizes[-1] :]  # a lone score speaks for the second class
+    names = answer_names(data, 24)[-whole.sizes[-1] :]  # one score is for the second class
     prefix = "class " * (bool(data.plane) and data.target_name == "class")
     columns[-1].names = [prefix + names[node] for node in columns[-1].nodes]
     return columns
@@ -67,7 +67,7 @@ def _add_plane_pictures(columns: list[_Column], run: Run) -> str:
         pictures = outputs.T[column.nodes].reshape(-1, _SIDE, _SIDE)[:, ::-1]
         is_hidden = 0 < layer < len(columns) - 1
         column.pictures = pictures / (bound if bound and is_hidden else limit_of(pictures))
-    scale = "Each column has one scale"
+    scale = "Each layer has one colour scale"
     if bound:
         scale = f"Hidden nodes are coloured from −{bound:g} to {bound:g}"
     return f"A square is a node's output over the plane: orange below 0, blue above. {scale}."
@@ -81,7 +81,7 @@ def _add_image_pictures(columns: list[_Column], run: Run, raw: bool) -> str:
         values = forward(run.network, run.data.inputs(example))[1 : 1 + len(run.config.conv)]
         for column, maps in zip(columns[1:], values, strict=False):
             column.pictures = maps[0, column.nodes] / limit_of(maps)
-        return "A square is a filter's map of the example. A grey line stands for many weights."
+        return "A square is a filter's feature map of the example. A grey line is many weights."
     first, _, label = learned(run.config, run.data, run.network, raw)
     weights = first.T[columns[1].nodes]
     columns[1].pictures = weights.reshape(-1, *shape) / limit_of(weights)

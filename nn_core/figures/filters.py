@@ -24,9 +24,9 @@ def filters_figure(network: Network, headline: str) -> Figure:
         shown = draw_signed(axes, mosaic(np.concatenate(tiles), columns), limit_of(weights))
         axes.set(xticks=[], yticks=[], frame_on=False)
         if number > 1:
-            title += " for each map of layer 1"
+            title += " for each feature map of layer 1"
             some = f" (the first {len(tiles)} of {channels})" * (len(tiles) < channels)
-            axes.set(xlabel="a column for each filter", ylabel=f"a row for each map{some}")
+            axes.set(xlabel="a column for each filter", ylabel=f"a row for each feature map{some}")
         axes.set_title(title)
         figure.colorbar(shown, label="weight", format=plain_ticks(), aspect=7 * heights[number - 1])
     figure.suptitle(headline)

@@ -1,4 +1,4 @@
-"""For data with one input: the network's answer as a curve through the examples."""
+"""For data with one input: the network's predictions as a curve through the examples."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,7 +18,7 @@ def across(curve: Curve, count: int) -> Array:
 def draw_answer_curve(axes: Axes, network: Network, curve: Curve) -> Line2D:
     x = across(curve, 300)
     y = np.nan_to_num(forward(network, curve.inputs(x))[-1][:, 0]).clip(-1e3, 1e3)
-    return axes.plot(x, y, color=ORANGE, linewidth=2.5, label="the network")[0]
+    return axes.plot(x, y, color=ORANGE, linewidth=2.5, label="prediction")[0]
 
 
 def draw_curve_examples(axes: Axes, data: Dataset, small: bool = False) -> None:
@@ -32,5 +32,5 @@ def draw_curve_examples(axes: Axes, data: Dataset, small: bool = False) -> None:
     axes.scatter(curve.test, data.y_test, 22, "white", edgecolors=BLUE, label=data.judged_on)
     axes.set(xlabel=curve.axes[0], ylabel=curve.axes[1])
     plain_axes(axes)
-    keys = [*axes.collections, Line2D([], [], color=ORANGE, linewidth=2.5, label="the network")]
+    keys = [*axes.collections, Line2D([], [], color=ORANGE, linewidth=2.5, label="prediction")]
     axes.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), fontsize=10, frameon=False)

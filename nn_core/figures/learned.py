@@ -28,12 +28,12 @@ class Learned(NamedTuple):
 
 
 def learned(config: Config, data: Dataset, network: Network, raw: bool = False) -> Learned:
-    """With images the random start hides what was learned, so it is taken off unless `raw`."""
+    """With images, the initial weights hide what was learned. Unless `raw`, they are subtracted."""
     examples, first, label = class_examples(data), network.weights[0], ""
     if data.image_shape and not raw and hides_in_start(start := begin(config, data).network):
         penalised = bool(config.l2 or config.l1 or any(l2 for _, _, l2 in config.changes))
         first, share = learned_weights(network, start, examples, penalised)
-        label = "now minus what is left of the start" if share < 1 else "now minus start"
+        label = f"current minus {'what is left of the ' * (share < 1)}initial weights"
     return Learned(first, class_images(network, examples, first), label)
 
 
@@ -88,7 +88,7 @@ def draw_class_images(figure: Figure, images: Array, title: str, limit: float = 
     grid = list(figure.subplots(-(-len(images) // columns), columns, squeeze=False).flat)
     numbers = [str(number) for number in range(len(images))]
     shown = _draw_tiles(grid, images, numbers, limit or limit_of(images))
-    figure.colorbar(shown[0], ax=grid, label="against ← → for", shrink=0.85)
+    figure.colorbar(shown[0], ax=grid, label="evidence against ← → for", shrink=0.85)
     figure.suptitle(title)
 
 
@@ -122,7 +122,7 @@ class ClassPicture:
         if count < len(images):
             title += f"\nThe first {count} of {len(images):,} classes"
         unit = "standardised input" if data.preparation else "input"
-        scale = "against ← → for"
+        scale = "evidence against ← → for"
         if not data.classes:
             scale = f"change in {target_name(data, 24)}\nper unit of {unit}"
         figure.colorbar(self._shown[0], ax=grid, label=scale, format=plain_ticks(), shrink=0.85)

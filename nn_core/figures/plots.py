@@ -43,7 +43,7 @@ from .style import (
 
 
 def headline(run: Run) -> str:
-    """The step that a run's figures show, and its scores there on examples that it never met."""
+    """The step that a run's figures show, and its scores there on held-out examples."""
     step, final = run.kept.step, run.final
     when = f"Step {step:,}"
     if run.diverged_at is not None:
@@ -68,7 +68,7 @@ def _curve_figure(run: Run, draw: Callable[..., None]) -> Figure:
             place = axes.get_xaxis_transform()
             axes.text(step, 0.3, label, rotation=90, va="bottom", ha="right", transform=place)
     title = f"Diverged at step {run.diverged_at:,}" if run.diverged_at else headline(run)
-    axes.set_title(title + "\nThe curves are with every node on" * bool(run.config.off))
+    axes.set_title(title + "\nThe curves were measured with all nodes on" * bool(run.config.off))
     return figure
 
 
@@ -115,7 +115,9 @@ def _predictions_figure(run: Run) -> Figure:
     pairs = sample(np.column_stack([scores[:, 0], data.y_test]))
     predicted, true = (pairs * data.target_spread + data.target_centre).T
     axes.scatter(predicted, true, s=14, color=BLUE, label=f"a {data.judged_on} example")
-    axes.axline((true[0], true[0]), slope=1, color="#333", linestyle="--", label="perfect")
+    axes.axline(
+        (true[0], true[0]), slope=1, color="#333", linestyle="--", label="perfect prediction"
+    )
     axes.locator_params(nbins=5)
     plain_axes(axes)
     axes.legend()
@@ -166,7 +168,7 @@ def drawings(run: Run, raw: bool = False, reveal: bool = False) -> dict[str, Cal
 def figure_files(
     run: Run, formats: Sequence[str] = FORMATS, raw: bool = False, reveal: bool = False
 ) -> dict[str, bytes]:
-    """The figures that suit a run, by file name. `raw` leaves the start in images of weights."""
+    """The figures that suit a run, by file name. `raw` keeps the initial weights in images."""
     with np.errstate(all="ignore"):  # a diverged run's last weights may be huge
         return {
             f"{name}.{file_format}": render(draw, file_format)

@@ -146,7 +146,7 @@ def test_pytorch_ends_at_the_engines_weights(tmp_path):
     for name in RUNS:
         source = torch_script(model_of(name))
         compile(source, name, "exec")
-        assert ("which nodes dropout silences" in source) == (name == "circles")
+        assert ("which nodes dropout switches off" in source) == (name == "circles")
         (tmp_path / f"{name}.py").write_text(source, "utf-8")
     if not find_spec("torch"):
         pytest.skip("needs PyTorch")

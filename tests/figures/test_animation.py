@@ -92,7 +92,7 @@ def test_any_images_are_filmed_from_frames_in_hand(monkeypatch):
     x, y = np.random.default_rng(0).integers(0, 256, (30, 25), np.uint8), np.arange(30) % 3
     config, data = preset(steps=9), Dataset(x, y, x, y, ("a", "b", "c"), scale=1 / 255)
     history, pictures, _, label = animation._replay(config, data, animation.nullcontext)
-    assert label == "now minus start"
+    assert label == "current minus initial weights"
     assert pictures[0].shape == (3, 25) and not pictures[0].any()
 
     titles = []

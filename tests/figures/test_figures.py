@@ -69,8 +69,8 @@ def test_any_arrays_draw(data):
 @pytest.mark.parametrize(
     ("settings", "raw", "left", "label"),
     [
-        ({}, False, 1, "now minus start"),
-        ({"l2": 0.5}, False, 0.9**5, "now minus what is left of the start"),
+        ({}, False, 1, "current minus initial weights"),
+        ({"l2": 0.5}, False, 0.9**5, "current minus what is left of the initial weights"),
         ({}, True, 0, None),
         ({"init": "zeros"}, False, 0, None),
     ],
