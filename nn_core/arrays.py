@@ -15,7 +15,7 @@ IN_BROWSER = sys.platform == "emscripten"  # as on a published site
 
 
 def keep_memory_at_hand() -> None:
-    """Spare training the cost of asking the system anew for its memory at every step.
+    """Keep freed memory in the process, so that training need not request it at every step.
 
     Linux's allocator keeps up to twice the largest block that it has had back (see `man mallopt`).
     Without this, half of a convolution's step goes on page faults.

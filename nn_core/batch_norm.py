@@ -19,7 +19,7 @@ EPSILON = 1e-5  # added to a variance, so that it can be divided by
 
 
 def standard_scores(sums: Array) -> tuple[Array, Array]:
-    """Each node's sums less their mean, over their standard deviation; and that deviation."""
+    """Standardise each node's sums over the batch. Also returns their standard deviation."""
     centred = sums - sums.mean(axis=0)
     deviation = np.sqrt((centred**2).mean(axis=0) + EPSILON)
     return centred / deviation, deviation
@@ -35,14 +35,14 @@ def norm_gradients(sums: Array, scales: Array, slope: Array) -> tuple[Array, Arr
 
 
 def norm_backward(sums: Array, scales: Array, slope: Array) -> Array:
-    """A sum also moves its batch's mean and variance, which gives the two terms taken away."""
+    """Each sum also affects its batch's mean and variance, which gives the two subtracted terms."""
     standard, deviation = standard_scores(sums)
     through = slope - slope.mean(axis=0) - standard * (slope * standard).mean(axis=0)
     return through * (scales / deviation)
 
 
 def gradients_without_bias(inputs: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
-    """Taking the mean away would cancel a bias, so the dense layer in front learns none."""
+    """Subtracting the mean would cancel a bias, so the dense layer in front learns none."""
     return dense_gradients(inputs, weights, slope)[0], np.zeros_like(slope[:1])
 
 
@@ -110,7 +110,7 @@ def averages_after(
 
 
 def folded(network: Network) -> Network:
-    """The plain network that gives the answers. Its `unfolded` is this one, which trains on."""
+    """The plain network that makes predictions. Its `unfolded` is this one, to train further."""
     if not network.averages:
         return network
     weights, biases = list(network.weights), list(network.biases)

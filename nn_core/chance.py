@@ -1,4 +1,4 @@
-"""Each use of chance has its own stream, so that changing one setting changes nothing else."""
+"""Each use of random numbers has its own stream, so changing one leaves the others as they were."""
 
 import numpy as np
 from numpy.random import Generator

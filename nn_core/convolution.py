@@ -1,6 +1,6 @@
-"""A convolution is a small dense layer that is slid over a picture, with the same weights all over.
+"""A convolution is a small dense layer that slides over a picture, sharing its weights everywhere.
 
-Each of its nodes is a filter, and draws a map of where in the picture its pattern is found.
+Each of its nodes is a filter, whose output is a feature map: where its pattern is found.
 Pictures come in as rows, as for any layer. Maps go out as (examples, filters, height, width).
 """
 
@@ -48,7 +48,7 @@ def by_line(maps: Array) -> Array:
 
 
 def convolution_forward(inputs: Array, weights: Array, biases: Array) -> Array:
-    """Every filter sums every window. The weights are (5 × 5 × channels, filters)."""
+    """Each filter's weighted sum of each window. The weights are (5 × 5 × channels, filters)."""
     sums = matmul(weights.T, windows(as_pictures(inputs, weights)))
     sums += biases.T
     side, filters, _ = sums.shape  # 4 less than the picture's: no window hangs over the edge
@@ -56,14 +56,14 @@ def convolution_forward(inputs: Array, weights: Array, biases: Array) -> Array:
 
 
 def convolution_gradients(inputs: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
-    """A weight is used at every place, so its slope is the sum of its slopes at all of them."""
+    """A weight is shared by every position, so its gradient is the sum over all of them."""
     slope = by_line(slope)
     for_weights = matmul(windows(as_pictures(inputs, weights)), slope.mT).sum(axis=0)
     return for_weights, slope.sum(axis=(0, 2))[None]
 
 
 def convolution_backward(inputs: Array, weights: Array, slope: Array) -> Array:
-    """A pixel is seen through many windows, and gets a slope back from each: `windows` undone."""
+    """A pixel lies in many windows, so its gradient is the sum of what each passes back."""
     channels, height, width, examples = as_pictures(inputs, weights).shape
     side = width - WINDOW + 1
     across = np.zeros((height, WINDOW, channels, side, examples), slope.dtype)
@@ -85,14 +85,14 @@ def weight_shapes(sizes: Sequence[int], convolutions: int = 0) -> list[tuple[int
         shapes.append((WINDOW**2 * channels, filters))
         side = math.isqrt(inputs // channels)
         if channels * side**2 != inputs or side % 2 or side < WINDOW:
-            raise Refusal("convolutions need square images whose maps can be halved, as 28×28")
+            raise Refusal("convolutions need square images whose maps can be halved, such as 28×28")
         pooled = (side - WINDOW + 1) // 2  # 28 -> 24 -> 12
         inputs, channels = filters * pooled**2, filters
     return [*shapes, *pairwise([inputs, *sizes[convolutions + 1 :]])]
 
 
 def pixels_for(inputs: int, filters: Sequence[int]) -> int:
-    """The reverse: the size of picture from which so many `inputs` reach the first dense layer."""
+    """The number of pixels in a picture that gives the first dense layer this many `inputs`."""
     side = math.isqrt(inputs // filters[-1])
     for _ in filters:
         side = 2 * side + WINDOW - 1

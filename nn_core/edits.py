@@ -7,13 +7,13 @@ from .network import Network
 
 
 def set_by_hand(network: Network, config: Config, step: int) -> Network:
-    """The network with the edits that the config makes after so many steps."""
+    """The network with the edits that the config makes after the given step."""
     edits = [edit[1:] for edit in config.hand if edit[0] == step]
     if not edits:
         return network
     for layer, source, node, _ in edits:
         inputs, nodes = network.weights[layer - 1].shape
-        if source > inputs or node > nodes:  # only its file sizes a table
+        if source > inputs or node > nodes:  # Config cannot check this for a table
             raise SettingError("hand", f"names {layer}:{source}:{node}, which this network lacks")
     network = (network.unfolded or network).copy()
     weights, biases, places = [*network.weights], [*network.biases], norm_places(network.layers)

@@ -51,7 +51,8 @@ class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
         *_, last = train(config, Dataset(x, y, x[:0], y[:0], classes), stops=[config.steps])
         if last.diverged or not all(np.isfinite(layer).all() for layer in last.network.weights):
             raise Refusal(
-                f"training diverged at step {last.step}: scale the inputs or lower learning_rate"
+                f"training diverged at step {last.step}: "
+                "standardise the inputs or lower learning_rate"
             )
         self.config_, self.network_ = config, last.network
         return self
@@ -73,7 +74,7 @@ class NetworkClassifier(ClassifierMixin, _NetworkEstimator):  # type: ignore[mis
         return self._train(inputs, numbers, "softmax", tuple(map(str, self.classes_)))
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """A column for each of `classes_`."""
+        """Each example's class probabilities, with a column for each of `classes_`."""
         return probabilities(self._scores(X))
 
     def predict(self, X: ArrayLike) -> Array:

@@ -1,6 +1,7 @@
-"""A layer turns its inputs into weighted sums, and carries a slope back the other way.
+"""A layer turns its inputs into weighted sums, and carries the gradient back the other way.
 
-Its functions store nothing: whatever they need, they are given. BP1 to BP4 are the equations of
+`slope` is always the gradient of the loss with respect to the layer's outputs.
+The functions store nothing: whatever they need, they are given. BP1 to BP4 are the equations of
 backpropagation, as numbered in chapter 2 of Michael Nielsen's "Neural Networks and Deep Learning".
 A comment such as `# [sums]` marks a line that the Step by step page shows at that stage.
 """
@@ -14,21 +15,21 @@ __all__ = ["DENSE", "FixedLayer", "Layer"]
 
 
 def dense_forward(inputs: Array, weights: Array, biases: Array) -> Array:
-    """Every node sums every input: (examples, inputs) @ (inputs, nodes) -> (examples, nodes)."""
+    """Each node's weighted sum: (examples, inputs) @ (inputs, nodes) -> (examples, nodes)."""
     sums = matmul(inputs, weights)  # [sums]
     sums += biases  # [sums]
     return sums
 
 
 def dense_gradients(inputs: Array, weights: Array, slope: Array) -> tuple[Array, Array]:
-    """From the loss's slope at the sums, its slope at each weight and at each bias."""
+    """Given the loss's gradient at the sums, return the gradients of the weights and biases."""
     for_weights = matmul(inputs.mT, slope)  # BP4 [gradients]
     for_biases = slope.sum(axis=-2, keepdims=True)  # BP3 [gradients]
     return for_weights, for_biases
 
 
 def dense_backward(inputs: Array, weights: Array, slope: Array) -> Array:
-    """From the loss's slope at the sums, its slope at each input."""
+    """Given the loss's gradient at the sums, return its gradient at each input."""
     return matmul(slope, weights.mT)  # [back]
 
 

@@ -108,7 +108,7 @@ class Model:
         if with_dropout(network.layers, 0) != usual:
             cause = "has layers of its own"
         elif (network.activation, network.sizes[1:-1]) != (config.activation, config.widths):
-            cause = "has another activation or other widths"
+            cause = "has another activation function or other widths"
         else:
             return
         raise Refusal(
@@ -250,7 +250,7 @@ def _open_archive(content: bytes) -> zipfile.ZipFile:
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, kind: str, axes: int) -> Array:
-    """Unlike np.load, this sets no memory aside on the word of an array's header."""
+    """Read one array. Unlike np.load, it does not trust the header to say how much to allocate."""
     try:
         entry = archive.getinfo(f"{name}.npy")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -1,6 +1,7 @@
 """A network is a list of layers, such as dense, activation, dense.
 
-`forward` computes the scores. `backward` is the chain rule, run from the scores to the inputs.
+`forward` is the forward pass, which computes the scores. `backward` is backpropagation: the chain
+rule, run from the scores back to the inputs, to find the gradient of every weight and bias.
 With no hidden layer, the same code is softmax (or linear) regression.
 """
 
@@ -30,7 +31,7 @@ _UNUSED = np.empty(0)
 def forward(network: Network, inputs: Array, masks: Sequence[Array] = ()) -> list[Array]:
     """Return the inputs, each hidden layer's outputs, and last the scores: (examples, width).
 
-    A convolution's outputs are its maps before pooling: (examples, filters, height, width).
+    A convolution's outputs are its feature maps before pooling: (examples, filters, height, width).
     Dropout acts only if it is given its `masks`.
     """
     values, at = [inputs], 0
@@ -50,7 +51,10 @@ def forward(network: Network, inputs: Array, masks: Sequence[Array] = ()) -> lis
 def backward(
     network: Network, values: list[Array], slope: Array, masks: Sequence[Array] = ()
 ) -> Gradients:
-    """Carry the loss's slope at the scores (BP1) back to every layer. `values` is `forward`'s."""
+    """Backpropagation: carry the loss's gradient at the scores (BP1) back to every layer.
+
+    `slope` is that gradient, and `values` is what `forward` returned.
+    """
     at = len(network.weights)
     for_weights, for_biases, for_sums = [slope] * at, [slope] * at, [slope] * at
     for layer, inputs, outputs in reversed(retraced(network, values, masks)):
@@ -100,11 +104,11 @@ class Gradients(NamedTuple):
 
     weights: list[Array]  # each weight, (inputs, outputs)
     biases: list[Array]  # each bias, (1, outputs)
-    sums: list[Array]  # each neuron's weighted sum, (examples, outputs)
+    sums: list[Array]  # each node's weighted sum, (examples, outputs)
 
 
 class Slot(Enum):
-    """A layer that is filled in for each batch."""
+    """A placeholder in the list of layers, which is filled in for each batch."""
 
     ACTIVATION = "the network's activation function"
     DROPOUT = "dropout with that batch's mask, or nothing outside training"
@@ -150,7 +154,7 @@ class Network:
         return (pixels_for(inputs, filters) if filters else inputs, *widths)
 
     def with_parameters(self, parameters: Sequence[Array]) -> Network:
-        """The same network with other numbers: every layer's weights, then any new biases."""
+        """The same network with new parameters: every layer's weights, then any new biases."""
         count = len(self.weights)
         weights, biases = tuple(parameters[:count]), tuple(parameters[count:]) or self.biases
         moved = object.__new__(Network)  # every step comes here, so this skips the checks above
@@ -167,7 +171,7 @@ class Network:
 def usual_layers(
     count: int, convolutions: int = 0, kinds: Sequence[Entry] = ()
 ) -> tuple[Entry, ...]:
-    """So many layers with weights: an activation after all but the last, and pooling after maps."""
+    """`count` layers with weights. All but the last get an activation; convolutions, pooling."""
     layers: list[Entry] = []
     for at in range(count):
         usual = CONVOLUTION if at < convolutions else DENSE
@@ -176,7 +180,7 @@ def usual_layers(
 
 
 def with_dropout(layers: Sequence[Entry], count: int) -> tuple[Entry, ...]:
-    """The list with dropout in front of so many of its last layers of nodes, and nowhere else."""
+    """The list with dropout before each of its last `count` dense layers, and nowhere else."""
     kept: list[Entry] = [layer for layer in layers if layer is not DROPOUT]
     for place in reversed(range(len(kept))):
         follows_weights = place > 0 and isinstance(kept[place - 1], Layer)  # as a norm does

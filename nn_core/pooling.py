@@ -1,6 +1,6 @@
-"""Max pooling halves a map each way, by keeping the largest number of each 2×2 square.
+"""Max pooling halves a feature map each way, by keeping the largest number of each 2×2 square.
 
-It keeps that a pattern was found, and forgets exactly where. It has no weights.
+It records that a pattern was found, but not exactly where. It has no weights.
 Maps are (examples, filters, height, width).
 """
 
@@ -21,7 +21,7 @@ def max_pool(maps: Array) -> Array:
 
 
 def max_pool_backward(maps: Array, slope: Array) -> Array:
-    """Only a square's winner had any effect, so it gets all the slope. A tie goes to the first."""
+    """Only a square's maximum had any effect, so it gets all the gradient. Ties go to the first."""
     upper, lower = maps[:, :, 0::2], maps[:, :, 1::2]
     rows = np.maximum(upper, lower)
     left_won, upper_won = rows[..., 0::2] >= rows[..., 1::2], upper >= lower

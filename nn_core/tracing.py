@@ -1,4 +1,4 @@
-"""A NumPy function of each number, written down as a list of operations that others can follow.
+"""Traces an elementwise NumPy function into a list of operations that other programs can run.
 
 The browser and ONNX get activations and input features this way, so neither has a copy of their
 formulas that could fall out of step with the engine. See static/lib/formula.js.
@@ -65,7 +65,7 @@ class _Value(NDArrayOperatorsMixin):
 
 
 def traced(function: Callable[..., Any], given: int = 1) -> Formula | None:
-    """The formula of a function of so many arrays; or None, if it does more than `OPERATIONS`."""
+    """The formula of a function of `given` arrays, or None if it needs more than `OPERATIONS`."""
     formula: Formula = []
     try:
         result = function(*(_Value(place, formula, given) for place in range(given)))
@@ -77,7 +77,7 @@ def traced(function: Callable[..., Any], given: int = 1) -> Formula | None:
 
 
 def for_drawing(function: Callable[[Array], Array]) -> Formula:
-    """Its formula if it has one, and otherwise a fine table of its values to read between."""
+    """Its formula if it has one, and otherwise a fine table of its values to interpolate."""
     if formula := traced(function):
         return formula
     sums = np.sinh(np.linspace(-TABLE_REACH, TABLE_REACH, TABLE_POINTS))

@@ -1,4 +1,4 @@
-"""Training repeats one step: score a batch, measure the loss, go backward, move the weights.
+"""Training repeats one step: a forward pass, the loss, backpropagation and a weight update.
 
 `step` is that step. `train` repeats it, and yields snapshots from which a run can go on.
 A comment such as `# [update]` marks a line that the Step by step page shows at that stage.
@@ -36,7 +36,7 @@ Rates = Callable[[int], tuple[Amount, Amount]]  # steps done -> (learning rate, 
 def step(
     network: Network, inputs: Array, targets: Array, rate: Amount, *more: Any, **named: Any
 ) -> tuple[Network, Array, tuple[Memory, ...]]:
-    """Learn from one batch: a better network, the old one's loss, and the optimizer's memory.
+    """Learn from one mini-batch. Returns the new network, the old loss and the optimizer's memory.
 
     Plain gradient descent needs nothing after the learning rate. For the rest, see `Extras`.
     """
@@ -71,7 +71,7 @@ class Rule(NamedTuple):
 class Extras:
     """What `step` may be given after the learning rate, in this order or by name."""
 
-    l2: Amount = 0.0  # lambda
+    l2: Amount = 0.0  # lambda, the strength of L2 regularisation
     rule: Rule = Rule()  # noqa: RUF009 (it cannot be changed)
     memory: tuple[Memory, ...] = ()  # the optimizer's, as the last step returned it
     number: int = 1  # of this step
@@ -80,7 +80,7 @@ class Extras:
     def optimize(
         self, network: Network, found: Gradients
     ) -> tuple[list[Array], tuple[Memory, ...]]:
-        """The gradient of each array that learns, after the penalty and the optimizer."""
+        """The update direction of each parameter array, after regularisation and the optimizer."""
         rule, memory = self.rule, self.memory
         gradients = penalised(found.weights, network.weights, self.l2, rule.l1)
         gradients = gradients + found.biases if rule.bias else gradients
@@ -96,7 +96,7 @@ class Extras:
 
 
 def draw_masks(config: Config, network: Network, examples: int, number: int) -> Sequence[Array]:
-    """One step's dropout: a mask for each dense layer that listens to a hidden layer."""
+    """One step's dropout: a mask for each dense layer that follows a hidden layer."""
     if not config.dropout:
         return ()
     random = random_stream(config.seed, "dropout", number)
@@ -106,7 +106,7 @@ def draw_masks(config: Config, network: Network, examples: int, number: int) -> 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A run after `step` steps. Loss and penalty are those met by the last step, on its batch."""
+    """A run after `step` steps. Loss and penalty are the last step's, on its mini-batch."""
 
     step: int
     network: Network
@@ -126,7 +126,7 @@ def _is_hopeless(loss: Amount) -> bool:
 
 
 def begin(config: Config, data: Dataset) -> Snapshot:
-    """The snapshot before any learning."""
+    """The snapshot at initialization, before any training."""
     sizes = (data.x_train.shape[1], *config.widths, data.outputs(config.loss))
     random = random_stream(config.seed, "weights")
     network = new_network(
@@ -142,7 +142,7 @@ def for_training(network: Network, config: Config) -> Network:
 
 
 def _memory_for(config: Config, snapshot: Snapshot, network: Network) -> tuple[Memory, ...]:
-    """A snapshot's memory. Another optimizer, or other arrays to learn, must start afresh."""
+    """The snapshot's optimizer memory, or none if the optimizer or the parameters have changed."""
     memory, arrays = snapshot.memory, len(network.weights) * (1 + config.bias)
     fits = len(memory) == arrays and len(memory[0]) == OPTIMIZERS[config.optimizer].memories
     return memory if fits and snapshot.optimizer in ("", config.optimizer) else ()

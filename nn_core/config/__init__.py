@@ -277,7 +277,9 @@ class Config:
         object.__setattr__(self, "hand", tuple(sorted(latest.values())))
 
         if self.source.classes == () and self.loss != "squared":
-            raise SettingError("loss", f"must be squared: {self.dataset} has values, not classes")
+            raise SettingError(
+                "loss", f"must be squared: {self.dataset} is regression, with no classes"
+            )
         answers = {answer for _, _, answer in self.added}
         if self.dataset not in SURFACES and not answers <= set(range(self.classes)):
             raise SettingError("added", f"points need a class from 0 to {self.classes - 1}")
@@ -297,7 +299,9 @@ class Config:
         if self.batch_norm and self.batch_size < 2:
             raise SettingError("batch_norm", "needs a batch size of 2 or more, to find a variance")
         if self.keep == "best" and not self.validation_share:
-            raise SettingError("keep", "can be best only with a validation share")
+            raise SettingError(
+                "keep", "can be best only with a validation share, which early stopping needs"
+            )
 
     @property
     def widths(self) -> tuple[int, ...]:

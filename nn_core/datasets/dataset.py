@@ -1,4 +1,4 @@
-"""A data set is examples with their answers, split into a part to learn from and a part to test on.
+"""A data set is examples with their targets, split into a training set and a test set.
 
 Some training rows may be held out for validation: to choose settings by, with the test unseen.
 A data set also knows how to present rows to a network: float32 inputs, and target scores.
@@ -27,7 +27,7 @@ Augmentation = Callable[[Array, float, np.random.Generator, Array], Array]
 # ("train" or "test", its number of rows) -> a few rows, and weights that make them stand for all
 Panel = Callable[[str, int], tuple[Array, Array]]
 
-# What a network may be told about a point (x1, x2): name -> (label, formula).
+# The input features that can be made from a point (x1, x2): name -> (label, formula).
 FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
     "x1": ("x₁", lambda x1, x2: x1),
     "x2": ("x₂", lambda x1, x2: x2),
@@ -123,11 +123,11 @@ class Dataset:
 
     @property
     def judged_on(self) -> str:
-        """The part by which settings are chosen."""
+        """The set on which settings are judged: validation if there is any, or else test."""
         return "validation" if len(self.y_validation) else "test"
 
     def without_test(self) -> Dataset:
-        """With any validation rows in the test rows' place, so that no use of it can leak those."""
+        """A copy with any validation set in place of the test set, which then cannot leak."""
         if self.judged_on == "test":
             return self
         return replace(
@@ -173,7 +173,7 @@ class Dataset:
         return self.inputs(x), self.targets(y, loss)
 
     def training_batch(self, rows: Array, config: DataSettings, step: int) -> tuple[Array, Array]:
-        """The batch as that step of a run meets it."""
+        """One step's mini-batch, after any data augmentation."""
         inputs, targets = self.batch(rows, config.loss)
         if config.distortion or config.styles:
             inputs = self._augmented(inputs, self.y_train[rows], config, step)
@@ -197,7 +197,7 @@ def class_targets(classes: int, loss: str) -> Array:
 
 
 def accuracy(given: Array, answers: Array, classes: tuple[str, ...]) -> float:
-    """The share of answers given rightly or, with no classes, R²."""
+    """The share of predictions that are right or, with no classes, R²."""
     if classes:
         return float((given == answers).mean())
     return float(1 - ((given - answers) ** 2).mean() / answers.var()) if answers.var() else math.nan

@@ -1,6 +1,6 @@
-"""Random distortion shows the network a slightly different digit each time it meets one.
+"""Data augmentation: each training image is distorted a little, at random, each time it is used.
 
-It can then no longer memorise its examples, and has to learn what other hands have in common.
+This reduces overfitting, since the network can no longer memorise its training images.
 """
 
 import numpy as np
@@ -16,7 +16,7 @@ SLANT = 0.2  # sideways, for each pixel down
 SHIFT = 0.8  # pixels
 WOBBLE = 0.3  # pixels, for each of the waves below
 
-_CONTRAST = 1.3  # makes up for the blur that comes of reading between pixels
+_CONTRAST = 1.3  # makes up for the blur that interpolation causes
 _AT_ONCE = 16  # images: so few stay in the processor's cache
 
 # Any smooth movement of the pixels is a mix of a few fixed patterns, each (784,):

@@ -1,4 +1,4 @@
-"""Shuffle rows into a training part and a test part, exactly as `train_test_split` does.
+"""Shuffle rows into a training set and a test set, exactly as `train_test_split` does.
 
 Exported scripts call scikit-learn's, but importing it here would cost a second and 60 MB.
 """
@@ -13,20 +13,20 @@ TEST, TRAINING, VALIDATION = 0, 1, 2
 
 
 def validation_count(rows: int, config: DataSettings) -> int:
-    """How many of so many training rows are held out: at least one, but never all."""
+    """How many of the training rows are held out for validation: at least one, but never all."""
     if not config.validation_share or rows < 2:
         return 0
     return min(max(round(rows * config.validation_share), 1), rows - 1)
 
 
 def held_out(rows: int, config: DataSettings) -> Array:
-    """Which training rows validate. Each draws a lot, so one more row disturbs few others."""
+    """Which rows are held out. Each gets a random number, so adding a row changes few others."""
     lots = random_stream(config.data_seed, "validation").random(rows)
     return lots.argsort().argsort() < validation_count(rows, config)
 
 
 def with_validation(training: Array, config: DataSettings) -> Array:
-    """From whether each row is on the training side, its part: TEST, TRAINING or VALIDATION."""
+    """Each row's set, TEST, TRAINING or VALIDATION, given which rows are not for testing."""
     parts = training.astype(int)
     parts[training] += held_out(int(training.sum()), config)
     return parts
@@ -46,7 +46,7 @@ def split_order(answers: Array, classes: int, training: int, seed: int) -> Array
 
 
 def _shares(sizes: Array, count: int, random: np.random.RandomState) -> Array:
-    """So many rows, shared among classes in proportion. Chance breaks a tie."""
+    """Share `count` rows among the classes in proportion. Ties are broken at random."""
     remainders, shares = np.modf(sizes / sizes.sum() * count)
     for remainder in np.unique(remainders)[::-1]:
         if missing := int(count - shares.sum()):

@@ -1,6 +1,6 @@
 """Digits as people draw them with a mouse, or were taught them in other schools.
 
-MNIST has few a 1 with a foot, a 6 with a long flat top, a 7 with a long bar, or a lopsided 3.
+MNIST seldom has a 1 with a foot, a 6 with a long flat top, a 7 with a long bar, or a lopsided 3.
 The "styles" setting rewrites some training digits in these ways, before any distortion.
 """
 

@@ -27,12 +27,12 @@ class Run:
 
     @property
     def kept(self) -> Snapshot:
-        """The snapshot that stands for the run: its last, unless it ended and keeps its best."""
+        """The run's result: its last snapshot or, once it ends with early stopping, its best."""
         return self.best if self.best and self.snapshot.step == self.config.steps else self.snapshot
 
     @property
     def network(self) -> Network:
-        """The trained network, with the config's `off` neurons silenced."""
+        """The trained network, with the config's `off` nodes switched off."""
         network = self.kept.network
         return switch_off(network, self.config.off) if self.config.off else network
 
@@ -102,7 +102,7 @@ def untrained(config: Config, data: Dataset) -> Run:
 
 
 def record(run: Run, snapshot: Snapshot) -> Run:
-    """The run one checkpoint on; or, if it has diverged there, as it was and marked so."""
+    """The run with one more checkpoint. If it diverged there, it is only marked as diverged."""
     scores = score(run.config, run.data, snapshot.network, snapshot.step)
     if snapshot.diverged or not math.isfinite(scores.train_loss):
         return replace(run, diverged_at=snapshot.step)

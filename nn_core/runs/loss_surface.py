@@ -1,7 +1,7 @@
-"""The loss as a landscape: its height over a flat sheet that lies among all possible weights.
+"""The loss surface: the loss over a plane (a `Sheet`) in the space of all weights and biases.
 
-A line has one weight and one bias, so one sheet holds them all. For any larger network the sheet
-is only a slice, laid through the two directions in which training moved most.
+A line has one weight and one bias, so one plane holds them all. For any larger network the plane
+is only a slice, along the two directions in which training moved most (its principal components).
 """
 
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ def main_directions(path: Array) -> tuple[Array, Array, float]:
 
 
 def best_line(inputs: Array, targets: Array, l2: float, l1: float, bias: bool = True) -> Array:
-    """The weight and the bias at the very bottom of a line's squared loss with its penalty."""
+    """The weight and bias of the line that minimises the squared loss plus the penalty."""
     x, y = inputs[:, 0].astype(np.float64), targets[:, 0].astype(np.float64)
     x0, y0 = (x.mean(), y.mean()) if bias else (0.0, 0.0)  # a point that it must pass through
     pull = ((x - x0) * y).mean()
@@ -58,7 +58,7 @@ class Sheet:
     basis: Array  # (3, parameters): the origin and two directions
     sizes: tuple[int, ...]
     activation: str
-    # The first layer's sums mix as its weights do, which spares the largest product at every place.
+    # The first layer's sums are linear in its weights, so its product is computed only three times.
     sums: Array  # (3, examples, nodes)
     targets: Array
 

@@ -36,7 +36,7 @@ class Scores:
     validation_accuracy: float = math.nan
 
     def sealed(self) -> "Scores":
-        """With the test figures left unmeasured."""
+        """A copy with the test loss and accuracy hidden."""
         return replace(self, test_loss=math.nan, test_accuracy=math.nan)
 
     def without_test(self) -> "Scores":
@@ -85,27 +85,27 @@ def in_chunks(network: Network, x: Array, inputs: Callable[[Array], Array]) -> A
 
 
 def class_scores(scores: Array, loss: str = "softmax") -> Array:
-    """A score for every class. A lone score speaks for the second class and against the first."""
+    """A score for every class. A single score counts for the second class and against the first."""
     if scores.shape[-1] > 1:
         return scores
     return np.concatenate([-scores, scores], axis=-1) * ((LOSSES[loss].log_odds or 2) / 2)
 
 
 def probabilities(scores: Array, loss: str = "softmax") -> Array:
-    """Each class's, as the loss has them. If it has none, a softmax, which gives only an order."""
+    """Each class's probability. If the loss defines none, a softmax, which only ranks them."""
     if scores.shape[-1] > 1 and (own := LOSSES[loss].probability):
         return own[0](scores)
     return softmax(class_scores(scores, loss))
 
 
 def confusion(answers: Array, predicted: Array, classes: int) -> Array:
-    """How many examples of each true class (row) were given each class (column)."""
+    """The confusion matrix: a row for each true class, and a column for each predicted class."""
     pairs = answers.astype(np.intp) * classes + predicted
     return np.bincount(pairs, minlength=classes**2).reshape(classes, classes)
 
 
 def switch_off(network: Network, neurons: Iterable[tuple[int, int]]) -> Network:
-    """A copy in which nothing listens to the given (layer, node) pairs, counted from 1."""
+    """A copy with zero weights out of the given (layer, node) pairs, counted from 1."""
     network = network.copy()
     for layer, node in neurons:
         network.weights[network.convolutions + layer][node - 1] = 0

@@ -1,4 +1,4 @@
-"""Small runs of one shape cost little more together than alone.
+"""Trains several small runs of one shape at once, which costs little more than training one.
 
 Their arrays are stacked on a leading axis and go through `training.step` as one. Each run meets
 the numbers that it would meet alone, in the same order, so it ends exactly as `fit` ends it.
@@ -201,7 +201,7 @@ def _work(
 
 
 def _may_overflow(network: Network, largest: float) -> list[int]:
-    """The runs whose weights are large enough for that. The others need not be scored."""
+    """The runs whose weights are large enough to overflow. The others need not be scored."""
     bound: Array = np.array(largest)
     for weights, biases in zip(network.weights, network.biases, strict=True):
         bound = (1 + bound) * (1 + (np.abs(weights).sum(-2, keepdims=True) + np.abs(biases)))

@@ -21,7 +21,7 @@ from .fitting import Run
 from .stacking import Advance as Advance
 from .stacking import advance, stacks
 
-_DEPTH = Setting("depth", "Hidden layers", "How many there are.", Number(0, 6, whole=True), None)
+_DEPTH = Setting("depth", "Hidden layers", "The network's depth.", Number(0, 6, whole=True), None)
 AXES = SETTINGS | {"depth": _DEPTH}
 SWEEPABLE = tuple(AXES)
 MOST_VALUES = 8
@@ -51,7 +51,7 @@ def parse_axes(texts: Sequence[str], most: int = MOST_VALUES) -> dict[str, list[
 
 
 def _parse(setting: Setting, text: str) -> Any:
-    """Commas part a sweep's values, so one that is itself a list has spaces in it."""
+    """Commas separate a sweep's values, so one that is itself a list has spaces in it."""
     if setting.name == "hidden":
         try:
             return sum(setting.parse(text))
@@ -110,7 +110,7 @@ def by_data(cells: Sequence[Config]) -> list[list[int]]:
 def spread(runs: Sequence[Run]) -> tuple[float, str, str]:
     """One cell's repeats: their mean score, that in words, and their range in words.
 
-    A cell has no score, but NaN, if any of them diverged: the rest would flatter it.
+    The mean is NaN if any of them diverged, since the mean of the rest would be misleading.
     """
     first = runs[0]
     scores = [getattr(run.final, f"{run.data.judged_on}_accuracy") for run in runs]

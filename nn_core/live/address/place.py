@@ -1,4 +1,4 @@
-"""The address holds what is on screen. This reads it, and writes it in its one standard form.
+"""The page's URL holds what is on screen. This module reads it, and writes it in a standard form.
 
 A control changes nothing itself: it adds an edit, such as `set_l2=0.01`, to the address. Reading
 carries the edits out, so an address means the same before and after the browser hears back.
@@ -50,7 +50,7 @@ class _Digest(Choice):
 
 
 _STEP = Number(0, ceilings.MOST_STEPS, whole=True)
-# What a link says of a run besides its recipe. None of them changes the result.
+# Marks are what a link says of a run besides its recipe. None of them changes the result.
 _MARKS: dict[str, Kind] = {
     "at": _STEP,  # the step at which it is paused
     "from": _STEP,  # the sliders change the run from this step on
@@ -107,13 +107,13 @@ class Place:
 
     @property
     def has_own_network(self) -> bool:
-        """Training for longer does not make it another network."""
+        """Whether the network differs from the default one. Training longer does not count."""
         differing = set(self.config.differences(self.defaults)) - {"steps", "keep", *_LEFT_BEHIND}
         return bool(differing & set(NETWORK))
 
     @property
     def is_sealed(self) -> bool:
-        """Whether the test is out of sight: with validation, until it is revealed for this run."""
+        """Whether the test score is hidden: it is with validation, until the visitor reveals it."""
         return self.config.validation_share > 0 and not self.marks.get("reveal")
 
     def get(self, name: str, default: str = "") -> str:
@@ -158,7 +158,7 @@ class Place:
         return replace(self, notes=(*self.notes, *notes))
 
     def edited(self, name: str, *texts: str) -> Place:
-        """After one edit; or as it was, with a note that says why."""
+        """The place after one edit. If the edit is refused, it is unchanged but for a note."""
         if self.lesson and setting_of(name) not in (*self.lesson.controls, "defaults", "off"):
             return self
         try:
@@ -180,7 +180,7 @@ class Place:
 
 
 def setting_of(edit: str) -> str:
-    """The setting that an edit is to."""
+    """The name of the setting that an edit changes."""
     return "hidden" if edit in _LAYER_EDITS else edit
 
 
@@ -190,7 +190,7 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
     last = {name: values[-1] for name, values in parameters.items()}
     lesson = lessons().get(last["lesson"]) if "lesson" in last else None
     if lesson:
-        # As homework, the challenge alone is the student's own: the words are true of the lesson's.
+        # In homework only the challenge varies by student: the text describes the lesson's own run.
         with suppress(KeyError, SettingError):
             if last["part"] == "Challenge":
                 lesson = variant(lesson, SETTINGS["seed"].parse(last["deal"]))

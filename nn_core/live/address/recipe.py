@@ -15,7 +15,7 @@ class TableChoice:
 
     table: str = ""  # a digest of the file's content, which is of no use without the file
     target: str = ""
-    column: tuple[str, ...] = ()  # the features; none, and every useful column is taken
+    column: tuple[str, ...] = ()  # the input features; if empty, every useful column is used
     task: str = ""
     header: str = ""
     decimal: str = ""
@@ -51,7 +51,7 @@ class Recipe:
 
     @property
     def trained(self) -> "Recipe":
-        """Without the nodes switched off, which is done after training."""
+        """The recipe with every node on, since nodes are only switched off after training."""
         return self.with_config(self.config.replace(off=())) if self.config.off else self
 
     def parameters(self) -> Parameters:

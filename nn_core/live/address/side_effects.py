@@ -30,7 +30,7 @@ def _changing_rates(config: Config) -> list[str]:
 
 
 def _lost_work(old: Config, new: Config) -> dict[str, tuple[str, str]]:
-    """By setting, a verb and what it was done to."""
+    """For each setting that lost work, a verb and its object: ("dropped", "2 added points")."""
     lost = {}
     for name, (verb, piece) in _WORK.items():
         kept = len(getattr(new, name)) if new.dataset == old.dataset else 0
@@ -59,7 +59,7 @@ def _asked(before: Place, edits: Collection[str]) -> set[str]:
 
 
 def side_effects(before: Place, after: Place, edits: Collection[str]) -> str:
-    """One sentence on all that the edits changed unasked, or none."""
+    """One sentence on everything else that the edits changed, or "" if there is nothing."""
     old, new, asked = before.config, after.config, _asked(before, edits)
     clauses = [" ".join(words) for name, words in _lost_work(old, new).items() if name not in asked]
     others = [name for name in old.differences(new) if name not in {*asked, *_WORK, "changes"}]
