@@ -11,16 +11,19 @@ import { drawSigned, tileGrid } from "./tiles.js";
 /** In words, what some thumbnails show. Each is given as its `scene` and `arrays`. */
 export function meaningOf(shown, raw) {
   const starts = shown.flatMap(({ arrays }) => [...(arrays.left ?? [])]);
-  const start = starts.some((left) => left < 1) ? "what is left of the start" : "start";
-  const which = raw ? " (raw: with the random start)" : ` (learned: now minus ${start})`;
+  const start = starts.some((left) => left < 1) ? "what is left of the " : "";
+  const which = raw ? " (raw weights)" : ` (current minus ${start}initial weights)`;
   const colours = "Blue raises a score and orange lowers it, each run on its own scale.";
   const meanings = shown.map(({ scene: { kind, classes } }) => {
-    if (kind === "plane") return "Colours: the network's answers, under the training points.";
-    if (kind === "curve") return "Lines: the network's answers, through the training points.";
+    if (kind === "plane")
+      return "The colours are each network's predictions, under the training points.";
+    if (kind === "curve")
+      return "The curves are each network's predictions, among the training points.";
     const columns = classes.length && classes.length <= 6 ? `, for ${classes.join(", ")}` : "";
-    if (kind === "columns") return `Tables: the features that count most${columns}. ${colours}`;
+    if (kind === "columns")
+      return `The tables show the features that count most${columns}. ${colours}`;
     const scores = `the scores for ${classes[0]} to ${classes.at(-1)}`;
-    return `Images: what ${scores} look for${starts.length ? which : ""}. ${colours}`;
+    return `The images show what ${scores} look for${starts.length ? which : ""}. ${colours}`;
   });
   return [...new Set(meanings)].join(" ");
 }

@@ -29,7 +29,7 @@ export default class Handout extends View {
   /** @param {{link: string, page?: string, advice?: string}} options */
   constructor(root, options) {
     super(root);
-    [this.link, this.snippet] = [copyable("Link"), copyable("For a course page")];
+    [this.link, this.snippet] = [copyable("Link"), copyable("HTML to embed in a course page")];
     this.code = el("img", { alt: "A QR code of the link", hidden: "" });
     this.note = el("p", { class: "gn-hint" });
     const local = `This address works on this computer only. ${options.advice ?? ADVICE}`;

@@ -103,7 +103,11 @@ const KINDS = {
 
   buttons({ buttons }, _, send) {
     const button = ({ label, edits, about }) =>
-      el("button", { onclick: () => send(edits) }, about ? el("b", {}, label) : label, about);
+      el(
+        "button",
+        { onclick: () => send(edits) },
+        ...(about ? [el("b", {}, label), ` ${about}`] : [label]),
+      );
     return { parts: [el("div", { class: "site-buttons" }, ...buttons.map(button))], show() {} };
   },
 };

@@ -19,7 +19,7 @@ export class Waiting {
     this.bar.hidden = Boolean(failure);
     if (done < size) this.bar.value = done / size;
     else this.bar.removeAttribute("value");
-    let [title, text] = [`Loading ${what}`, "What you ask for meanwhile follows when it is ready."];
+    let [title, text] = [`Loading ${what}`, "Your changes will be applied when it is ready."];
     if (size) title += ` (${(size / 1e6).toFixed(0)} MB)`;
     if (isStuck) text = "The site is out of reach. This goes on when it is back.";
     if (failure) {

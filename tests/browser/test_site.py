@@ -101,7 +101,7 @@ def has_every_setting(page):
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Share").click()
-    page.get_by_role("button", name="All the rest").click()
+    page.get_by_role("button", name="Menus and tools").click()
     page.get_by_alt_text("A QR code").wait_for()
     page.get_by_text("figures can differ slightly").wait_for()
     shared = page.get_by_role("textbox", name="Link").input_value()

@@ -142,6 +142,7 @@ class WithPlayer(WithSliders):
     @action
     def switch_a_node(self):
         if self.place.config.hidden:
+            self.page.locator(".gn-diagram").hover()
             self.page.get_by_label("Switch off layer 1 node 1", exact=True).click()
 
     @action

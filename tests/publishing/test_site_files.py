@@ -151,6 +151,7 @@ def test_a_saved_page_opens_where_it_was_paused_and_plays(ask, look_at, tmp_path
     assert page.get_by_role("button", name="Play", exact=True).is_visible()
     skip_to_end(page)
     assert f"{fit(preset()).final.test_accuracy:.1%}" in page.locator(".gn-test").inner_text()
+    page.locator(".gn-diagram").hover()
     page.get_by_role("button", name="Switch off").first.click()
     page.wait_for_url("**off=1:1")
     page.get_by_role("button", name="Switch off", pressed=True).wait_for()

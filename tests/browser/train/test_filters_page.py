@@ -9,7 +9,7 @@ LOOK = f"document.querySelector('{PLAYER}').player.tabs.tab.look"
 
 def test_choose_filters_and_slide_a_window(visit_still):
     page = visit_still("/?dataset=fashion&steps=2&train_size=200", 1280, 720)
-    expect(page.get_by_text("Test items, and its guesses")).to_be_visible()
+    expect(page.get_by_text("Test items, with the predictions")).to_be_visible()
     page.locator(".st-key-more").get_by_role("button", name="Network").click()
     page.get_by_role("combobox", name="Filters").click()
     page.get_by_role("option", name="8, then 16").click()

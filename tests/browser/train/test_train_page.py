@@ -68,6 +68,7 @@ def test_it_learns_on_opening_and_keeps_a_pause_through_a_reload_and_a_save(visi
     press(page, "Accuracy")
     expect(page.get_by_role("img", name="Accuracy by step")).to_be_visible()
     before = picture(page, ".gn-overlay")
+    page.locator(".gn-boundary").hover()
     page.get_by_label("Show test points").uncheck()
     page.wait_for_function("location.search.includes('test_points')")
     expect(page.locator(PLAYER)).to_have_attribute("data-step", "3000")
@@ -165,7 +166,7 @@ def test_the_boundary_is_drawn_from_the_engines_scores(visit_still, activation):
 
 def test_mnist_shows_what_was_learned_and_menus_leave_its_run_alone(visit_still):
     page = visit_still("/?dataset=mnist&hidden=40&steps=50")
-    expect(page.get_by_text("Learned: now minus start")).to_be_visible()
+    expect(page.get_by_text("Learned: the change from the initial weights")).to_be_visible()
     page.evaluate(f"window.kept = document.querySelector('{PLAYER}').player.playback")
     for _ in range(3):
         press(page, "Learning", exact=False)
@@ -199,6 +200,7 @@ def test_continuing_from_here_and_training_longer_keep_the_past(visit):
 
     run, node = shown(page, "run"), page.get_by_label("Switch off layer 1 node 3")
     skip_to_end(page)
+    page.locator(".gn-diagram").hover()
     node.click()
     expect(node).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".gn-zoom")).to_contain_text("bias")
@@ -300,10 +302,10 @@ def test_on_a_phone_every_menu_opens_on_the_screen(visit_still):
     new_run(page, lambda: go(page, "dataset=blobs&steps=5"))
     open_each_menu(page, "Data", "Network", "Learning")  # which differ with the data
     press(page, "Presets")
-    press(page, "moons-hinge")
+    press(page, "Moons with hinge loss")
     shows(page, preset("moons-hinge"))
     press(page, "Presets")
-    press(page, "moons-hinge")  # this changes nothing, so it is no step for Back
+    press(page, "Moons with hinge loss")  # this changes nothing, so it is no step for Back
     page.wait_for_function("navigation.canGoForward")
     page.go_back()
     shows(page, preset("blobs", steps=5))
