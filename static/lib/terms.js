@@ -99,7 +99,7 @@ async function show(element) {
   if (!term || open?.element === element || document.activeElement !== element) return;
   close();
   const content = [el("b", {}, term.title), el("p", {}, term.meaning), lessonLink(term)];
-  const card = el("div", { class: "gn gn-card", id: CARD, role: "note" }, ...content);
+  const card = el("div", { class: "gn gn-callout", id: CARD, role: "note" }, ...content);
   // Streamlit gives its colours to each view, and not to the page.
   (document.querySelector("[data-view=shell]") ?? document.body).append(card);
   readTheme(card);

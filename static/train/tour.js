@@ -19,7 +19,7 @@ export class Tour extends Part {
     this.lessons = el("a", { href, "data-page": "" }, "Go to the lessons");
     this.card = el(
       "div",
-      { class: "gn gn-card gn-tour", role: "dialog", "aria-label": "Tour" },
+      { class: "gn gn-callout gn-tour", role: "dialog", "aria-label": "Tour" },
       el("div", { "aria-live": "polite" }, el("header", {}, this.title, this.count), this.text),
       el("footer", { class: "gn-row" }, this.close, this.lessons, this.back, this.next),
     );
