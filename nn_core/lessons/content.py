@@ -41,6 +41,10 @@ class Lesson:
     picture: str = PICTURES[0]  # what is shown beside the question
     unit: str = ""  # plain text: its heading on the list
     looks: dict[str, str] = field(default_factory=dict)  # `tab` and `race`, unless a link has them
+    summary: str = ""  # its line on the list
+    card: str = ""  # the name of its picture on the list. With none, the list shows its data
+    is_paused: bool = False  # whether its run waits at step 0 for the student to press Play
+    offers_depth: bool = False  # whether the student can change the number of hidden layers
 
     def guess(self, text: str) -> int | None:
         """The option that a link names, counted from 1."""
@@ -52,7 +56,7 @@ def _finite(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def as_json(lesson: Lesson) -> dict[str, Any]:
-    """In JSON's terms, where the open end of a bound is left out."""
+    """The lesson as JSON values. JSON has no infinity, so a bound's open end is left out."""
     return asdict(lesson, dict_factory=_finite)
 
 

@@ -18,7 +18,7 @@ SHIFT = 3
 
 
 def shifted(digits: Array) -> Array:
-    """Rows of pixels, with each digit moved to the right."""
+    """Shift each digit, given as a row of pixels, `SHIFT` pixels to the right."""
     moved = np.zeros((len(digits), 28, 28), digits.dtype)
     moved[:, :, SHIFT:] = digits.reshape(-1, 28, 28)[:, :, :-SHIFT]
     return moved.reshape(digits.shape)
@@ -53,13 +53,13 @@ def _gradient_ratio(run: Run, network: Network) -> float:
 class Measure:
     label: str
     take: Callable[[Run], float]
-    digits: int = 3  # significant ones
+    digits: int = 3  # significant digits to show
     is_share: bool = False
     mnist_only: bool = False
 
     def written(self, value: float, digits: int) -> str:
         if not np.isfinite(value):
-            return "not measured"
+            return "infinite" if value == np.inf else "not measured"
         rounded = float(f"{value * (100 if self.is_share else 1):.{digits}g}")
         text = np.format_float_positional(rounded, trim="-")
         return (f"{rounded:,.0f}" if abs(rounded) >= 1000 else text) + "%" * self.is_share
@@ -68,7 +68,7 @@ class Measure:
 MEASURES = {
     "train_accuracy": Measure("Training accuracy", lambda run: run.final.train_accuracy, 3, True),
     "test_accuracy": Measure("Test accuracy", lambda run: run.final.test_accuracy, 3, True),
-    "first_loss": Measure("First loss", lambda run: run.history[0].train_loss, 4),
+    "first_loss": Measure("Initial loss", lambda run: run.history[0].train_loss, 4),
     "train_loss": Measure("Training loss", lambda run: run.final.train_loss),
     "test_loss": Measure("Test loss", lambda run: run.final.test_loss),
     "validation_accuracy": Measure(
@@ -103,7 +103,10 @@ MEASURES = {
         "Border noise at the end", lambda run: _border_noise(run.network), 2, mnist_only=True
     ),
     "shifted_accuracy": Measure(
-        f"Accuracy {SHIFT} pixels off centre", _shifted_accuracy, is_share=True, mnist_only=True
+        f"Accuracy on digits shifted {SHIFT} pixels",
+        _shifted_accuracy,
+        is_share=True,
+        mnist_only=True,
     ),
 }
 

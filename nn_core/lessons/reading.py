@@ -2,7 +2,9 @@
 
 import math
 import os
+import re
 import tomllib
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,10 @@ from .content import PICTURES, Claim, Lesson
 from .measures import MEASURES, Bounds
 
 FOLDER = app_folder() / "lessons"
+CARDS = app_folder() / "static" / "lessons" / "cards"
+# These were shipped after teachers had begun to name lessons of their own, whose links come first.
+_GIVING_WAY = ("1-neuron", "9-backpropagation", "10-initialization", "12-depth")
+_TERM = re.compile(r":term\[([^]]*)\](?:\([^()]+\))?")
 _LAYER_TABS = ("gradients", "outputs", "weights", "activation", "example")
 
 
@@ -57,7 +63,7 @@ def _conditions(place: str, table: dict[str, schema.Ends], config: Config) -> di
 
 
 def _claim(place: str, claim: schema.Claimed, config: Config, text: str) -> Claim:
-    if claim.says not in text:
+    if _TERM.sub(r"\1", claim.says) not in _TERM.sub(r"\1", text):
         raise SettingError(f"{place}.says", "must repeat words of the lesson exactly")
     config = _config(f"{place}.settings", claim.settings, config)
     expect = _conditions(f"{place}.expect", claim.expect, config)
@@ -81,12 +87,16 @@ def _lesson(name: str, file: schema.File) -> Lesson:
     usable += ["hand"] * (config.source.kind != "images")
     if not set(run.controls) <= set(usable):
         raise SettingError("run.controls", f"can name only {', '.join(usable)}")
+    if run.depth and "hidden" not in run.controls:
+        raise SettingError("run.depth", "needs hidden in run.controls")
     solution = _config("challenge.solution", challenge.solution, config)
     if not set(solution.differences(config)) <= set(run.controls):
         raise SettingError("challenge.solution", "can change only the settings in run.controls")
     pictures = PICTURES if config.source.kind == "images" else PICTURES[:1]
     if file.picture not in pictures:
         raise SettingError("picture", f"can name only {', '.join(pictures)} with this data set")
+    if file.card not in ("", *(cards := sorted(path.stem for path in CARDS.glob("*.json")))):
+        raise SettingError("card", f"can name only {', '.join(cards)}")
 
     texts = {
         "intro": file.intro,
@@ -102,6 +112,10 @@ def _lesson(name: str, file: schema.File) -> Lesson:
         title=file.title,
         picture=file.picture,
         unit=file.unit.strip(),
+        summary=markup.phrase(file.summary or predict.question),
+        card=file.card,
+        is_paused=run.paused,
+        offers_depth=run.depth,
         looks=_looks(run, config),
         question=markup.phrase(predict.question),
         options=[markup.phrase(option) for option in predict.options],
@@ -122,7 +136,7 @@ def _numbered(path: Path) -> tuple[float, str]:
 
 
 def read_lesson(path: Path) -> Lesson:
-    """Its name in links is the file's, without the ending or a number in front."""
+    """Read one lesson. Its name in links is the file's name, less `.toml` and any number."""
     try:
         values = tomllib.loads(path.read_text("utf-8-sig"))
         return _lesson(_numbered(path)[1], schema.checked(values))
@@ -149,9 +163,13 @@ def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
     """The lessons by name, unit after unit, and what is wrong with each file left out."""
     lessons: dict[str, Lesson] = {}
     problems = []
-    for path in lesson_files(own):
+    paths = lesson_files(own)
+    names = [_numbered(path)[1] for path in paths]
+    for path in paths:
         try:
             lesson = _as_last_saved(path, path.stat().st_mtime_ns)
+            if path.parent == FOLDER and path.stem in _GIVING_WAY and names.count(lesson.name) > 1:
+                lesson = replace(lesson, name=f"glassnet-{lesson.name}")
             if lessons.setdefault(lesson.name, lesson) is not lesson:
                 problems.append(f"{path.name}: another lesson is already called {lesson.name}")
         except LessonError as error:

@@ -43,7 +43,7 @@ def _different(texts: list[str]) -> list[str]:
 
 
 def _as_written(value: Any, check: Callable[[Any], float]) -> Any:
-    """A whole number stays one."""
+    """Check a number without turning a whole number into a float."""
     check(value)
     return value
 
@@ -83,7 +83,7 @@ class Predict(_Table):
     @model_validator(mode="after")
     def _has_its_answer(self) -> "Predict":
         if (count := len(self.options)) < 2:
-            raise SettingError("options", "needs at least two")
+            raise SettingError("options", "needs at least two options")
         if not 1 <= self.answer <= count:
             raise SettingError("answer", f"must be from 1 to {count}, the right option's place")
         return self
@@ -95,6 +95,8 @@ class Running(_Table):
     text: str
     tab: str = "network"
     race: bool = False
+    paused: bool = False
+    depth: bool = False
 
 
 class Explain(_Table):
@@ -125,6 +127,8 @@ class Claimed(_Table):
 class File(_Table):
     title: str
     unit: str = ""
+    summary: str = ""
+    card: str = ""
     intro: str
     picture: str = "data"
     predict: Predict
@@ -135,7 +139,7 @@ class File(_Table):
 
 
 def checked(values: dict[str, Any]) -> File:
-    """A file's values; or a SettingError that names the first field at fault."""
+    """Check a file's values. Raises a SettingError that names the first field at fault."""
     try:
         return File.model_validate(values)
     except ValidationError as errors:

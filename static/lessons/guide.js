@@ -13,7 +13,7 @@ import { SavedSettings } from "./saved-settings.js";
 const button = (label, part) =>
   el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
 
-/** Each part's words, and the way on from it. */
+/** Each part's text, and the button that leads on from it. */
 const PARTS = {
   Run: ({ options, guess, watch }) => [
     [guess ? prose("p", `You guessed: <b>${options[guess - 1]}</b>`) : "", prose("div", watch)],
@@ -30,8 +30,8 @@ const PARTS = {
   Challenge: ({ challenge, hint, following }) => [
     [
       prose("div", challenge),
-      isHomework() ? el("p", {}, "This is your own version, so its figures will differ.") : "",
-      el("p", { class: "gn-hint" }, "Each run is checked when it ends, under the pictures."),
+      isHomework() ? el("p", {}, "You have your own version, so its numbers will differ.") : "",
+      el("p", { class: "gn-hint" }, "When a run ends, its result appears under the pictures."),
       hint && el("details", {}, el("summary", {}, "Hint"), prose("div", hint)),
     ],
     following && !isHomework()
@@ -59,7 +59,7 @@ export default class Guide extends View {
     this.stops.push(onEdit(() => this.saved.keepEdit()));
   }
 
-  /** To the words that are out of sight, or else to the next part or the one before. */
+  /** Scroll to any text that is out of sight, or else go to the next or the previous part. */
   move(way) {
     const [{ words, lesson }, names] = [this, Object.keys(PARTS)];
     if (lesson?.name !== parameters().get("lesson")) return;
@@ -88,13 +88,16 @@ export default class Guide extends View {
     if (lesson?.name !== here.get("lesson")) return;
     const names = Object.keys(PARTS);
     const part = names.find((name) => name === here.get("part")) ?? names[0];
-    const start = changed(opening(lesson.name), { guess: lesson.guess, part, set_defaults: 1 });
+    const at = lesson.isPaused ? 0 : null;
+    const start = changed(opening(lesson.name), { guess: lesson.guess, part, set_defaults: 1, at });
     const reset = screenLink(start, "gn-quiet", "Reset the settings");
     this.reset.replaceChildren(lesson.isChanged ? reset : "");
 
     const steady = { ...lesson, number: 0, link: "", isChanged: false };
     const content = JSON.stringify([steady, part, isProjecting()]);
     if (content === this.content) return; // an open hint stays open
+    // Such a lesson is about the weights before training, so a student's turn begins at step 0.
+    const rewinds = lesson.isPaused && part !== "Explain" && (this.part || !here.has("at"));
     Object.assign(this, { content, part });
     setText(this.title, `${lesson.position}. ${lesson.title}`);
     this.tabs.show(Object.fromEntries(names.map((name) => [name, name])), part);
@@ -109,5 +112,6 @@ export default class Guide extends View {
     this.words.scrollTop = 0;
     this.next.replaceChildren(next);
     if (hadFocus) next.focus({ preventScroll: true });
+    if (rewinds) edit({ at }, { replace: true });
   }
 }

@@ -1,8 +1,8 @@
-/** The list of lessons, unit by unit: a card for each, which takes it up where the visitor left it. */
+/** The list of lessons, unit by unit. It says where to begin, or where the visitor left off. */
 
-import { LessonPicture } from "../charts/lesson-picture.js";
+import { cardPicture } from "../charts/lesson-card.js";
 import { onAddress } from "../lib/address.js";
-import { el } from "../lib/dom.js";
+import { el, setText } from "../lib/dom.js";
 import {
   isProjecting,
   opening,
@@ -14,31 +14,31 @@ import {
 import { onRemember, remembered } from "../lib/storage.js";
 import { View } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
-import { linkFor } from "../shell/navigation.js";
+import { nextUp } from "./next-up.js";
+
+const HOW =
+  "Learn how neural networks work, in about five minutes a lesson: " +
+  "predict what will happen, run it, and read why.";
 
 class Card {
-  constructor({ name, title, question, unit }, position) {
-    Object.assign(this, { name, unit });
-    this.picture = new LessonPicture(true);
-    this.picture.show(name);
+  constructor(lesson, position) {
+    const { name, title, summary, unit } = lesson;
+    Object.assign(this, { name, unit, position, title });
+    this.picture = cardPicture(lesson);
     this.link = screenLink(opening(name), "", `${position}. ${title}`);
     this.state = el("span", { class: "gn-task-state" });
-    const content = [
-      this.picture.element,
-      el("h4", {}, this.link),
-      prose("p", question),
-      this.state,
-    ];
-    this.element = el("li", { class: "gn-panel gn-task gn-lesson-card" }, ...content);
-    this.showProgress();
+    const content = [this.picture.element, el("h4", {}, this.link), prose("p", summary)];
+    const attributes = { class: "gn-panel gn-task gn-lesson-card" };
+    this.element = el("li", attributes, ...content, this.state);
   }
 
-  showProgress() {
+  showProgress(isNext) {
     const left = isProjecting() ? null : progress(this.name); // a class starts at the question
     const isSolved = remembered().solved.includes(this.name);
     this.link.href = screenAddress(left ?? opening(this.name));
     this.state.textContent = isSolved ? "✓ Challenge met" : left ? "Continue →" : "Start →";
     this.state.dataset.done = isSolved;
+    this.element.dataset.next = isNext;
   }
 }
 
@@ -47,21 +47,13 @@ export default class Lessons extends View {
     super(root);
     this.cards = [];
     this.list = el("div", {}, el("progress", { "aria-label": "Loading" }));
-    const how = "About five minutes each: predict what will happen, run it, then read why.";
+    this.next = screenLink("", "gn-primary");
+    this.next.hidden = true;
     root.classList.add("gn-lessons");
-    const teach = el("a", { class: "gn-for-teachers", "data-page": "" }, "For teachers");
-    teach.href = new URL(`Teach?${linkFor({ pathname: "Teach" })}`, document.baseURI);
-    const header = el(
-      "header",
-      { class: "gn-row" },
-      el("h2", {}, "Lessons"),
-      el("p", {}, how),
-      teach,
-    );
+    const words = el("div", {}, el("h2", {}, "Lessons"), el("p", {}, HOW));
+    const header = el("header", { class: "gn-row" }, words, this.next);
     root.append(this.own(new Banner()).element, header, this.list);
-    const renew = () => {
-      for (const card of this.cards) card.showProgress();
-    };
+    const renew = () => this.showProgress();
     this.stops.push(onRemember(renew), onAddress(renew));
     this.load();
   }
@@ -78,5 +70,16 @@ export default class Lessons extends View {
       return el("section", {}, el("h3", {}, unit || "More lessons"), el("ol", {}, ...cards));
     };
     this.list.replaceChildren(...[...new Set(lessons.map(({ unit }) => unit))].map(section));
+    this.showProgress();
+  }
+
+  showProgress() {
+    if (!this.cards.length) return;
+    const names = this.cards.map(({ name }) => name);
+    const { name, verb } = nextUp(names, isProjecting() ? {} : remembered());
+    for (const card of this.cards) card.showProgress(card.name === name);
+    const { position, title, link } = this.cards[names.indexOf(name)];
+    setText(this.next, `${verb} lesson ${position}: ${title} →`);
+    Object.assign(this.next, { href: link.href, hidden: false });
   }
 }

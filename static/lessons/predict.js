@@ -36,20 +36,21 @@ export default class Predict extends View {
     } else visit(this.root, "");
   }
 
-  show({ problem, name, position, title, intro, question, options, preceding }) {
+  show({ problem, name, position, title, intro, question, options, preceding, isPaused }) {
     if (problem) return this.words.replaceChildren(el("p", { role: "alert" }, problem));
     const content = JSON.stringify([name, title, intro, question, options, isProjecting()]);
     if (content === this.content) return;
     Object.assign(this, { content, preceding });
     this.picture.show(name);
+    const begin = (guess) => `${opening(name)}&guess=${guess}${isPaused ? "&at=0" : ""}`;
     // A room has many guesses, so the projector needs none.
     const unguessed = isProjecting()
-      ? screenLink(`${opening(name)}&guess=0`, "gn-primary", "Run it")
+      ? screenLink(begin(0), "gn-primary", "Run it")
       : el("button", { disabled: "" }, LOCK);
     const next = el("div", {}, unguessed);
     const left = isProjecting() ? null : progress(name); // a class starts afresh
     const choose = (guess) => {
-      const run = `${opening(name)}&guess=${guess}&${settingsOf(left)}`;
+      const run = `${begin(guess)}&${settingsOf(left)}`;
       next.replaceChildren(screenLink(run, "gn-primary", LOCK));
     };
     const earlier = Number(new URLSearchParams(left ?? "").get("guess"));

@@ -6,10 +6,20 @@ import { addressOf, isHomework, keepLesson, work } from "./homework.js";
 import { loadSheet } from "./mount.js";
 import { remember, remembered } from "./storage.js";
 
+const PAGE_LINK = /^(Step_by_step|Lessons|Compare|Draw)(\?|$)/;
+
 /** An element holding a lesson's own HTML, which Python made safe when it read the file. */
 export function prose(tag, html) {
   loadSheet("lib/prose.css");
-  return Object.assign(el(tag), { innerHTML: html });
+  const element = Object.assign(el(tag), { innerHTML: html });
+  for (const anchor of element.querySelectorAll("a")) {
+    if (!PAGE_LINK.test(anchor.getAttribute("href"))) continue;
+    // Another of our pages opens without a reload, and stays embedded if this one is.
+    const embedding = [...parameters()].filter(([name]) => name.startsWith("embed"));
+    anchor.search = new URLSearchParams([...new URLSearchParams(anchor.search), ...embedding]);
+    anchor.dataset.page = "";
+  }
+  return element;
 }
 
 /** Whether the page is in projector mode. */
@@ -17,7 +27,7 @@ export function isProjecting() {
   return ["1", "true"].includes(parameters().get("projector"));
 }
 
-/** Whether a parameter says where the page is shown, and so belongs to no lesson. */
+/** Whether a parameter says how the page is shown (embedded or projected), not what it shows. */
 const isVenue = (name) => name.startsWith("embed") || name === "projector";
 
 /** The address of another screen of this page. An embedded or projected page stays so. */
@@ -54,16 +64,18 @@ export function settingsOf(text) {
   return String(new URLSearchParams(all.filter(isSetting)));
 }
 
-/** Note the visitor's guess, part and settings. */
+/** Save the visitor's guess, part and settings. The lesson goes last, to show that it is the latest. */
 export function keepProgress(lesson, text) {
   const all = [...new URLSearchParams(text)];
   const kept = String(new URLSearchParams(all.filter(([key]) => !isVenue(key))));
-  if (isHomework()) keepLesson(lesson, kept);
-  else if (kept !== progress(lesson))
-    remember({ lessons: { ...remembered().lessons, [lesson]: kept } });
+  if (isHomework()) return keepLesson(lesson, kept);
+  const { lessons } = remembered();
+  const { [lesson]: before, ...others } = lessons;
+  if (kept !== before || Object.keys(lessons).at(-1) !== lesson)
+    remember({ lessons: { ...others, [lesson]: kept } });
 }
 
-/** Tell a view of the address's lesson, now and at each change. */
+/** Call `follower` with the lesson that the address names, now and whenever the address changes. */
 export function onLesson({ channel, stops }, follower) {
   const follow = async () => {
     if (!parameters().has("lesson")) return channel.cancel(); // the view is about to go

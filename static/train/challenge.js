@@ -4,8 +4,8 @@ import { count } from "../lib/format.js";
 import { remember, remembered } from "../lib/storage.js";
 
 /**
- * The tone, title and text of the line under the pictures. A challenge met is remembered, unless
- * the run `isBehind` the address, which would then get the credit.
+ * The tone, title and text of the line under the pictures. A met challenge is remembered, unless
+ * the run `isBehind` the address, whose newer settings would then wrongly get the credit.
  */
 export function challengeLine({ check, divergedAt }, parameters, isBehind) {
   if (divergedAt) return ["warns", `Diverged at step ${count(divergedAt)}`, ""];

@@ -12,15 +12,23 @@ import pytest
 
 from nn_core import fit, preset, training
 from nn_core.datasets import load_dataset
-from nn_core.lessons import markup
+from nn_core.lessons import glossary, markup
 from nn_core.lessons.content import as_json, from_json
 from nn_core.lessons.measures import MEASURES, Bounds, check, meets
-from nn_core.lessons.reading import FOLDER, LessonError, all_lessons, lesson_files, read_lesson
+from nn_core.lessons.reading import (
+    CARDS,
+    FOLDER,
+    LessonError,
+    all_lessons,
+    lesson_files,
+    read_lesson,
+)
 from nn_core.live.address.place import read_place
 from nn_core.runs import conclude, untrained
 from nn_core.runs.scoring import SAMPLE
 from nn_core.runs.sweeps import sweep_in_slices
 from nn_core.training import train
+from scripts import lesson_cards
 
 LESSONS = {lesson.name: lesson for lesson in map(read_lesson, lesson_files())}
 CLAIMS = [
@@ -149,6 +157,78 @@ def test_a_released_link_to_a_solution_still_solves_its_lesson(path):
     assert (place.config, place.lesson.answer) == (place.lesson.solution, old.answer)
 
 
+@pytest.mark.parametrize(
+    "path", sorted(RELEASED.with_name("release-2").glob("*.toml")), ids=lambda path: path.stem
+)
+def test_a_released_lesson_keeps_all_that_links_guesses_and_hand_ins_rely_on(path):
+    def relied_on(lesson):
+        return lesson.config, lesson.controls, lesson.looks, len(lesson.options), lesson.answer
+
+    old = read_lesson(path)
+    assert relied_on(LESSONS[old.name]) == relied_on(old)
+    assert LESSONS[old.name].goal == old.goal or old.name == "input-scale"  # now checks its pixels
+    assert old.unit in {lesson.unit for lesson in SHIPPED}  # which a teacher's lesson may name
+    assert (old.summary, old.card) == (old.question, "")
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("activation function", "line"),
+        ("ReLU", "line"),
+        ("validation", "line"),
+        ("seed", "hidden-nodes"),
+        ("tanh", "any-curve"),
+        ("gradient", "downhill"),
+        ("learning rate", "downhill"),
+        ("batch", "downhill"),
+        ("optimizer", "momentum"),
+        ("standardised", "momentum"),
+        ("backpropagation", "backpropagation"),
+        ("sigmoid", "vanishing-gradients"),
+        ("overfitting", "overfitting"),
+        ("lambda", "overfitting"),
+        ("softmax", "softmax"),
+    ],
+)
+def test_a_term_first_appears_in_the_lesson_that_explains_it_and_is_marked_there(words, name):
+    texts = {
+        one.name: " ".join(
+            [one.intro, one.question, one.watch, one.explain, one.challenge, one.hint]
+        )
+        for one in LESSONS.values()
+    }
+    assert next(one for one in texts if words.lower() in texts[one].lower()) == name
+    assert f'data-term="{glossary.look_up(words).title}"' in texts[name]
+
+
+def test_every_shipped_lesson_has_a_card_and_a_line_of_its_own():
+    assert {one.card for one in SHIPPED} == {one.name for one in SHIPPED} == {*lesson_cards.MAKERS}
+    cards = [json.loads(path.read_bytes()) for path in CARDS.iterdir()]
+    assert len({json.dumps(card["panels"]) for card in cards}) == len(SHIPPED)
+    assert all(one.summary != one.question for one in SHIPPED)
+
+
+@pytest.mark.parametrize("name", ["neuron", "downhill", "vanishing-gradients", "input-scale"])
+def test_a_card_holds_the_numbers_of_its_lessons_runs(name):
+    """If this fails, run `python -m scripts.lesson_cards`."""
+
+    def split(text):
+        number = r"-?\d[\d.e+-]*"
+        return re.sub(number, "", text), [float(each) for each in re.findall(number, text)]
+
+    saved, now = split((CARDS / f"{name}.json").read_text("utf-8")), lesson_cards.recorded(name)
+    assert split(now) == (saved[0], pytest.approx(saved[1], rel=2e-3, abs=1e-3))
+
+
+def test_the_first_step_of_the_backpropagation_lesson_moves_only_the_outputs_weights():
+    config = LESSONS["backpropagation"].config.replace(steps=2)
+    steps = [each.network.weights for each in train(config, load_dataset(config))]
+    moved = [[(a != b).all() for a, b in zip(steps[0], now, strict=True)] for now in steps[1:]]
+    assert moved == [[False, True], [True, True]]
+    assert (steps[0][0] == steps[1][0]).all()
+
+
 @each_shipped
 def test_every_percentage_that_a_shipped_lesson_states_has_a_claim(lesson):
     claimed = " ".join(claim.says for claim in lesson.claims)
@@ -187,6 +267,8 @@ def test_every_percentage_that_a_shipped_lesson_states_has_a_claim(lesson):
         ("settings = { hidden = 2 }", "seeds = 2", r"claims\[3\].count is missing"),
         ("[run]", '[run]\ntab = "hand"', "run.tab can name only network, landscape"),
         ("[run]", "[run]\nrace = 1", "run.race must be true or false"),
+        ('["hidden"]', '["seed"]\ndepth = true', "run.depth needs hidden in run.controls"),
+        ("[predict]", 'card = "../x"\n[predict]', "card can name only any-curve"),
     ],
 )
 def test_a_mistake_is_reported_by_file_and_field(mine, old, new, message):
@@ -204,6 +286,30 @@ def test_a_teachers_folder_adds_lessons_in_order_and_a_broken_file_spoils_no_oth
     assert list(lessons)[-2:] == ["my-first", "my-second"]
     assert lessons["my-first"].explain == read_lesson(RELEASED / "1-line.toml").explain
     assert problems == ["broken.toml: title must be text in quotes"]
+
+
+@pytest.mark.parametrize("name", ["neuron", "backpropagation", "initialization", "depth"])
+def test_a_teachers_lesson_keeps_its_link_though_a_later_shipped_one_has_its_name(mine, name):
+    theirs = read_lesson(mine(name=f"3-{name}.toml"))
+    lessons, problems = all_lessons()
+    assert (lessons[name], problems) == (theirs, [])
+    assert lessons[f"glassnet-{name}"].title == LESSONS[name].title
+
+
+def test_a_teachers_lesson_cannot_take_a_released_lessons_link(mine):
+    mine(name="line.toml")
+    lessons, problems = all_lessons()
+    assert lessons["line"] == LESSONS["line"]
+    assert problems == ["line.toml: another lesson is already called line"]
+
+
+def test_only_a_lesson_that_asks_for_it_has_a_control_for_depth(ask):
+    def fields(name):
+        header = ask(view="lessons-page", link=f"lesson={name}&guess=1")[0]
+        return [field["name"] for field in header["fields"]]
+
+    assert (fields("depth"), fields("line")) == (["depth", "batch_norm"], [])
+    assert read_place("lesson=depth&set_depth=2", lambda: LESSONS).config.hidden == (8, 8)
 
 
 def test_a_lesson_joins_the_unit_that_it_names(mine):

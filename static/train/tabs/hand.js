@@ -148,7 +148,7 @@ export default class Hand {
     if (document.activeElement !== this.value) this.showValue();
     this.undo.hidden = isLesson() ? !parameters().has("my_hand") : !scene.hand.length;
     const edits = scene.hand.length ? `${count(scene.hand.length)} set by hand. ` : "";
-    setText(this.note, `${edits}An edit acts from step ${count(this.step)} on.`);
+    setText(this.note, `${edits}Changes apply from step ${count(this.step)}.`);
   }
 
   /** Write values on the diagram: each weight on its edge, and each bias under its node. */

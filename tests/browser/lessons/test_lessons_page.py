@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import skip_to_end
 from tests.browser.pages import expect_value, link, press, type_value
+from tests.paths import FIXTURES
 
 SAVED = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
 
@@ -13,8 +14,8 @@ SAVED = "JSON.parse(localStorage.glassnet ?? '{}').lessons?.['hidden-nodes']"
 def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visit_still):
     page = visit_still("/Lessons?lesson=../app", 1280, 720)
     expect(page.get_by_text("There is no lesson")).to_be_visible()
-    card = page.locator(".gn-lesson-card").first
-    expect(card.get_by_role("img")).to_have_accessible_name(re.compile("circles data"))
+    card = page.locator(".gn-lesson-card").nth(1)
+    expect(card.get_by_role("img")).to_have_accessible_name(re.compile("straight line fails"))
     card.click()
     expect(page.get_by_role("button", name="Lock in")).to_be_disabled()
     expect(page.get_by_role("img", name="circles data")).to_be_visible()
@@ -47,7 +48,65 @@ def test_a_lesson_runs_only_after_a_guess_and_is_taken_up_where_it_was_left(visi
     page.get_by_role("link", name="Reset the settings").click()
     expect(slider).to_have_value("0")
     page.get_by_role("link", name="Next lesson").click()
-    expect(page.get_by_role("heading", name="2. How many hidden nodes?")).to_be_visible()
+    expect(page.get_by_role("heading", name="3. How many hidden nodes?")).to_be_visible()
+
+
+def test_a_newcomer_moves_one_neuron_by_hand_before_training_does(visit):
+    page = visit("/Lessons", 1280, 720)
+    page.get_by_role("link", name="Start with lesson 1: What is a neural network?").click()
+    page.get_by_label("It turns").check()
+    page.get_by_role("link", name="Lock in").click()
+    player, nodes = page.get_by_test_id("player"), page.locator(".gn-nodes button")
+    expect(page.get_by_label("From", exact=True).get_by_role("option")).to_have_text(
+        ["bias", "x₁", "x₂"]
+    )
+    expect(page.get_by_label("To", exact=True).get_by_role("option")).to_have_count(1)
+    nodes.last.hover()
+    box = nodes.last.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + box["height"] / 2 + 40, steps=4)
+    page.mouse.up()
+    page.wait_for_url("**my_hand=0:1:0:1:0,*")  # the bias, at step 0
+    for source in "12":
+        page.get_by_label("From", exact=True).select_option(source)
+        page.get_by_label("Value", exact=True).fill("-2")
+        page.keyboard.press("Enter")
+    page.wait_for_url("**my_hand=0:1:0:1:0,0:1:1:1:-2,0:1:2:1:-2*")
+    press(page, "Explain what happened")
+    skip_to_end(page)
+    press(page, "Try the challenge")
+    expect(player).to_have_attribute("data-step", "0")
+    page.get_by_label("Speed").select_option("8")
+    press(page, "Play")
+    expect(page.locator(".gn-verdict")).to_contain_text("Challenge met")
+    page.get_by_role("link", name="Lessons").click()
+    expect(page.get_by_role("link", name="Go on to lesson 2")).to_be_in_viewport()
+
+
+def test_the_list_opens_version_1_storage_and_leads_to_the_latest_lesson(visit_still):
+    page = visit_still("/Lessons")
+    stored = (FIXTURES / "storage-v1.json").read_text("utf-8")
+    page.evaluate("text => localStorage.setItem('glassnet', text)", stored)
+    page.reload()
+    expect(page.locator(".gn-lesson-card", has_text="A line is not")).to_contain_text("✓")
+    expect(page.get_by_role("link", name="Go on to lesson 3")).to_be_visible()
+    url = page.url.partition("?")[0]
+    for name in ("downhill", "momentum", "downhill"):
+        page.goto(f"{url}?lesson={name}&guess=1&part=Explain")
+        page.wait_for_function(
+            f"Object.keys(JSON.parse(localStorage.glassnet).lessons).at(-1) === '{name}'"
+        )
+    page.goto(url)
+    page.get_by_role("link", name="Continue lesson 6: Gradient descent").click()
+    expect(page.get_by_text("You were right")).to_be_visible()
+
+
+def test_backpropagation_waits_at_step_0_and_leads_into_step_by_step(visit):
+    page = visit("/Lessons?lesson=backpropagation&guess=2")
+    page.wait_for_url("**at=0*")
+    press(page, "Explain what happened")
+    page.get_by_role("link", name="Step by step page").click()
+    expect(page.get_by_test_id("walkthrough")).to_be_visible()
 
 
 def test_xor_wiring_outlasts_back_and_a_new_guess_and_undo_leaves_the_lessons_own(visit):
@@ -118,7 +177,7 @@ def test_the_projector_keeps_the_sliders_that_the_teacher_picks(visit):
 def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit_still):
     link = "/Lessons?lesson=hidden-nodes&guess=2&part=Challenge&my_seed=2"
     page = visit_still(link, 390, 720)
-    slider, seed = page.get_by_role("slider", name="Hidden nodes"), page.get_by_label("Seed")
+    slider, seed = page.get_by_role("slider", name="Hidden nodes"), page.get_by_label("Random seed")
     verdict = page.locator(".gn-verdict")
     expect(seed).to_have_value("2")
     slider.fill("4")

@@ -8,7 +8,7 @@ from nn_core.config.kinds import quoted
 from ..place import Place
 from ..visible_controls import WATCHING, guess_in, is_projecting
 from .fields import Field, Projector, View, projector
-from .settings import setting_field, sliders_view
+from .settings import layers_field, setting_field, sliders_view
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,9 @@ class LessonsForm:
 
 def lessons_form(place: Place) -> LessonsForm:
     lesson, name = place.lesson, place.get("lesson")
-    mode = projector(is_projecting(place), "→ and ← change part, Space plays" if lesson else "")
+    mode = projector(
+        is_projecting(place), "→ and ← move through the lesson, Space plays" if lesson else ""
+    )
     if lesson is None:
         notes = [f"There is no lesson called {quoted(name)}."] if name else []
         return LessonsForm(mode, {"lessons": View("lessons/lessons")}, notes=notes)
@@ -31,4 +33,6 @@ def lessons_form(place: Place) -> LessonsForm:
     in_views = (*SLIDERS, "hand")  # weights are set in the player
     names = [name for name in lesson.controls if name not in in_views]
     fields = [setting_field(place.shown, name, short=True) for name in names]  # above the player
+    if lesson.offers_depth:
+        fields.insert(0, layers_field(place.shown).parts[0])
     return LessonsForm(mode, views | sliders_view(lesson.controls), fields)

@@ -1,4 +1,4 @@
-"""A lesson's picture: the data that its question is about, with nothing of the answer."""
+"""The picture beside a lesson's question: its data, with nothing that gives the answer away."""
 
 from typing import Any, NotRequired, TypedDict
 
@@ -29,14 +29,14 @@ def _picture(config: Config, picture: str) -> Answer[Glimpse]:
     digits = data.x_test[:ACROSS]
     second: tuple[str, str, Array]
     if picture == "shifted":
-        second = "digits", f"Moved {SHIFT} pixels to the right", shifted(digits)
+        second = "digits", f"Shifted {SHIFT} pixels to the right", shifted(digits)
     elif picture == "weights":
         weights = begin(config, data).network.weights[0].T[:ACROSS]
         second = "weights", "Weights before training", quantise(weights)[0]
     elif picture == "pixels":
         edge = int((digits[0] > 0).argmax()) - 1  # where the first digit's ink begins
         values = data.inputs(digits[:1])[0, edge : edge + ACROSS]
-        second = "numbers", "Pixels, as the network gets them", values
+        second = "numbers", "Some of the pixel values", values
     else:
         second = "digits", "", data.x_test[ACROSS : 2 * ACROSS]
     rows: list[dict[str, Any]] = [

@@ -1,4 +1,4 @@
-"""The lessons' words: the list of them, and all that one lesson's screens say."""
+"""The lessons' texts: the list of lessons, and everything on one lesson's screens."""
 
 from dataclasses import replace
 from typing import TypedDict, cast
@@ -6,7 +6,7 @@ from typing import TypedDict, cast
 from nn_core.live.address.visible_controls import guess_in
 from nn_core.live.protocol.request import Answer, Request, lesson_of
 
-_CARD = ("name", "title", "question", "unit")
+_CARD = ("name", "title", "question", "unit", "summary", "card")
 
 
 class Contents(TypedDict):
@@ -35,8 +35,9 @@ class Screens(_Words):
     preceding: str | None
     following: str | None
     guess: int | None
-    link: str  # with which to take it up again
+    link: str  # the parameters with which to resume it
     isChanged: bool
+    isPaused: bool
 
 
 async def contents(request: Request) -> Answer[Contents]:
@@ -46,7 +47,7 @@ async def contents(request: Request) -> Answer[Contents]:
 
 
 async def lesson(request: Request) -> Answer[Screens]:
-    """The lesson of the address. Until it has a `guess`, the student is still to predict."""
+    """The lesson that the address names. `guess` is None until the student has predicted."""
     place, shown, names = request.place, lesson_of(request), list(request.host.lessons())
     number = names.index(shown.name) + 1
     words = cast(_Words, {name: getattr(shown, name) for name in _Words.__annotations__})
@@ -59,5 +60,6 @@ async def lesson(request: Request) -> Answer[Screens]:
             "guess": guess_in(place, shown),
             "link": replace(place, marks={}).link,
             "isChanged": place.config != shown.config,
+            "isPaused": shown.is_paused,
         }
     )
