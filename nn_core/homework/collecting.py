@@ -1,4 +1,4 @@
-"""From a heap of files to one hand-in a student. Every file that is left out is named."""
+"""Picks one hand-in for each student from the uploaded files, and names every file left out."""
 
 import io
 import zipfile

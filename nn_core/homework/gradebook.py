@@ -17,7 +17,7 @@ MOST_WRONG = 3  # answers listed for a question
 
 
 class Mark(NamedTuple):
-    """Of one challenge, from its replay."""
+    """The result of one challenge, found by training its run again."""
 
     met: bool
     figures: str
@@ -161,7 +161,7 @@ def gradebook(
 
 
 def as_csv(book: Gradebook) -> bytes:
-    """With the mark by which Excel knows UTF-8."""
+    """It begins with a byte order mark, so that Excel reads it as UTF-8."""
     file = io.StringIO()
     lines: list[Iterable[Any]] = [
         *(row.keys() for row in book.rows[:1]),

@@ -152,7 +152,7 @@ def _task(values: Any) -> Task:
         raise Refusal(f"it names {quoted(min(unknown))}, which this Glassnet does not know")
     varies, deal = _text(values, "varies"), _part(values, "deal", int)
     if varies not in SEEDS or not 0 <= deal < MOST_TRIES or not goal:
-        raise Refusal("it has a challenge that was never dealt")
+        raise Refusal("it has a challenge that Glassnet could not have set")
     if fixed := set(settings) - ({*controls, "off"} - {varies}):
         raise Refusal(f"it changes {min(fixed)}, which its lesson does not allow")
     bounds = tuple((name, _bounds(goal, name)) for name in sorted(goal))

@@ -14,7 +14,7 @@ from .assignment import Assignment, drawn
 FIRST_OWN_SHEET = 10_000  # Step by step, which gives answers, stops short of this
 CLOSE = 0.0051  # two decimals are enough
 LONGEST_ANSWER = 20
-UNKNOWN_SLIP = "another number"
+UNKNOWN_SLIP = "an unrecognised mistake"
 
 _WEIGHTS = ("0:0:0", "0:1:0", "0:-1:0", "0:0:1", "0:1:1", "0:-1:1", "1:0:0", "1:1:0", "1:-1:0")
 # What hand-ins call each line of each stage, from the second stage on.
@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))(?:/([1-9]\d*))?")
 
 
 def number_in(text: str) -> float | None:
-    """As people write them: −1.5, -1,5 or -3/2."""
+    """Read a number as people write it: −1.5, -1,5 or -3/2."""
     found = _NUMBER.fullmatch(text.translate(str.maketrans("−–,", "--.", " ")).strip())
     return float(found[1]) / float(found[2] or 1) if found else None
 

@@ -10,24 +10,24 @@ MOST_TRIES = 500  # seeds that are tried for one student
 
 
 def varying(lesson: Lesson) -> str | None:
-    """The seed that a student is dealt: the data's, or for fixed data the start's and batches'."""
+    """Which seed differs between students: the data seed or, for fixed data, the random seed."""
     free = [name for name in SEEDS if name not in lesson.controls]
     return next((name for name in free if SETTINGS[name].applies_to(lesson.config.dataset)), None)
 
 
 def unsuitable(lesson: Lesson) -> str:
-    """Why a lesson cannot be set as homework; or else ""."""
+    """Why a lesson cannot be set as homework, or "" if it can."""
     if lesson.config.conv or lesson.solution.conv:
         return "a network with filters takes too long to train again for every student"
     if lesson.solution == lesson.config:
         return "it gives no solution by which to check each student's challenge"
     if varying(lesson) is None:
-        return "it has no seed left to differ from student to student"
+        return "it has no random seed that could differ from student to student"
     return ""
 
 
 def variant(lesson: Lesson, seed: int) -> Lesson:
-    """Whether its challenge is fair is checked when it is dealt: see live/views/homework."""
+    """The lesson with another seed. live/views/homework checks that it is still fair."""
     change = {name: seed} if (name := varying(lesson)) else {}
     return replace(
         lesson, config=lesson.config.replace(**change), solution=lesson.solution.replace(**change)

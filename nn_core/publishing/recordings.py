@@ -1,4 +1,4 @@
-"""Answers worked out when publishing, so that a site is already playing while Python loads."""
+"""Answers recorded at publishing time, so that a site can play while Python is still loading."""
 
 import hashlib
 from collections import defaultdict
@@ -26,7 +26,7 @@ PASSIVE = ("at", "part", "stage", "embed", "embed_options", *_LOOKS)
 
 
 def _train_links() -> Iterator[str]:
-    """Each data set's default run and each filmed preset, and the usual ways of getting to them."""
+    """The usual links to each data set's default run, and to each preset that is pretrained."""
     defaults = [read_place(f"dataset={name}").link for name in OFFERED]
     yield from ("", *defaults, *(f"dataset={name}" for name in OFFERED))
     recorded = {*DEFAULTS.values(), *FILMED}
@@ -48,7 +48,7 @@ class _Recorder:
             self.files[name] = compressed(content)
 
     async def _whole(self, view: str, link: str) -> bytes:
-        """The answer of a view that is asked until its work is done."""
+        """Ask a view repeatedly until its work is done, and return its last answer."""
         while True:
             reply = await answer({"view": view, "link": link}, self.host)
             if not {"share", "unfinished"} & set(unpack(reply)[0]):

@@ -44,9 +44,9 @@ export default class Assign extends View {
     this.boxes = lessons
       .filter(({ leftOff }) => !leftOff)
       .map(({ name, title, isImages }) =>
-        choice(title, isImages ? "images: slower" : "", { name, onchange }),
+        choice(title, isImages ? "slower: uses images" : "", { name, onchange }),
       );
-    this.sheet = choice("Worksheet", "one step of learning, by hand", { onchange });
+    this.sheet = choice("Worksheet", "one step of backpropagation", { onchange });
     const oninput = () => edit({ homework: this.title.value || null }, { replace: true });
     this.title = el("input", { maxlength: limits.name, placeholder: UNTITLED, oninput });
     const reasons = lessons

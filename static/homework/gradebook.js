@@ -8,8 +8,9 @@ import { Channel } from "../lib/transport.js";
 import { View } from "../lib/view.js";
 import { download } from "../shell/downloads.js";
 
-const HOW = "Each student's runs are trained again. The files are held in memory, and not stored.";
-const MOST_BYTES = 30_000_000; // as in nn_core/live/views/homework/marking.py, which they need not travel to
+const HOW =
+  "Each student's runs are trained again to check them. The files are only held in memory.";
+const MOST_BYTES = 30_000_000; // as in nn_core/live/views/homework/marking.py, but checked before sending
 
 function table(title, headings, rows) {
   const line = (tag, cells) => el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
@@ -53,7 +54,7 @@ export default class Gradebook extends View {
     this.refusal.hidden = true;
     try {
       if (chosen.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) {
-        throw new Error(`The files can come to ${MOST_BYTES / 1e6} MB here.`);
+        throw new Error(`The files must total ${MOST_BYTES / 1e6} MB or less.`);
       }
       const files = await Promise.all(chosen.map(inBase64));
       const answer = await this.giving.ask({ view: "give-hand-ins", link: link(), files });

@@ -1,6 +1,6 @@
 /** A student's homework: who they are, how each task stands, and the file to hand in. */
 
-import { LessonPicture } from "../charts/lesson-picture.js";
+import { cardPicture } from "../charts/lesson-card.js";
 import { changed, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import {
@@ -105,7 +105,7 @@ export default class Homework extends View {
       "form",
       { class: "gn-tasks gn-who", onsubmit },
       el("h2", {}, title),
-      el("p", {}, "Your ID decides your own data and numbers, so check it before you start."),
+      el("p", {}, "Your data and numbers are made from your ID, so check it before you start."),
       field("student", "Student ID", { pattern: ".*\\S.*", autocapitalize: "off" }),
       field("name", "Name", { autocomplete: "name" }),
       el("button", { class: "gn-primary" }, "Start"),
@@ -119,11 +119,8 @@ export default class Homework extends View {
   }
 
   lay({ title, lessons, limits }) {
-    this.parts = lessons.map(() => new LessonPicture(true));
-    this.cards = lessons.map((lesson, at) => {
-      this.parts[at].show(lesson.name);
-      return new Card(lesson.title, this.parts[at].element);
-    });
+    this.parts = lessons.map(cardPicture);
+    this.cards = lessons.map((lesson, at) => new Card(lesson.title, this.parts[at].element));
     const sign = el("div", { class: "gn-lesson-picture gn-sign", "aria-hidden": "true" });
     sign.append(el("span", {}, "∂L/∂w"));
     this.sheet = parameters().get("worksheet") === "1" && new Card("Worksheet", sign);
@@ -159,12 +156,12 @@ export default class Homework extends View {
     if (worksheet) {
       const { right, of } = worksheet;
       const isBegun = Object.values(work().answers).some(Boolean);
-      const state = right === of ? "✓ All right" : isBegun ? "Continue →" : "Start →";
-      const detail = `One step of learning, by hand: ${right} of ${of} numbers right`;
+      const state = right === of ? "✓ All correct" : isBegun ? "Continue →" : "Start →";
+      const detail = `One step of backpropagation, by hand: ${right} of ${of} numbers correct`;
       this.sheet.show(addressOf("Homework", "stage=1"), state, detail, right === of);
       done.push(right === of);
     }
-    const how = "Put the file, unchanged, in your course's drop box. This page sends it to nobody.";
+    const how = "Upload the file, unchanged, to your course site. This page does not send it.";
     setText(this.status, `${done.filter(Boolean).length} of ${done.length} done. ${how}`);
   }
 

@@ -1,4 +1,4 @@
-/** A student's own step of learning: the walkthrough's diagram and stages, with numbers to type. */
+/** A student's worksheet: Step by step's diagram and stages, with boxes for their own numbers. */
 
 import { StageBar } from "../charts/stage-bar.js";
 import { StageText } from "../charts/stage-text.js";
@@ -98,6 +98,6 @@ export class Worksheet extends Part {
       setText(stop, isRight[at] ? "✓" : `${at + 1}`);
     const isDone = !isRight.includes(false);
     const praise = isDone ? "The whole worksheet is right." : "This stage is right.";
-    setText(this.status, isRight[this.shown - 1] ? praise : "Two decimals are enough.");
+    setText(this.status, isRight[this.shown - 1] ? praise : "Two decimal places are enough.");
   }
 }

@@ -51,6 +51,12 @@ def test_version_1_is_marked_the_same_whatever_becomes_of_its_lessons(grade, tmp
     assert "line is not among" in report
 
 
+def test_a_hand_in_from_before_the_lessons_were_reworded_gets_no_note(grade):
+    rows, report = grade(FIXTURES / "release-2" / "hand-ins")
+    assert [row["notes"] for row in rows.values()] == ["", ""]
+    assert "differs" not in report
+
+
 def test_each_student_is_dealt_a_fair_challenge_of_their_own(host, complete):
     lesson, starts = host.lessons()["learning-rate"], set()
     for student in ("a1", " A 1", "b2", "c3", "d4"):

@@ -24,7 +24,7 @@ def saved(page, button, path):
 
 def set_and_do(page, folder, look=lambda page: None):
     """From the list of lessons to a hand-in. The published site is taken the same way."""
-    page.get_by_role("link", name="For teachers").click(**PATIENT)
+    page.get_by_role("link", name="Teach").click(**PATIENT)
     page.get_by_label("Title").fill("Week 1", **PATIENT)
     for box in ("[name=line]", "[name=learning-rate]"):
         page.locator(box).check()
@@ -115,13 +115,13 @@ def test_stored_work_opens_and_a_point_stands_though_its_playback_never_ended(vi
     page = visit("/Teach")
     page.evaluate("text => localStorage.setItem('glassnet', text)", STORED.read_text("utf-8"))
     homework = f"{server.url}/Homework?homework=Week+1&tasks=line&worksheet=1"
-    for _ in range(2):
+    for nodes in (2, 1):
         page.goto(homework)
         states = page.locator(".gn-task-state")
         expect(states).to_have_text(["✓ Challenge met", "Continue →"], **PATIENT)
         page.locator(".gn-task a").first.click()
         page.get_by_role("slider", name="Hidden nodes").press("ArrowLeft")
-        page.wait_for_url("**my_hidden=*")
+        page.wait_for_url(f"**my_hidden={nodes}*")
     page.get_by_role("link", name="Train").click()
     expect(page.locator(".gn-notice")).to_contain_text("You have left “Week 1”")
     page.get_by_role("button", name="Undo").click()

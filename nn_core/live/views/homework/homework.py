@@ -86,7 +86,7 @@ def _names(request: Request) -> tuple[str, ...]:
 
 
 async def _faults(request: Request) -> Choices:
-    """What is wrong with the lessons that the link has ticked, which only training can show."""
+    """Train the lessons that the link has ticked, and report any whose challenge is unfair."""
     replayer, lessons, faults = Replayer(request.host), request.host.lessons(), []
     for name in _names(request):
         try:
@@ -131,7 +131,7 @@ def _student(request: Request) -> str:
 
 
 def _stamp(lesson: Lesson, deal: int) -> str:
-    """What the browser keeps of a deal, which stands for as long as the challenge does."""
+    """The browser's record of which seed was dealt. It is valid until the challenge changes."""
     challenge = repr((Terms.of(lesson), lesson.solution))
     return f"{deal}:{hashlib.sha256(challenge.encode()).hexdigest()[:8]}"
 
@@ -141,7 +141,7 @@ def _plain(markup: str) -> str:
 
 
 def _settings(own: Lesson, link: str) -> tuple[Config, dict[str, str]]:
-    """A link's run, and what differs in it. The student's controls are all that is taken."""
+    """A link's run, and its changed settings. Only those that the lesson allows are taken."""
     config = read_place(f"{link}&deal=", lambda: {own.name: own}).config if link else own.config
     changed = [each for each in config.differences(own.config) if each in (*own.controls, "off")]
     run = own.config.replace(**{each: getattr(config, each) for each in changed})
@@ -166,7 +166,7 @@ async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, 
         deal = await replayer.deal(assignment, student, lesson)
     seed = drawn(assignment, student, name, deal)
     own = variant(lesson, seed)
-    for link in (earlier, latest):  # a run that met the challenge stands before any later one
+    for link in (earlier, latest):  # a run that met the challenge counts before any later one
         config, settings = _settings(own, link)
         mark = await replayer.mark(config, own.goal, False) if settings else None
         if mark and mark.met:
@@ -181,10 +181,11 @@ async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, 
 
 
 async def homework(request: Request) -> Answer[Standing]:
-    """What is set and, for a `student`, how they stand. Ask again while it `isWorking`."""
+    """The tasks and, given a `student`, their progress. Ask again while it `isWorking`."""
     assignment, lessons = _assignment(request), request.host.lessons()
     cards: list[dict[str, Any]] = [
-        {"name": name, "title": lessons[name].title} for name in assignment.lessons
+        {"name": name, "title": lessons[name].title, "card": lessons[name].card}
+        for name in assignment.lessons
     ]
     header: Standing = {"title": assignment.heading, "lessons": cards, "limits": _LIMITS}
     if _Asked(request).student is None:

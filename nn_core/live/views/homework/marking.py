@@ -37,7 +37,7 @@ def add_files(host: Host, token: str, earlier: str, files: Iterable[tuple[str, b
         for name, file in files:
             if content.tell() + len(file) > MOST_BYTES:
                 most = f"{MOST_BYTES // 10**6} MB"
-                raise Refusal(f"the files can come to {most} here. glassnet grade takes more")
+                raise Refusal(f"the files must total {most} or less. For more, use glassnet grade")
             bundle.writestr(zipfile.ZipInfo(name[-200:]), file)
     digest = host.uploads.add(token, KIND, KIND, content.getvalue())
     if digest != earlier:
@@ -90,7 +90,7 @@ async def _mark(replayer: Replayer, hand_in: HandIn, task: Task) -> Mark:
 
 
 async def mark_all(replayer: Replayer, pile: Pile) -> Gradebook | Answer[Progress]:
-    """The marks, with a run for each worker at a time; or how far it got in the replayer's time."""
+    """The marks, or the progress so far if time ran out. Each worker trains one run at a time."""
     hand_ins = [entry.hand_in for entry in pile.entries]
     waiting = enumerate(hand_ins)
     marks: list[list[Mark]] = [[] for _ in hand_ins]
@@ -113,7 +113,7 @@ async def _marked(request: Request) -> Gradebook | Answer[Progress]:
     try:
         upload, _ = host.uploads.get(request.token, request.place.get("files"), KIND)
     except Gone:
-        raise Gone("the hand-ins are no longer here, as none is stored. Give them again") from None
+        raise Gone("the hand-ins are no longer in the server's memory. Upload them again") from None
     pile = await host.opened(upload, _READING_BYTES, _pile)
     return await mark_all(Replayer(host), pile)
 

@@ -94,7 +94,7 @@ class Replayer:
             raise Unusable("its starting settings already meet its challenge")
 
     async def deal(self, assignment: Assignment, student: str, lesson: Lesson) -> int:
-        """The first of a student's seeds on which the solution works and the start fails."""
+        """The first of a student's seeds on which the solution works and the starting run fails."""
         for deal in range(MOST_TRIES):
             if deal == FEW_TRIES:
                 await self.vet(lesson)
@@ -105,7 +105,7 @@ class Replayer:
         raise Unusable(f"none of {MOST_TRIES} seeds gave a fair challenge")
 
     async def mark(self, config: Config, goal: Goal, claims_met: bool) -> Mark:
-        """The replay decides. A claim counts only where rounding can explain the difference."""
+        """Mark by training again. A student's claim counts only if rounding explains a miss."""
         try:
             verdict = await self.verdict(config, goal)
             if verdict["met"] or not claims_met:
