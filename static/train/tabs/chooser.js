@@ -11,7 +11,10 @@ import { part } from "../../lib/wire.js";
 
 const DRAWN = "drawn";
 
-/** It has two elements, `picker` and `desk`. After `show`, either `isDrawn` or `row` says which. */
+/**
+ * `picker` is the row of examples, and `desk` holds the drawing pad. After `show`, `isDrawn` says
+ * whether the drawing is chosen, and otherwise `row` says which example is.
+ */
 export class Chooser {
   constructor(player) {
     Object.assign(this, { player, strokes: tab.read().sketch, row: 0 });
@@ -43,7 +46,7 @@ export class Chooser {
     [this.offered, this.themed] = [fixed, theme.version];
   }
 
-  /** @param fixed the examples' `inputs` and `answers`, and the `pad`'s limits */
+  /** @param fixed the examples' `inputs` and true `answers`, and the `pad`'s limits */
   show(scene, fixed) {
     if (fixed !== this.offered || theme.version !== this.themed) this.offer(scene, fixed);
     const buttons = [...this.picker.children];

@@ -1,4 +1,4 @@
-/** Paints a landscape's heights as shaded bands between labelled contours. */
+/** Paints a loss landscape as a contour map: shaded bands between labelled lines of equal loss. */
 
 import { outlined } from "../../charts/axes.js";
 import { trace } from "../../charts/field.js";
@@ -9,7 +9,7 @@ import { number } from "../../lib/format.js";
 const LEVELS = 9;
 const FINE = 241; // pixels a side, in the shading
 
-/** Round heights, each about twice as far above the lowest as the one before. */
+/** Round values for the contours, each about twice as far above the minimum as the one before. */
 function levelsOf(low, high) {
   const levels = Array.from({ length: LEVELS }, (_, at) => {
     const rise = (high - low) * 2.3 ** (at - LEVELS + 0.4);
@@ -19,7 +19,7 @@ function levelsOf(low, high) {
   return [...new Set(levels)].filter((level) => level > low);
 }
 
-/** The values of a square grid on a finer one. */
+/** Interpolate a square grid of values onto a finer grid. */
 function refined(values, side) {
   const scale = (side - 1.0001) / (FINE - 1);
   return Float32Array.from({ length: FINE * FINE }, (_, at) => {
@@ -30,14 +30,14 @@ function refined(values, side) {
   });
 }
 
-/** The colour of the highest ground. */
+/** The colour of the highest loss. */
 export const highGround = () => (theme.dark ? "#56657a" : "#a3b1c2");
 
 /** @param {Float32Array} heights `side` × `side`, row by row from the top */
 export function paintContours(context, box, heights, side, em) {
   const finite = heights.filter(Number.isFinite).sort();
   const [low, high] = [finite[0], finite.at(-1)];
-  // A bowl's root rises evenly, so lines drawn between its samples are truer than the height's own.
+  // Near a minimum the loss is quadratic, so its square root interpolates more accurately.
   const root = (height) => Math.sqrt((Number.isFinite(height) ? height : high) - low);
   const [roots, levels] = [heights.map(root), high > low ? levelsOf(low, high) : []];
   const [raster, colours, edges] = [new Raster(FINE, FINE), ramp(highGround()), levels.map(root)];

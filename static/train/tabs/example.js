@@ -1,4 +1,4 @@
-/** One example's way through the network: a training example, or a digit that is drawn here. */
+/** The forward pass of one example: a training example, or a digit that is drawn here. */
 
 import { link } from "../../lib/address.js";
 import { el, Surface } from "../../lib/dom.js";
@@ -18,7 +18,7 @@ export class Example extends Part {
     this.element = el("div", { class: "gn-tab" }, this.chooser.picker, beside);
   }
 
-  /** Each step's network is trained anew for a drawing, so one is read only while the run is still. */
+  /** Reading a drawing means retraining to the step shown, so playback does not read it again. */
   async supply(playback) {
     const [{ run, playing, target }, { strokes, isDrawn }] = [playback, this.chooser];
     if (!isDrawn || !strokes.length || target !== null) return;
@@ -41,7 +41,7 @@ export class Example extends Part {
     const all = { inputs: fixed.inputs, nodes, ...(odds && { exps, odds }) };
     const journey = frameOf(all, row, fixed.answers.length);
     const meaning = drawJourney(this.surface, scene, journey, fixed.answers[row]);
-    return `A training example at step ${count(record.step)}. ${meaning}`;
+    return `Forward pass of a training example, step ${count(record.step)}. ${meaning}`;
   }
 
   showDrawing(scene) {
@@ -50,10 +50,10 @@ export class Example extends Part {
       this.reading?.run === run && this.reading.strokes === strokes ? this.reading : {};
     if (reading.nodes) {
       const meaning = drawJourney(this.surface, scene, reading, null);
-      return `Your digit, fitted and centred, at step ${count(reading.step)}. ${meaning}`;
+      return `Forward pass of your digit, resized and centred, at step ${count(reading.step)}. ${meaning}`;
     }
     this.surface.begin();
     if (!strokes.length) return "Draw a digit in the square.";
-    return reading.problem ?? `Training to this step again: ${percent(reading.share ?? 0, 0)}`;
+    return reading.problem ?? `Retraining to this step: ${percent(reading.share ?? 0, 0)}`;
   }
 }

@@ -1,9 +1,10 @@
-/** The Filters tab: one picture's feature maps, and the window behind the cell pointed at. */
+/** The Filters tab: one image's feature maps, and the convolution behind the cell pointed at. */
 
 import { link } from "../../lib/address.js";
-import { el, Surface, setText } from "../../lib/dom.js";
+import { el, Surface } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
 import { ARROWS } from "../../lib/keys.js";
+import { setSentence } from "../../lib/terms.js";
 import { Part } from "../../lib/view.js";
 import { group } from "../../lib/wire.js";
 import { Chooser } from "./chooser.js";
@@ -27,7 +28,7 @@ export default class Filters extends Part {
       onclick: (event) => this.point(event, true),
       onkeydown: (event) => this.key(event),
     });
-    this.caption = el("p", { class: "gn-caption" }, "Working out the maps…");
+    this.caption = el("p", { class: "gn-caption" }, "Computing the feature maps…");
     this.element = el(
       "div",
       { class: "gn-tab gn-filters" },
@@ -70,7 +71,7 @@ export default class Filters extends Part {
     this.cell = cell.map((at) => Math.max(0, Math.min(at, side - 1)));
   }
 
-  /** One question is out at a time, so a busy server is asked less often. */
+  /** Only one request is sent at a time, so a busy server is asked less often. */
   async supply(playback) {
     const [{ isDrawn, strokes, row }, { run }] = [this.chooser, playback];
     const map = /^([12]),([1-9]|[1-5]\d)$/.exec(this.player.look("map"))?.slice(1).map(Number);
@@ -96,11 +97,14 @@ export default class Filters extends Part {
     if (look.layers && !look.isBlank) {
       this.places = drawMaps(this.maps, look);
       drawProducts(this.products, look);
-      return setText(this.caption, sumInWords(look, scene.activationFacts.label));
+      return setSentence(this.caption, sumInWords(look, scene.activationFacts.label));
     }
     this.places = [];
     for (const surface of [this.maps, this.products]) surface.begin();
-    const waiting = `Training to this step again: ${percent(look.share, 0)}`;
-    setText(this.caption, look.problem ?? (look.isBlank ? "Draw a digit in the square." : waiting));
+    const waiting = `Retraining to this step: ${percent(look.share, 0)}`;
+    setSentence(
+      this.caption,
+      look.problem ?? (look.isBlank ? "Draw a digit in the square." : waiting),
+    );
   }
 }

@@ -4,6 +4,7 @@ import { Chart, spanAt } from "../../charts/chart.js";
 import { classColour, theme } from "../../lib/colours.js";
 import { el } from "../../lib/dom.js";
 import { count, number } from "../../lib/format.js";
+import { setLabel } from "../../lib/terms.js";
 import { layerName } from "./common.js";
 
 function comparison(sizes) {
@@ -36,7 +37,7 @@ export class Gradients {
     }));
     this.chart.show(curves, spanAt(record.step, scene.steps), [], "gradient size");
     this.chart.logSwitch.hidden = true;
-    this.title.textContent = comparison(record.gradients);
-    return `Root mean square of the loss’s slope at a layer’s weights, on ${count(fixed.rows)} training examples. Log scale.`;
+    setLabel(this.title, comparison(record.gradients));
+    return `The size (root mean square) of the gradient of the loss for each layer’s weights, on ${count(fixed.rows)} training examples. The scale is logarithmic.`;
   }
 }

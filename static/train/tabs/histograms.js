@@ -27,12 +27,13 @@ export class Histograms {
     this.draw(lines, record[`${this.name}Span`], isOutputs ? "a node’s output" : "weight");
     const notes = lines.map(({ name, note }) => (note ? `${name}, ${note}` : name)).join("; ");
     this.surface.describe(`Histograms of ${this.name} at step ${count(record.step)}: ${notes}.`);
-    const examples = isOutputs ? `, on ${count(fixed.rows)} training examples` : "";
+    const examples = isOutputs ? ` on ${count(fixed.rows)} training examples` : "";
     const meaning = {
-      dead: " A dead node gives 0 for all of them.",
-      saturated: ` A saturated node has under ${percent(fixed.flat, 0)} of its steepest slope for at least ${percent(fixed.mostly, 0)} of them.`,
+      dead: " A dead node outputs 0 for all of them.",
+      saturated: ` A node is saturated if its slope is under ${percent(fixed.flat, 0)} of the steepest possible for at least ${percent(fixed.mostly, 0)} of them.`,
     };
-    return `Step ${count(record.step)}${examples}. Each row has its own height scale.${meaning[stuck] ?? ""}`;
+    const subject = isOutputs ? "node outputs" : "each layer’s weights";
+    return `Histograms of ${subject} at step ${count(record.step)}${examples}, scaled to equal height.${meaning[stuck] ?? ""}`;
   }
 
   draw(lines, [low, high], title) {
@@ -46,7 +47,7 @@ export class Histograms {
     const values = ticks(low, high, box.width / (3.2 * em));
     const marks = values.map((value) => [x(value), number(value)]);
     const names = lines.map(({ name }, row) => [(row + 0.6) * pitch, name]);
-    drawAxes(context, box, em, { title, ticks: marks }, { title: "how many", ticks: names });
+    drawAxes(context, box, em, { title, ticks: marks }, { title: "frequency", ticks: names });
     context.fillStyle = theme.grid;
     for (const [at] of marks) context.fillRect(Math.round(at), box.top, 1, box.height);
     context.textAlign = "left";

@@ -1,4 +1,4 @@
-/** Draws one example from left to right: its inputs, every hidden node, and the scores' table. */
+/** Draws one example's forward pass: its inputs, every hidden node, and a table of its scores. */
 
 import { drawDigit, tileGrid } from "../../charts/tiles.js";
 import { classColour, signedColour, theme } from "../../lib/colours.js";
@@ -7,7 +7,7 @@ import { number, percent } from "../../lib/format.js";
 
 const MOST_ROWS = 10; // of the table: with more classes, the highest scores
 
-/** A block of squares, a node each. They have their values written in, if there is room. */
+/** One square for each node, with the node's output written in it if there is room. */
 function drawNodes(context, box, values, full, em) {
   const columns = Array.from({ length: 16 }, (_, at) => at + 1);
   const cells = tileGrid(values.length, box.width, box.height, 0, 1, columns);
@@ -38,7 +38,7 @@ function drawTable(surface, context, box, scene, scores, { exps, odds }, answer)
   const write = (text, share, row) =>
     context.fillText(text, right(share), box.top + (row + 0.5) * pitch);
   Object.assign(context, { textAlign: "right", fillStyle: theme.muted });
-  context.fillText(scene.classes.length ? "score" : "value", right(scored), 0.6 * em);
+  context.fillText(scene.classes.length ? "score" : "prediction", right(scored), 0.6 * em);
   if (odds) {
     context.fillText("→ exp", right(0.63), 0.6 * em);
     context.fillText("→ ÷ sum", right(1), 0.6 * em);
@@ -65,7 +65,7 @@ function drawTable(surface, context, box, scene, scores, { exps, odds }, answer)
 
 /**
  * @param journey its `inputs`, its `nodes` layer after layer and, after softmax, `exps` and `odds`
- * @param {number | null} answer the right one, if it is known
+ * @param {number | null} answer the true class or value, if it is known
  * @returns {string} how to read the picture
  */
 export function drawJourney(surface, scene, journey, answer) {
@@ -101,15 +101,19 @@ export function drawJourney(surface, scene, journey, answer) {
 
   const best = scores.indexOf(Math.max(...scores));
   const outcome =
-    scores.length > 1 ? `${scene.classes[best]} scores highest` : `it gives ${number(scores[0])}`;
-  surface.describe(`One example’s way through the layers: ${outcome}.`);
+    scores.length > 1
+      ? `${scene.classes[best]} scores highest`
+      : `the output is ${number(scores[0])}`;
+  surface.describe(`One example’s forward pass: ${outcome}.`);
   const truth = scene.classes.length ? `class ${scene.classes[answer]}` : number(answer ?? 0);
   return [
-    (sizes.length > 2 || scene.kind !== "images") &&
-      `A square is a node${scene.conv ? ", or the peak of a filter’s map" : ""}: blue above 0, orange below.`,
-    journey.odds && "Each exp ÷ their sum is a probability.",
-    answer !== null &&
-      (scores.length > 1 ? "✓ is the true class." : `The right answer is ${truth}.`),
+    (sizes.length > 2 || scene.kind !== "images") && "Blue nodes are above 0, orange below.",
+    scene.conv && "A filter’s square is the largest value in its feature map.",
+    journey.odds &&
+      (scene.kind === "images" && !scene.conv
+        ? "Softmax turns the scores into probabilities: each exp ÷ their sum."
+        : "Softmax gives the probabilities."),
+    answer !== null && (scores.length > 1 ? "✓ is the true class." : `The target is ${truth}.`),
   ]
     .filter(Boolean)
     .join(" ");

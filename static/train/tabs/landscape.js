@@ -7,28 +7,36 @@ import { link } from "../../lib/address.js";
 import { classColour, theme } from "../../lib/colours.js";
 import { el, Surface, setText, tickBox } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
+import { setLabel, setSentence } from "../../lib/terms.js";
 import { Part } from "../../lib/view.js";
 import { stepShown } from "./common.js";
 import { highGround, paintContours } from "./contours.js";
 import { Start } from "./start.js";
 
-// Each optimizer's colour, by its number, and its line, for those who cannot tell colours apart.
+// Each optimizer's colour number, and a line style for those who cannot tell colours apart.
 const LOOKS = { sgd: [1, "solid"], momentum: [0, "dashed"], adam: [2, "dotted"] };
 const DASHES = { solid: [], dashed: [7, 4], dotted: [2, 4] };
+
+/** A legend's words, whose glossary terms can be tapped. */
+function words(text) {
+  const element = el("span");
+  setLabel(element, text);
+  return element;
+}
 
 export default class Landscape extends Part {
   constructor(player) {
     super();
     this.player = player;
     this.ground = new Surface(() => this.drawGround());
-    // The ground holds still, so the paths have a canvas of their own on top.
+    // The contour map does not change, so the paths have a canvas of their own on top.
     this.paths = new Surface(() => player.invalidate(), "gn-overlay");
     this.paths.canvas.setAttribute("aria-hidden", "true");
     this.start = new Start(this);
     this.status = el("p", { class: "gn-waiting", role: "status" }, "Measuring the loss…");
     this.ground.element.append(this.paths.element, this.start.element, this.status);
     const race = (isOn) => player.setLook("race", isOn ? "1" : "0", "0");
-    const title = "The same start, batches and learning rate for every optimizer";
+    const title = "Every optimizer gets the same initial weights, batches and learning rate.";
     this.raceSwitch = tickBox("Race the optimizers", race, { title, hidden: "" });
     this.caption = el("p", { class: "gn-caption" });
     this.legend = el("div", { class: "gn-legend gn-key" });
@@ -49,7 +57,7 @@ export default class Landscape extends Part {
     if (!answer) return;
     const { problem, share, training, unfinished } = answer.header;
     if (share === undefined && !unfinished) this.had = key;
-    const doing = training ? "Following the path to its end" : "Measuring the loss";
+    const doing = training ? "Retraining to record the path" : "Measuring the loss";
     const waiting = share === undefined ? "" : `${doing}: ${percent(share, 0)}`;
     setText(this.status, problem ?? waiting);
     this.map = answer.arrays.heights && { ...answer.header, ...answer.arrays };
@@ -92,29 +100,31 @@ export default class Landscape extends Part {
     const { map } = this;
     if (!map) {
       this.legend.replaceChildren();
-      return setText(this.caption, "");
+      return setSentence(this.caption, "");
     }
     const height = map.penalised ? "loss + penalty" : "loss";
     const rows = `${count(map.rows)} training examples`;
     const line = map.input ? ` y = weight × ${map.input} + bias` : "";
-    const whole = `The true ${height} of every line${line}, on ${rows}.`;
+    const whole = `The loss landscape: the ${height} of every line${line}, on ${rows}.`;
     const slice =
-      `A slice through ${count(map.parameters)} dimensions, which explains ` +
-      `${percent(map.explained)} of the path. Contours: the ${height} in it, on ${rows}.`;
-    setText(this.caption, map.best ? whole : slice);
+      `The loss landscape on ${rows}, in a 2D slice through ${count(map.parameters)} parameters. ` +
+      `The slice explains ${percent(map.explained)} of the training path.`;
+    setSentence(this.caption, map.best ? whole : slice);
     this.ground.describe(`Contours of the ${height}. ${this.caption.textContent}`);
     const keys = map.paths.map((path) => {
       const { colour, style } = this.look(path);
-      return lineKey(colour, path.label, style);
+      return lineKey(colour, words(path.label), style);
     });
     const style = `background: linear-gradient(to right, var(--neutral), ${highGround()})`;
-    const lowest = map.bias ? "+ lowest" : "+ lowest at bias 0";
-    const marks = map.best ? ["○ start", "➝ downhill", lowest] : ["○ start"];
+    const lowest = map.bias ? "+ minimum" : "+ minimum at bias 0";
+    const marks = map.best
+      ? ["○ initial weights", "➝ downhill: minus the gradient", lowest]
+      : ["○ start"];
     const scale = el("i", { class: "gn-scale", style });
     this.legend.replaceChildren(
-      el("span", { class: "gn-ground" }, scale, `low to high ${height}`),
+      el("span", { class: "gn-ground" }, scale, words(`low to high ${height}`)),
       ...keys,
-      ...marks.map((text) => el("span", {}, text)),
+      ...marks.map((text) => el("span", {}, words(text))),
     );
     this.element.classList.toggle("gn-slice", !map.best);
     this.raceSwitch.hidden = !map.best;
@@ -129,7 +139,7 @@ export default class Landscape extends Part {
     this.start.show(isCurrent ? map : null, playback.scene);
     if (!context || !isCurrent) return;
     const [step, next] = [stepShown(playback), playback.frames[playback.index + 1]];
-    // The others race on when the run's own optimizer has diverged.
+    // The other optimizers carry on after the run's own optimizer has diverged.
     const isOver = playback.atEnd && playback.divergedAt;
     const now = isOver ? playback.scene.steps : step + share * ((next?.scores.step ?? step) - step);
     context.rect(box.left, box.top, box.width, box.height);

@@ -1,8 +1,9 @@
-/** The Layers tab: it gathers each frame's figures from Python, and shows one picture of them. */
+/** The Layers tab: it fetches each frame's layer statistics, and shows one picture of them. */
 
 import { edit, link } from "../../lib/address.js";
 import { el, setText, Tabs } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
+import { setSentence } from "../../lib/terms.js";
 import { Channel } from "../../lib/transport.js";
 import { frameOf, group } from "../../lib/wire.js";
 import { LAYER_TABS } from "../tabs.js";
@@ -27,7 +28,7 @@ const PICTURES = {
 export default class Layers {
   constructor(player) {
     Object.assign(this, { player, channel: new Channel(), records: [] });
-    this.tabs = new Tabs("Layers’ picture", (tab) => edit({ tab }));
+    this.tabs = new Tabs("What to show about the layers", (tab) => edit({ tab }));
     this.caption = el("p", { class: "gn-caption" });
     this.body = el("div", { class: "gn-tab" });
     this.element = el(
@@ -62,7 +63,7 @@ export default class Layers {
   }
 
   show(playback, _, isNews) {
-    if (!isNews) return; // these figures are those of real snapshots, so nothing eases
+    if (!isNews) return; // statistics are never interpolated between frames
     const asked = this.player.look("tab");
     const name = Object.hasOwn(PICTURES, asked) ? asked : "gradients";
     if (name !== this.name) {
@@ -80,10 +81,12 @@ export default class Layers {
     const caption = this.picture.show({ scene, fixed: this.fixed, record, records });
     if (record.step !== step) {
       const behind = `These figures are from step ${count(record.step)}.`;
-      return setText(this.caption, `${behind} Measuring on to step ${count(step)}…`);
+      return setText(this.caption, `${behind} Catching up to step ${count(step)}…`);
     }
     const isSilenced = this.player.feed.options.off.length > 0;
-    setText(this.caption, caption + (isSilenced ? " Every node is on here." : ""));
+    // An example's caption may name a class of the visitor's own, which is no glossary term.
+    const write = name === "example" && scene.dataset === "table" ? setText : setSentence;
+    write(this.caption, caption + (isSilenced ? " Here no node is switched off." : ""));
   }
 
   stop() {

@@ -1,4 +1,4 @@
-/** Draws every feature map, and beneath them one map between what it sees and what is pooled. */
+/** Draws every feature map, and beneath them the chosen one between its input and its pooling. */
 
 import { drawDigit, drawSigned, tileGrid } from "../../charts/tiles.js";
 import { classColour, theme } from "../../lib/colours.js";
@@ -34,7 +34,7 @@ function drawAll(context, { width, em }, height, look) {
   const [click, scale] = [". Click one", ", each on its own scale"];
   const hints = look.layers.length > 1 ? [click, scale] : [scale + click];
   return look.layers.flatMap(({ count: maps, side }, layer) => {
-    const title = `Layer ${layer + 1}: ${maps} map${maps > 1 ? "s" : ""}${hints[layer]}`;
+    const title = `Layer ${layer + 1}: ${maps} feature map${maps > 1 ? "s" : ""}${hints[layer]}`;
     context.fillText(title, layer * room + (room - em) / 2, 0.6 * em, room - em);
     const columns = [4, 6, 8, 11, 16].map((most) => Math.min(most, maps));
     return tileGrid(maps, room - em, height - 1.3 * em, 0, 3, columns).map((tile, filter) => {
@@ -51,7 +51,11 @@ function drawOne(context, { width, height, em }, top, look) {
   const { layer, filter, cell, channel } = look;
   const { side } = look.layers[layer];
   const sides = [side + WINDOW - 1, side, side / 2];
-  const names = [layer ? `Layer 1’s map ${channel + 1}` : "Picture", `Map ${filter + 1}`, "Pooled"];
+  const names = [
+    layer ? `Layer 1’s map ${channel + 1}` : "Input image",
+    `Feature map ${filter + 1}`,
+    "After pooling",
+  ];
   const size = Math.floor(Math.min(width / 3 - em, height - top - 1.5 * em));
   const [seen, map, pooled] = sides.map((each, at) => {
     const middle = (width * (at + 0.5)) / 3;
@@ -79,9 +83,9 @@ function drawOne(context, { width, height, em }, top, look) {
 }
 
 /**
- * @param look the answer of nn_core/live/views/train/feature_maps.py
+ * @param look the reply from nn_core/live/views/train/feature_maps.py
  * @returns {{x, y, size, map?, cellAt?}[]} each picture's place. A small one has its `map`; in a
- *   large one, `cellAt([down, across])` gives the cell that belongs to shares of its side.
+ *   large one, `cellAt([down, across])` gives the cell at those fractions of its side.
  */
 export function drawMaps(surface, look) {
   const context = surface.begin();

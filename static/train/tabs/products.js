@@ -3,7 +3,7 @@
 import { classColour, signedColour, theme } from "../../lib/colours.js";
 import { number } from "../../lib/format.js";
 
-/** To two places; large values lose theirs. */
+/** A number to two decimal places, or fewer if it is large. */
 function short(value) {
   if (value === null || Math.abs(value) >= 10) return number(value);
   return Math.abs(value) < 0.005 ? "0" : value.toFixed(2).replace("-", "−");
@@ -23,7 +23,7 @@ function drawGrid(context, box, values, side, border) {
   context.strokeRect(box.left - 1, box.top - 1, box.width + 1, box.height + 1);
 }
 
-/** @param look the answer of nn_core/live/views/train/feature_maps.py */
+/** @param look the reply from nn_core/live/views/train/feature_maps.py */
 export function drawProducts(surface, look) {
   const context = surface.begin();
   if (!context) return;
@@ -31,10 +31,10 @@ export function drawProducts(surface, look) {
   const [gap, top] = [1.1 * em, 1.4 * em];
   const [unit, tall] = [(width - 3 * gap - 4) / 17, height - top - 2];
   const grids = [
-    ["Window", look.window, theme.test, "×"],
-    [`Filter ${look.filter + 1}`, look.weights, theme.grid, "="],
+    ["Input window", look.window, theme.test, "×"],
+    [`Filter ${look.filter + 1}’s weights`, look.weights, theme.grid, "="],
     ["Products", look.products, theme.grid, ""],
-    ["Pooling", look.square, classColour(2), ""],
+    ["Max pooling", look.square, classColour(2), ""],
   ];
   context.textAlign = "center";
   grids.forEach(([title, values, border, sign], at) => {
@@ -60,9 +60,9 @@ export function drawProducts(surface, look) {
 export function sumInWords(look, name) {
   const others = look.layer && look.layers[0].count > 1;
   return (
-    `These products add up to ${short(look.shown)}` +
-    (others ? `, and those of layer 1’s other maps to ${short(look.others)}` : "") +
-    `. With the bias, ${short(look.bias)}, that is ${short(look.sum)}; after ${name} the cell is ` +
-    `${short(look.output)}. Pooling keeps the largest of each 2×2 square, and forgets which it was.`
+    `The products add up to ${short(look.shown)}` +
+    (others ? `, and those from layer 1’s other feature maps to ${short(look.others)}` : "") +
+    `. Adding the bias, ${short(look.bias)}, gives the weighted sum ${short(look.sum)}, and ${name} turns ` +
+    `that into ${short(look.output)}. Max pooling keeps the largest value in each 2×2 square.`
   );
 }

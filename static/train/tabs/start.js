@@ -1,4 +1,4 @@
-/** The start of the path on a landscape. A line's can be dragged, or moved with the arrow keys. */
+/** Marks the initial weights on a landscape. For a line, they can be dragged or moved by key. */
 
 import { placing } from "../../charts/field.js";
 import { edit } from "../../lib/address.js";
@@ -20,7 +20,7 @@ export class Start {
     });
   }
 
-  /** @param map null while that of the run shown is on its way: the start then stays where it is */
+  /** @param map null while the current run's landscape is loading: the marker then stays put */
   show(map, scene) {
     this.element.hidden = !this.landscape.map;
     if (!map || this.isMoved) return;
@@ -33,9 +33,9 @@ export class Start {
     const { x, y } = placing(this.map.bounds, this.landscape.box);
     this.place = place;
     Object.assign(this.element.style, { left: `${x(place[0])}px`, top: `${y(place[1])}px` });
-    const where = `Start: weight ${number(place[0])}, bias ${number(place[1])}`;
+    const where = `Initial weight ${number(place[0])}, bias ${number(place[1])}`;
     this.element.ariaLabel = this.element.disabled
-      ? "Start"
+      ? "Initial weights"
       : `${where}. Drag it, or use the arrow keys`;
   }
 

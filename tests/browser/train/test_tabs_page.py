@@ -64,19 +64,22 @@ def test_tabs_cost_nothing_until_opened_and_weights_can_be_set_by_hand(visit):
     expect(player).to_contain_text("Layer 1’s gradient is")
     for tab, words in [
         ("Outputs", "A dead node"),
-        ("Weights", "Step 5. Each row"),
+        ("Weights", "each layer’s weights at step 5, scaled"),
         ("Activation", "at most 1."),
-        ("One example", "A training example at step 5"),
+        ("One example", "Forward pass of a training example, step 5"),
     ]:
         open_tab(page, tab)
         expect(player).to_contain_text(words)
     skip_to_end(page)
-    expect(player).to_contain_text("A training example at step 200")
+    expect(player).to_contain_text("Forward pass of a training example, step 200")
+    player.locator(".gn-layers > .gn-caption dfn").first.click()
+    expect(page.get_by_role("note")).to_contain_text("one layer at a time")
+    page.keyboard.press("Escape")
     open_tab(page, "Landscape")
-    expect(player).to_contain_text("A slice through 12 dimensions")
+    expect(player).to_contain_text("slice through 12 parameters")
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
     page.go_back()
-    expect(player).to_contain_text("A training example")
+    expect(player).to_contain_text("Forward pass of a training example")
 
     open_tab(page, "Network")
     expect(page.locator(".gn-diagram")).to_be_visible()
@@ -92,7 +95,7 @@ def test_a_lines_start_is_dragged_and_a_digit_is_drawn(visit):
     page = visit("/?dataset=line&tab=landscape&at=10")
     player = page.locator(PLAYER)
     wait_for_step(page, 10)
-    expect(player).to_contain_text("The true loss of every line")
+    expect(player).to_contain_text("The loss landscape: the loss of every line")
     run, start = player.get_attribute("data-run"), page.locator(".gn-start")
     drag(page, start, -40, 20)
     page.mouse.up()
@@ -111,9 +114,7 @@ def test_a_lines_start_is_dragged_and_a_digit_is_drawn(visit):
     wait_for_step(page, 200)
     open_tab(page, "Example 4: 3")
     reading = page.locator(".gn-layers .gn-beside > .gn-surface canvas")
-    expect(reading).to_have_attribute(
-        "aria-label", "One example’s way through the layers: 3 scores highest."
-    )
+    expect(reading).to_have_attribute("aria-label", "One example’s forward pass: 3 scores highest.")
     open_tab(page, "Draw a digit")
     pad = page.locator(".gn-pad")
     expect(pad).to_have_css("touch-action", "none")
@@ -123,10 +124,10 @@ def test_a_lines_start_is_dragged_and_a_digit_is_drawn(visit):
     page.mouse.up()
     for _ in range(2):
         expect(player).to_contain_text(
-            "Your digit, fitted and centred, at step 200", timeout=20_000
+            "your digit, resized and centred, at step 200", timeout=20_000
         )
         expect(reading).to_have_attribute(
-            "aria-label", "One example’s way through the layers: 1 scores highest."
+            "aria-label", "One example’s forward pass: 1 scores highest."
         )
         page.reload()
 
@@ -143,9 +144,9 @@ def test_layers_say_which_step_they_show_while_they_catch_up(visit):
     page.route("**/api/view", answer_only_the_first)
     open_tab(page, "Layers")
     caption = page.locator(".gn-layers > .gn-caption")
-    expect(caption).to_contain_text(re.compile(r"from step \d+\. Measuring on to step 2,0"))
+    expect(caption).to_contain_text(re.compile(r"from step \d+\. Catching up to step 2,0"))
     page.unroute("**/api/view")
-    expect(caption).to_contain_text("Root mean square")
+    expect(caption).to_contain_text("The size (root mean square)")
 
 
 def test_the_probabilities_under_the_digits_keep_apart_and_never_claim_certainty(visit):

@@ -1,6 +1,6 @@
-"""The Filters tab's answer: one picture's feature maps, and the sum behind one of their cells.
+"""The Filters tab's data: one image's feature maps, and the weighted sum behind one cell.
 
-Every frame keeps its filters, so nothing is trained again for this.
+Every frame stores its filters, so this needs no retraining.
 """
 
 from typing import Any, TypedDict, cast
@@ -58,7 +58,7 @@ class Maps(TypedDict, total=False):
 
 
 def feature_maps(picture: Array, filters: Filters, activation: str) -> list[tuple[Array, Array]]:
-    """For each layer, its maps and those pooled: (filters, height, width)."""
+    """For each convolution, its feature maps before and after pooling: (filters, height, width)."""
     layers, seen = [], picture
     for weights, biases in filters:
         sums = convolution_forward(seen.reshape(1, -1), weights, biases)
@@ -69,7 +69,7 @@ def feature_maps(picture: Array, filters: Filters, activation: str) -> list[tupl
 
 
 def working(seen: Array, weights: Array, bias: float, row: int, column: int) -> dict[str, Any]:
-    """One filter's sum at one place. Of the channels `seen`, the one that counts most is shown."""
+    """One filter's weighted sum at one position, with the channel that adds most in detail."""
     window = seen[:, row : row + WINDOW, column : column + WINDOW]
     weights = weights.reshape(WINDOW, WINDOW, -1).transpose(2, 0, 1)
     products = window * weights
@@ -121,9 +121,10 @@ def _examples(config: Config) -> tuple[Array, Array]:
 
 
 async def filters(request: Request) -> Answer[Maps]:
-    """For some `strokes` or an `example`, at a `step`: all maps, and one `cell` of one `map`.
+    """The feature maps of some `strokes` or an `example` at a `step`, and one `cell` of one `map`.
 
-    Without a cell, it is the map's strongest. The examples come too, unless that `run` is held.
+    The default cell is the map's largest. The example images are sent too, unless the browser
+    already has them for this `run`.
     """
     live, asked = await open_run(request), _Asked(request)
     config, run = live.run.config, live.host.scheduler.run

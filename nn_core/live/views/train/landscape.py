@@ -1,4 +1,4 @@
-"""The Landscape tab's answer: the loss over a sheet of weights, and the run's path across it."""
+"""The Landscape tab's data: the loss over a plane of weights, and the run's path across it."""
 
 import math
 import time
@@ -27,8 +27,8 @@ from nn_core.training import Snapshot, begin
 EVERY_STEP = 1000  # a line's path has every step up to here, and after that the frames'
 PATH_BYTES = 8_000_000  # a larger network's path is kept at fewer of its frames...
 FEWEST_POINTS = 8  # ...but at this many at least
-RACERS = ("sgd", "momentum", "adam")  # they race with the run's own optimizer
-_BATCH_COST = 5_000_000  # multiplications for the places that are measured together
+RACERS = ("sgd", "momentum", "adam")  # compared with the run's own optimizer
+_BATCH_COST = 5_000_000  # multiplications for the grid points that are measured together
 
 
 class Landscape(TypedDict, total=False):
@@ -53,7 +53,7 @@ class Landscape(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class _Map:
-    """A sheet's heights, row by row from the top, as far as they have been measured."""
+    """The loss at each grid point of a plane, row by row from the top, as far as it is measured."""
 
     sheet: Sheet | None  # let go once it is all measured
     header: Landscape
@@ -74,7 +74,7 @@ class _Mapping(Job):
 
 
 def _penalties(config: Config) -> tuple[float, float]:
-    """Lambda at the run's end, and L1. With batch normalisation they charge other weights."""
+    """The final L2 and L1 strengths; 0 with batch normalisation, as they act on other weights."""
     return (0, 0) if config.is_normalised else (rates_after(config, config.steps)[1], config.l1)
 
 
@@ -84,7 +84,7 @@ def _weights(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
 
 @np.errstate(all="ignore")
 def _footing(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
-    """A line's weight and bias, then the landscape's slope along each that can move."""
+    """A line's weight and bias, then the gradient for each (0 for a bias that is switched off)."""
     network, (inputs, targets) = snapshot.network, training_sample(config, data, sample_size(data))
     values = forward(network, inputs)
     weights, biases, _ = backward(network, values, LOSSES[config.loss](values[-1], targets)[1])
@@ -93,7 +93,7 @@ def _footing(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
 
 
 def _whole(config: Config, own: Scenery | None) -> _Map:
-    """A square round the best line. It holds still while the start is moved about inside it."""
+    """A square region round the best line. It stays fixed while the start is dragged inside it."""
     data = scenery_for(config, own).data
     inputs, targets = training_sample(config, data, sample_size(data))
     start = begin(config, data).network
@@ -118,13 +118,13 @@ def _slice(config: Config, own: Scenery | None, by_step: dict[int, Array]) -> _M
     bounds = ((low + high)[:, None] / 2 + [-reach, reach]).ravel()
     side = int(np.clip(math.sqrt(1e9 / sheet.cost), 21, 49))
     header: Landscape = {"bounds": bounds, "side": side, "rows": len(inputs), "explained": share}
-    header["paths"] = [{"name": config.optimizer, "label": "the path’s shadow", "steps": steps}]
+    header["paths"] = [{"name": config.optimizer, "label": "projected path", "steps": steps}]
     header["parameters"] = basis.shape[1] - (0 if config.bias else sum(sheet.sizes[1:]))
     return _Map(sheet, header, {f"path.{config.optimizer}": places.astype(np.float32)})
 
 
 def _survey(config: Config, so_far: _Map) -> _Map:
-    """Measure more heights, for one slice of time."""
+    """Measure the loss at more grid points, for one time slice."""
     sheet, heights, side = so_far.sheet, so_far.heights, so_far.header["side"]
     assert sheet
     left, right, bottom, top = so_far.header["bounds"]
@@ -138,7 +138,7 @@ def _survey(config: Config, so_far: _Map) -> _Map:
 
 
 async def _mapped(live: LiveRun, job: _Mapping, *first: Any) -> Answer[Landscape]:
-    """The map, or the share of it that is done. `first` is the call that lays its sheet."""
+    """The landscape, or the share of it that is done. The call `first` chooses its plane."""
     config = live.run.config
 
     def call() -> tuple[Any, ...] | None:
@@ -187,11 +187,11 @@ async def _of_a_slice(live: LiveRun, job: _Mapping) -> Answer[Landscape]:
 
 
 async def landscape(request: Request) -> Answer[Landscape]:
-    """Ask again while the answer has only the `share` that is done, or is `unfinished`."""
+    """The loss landscape. Ask again while the reply has only a `share`, or is `unfinished`."""
     live = await open_run(request)
     config, network = live.run.config, live.run.snapshot.network
     if config.conv:
-        raise Refusal("the landscape is drawn only for a network with no filters")
+        raise Refusal("the loss landscape is drawn only for a network with no convolutional layers")
     job = live.host.job((live.recipe.table.table, live.key, landscape), _Mapping)
     if network.sizes == (1, 1) and config.loss == "squared":
         reply = await _of_a_line(live, job, request.place.get("race") == "1")

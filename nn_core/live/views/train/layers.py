@@ -1,4 +1,4 @@
-"""The Layers tab's answers: each frame's figures for every layer, and a drawing's way through."""
+"""The Layers tab's data: every layer's statistics at each frame, and a drawing's forward pass."""
 
 from typing import Any, NotRequired, TypedDict
 
@@ -23,8 +23,8 @@ from nn_core.runs.scoring import SAMPLE, probabilities
 from nn_core.training import Snapshot
 
 EXAMPLES = 10
-MOST_FRAMES = 24  # in one answer
-REACH = 5  # the activation is drawn for sums from minus this to this
+MOST_FRAMES = 24  # in one reply
+REACH = 5  # the activation function is drawn for sums from -REACH to REACH
 
 
 class _Asked(Parts):
@@ -57,7 +57,7 @@ def example_rows(data: Dataset) -> Array:
 
 @np.errstate(all="ignore")
 def _journeys(network: Network, inputs: Array, loss: str) -> Record:
-    """For each example, what every node gives; after softmax, the two steps to probabilities."""
+    """Every node's output for each example; with softmax, also the exps and the probabilities."""
     values = forward(network, inputs)
     nodes = [each.reshape(*each.shape[:2], -1).max(axis=2) for each in values[1:]]  # a map's peak
     record = {"nodes": np.concatenate(nodes, axis=1)}
@@ -84,7 +84,7 @@ def _constants(config: Config, own: Scenery | None) -> tuple[dict[str, Any], Rec
 
 
 async def layers(request: Request) -> Answer[Layers]:
-    """The frames after the first `have` of that `run`, up to a `step`. Ask until they have come."""
+    """Statistics for the frames after the first `have`, up to a `step`. Ask until all have come."""
     live, asked = await open_run(request), _Asked(request)
     count = live.frames_to(asked.step)
     first = asked.have if asked.run == live.key else 0
@@ -108,7 +108,7 @@ def _read(config: Config, network: Network, strokes: list[Any]) -> Record:
 
 
 async def drawing(request: Request) -> Answer[Drawing]:
-    """Some `strokes` on their way through the network of a `step`. Ask until they come."""
+    """The forward pass of some `strokes` at a `step`. Ask again while the reply has a `share`."""
     live, strokes = await open_run(request), _Asked(request).strokes
     if live.scene[0]["kind"] != "images" or not strokes:
         raise Refusal("this needs a drawing, and a network that reads images")

@@ -1,4 +1,4 @@
-"""A run as one HTML file: the player's own modules, and its recorded answers in place of Python."""
+"""A run as one HTML file: the player's own modules, with recorded replies in place of Python."""
 
 import base64
 import html
@@ -43,7 +43,7 @@ def _base64(content: bytes) -> str:
 
 
 def for_script(value: object) -> str:
-    """JSON that no text inside it can break out of a script element."""
+    """JSON that is safe inside a script element, whatever text it holds."""
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
@@ -77,7 +77,7 @@ def _player() -> dict[str, str]:
 
 
 def looks(live: LiveRun, place: Place) -> dict[str, Place]:
-    """The place with each `weights` that its player offers, and under "", as it is."""
+    """The address once for each `weights` option that its player offers, and unchanged under ""."""
     names = () if live.scene[0]["kind"] in ("plane", "curve") else ("learned", "raw")
     return {"": place} | {n: replace(place, own=place.own | {"weights": [n]}) for n in names}
 
@@ -88,14 +88,14 @@ async def _finish(live: LiveRun) -> None:
 
 
 async def record(live: LiveRun, place: Place) -> bytes:
-    """One answer for the player that holds all of a run, and so serves for any that it asks."""
+    """One packed reply that holds the whole run, and so can serve any request from the player."""
     await _finish(live)
     film = await whole_film(live, place)
     return pack(film.header, film.arrays)
 
 
 async def interactive_page(live: LiveRun, place: Place) -> bytes:
-    """It opens as the place shows it: paused at the same step, with the same tabs and nodes."""
+    """The HTML file. It opens at the address's step, with the same tabs and nodes."""
     kept = {n: text for n, text in place.run_parameters().items() if n in ("at", "off", "reveal")}
     marks = {name: value for name, value in place.marks.items() if name == "reveal"}
     bare = replace(place, recipe=place.recipe.trained, marks=marks)

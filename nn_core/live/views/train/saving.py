@@ -21,7 +21,7 @@ from nn_core.runs import Run
 
 from .one_file import interactive_page
 
-# The makers import matplotlib and the like, which only the errands' process needs.
+# These functions import matplotlib and the like, which only the ERRANDS process needs.
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
@@ -59,7 +59,7 @@ def _frameworks(run: Run, reveal: bool = True) -> bytes:
 
 
 class _Reel(list[dict[str, Array]]):
-    """A run's frames. They follow from its recipe, so in a cache's key they need say no more."""
+    """A run's frames. Its recipe determines them, so a cache key can leave their contents out."""
 
     def __repr__(self) -> str:
         return "frames"
