@@ -1,13 +1,21 @@
-/** What the two ways to compare share: asking until the work is done, and saying how far it is. */
+/** What sweeps and pinned runs share: polling until training is done, and showing its progress. */
 
 import { edit, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText, showText, tickBox } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
+import { setLabel, setSentence } from "../lib/terms.js";
 import { View } from "../lib/view.js";
 
 /** The address of the Train page with a run on it. */
 export function trainPage(run) {
   return new URL(`./?${run}`, document.baseURI);
+}
+
+/** As `mark`, unless the text may name a visitor's own columns, which are no glossary terms. */
+export function setUnlessTable(element, text, mark = setLabel) {
+  const runs = [link(), ...parameters().getAll("pin")];
+  const hasTable = runs.some((run) => new URLSearchParams(run).get("dataset") === "table");
+  (hasTable ? setText : mark)(element, text);
 }
 
 /** A button that ignores a double click's second press, as another may by then be in its place. */
@@ -38,11 +46,11 @@ export class Comparing extends View {
     this.problem = el("p", { class: "gn-refusal", role: "alert", hidden: "" });
     const showRaw = (isRaw) => edit({ weights: isRaw ? "raw" : null });
     this.rawSwitch = tickBox("Raw weights", showRaw, { hidden: "" });
-    this.meaning = el("span");
+    [this.pictures, this.scores] = [el("span"), el("span")];
     this.caption = el(
       "div",
       { class: "gn-row gn-comparing-caption gn-hint" },
-      this.meaning,
+      el("span", {}, this.pictures, " ", this.scores),
       this.rawSwitch,
     );
     root.classList.add("gn-stack", "gn-comparing");
@@ -80,7 +88,7 @@ export class Comparing extends View {
       this.progress.value = share ?? 0;
       if (problem) this.clear?.();
       else {
-        setText(this.title, answer.header.title);
+        setUnlessTable(this.title, answer.header.title);
         this.rawSwitch.control.checked = answer.header.raw;
         this.show(answer);
       }
@@ -89,7 +97,13 @@ export class Comparing extends View {
     this.root.setAttribute("aria-busy", false);
   }
 
-  /** The estimate, if there is one worth giving. */
+  /** Write the caption: what the pictures show, and what the scores are. */
+  explain(pictures, scores) {
+    setUnlessTable(this.pictures, pictures, setSentence);
+    setSentence(this.scores, scores);
+  }
+
+  /** How long training will take, in words, unless that is only a few seconds. */
   estimate({ consent, seconds }) {
     if (consent) return `This needs about ${duration(seconds)} of training, with this page open.`;
     return seconds > 5 ? `About ${duration(seconds)} to go.` : "";

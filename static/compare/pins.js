@@ -1,6 +1,6 @@
 /**
- * Pinned runs: one chart of their curves, over a card for each. The address holds those shown.
- * They are the visitor's own unless it names others, which are kept only if the visitor says so.
+ * Pinned runs: one chart of their losses, over a card for each. The address lists those shown.
+ * If it lists none, they are the visitor's own pins. A link's runs are kept only if pinned here.
  */
 
 import { Chart } from "../charts/chart.js";
@@ -10,8 +10,9 @@ import { classColour } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
 import { MOST_PINS, pin, pins, restore, unpin } from "../lib/pinned.js";
 import { onRemember } from "../lib/storage.js";
+import { setLabel } from "../lib/terms.js";
 import { group } from "../lib/wire.js";
-import { Comparing, onceButton, trainPage } from "./comparing.js";
+import { Comparing, onceButton, setUnlessTable, trainPage } from "./comparing.js";
 
 const linked = () => parameters().getAll("pin");
 
@@ -37,9 +38,12 @@ class Card {
     const { letter, given, scene, arrays, outcome } = run;
     const isKept = pins().includes(run.link);
     this.element.style.borderTop = `4px solid ${colour}`;
-    setText(this.name, isKept ? letter : `${letter}, ${given.length ? "linked" : "not pinned"}`);
+    setText(
+      this.name,
+      isKept ? letter : `${letter}, ${given.length ? "from a link" : "not pinned"}`,
+    );
     setText(this.outcome, outcome ?? (scene && !isWaiting ? "training…" : "not trained"));
-    setText(this.lines, [...run.notes, ...run.lines].join("\n"));
+    setUnlessTable(this.lines, [...run.notes, ...run.lines].join("\n"));
     this.open.href = trainPage(run.link);
     this.keep.hidden = isKept;
     this.unpin.hidden = !isKept && !given.length;
@@ -56,7 +60,9 @@ class Card {
 export default class Pins extends Comparing {
   constructor(root) {
     super(root, "pins");
-    Object.assign(this, { chart: new Chart(true), cards: [], kept: pins() });
+    const heading = el("h2");
+    setLabel(heading, "Loss during training");
+    Object.assign(this, { chart: new Chart(true, heading), cards: [], kept: pins() });
     this.row = el("div", { class: "gn-cards" });
     this.mine = el("button", { hidden: "", onclick: () => edit({ pin: pins() }) });
     this.bar.append(this.mine);
@@ -116,14 +122,18 @@ export default class Pins extends Comparing {
     setText(this.mine, `Show my pins (${pins().length})`);
     const losses = new Set(drawn.map(({ scene }) => scene.loss));
     const caution =
-      losses.size > 1 ? "Their losses are of different kinds: compare the scores." : "";
+      losses.size > 1
+        ? "These runs use different loss functions, so compare their scores, not their losses."
+        : "";
     setText(this.status, this.estimate(header) || caution);
     const parts = new Set(drawn.map((run) => run.judgedOn));
     const where =
       parts.size > 1
-        ? "validation examples, or else the test"
-        : `${[...parts][0] ?? "test"} examples`;
-    setText(this.meaning, `Scores are on the ${where}. ${meaningOf(drawn, header.raw)}`);
+        ? "validation set, or the test set if a run has none"
+        : `${[...parts][0] ?? "test"} set`;
+    const kinds = new Set(drawn.map(({ scene }) => (scene.classes.length ? "accuracy" : "R²")));
+    const score = [...kinds].join(" or ") || "score";
+    this.explain(meaningOf(drawn, header.raw), `Each card gives the ${score} on the ${where}.`);
     this.rawSwitch.hidden = !drawn.some((run) => run.arrays.left);
   }
 

@@ -5,6 +5,7 @@ import { edit, link } from "../lib/address.js";
 import { el, setText, showText } from "../lib/dom.js";
 import { announce } from "../lib/notice.js";
 import { reopenWith } from "../lib/reopening.js";
+import { setLabel } from "../lib/terms.js";
 import { group } from "../lib/wire.js";
 import { Comparing, onceButton, trainPage } from "./comparing.js";
 
@@ -66,8 +67,12 @@ export default class Sweep extends Comparing {
   layOut({ axes, links, scenes, repeats }, points) {
     const [columnName, columns] = axes.at(-1);
     const [rowName, rows] = axes.length > 1 ? axes[0] : ["", [""]];
-    const heading = (name, value) =>
-      el("div", { class: "gn-row gn-heading" }, el("span", {}, name), el("b", {}, value));
+    const heading = (name, value) => {
+      const parts = [el("span"), el("b")];
+      setLabel(parts[0], name);
+      setLabel(parts[1], value);
+      return el("div", { class: "gn-row gn-heading" }, ...parts);
+    };
     this.clear();
     this.scenes = scenes.map((scene) => ({ ...scene, points: points[scene.points] }));
     this.repeats = repeats;
@@ -100,7 +105,7 @@ export default class Sweep extends Comparing {
       if (cell.result && !header.wanted.includes(index)) cell.show(null);
     }
     const results = this.cells.flatMap((cell) => cell.result ?? []);
-    // Where only some cells have validation, the rest are not in the running.
+    // If only some cells have a validation set, the others cannot be marked as best.
     const validates = this.scenes.some((scene) => scene.judgedOn === "validation");
     const part = validates ? "validation" : "test";
     const scores = new Set(this.scenes.map(({ classes }) => (classes.length ? "accuracy" : "R²")));
@@ -116,15 +121,17 @@ export default class Sweep extends Comparing {
     setText(this.status, `${trained} trained. ${this.estimate(header)}`);
     this.cancel.hidden = Boolean(header.done || header.consent);
     this.resume.hidden = !isStopped || !header.done;
-    const score = `${part} ${[...scores].join(" or ")}`;
-    const lead = isRanked ? `★\u00a0marks the best ${score}` : `No ★, as a score may be ${score}`;
+    const score = `${part} ${[...scores].join(" and ")}`;
+    const lead = isRanked
+      ? `★\u00a0marks the best ${score}`
+      : `No run is marked best, because the scores mix ${score}`;
     const mean =
       this.repeats > 1
-        ? `: the mean of ${this.repeats} seeds, over their range. Each picture and its run are the first seed’s`
+        ? `. Each score is the mean of ${this.repeats} random seeds, with their range below it. Each picture shows the first seed’s run`
         : "";
     const reading = `${lead}${mean}. Click a picture to watch it learn.`;
     const meaning = meaningOf([{ scene: this.scenes[0], arrays: {} }, ...results], header.raw);
-    setText(this.meaning, `${meaning} ${reading}`);
+    this.explain(meaning, reading);
     this.rawSwitch.hidden = !results.some((result) => result.arrays.left);
   }
 }

@@ -66,14 +66,14 @@ def _values_for(config: Config, name: str) -> str:
 
 
 class Method(NamedTuple):
-    """How each cell is judged."""
+    """How each cell is scored: whether on a validation set, and over how many random seeds."""
 
     validates: bool
     repeats: int
 
 
 def method(place: Place) -> Method:
-    """A new sweep validates. A link that names its sweep does so only if it says that too."""
+    """A new sweep uses a validation set. One that a link names does so only if the link says so."""
     kinds = {
         "validate": (Switch(), "sweep" not in place.own),
         "repeats": (Number(1, MOST_REPEATS, whole=True), 1),
@@ -104,7 +104,7 @@ def sides(place: Place) -> dict[str, str]:
 
 
 def _sweeping(place: Place, axes: Mapping[str, str]) -> Place:
-    """The address that names this sweep, is no longer stopped, and judges cells as before."""
+    """The address that names this sweep, is no longer stopped, and scores cells as before."""
     own = {name: value for name, value in place.own.items() if name not in ("stopped", "validate")}
     own["sweep"] = [f"{name}={values}" for name, values in axes.items()]
     return replace(place, own=own | ({"validate": ["1"]} if method(place).validates else {}))

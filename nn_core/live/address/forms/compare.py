@@ -15,6 +15,10 @@ from .settings import sliders_view
 
 FORMATS = {"csv": "Results (CSV)", "png": "Figure (PNG)", "svg": "Figure (SVG)"}
 _VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs"}
+_PURPOSES = {
+    "sweep": "Train a neural network for each value of a setting, and see which does best.",
+    "pins": "Compare how quickly, and how well, several neural networks learn.",
+}
 _LABELS = {NOTHING: "Nothing"} | {name: setting.label for name, setting in AXES.items()}
 _FIRST = ("hidden", "depth", "learning_rate", "l2", "activation", "optimizer", "init", "batch_size")
 
@@ -32,12 +36,13 @@ class CompareForm:
     dataset: Field
     sweep: SweepForm | None
     views: dict[str, View]  # those of `sliders`, `pin` and `main` that the page has
+    purpose: str  # one line on what the chosen way to compare is for
     note: str
     files: dict[str, str]  # each kind's label
 
 
 def _sweepable(config: Config) -> list[str]:
-    """Whatever has a control on the Train page. A table's rows are split only once."""
+    """The settings with a control on the Train page, except those that split a table's rows."""
     rest = [name for name in WITH_CONTROLS if has_control(config, name)]
     rest = [name for name in rest if config.source.kind != "table" or not AXES[name].datasets]
     return [*_FIRST, *rest]
@@ -68,7 +73,8 @@ def _sweep(place: Place) -> SweepForm:
         "validate",
         "Validate",
         "true" if validates else "false",
-        tip="Hold out some training examples to choose by, so that the test stays unseen.",
+        tip="Set some training examples aside as a validation set, and score the runs on those. "
+        "The test set then plays no part in choosing the settings.",
         disabled=place.config.validation_share > 0,
         parameter="validate",
         spelling={"true": "1", "false": "0"},
@@ -76,7 +82,7 @@ def _sweep(place: Place) -> SweepForm:
     seeds = Field(
         "choice",
         "repeats",
-        "Seeds for each cell",
+        "Random seeds for each cell",
         str(repeats),
         [(str(n), f"{n} seed{'s' * (n > 1)} each") for n in range(1, MOST_REPEATS + 1)],
         unlabelled=True,
@@ -100,13 +106,17 @@ def compare_form(place: Place, kept_pins: Callable[[], list[str] | None]) -> Com
         views = sliders_view(fixed, upright=True) | {"main": View(f"compare/{view}")}
     if view == "pins":
         views["pin"] = View("shell/pin-button", {"label": "Pin this run"})
-        note = f"Pin a run, then change a setting. The last {ceilings.MOST_PINS} pins are kept."
+        note = (
+            "Pin a run to keep it on the chart, then change a setting to compare it with a new "
+            f"run. The last {ceilings.MOST_PINS} pins are kept."
+        )
     label = SETTINGS["dataset"].label
     return CompareForm(
         tabs=page_tabs("view", "How to compare", _VIEWS, view),
         dataset=Field("choice", "dataset", label, place.config.dataset, listed(DATASETS)),
         sweep=_sweep(place) if view == "sweep" else None,
         views=views,
+        purpose=_PURPOSES.get(view, ""),
         note=note,
         files=FORMATS if view else {},
     )

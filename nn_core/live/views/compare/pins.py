@@ -1,4 +1,4 @@
-"""The runs that an address pins, and then its own, each told by how it differs from the rest."""
+"""The pinned runs and the current one, each labelled by how it differs from the others."""
 
 from dataclasses import dataclass, field
 from string import ascii_uppercase
@@ -55,7 +55,7 @@ class _Card:
     recipe: Recipe
     notes: list[str]
     given: list[str] = field(default_factory=list)  # the address's pins that mean this recipe
-    live: LiveRun | None = None  # unless its notes say why not
+    live: LiveRun | None = None  # None if it cannot be trained, and its notes then say why
     lines: list[str] = field(default_factory=list)
 
 
@@ -71,13 +71,13 @@ def _shown(request: Request) -> list[_Card]:
 
 
 def _tell_apart(cards: list[_Card]) -> list[str]:
-    """Give each card its lines, and return the names of what differs."""
+    """Give each card its lines of description, and return the names of the settings that differ."""
     told = [facts(card.recipe, card.live.own if card.live else None) for card in cards]
     seen: dict[str, dict[Fact, None]] = {}
     for each in told:
         for name, fact in each.items():
             seen.setdefault(name, {})[fact] = None
-    # Naming a data set says all that it has by default.
+    # Settings that are a data set's defaults need no line: naming the data set implies them.
     implied = set(SETTINGS) - {"dataset", *SLIDERS}
     for config in (card.recipe.config for card in cards):
         implied -= set(config.differences(DEFAULTS[config.dataset]))
@@ -93,7 +93,7 @@ def _tell_apart(cards: list[_Card]) -> list[str]:
     # A column may be chosen by name in one recipe, and automatically in another.
     for at, card in enumerate(cards):
         if first := next((other for other in cards[:at] if other.lines == card.lines), None):
-            card.lines.append(f"As {first.letter}, with its columns chosen another way")
+            card.lines.append(f"The same as {first.letter}, with its columns chosen another way")
     return names or list(SLIDERS)
 
 
@@ -123,7 +123,7 @@ def _progress(request: Request, cards: list[_Card]) -> tuple[float, float]:
 
 
 async def _work(request: Request, cards: list[_Card]) -> Answer[Consent] | None:
-    """Train for one reply's time, unless that needs consent."""
+    """Train until a reply is due, unless the work is so long that the visitor must first agree."""
 
     async def train(live: LiveRun, seconds: float) -> None:
         await live.reach(len(live.stops), BULK, seconds)

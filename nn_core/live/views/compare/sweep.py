@@ -1,5 +1,6 @@
-"""The sweep that an address names. Each stack of its cells is a job, which all who ask share.
+"""A sweep: one run for each combination of the values that the address gives.
 
+Cells that can be trained together form a stack. Each stack is one job, shared by all visitors.
 A cancelled sweep's address says `stopped=GRID,0,1,…`: that grid then has only the cells listed.
 """
 
@@ -65,7 +66,7 @@ class _Asked(Parts):
 
 
 class Sweep(TypedDict, total=False):
-    layout: dict[str, Any]  # only if the browser does not hold this sheet
+    layout: dict[str, Any]  # only if the browser does not have this grid yet
     consent: bool
     named: dict[str, Any]
     grid: str
@@ -81,19 +82,19 @@ class Sweep(TypedDict, total=False):
 
 
 def _named(place: Place) -> dict[str, Any]:
-    """The parameters that keep a sweep as it is, whereas the usual one follows the run's rate."""
+    """Parameters that fix the default sweep, whose values otherwise follow the learning rate."""
     if "sweep" in place.own:
         return {}
     return {"sweep": sweep_texts(place), "validate": int(method(place).validates)}
 
 
 def _plain(config: Config) -> Config:
-    """Without what was done to one run, which would not suit every cell."""
+    """The config without mid-run changes, nodes off or hand-set weights: those suit one run."""
     return config.replace(changes=(), off=(), hand=())
 
 
 def _refusal(error: Refusal) -> Refusal:
-    """In the words of the form."""
+    """The error, reworded with the labels that the sweep's form uses."""
     if not isinstance(error, SettingError):
         return Refusal(f"no sweep was started: {error}")
     setting, problem = AXES[error.setting], error.args[1]
@@ -168,7 +169,7 @@ class _Stacking(Job):
 
 @dataclass(frozen=True)
 class _Grid:
-    """One request's hold on a sweep."""
+    """One request's view of a sweep's shared jobs."""
 
     request: Request
     axes: Axes
@@ -264,7 +265,7 @@ class _Grid:
         return " · ".join([name, *parts])
 
     async def work(self) -> None:
-        """One request does the queueing for all who wait, or a class would crowd its own sweep."""
+        """Train some more. One request queues for all, or a class would crowd its own sweep."""
         host = self.request.host
 
         async def train(stack: tuple[_Stacking, list[int], float], seconds: float) -> None:
@@ -297,13 +298,13 @@ def _first_of(run: Run, repeats: int, score: float, outcome: str) -> str:
     own = f"scores {run.outcome}" if run.diverged_at is None else "diverges"
     cell = "because at least one diverges" if np.isnan(score) else "their mean"
     return (
-        f"This is the first of the cell’s {repeats} seeds, and it {own}. "
+        f"This run uses the first of the cell’s {repeats} random seeds, and it {own}. "
         f"The cell shows “{outcome}”, {cell}."
     )
 
 
 async def sweep(request: Request) -> Answer[Sweep]:
-    """More cells than those that the browser says it `have`s of its `sheet`; else a layout."""
+    """The finished cells that the browser does not `have`, and the layout if its `sheet` is old."""
     here, raw = await _Grid.open(request), is_raw(request.place)
     sheet, repeats = f"{here.key} {raw}", here.repeats
     runs = {at for _, places, _ in here.jobs for at in places}

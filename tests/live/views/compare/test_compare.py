@@ -82,7 +82,7 @@ def test_a_sweep_says_what_it_ignores_and_which_seed_a_cell_opens(finish):
     )
     (cell,), opened = header["cells"], fit(config_of(header["layout"]["links"][0]))
     assert cell["outcome"].startswith("mean ")
-    assert f"first of the cell’s 3 seeds, and it scores {opened.outcome}" in cell["opens"]
+    assert f"first of the cell’s 3 random seeds, and it scores {opened.outcome}" in cell["opens"]
     header, _ = finish("sweep", "steps=20&sweep=hidden=3")
     assert header["ignores"] == header["cells"][0]["opens"] == ""
 
