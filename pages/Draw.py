@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from nn_core.lessons.glossary import marked
 from nn_core.live.address.forms.draw import view_field
 from nn_core.live.views.draw.pad import LIMITS
 from ui.draw.picture_inputs import given, picture_inputs
@@ -25,7 +26,8 @@ with st.container(key="draw-tools", horizontal=True, vertical_alignment="center"
     if tabs.value == "pad":
         problem = picture_inputs()
     else:
-        st.caption("MNIST's 10,000 test digits, none of which is used in training.")
+        purpose = "See where a neural network goes wrong on the MNIST test set"
+        st.caption(marked(f"{purpose}: 10,000 unseen digits."), unsafe_allow_html=True)
 frame.show_notes([problem] if problem else [])
 
 with st.container(key="draw-stage"):

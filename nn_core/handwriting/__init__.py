@@ -1,1 +1,1 @@
-"""From a picture or some pen strokes to a digit that a network can read, and its answer."""
+"""From a picture or some pen strokes to an MNIST-style digit, and a network's prediction for it."""

@@ -1,4 +1,4 @@
-"""Why a network read a digit as it did, and which digits it gets wrong."""
+"""A network's prediction for a digit, the evidence for it, and its mistakes on a test set."""
 
 from dataclasses import dataclass
 
@@ -13,17 +13,17 @@ from ..runs.scoring import confusion, probabilities
 @dataclass(frozen=True, eq=False)
 class Reading:
     probabilities: Array  # (classes,)
-    winner: int
-    rival: int  # the runner-up
-    lead: float  # the winner's score less the rival's
+    winner: int  # the predicted class
+    rival: int  # the class with the second highest score
+    lead: float  # the winner's score minus the rival's
     evidence: Array  # each input's part in that lead: gradient × input
 
 
 def read_digit(model: Model, pixels: Array) -> Reading:
-    """The answer for one prepared digit, with the evidence for the winner against the runner-up.
+    """The prediction for one preprocessed digit, with its evidence against the runner-up.
 
     With no hidden layer the gradient is the difference of the two classes' weights, so the
-    evidence is pixel × weight, and it adds up to the lead but for the biases.
+    evidence is pixel × weight, and it adds up to the lead, apart from the biases.
     """
     row = pixels.reshape(1, -1)
     scores = model.scores(row)[0].astype(float)
@@ -38,15 +38,15 @@ def read_digit(model: Model, pixels: Array) -> Reading:
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """A model's answers to a whole test."""
+    """A model's predictions for a whole test set, beside the true classes."""
 
     truths: Array  # (examples,)
-    answers: Array
-    confidence: Array  # the probability given to each answer
-    matrix: Array  # (true class, answer)
+    answers: Array  # the predicted classes
+    confidence: Array  # the probability given to each prediction
+    matrix: Array  # the confusion matrix: (true class, predicted class)
 
     def joined(self, more: "Marks") -> "Marks":
-        """With the answers to a further part of the test."""
+        """These predictions, followed by those for a further part of the test set."""
         return Marks(
             np.concatenate([self.truths, more.truths]),
             np.concatenate([self.answers, more.answers]),
@@ -55,7 +55,7 @@ class Marks:
         )
 
     def surest_first(self, cell: tuple[int, int] | None = None) -> Array:
-        """The rows in one (true class, answer) cell of the matrix; with no cell, every mistake."""
+        """The rows in one cell of the confusion matrix, or every mistake, most confident first."""
         if cell:
             rows = np.flatnonzero((self.truths == cell[0]) & (self.answers == cell[1]))
         else:
@@ -64,7 +64,7 @@ class Marks:
 
 
 def mark(model: Model, x: Array, y: Array) -> Marks:
-    """Put every row of a test set to a model."""
+    """Predict the class of every example in a test set."""
     scores = np.concatenate([model.scores(part) for part in np.array_split(x, len(x) // 500 + 1)])
     odds = probabilities(scores.astype(float), model.config.loss)
     answers = scores.argmax(axis=1)

@@ -1,4 +1,4 @@
-"""A network always names a digit, and is often sure of nonsense. This says when not to trust it."""
+"""Says when not to trust a prediction: a network names a digit even for a scribble."""
 
 from dataclasses import dataclass, replace
 
@@ -19,7 +19,7 @@ _MOST_INK = 175  # pixels, once the strokes are evened
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
-    """Something that was found, and what the shipped networks make of it."""
+    """A mark found in a picture, with the pretrained networks' prediction and any doubt of it."""
 
     piece: Piece
     row: int
@@ -30,7 +30,7 @@ class Sighting:
 
 
 def sightings(rows: list[list[Piece]]) -> list[Sighting]:
-    """Each digit of a picture, in reading order. Among much that is no digit, none is trusted."""
+    """Each digit of a picture, in reading order. If many marks are doubtful, all are doubted."""
     seen = [
         sighting(piece, prepare_ink(piece.ink), number)
         for number, row in enumerate(rows)
@@ -43,7 +43,7 @@ def sightings(rows: list[list[Piece]]) -> list[Sighting]:
 
 
 def sighting(piece: Piece, digit: Prepared, row: int = 0) -> Sighting:
-    """A clear digit has a digit's shape, and the networks read it alike, even when it is nudged."""
+    """Predict one digit. It is clear if its shape is plausible and nudged copies predict alike."""
     views = [disturb(digit.pixels, right=x, down=y, turn=turn).ravel() for x, y, turn in _NUDGES]
     odds = np.stack([probabilities(model.scores(np.stack(views))) for model in _judges()])
     answer, shares = int(odds[-1, 0].argmax()), odds.mean(axis=(0, 1))
@@ -57,18 +57,18 @@ def sighting(piece: Piece, digit: Prepared, row: int = 0) -> Sighting:
 
 
 def looks_like_two(pixels: Array) -> bool:
-    """The readers have only ever seen one digit at a time, so another network is asked this."""
+    """Whether two digits touch. A separate network decides, as MNIST has only single digits."""
     _, two = probabilities(touching_model().scores(pixels.reshape(1, -1)))[0]
     return bool(two > _SURE_OF_TWO)
 
 
 def _judges() -> list[Model]:
-    """The shipped networks that are good enough to ask, with the best last."""
+    """The pretrained networks that have hidden layers, with the most accurate last."""
     return [model for model in map(shipped_model, FILES) if model.config.hidden]
 
 
 def _fault(digit: Prepared) -> str:
-    """Why no digit looks like this, if that is so."""
+    """Why this shape cannot be a digit, or "" if it can."""
     height, width = digit.cropped.shape
     if width > 1.8 * height:
         return "it is too wide for one digit"

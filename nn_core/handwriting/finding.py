@@ -31,7 +31,7 @@ _WIDEST_PEN = 1 / 14  # of the picture, unless that is a close-up
 
 @dataclass(frozen=True, eq=False)
 class _Mark:
-    """A piece of something dark, and what tells whether a pen made it."""
+    """A connected dark region, with the measurements that tell whether a pen made it."""
 
     piece: Piece
     pen: float  # how wide its strokes are
@@ -45,7 +45,7 @@ class _Mark:
 
     @property
     def merit(self) -> float:
-        """Writing is large, fine, bent and dark, and lies on light paper, within the picture."""
+        """How much it looks like writing: large, thin, curved, dark, on light paper and not cut."""
         fineness = min(self.length / self.pen / 30, 1)
         shape = (0.2 if self.is_straight else 1) * (0.1 if self.is_cut else 1)
         upright = min(1.5 * self.piece.height / self.piece.width, 1) ** 2
@@ -91,7 +91,7 @@ def drawn_digits(drawing: Image.Image) -> list[list[Piece]]:
 
 
 def _paper(shades: Array) -> Array:
-    """Only fine strokes are wiped off it, so that shadows and hands stay, but for a close-up."""
+    """Estimate the blank paper. Except in a close-up, only thin strokes go, so shadows stay."""
     bare, fine = bare_paper(shades), wipe_dark_strokes(shades, _WIDEST_PEN)
     depth = bare - shades
     deep = depth > 0.5 * depth.max()
@@ -104,7 +104,7 @@ def _paper(shades: Array) -> Array:
 
 
 def _marks(shades: Array, grey: Array, is_dark: bool) -> list[_Mark] | None:
-    """Whatever has paper all round it and is no speck. None if the picture is blank."""
+    """The marks that have paper all round them and are not specks. None if the picture is blank."""
     paper = _paper(shades)
     contrast, grain = contrast_with(paper, grey, is_dark)
     floor = max(FAINTEST, 5 * grain)
@@ -155,7 +155,7 @@ def _is_attached(grey: Array, mask: Array, strength: float) -> bool:
 
 
 def _writing(marks: list[_Mark], size: tuple[int, int]) -> list[_Mark]:
-    """The likeliest writing, and all that is like it."""
+    """The mark that is most likely to be writing, and all the marks that resemble it."""
     leaders = [mark for mark in marks if _could_be_a_digit(mark, size)]
     leaders = sorted(leaders, key=lambda mark: -mark.merit)[:12]
     if not leaders:

@@ -43,7 +43,7 @@ def small_shades(picture: Image.Image) -> Array:
 
 
 def has_dark_ink(shades: Array) -> bool:
-    """Wipe out every dark stroke, then instead every light one: the neater job leaves the paper."""
+    """Whether the ink is darker than the paper: erasing dark strokes works better than light."""
     dark_wiped, light_wiped = wipe_dark_strokes(shades), 1 - wipe_dark_strokes(1 - shades)
     return _neatness(shades, dark_wiped) >= _neatness(shades, light_wiped)
 
@@ -57,7 +57,7 @@ def wipe_dark_strokes(shades: Array, widest: float = 1 / 3) -> Array:
 
 
 def bare_paper(shades: Array) -> Array:
-    """The paper under dark strokes of any width."""
+    """Estimate the blank paper, by erasing dark strokes of any width."""
     paper = wipe_dark_strokes(shades)
     if _is_close_crop(paper - shades):
         return np.full_like(paper, np.percentile(paper, 75))
@@ -65,7 +65,7 @@ def bare_paper(shades: Array) -> Array:
 
 
 def contrast_with(paper: Array, grey: Array, is_dark: bool) -> tuple[Array, float]:
-    """How much darker each pixel is than the paper around it, and the grain in that."""
+    """How much darker each pixel is than the paper around it, and the level of noise in that."""
     # Where the paper's shade jumps, at a shadow or a desk, trust the darker side.
     small = Image.fromarray(ndimage.minimum_filter(paper, 5))
     paper = np.asarray(small.resize(grey.shape[::-1], Image.Resampling.BILINEAR))
@@ -77,7 +77,7 @@ def contrast_with(paper: Array, grey: Array, is_dark: bool) -> tuple[Array, floa
 
 
 def _neatness(before: Array, after: Array) -> float:
-    """How much sharp edge a wiping took away, for how little change. A stroke is mostly edge."""
+    """How much sharp edge an erasure removed, relative to its change. A stroke is mostly edge."""
     edges = [
         (ndimage.morphological_gradient(shades, size=2) ** 2).sum() for shades in (before, after)
     ]

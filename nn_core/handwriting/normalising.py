@@ -1,4 +1,4 @@
-"""A network reads only what looks like its training data, so a picture is made to look like MNIST.
+"""Preprocessing: makes a picture look like the MNIST digits that the networks were trained on.
 
 Those digits are light on black, fitted to 20×20 pixels and centred by their mass in 28×28.
 """
@@ -18,7 +18,7 @@ ZOOM = 6  # strokes are reworked this many times larger than they end up
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """Each stage is light on black, from 0 to 255."""
+    """A digit at each stage of preprocessing. Each image is light on black, from 0 to 255."""
 
     stroke: float  # how wide the strokes would have come out if left alone, in final pixels
     ink: Array  # the whole picture without its paper
@@ -91,25 +91,25 @@ def _framed(digit: Array, corner: Array) -> Array:
 
 
 def _solid(ink: Array) -> Array:
-    """Where the strokes are. Each is judged against its own darkest part, so faint ones stay."""
+    """A mask of the strokes. Each is compared with its own darkest part, so faint ones stay."""
     nearby = ndimage.maximum_filter(ink, 2 * ZOOM + 1)
     return ink > np.maximum(0.5 * nearby, 0.2 * ink.max())
 
 
 def stroke_width(solid: Array) -> float:
-    """A ribbon's area is its width times its length, and its outline is twice its length."""
+    """The mean stroke width: twice the area over the outline, as for any long thin ribbon."""
     outline = np.hypot(*np.gradient(ndimage.gaussian_filter(solid.astype(np.float32), 0.7))).sum()
     return float(2 * solid.sum() / outline)
 
 
 def _even_strokes(solid: Array, width: float) -> Array:
-    """Grow or pare the strokes to MNIST's width."""
+    """Thicken or thin the strokes to MNIST's width."""
     # Growing the strokes by `extra` on each side makes the whole digit larger too.
     share = STROKE / BOX
     extra = (share * BOX * ZOOM - width) / (2 - 2 * share)
     if extra >= 0:
         return np.clip(extra + 1 - ndimage.distance_transform_edt(~solid), 0, 1)
     depth = ndimage.distance_transform_edt(solid)
-    # Pare less where a stroke is already thin, so as not to cut it.
+    # Remove less where a stroke is already thin, so as not to cut it.
     spare = ndimage.maximum_filter(depth, round(width) | 1) - (width / 2 + extra)
     return np.clip(depth - spare.clip(0, -extra), 0, 1)

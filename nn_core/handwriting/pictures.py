@@ -47,7 +47,7 @@ def read_picture(file: BinaryIO) -> Image.Image:
         size = image.size
         small = _shrink(_load(image, file))
         before = small.size
-        with suppress(Exception):  # a camera's notes can be faulty in a picture that is sound
+        with suppress(Exception):  # a sound picture can have faulty EXIF metadata
             tag = ExifTags.Base.Orientation
             small.getexif()[tag] = image.getexif()[tag]
             ImageOps.exif_transpose(small, in_place=True)
@@ -120,7 +120,7 @@ def _load(image: Any, file: BinaryIO) -> Image.Image:
 
 
 def _shrink(image: Image.Image) -> Image.Image:
-    """In grey and of modest size. It goes band by band, so no second full-size copy is made."""
+    """A small grey copy. It is made band by band, so no second full-size copy is needed."""
     scale = max(1, max(image.size) / LONGEST_SIDE)
     width, height = (max(1, round(side / scale)) for side in image.size)
     small = Image.new("LA" if image.has_transparency_data else "L", (width, height))

@@ -69,14 +69,14 @@ def cut_out(ink: Array, window: tuple[slice, slice], mask: Array) -> Piece:
 
 
 def _overlaps(one: Piece, other: Piece) -> tuple[int, int]:
-    """Across and down. A gap counts as negative."""
+    """How far two pieces overlap, across and down, in pixels. A gap counts as negative."""
     left, top, _, _ = map(max, one.box, other.box)
     _, _, right, bottom = map(min, one.box, other.box)
     return right - left, bottom - top
 
 
 def _strain(one: Piece, other: Piece, usual: float) -> float:
-    """The gap between two pieces, as a share of the most that parts of one digit would have."""
+    """The gap between two pieces, as a share of the largest gap allowed within one digit."""
     short, tall = sorted((one, other), key=lambda piece: piece.height)
     across, down = _overlaps(short, tall)
     height, width = short.height + tall.height - down, short.width + tall.width - across
@@ -123,7 +123,7 @@ def group(pieces: list[Piece]) -> list[Piece]:
 
 
 def in_rows(digits: list[Piece]) -> list[list[Piece]]:
-    """In reading order. A row is followed from each digit to the next, so it may slope."""
+    """Sort digits into rows, in reading order. A row is followed by neighbours, so may slope."""
     rows: list[list[Piece]] = []
     for digit in sorted(digits, key=lambda digit: digit.box[0] + digit.box[2]):
         shared = [

@@ -14,7 +14,7 @@ _MOST_JOINED = 8
 
 @dataclass(frozen=True, eq=False)
 class _Line:
-    """One that runs more across than down. It may slope and bend."""
+    """A line that runs more across than down. It may slope and bend."""
 
     columns: Array
     rows: Array  # its middle, in each of those columns
@@ -131,7 +131,7 @@ def _course(rows: Array, seen: Array) -> Array:
 
 
 def _family(lines: list[_Line], side: int) -> list[_Line]:
-    """Rules come several together, and are longer and finer than a digit's strokes."""
+    """The lines that look ruled: at least four alike, longer and thinner than a digit's strokes."""
     fine = [line for line in lines if line.length > max(50 * line.width, 0.18 * side)]
     alike = [line for line in fine if line.length > 0.6 * fine[min(2, len(fine) - 1)].length]
     return alike if len(alike) >= 4 else []

@@ -25,5 +25,5 @@ def shipped_model(preset: str) -> Model:
 
 @cache
 def touching_model() -> Model:
-    """Its two classes are one digit, and two digits that touch."""
+    """The network that tells one digit (class 0) from two digits that touch (class 1)."""
     return load_model(TOUCHING)

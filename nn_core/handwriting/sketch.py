@@ -1,4 +1,4 @@
-"""Pen strokes as an MNIST digit, with NumPy alone: they are scaled first, and only then inked."""
+"""Turns pen strokes into an MNIST-style digit with NumPy alone, by scaling and then drawing."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ STROKE = 2.4  # pixels: the median width of a stroke in MNIST's training digits
 
 
 def _inked(starts: Array, ends: Array) -> Array:
-    """From 0 to 1 for each pixel, by how near its middle is to any of some straight pieces."""
+    """Draw line segments: each pixel gets 0 to 1, by how near its centre is to any of them."""
     middles = np.stack(np.meshgrid(*[np.arange(SIDE, dtype=np.float32) + 0.5] * 2), axis=-1)
     offsets, along = middles[:, :, None] - starts, ends - starts
     shares = (offsets * along).sum(axis=-1) / np.maximum((along**2).sum(axis=-1), 1e-9)

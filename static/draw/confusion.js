@@ -4,11 +4,12 @@ import { signedColour } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { ARROWS } from "../lib/keys.js";
+import { setLabel } from "../lib/terms.js";
 
 const DIGITS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 export class Confusion {
-  /** @param {(cell: number[]) => void} open called with [true digit, answer] */
+  /** @param {(cell: number[]) => void} open called with [true digit, predicted digit] */
   constructor(open) {
     const button = (cell) => {
       const onkeydown = (event) => this.onKey(event, cell);
@@ -22,10 +23,12 @@ export class Confusion {
       return el("tr", {}, heading(truth, "row"), ...cells, this.accuracies[truth]);
     });
     const head = [el("td"), ...[...DIGITS, "Right"].map((text) => heading(text, "col"))];
+    const columns = el("span", { class: "gn-hint" });
+    setLabel(columns, "Confusion matrix: the predicted digit");
     this.element = el(
       "div",
       { class: "gn-confusion" },
-      el("span", { class: "gn-hint" }, "What the network read"),
+      columns,
       el("span", { class: "gn-hint" }, "The true digit"),
       el(
         "table",

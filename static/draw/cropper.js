@@ -3,7 +3,7 @@
 import { el } from "../lib/dom.js";
 import { ARROWS } from "../lib/keys.js";
 
-export const CROP_KEYS = "Arrows move one corner, and with Shift the other. Enter crops.";
+export const CROP_KEYS = "Arrow keys move one corner, or the other with Shift. Enter crops.";
 
 const LEAST_DRAG = 12; // CSS pixels, each way; any less is a click
 const KEY_STEP = 1 / 32; // of what is on show
@@ -51,7 +51,7 @@ export class Cropper {
     this.start = event;
   }
 
-  /** The dragged rectangle's edges, as shares of what is on show. */
+  /** The dragged rectangle's edges, as fractions of the part that is shown. */
   shares(event) {
     const { x, y, width, height } = this.element.getBoundingClientRect();
     const across = [this.start, event].map(({ clientX }) => inside((clientX - x) / width));

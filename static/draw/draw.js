@@ -1,4 +1,4 @@
-/** The Draw page's main view: the pad, each network's reading, and the steps in between. */
+/** The Draw page's main view: the pad, each network's prediction, and the preprocessing steps. */
 
 import { changed, edit, link, onAddress } from "../lib/address.js";
 import { el, panel, setText, showText } from "../lib/dom.js";
@@ -13,7 +13,7 @@ import { Notice } from "./notice.js";
 import { Reading } from "./reading.js";
 import { Stages, SWITCHES } from "./stages.js";
 
-/** One network's answer in a word. */
+/** One network's name and predicted digit, for a small screen. */
 function brief({ name, answer, problem, untrained }) {
   if (problem || untrained) return el("span", {}, name, el("i", {}, "see below"));
   return el("span", {}, name, el("b", {}, `${answer?.winner ?? "?"}`));
@@ -52,7 +52,7 @@ export default class Draw extends View {
     const doing = (action) => (argument) => {
       const before = link();
       this.desk[action](argument);
-      if (link() === before) this.ask(); // otherwise the address has had it asked
+      if (link() === before) this.ask(); // otherwise the change of address asks
     };
     const [undo, clear] = [doing("undo"), doing("clear")];
     const borrow = () =>
@@ -134,7 +134,7 @@ export default class Draw extends View {
     if (this.held && this.held !== held) this.ask();
   }
 
-  /** With no `readings`, the request was refused, and the last answers are taken down. */
+  /** With no `readings`, the request was refused, and the last predictions are removed. */
   showReadings(readings, evidence, doubt) {
     const shown = readings ?? this.readings.map(({ title }) => ({ name: title, facts: "" }));
     if (this.readings.length !== shown.length) {

@@ -1,4 +1,4 @@
-/** The digits that were found: a box round each, and a line that reads them out. */
+/** The digits that were found: a box round each, and a row of their predictions. */
 
 import { el, setText } from "../lib/dom.js";
 
@@ -32,7 +32,7 @@ export class Found {
       }
     }
     const doubt = found[picked]?.doubt;
-    const hint = found.length > 1 ? `${found.length} found: click one to explain it` : "";
+    const hint = found.length > 1 ? `${found.length} digits found: click one to see why` : "";
     setText(this.remark, doubt ? `Unclear: ${doubt}.` : hint);
     this.remark.className = doubt ? "gn-doubt" : "gn-hint";
   }

@@ -4,6 +4,7 @@ import { drawDigit } from "../charts/tiles.js";
 import { edit, link, onAddress } from "../lib/address.js";
 import { el, panel, Surface, setText, Tabs } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
+import { setLabel } from "../lib/terms.js";
 import { View } from "../lib/view.js";
 import { Confusion } from "./confusion.js";
 import { Notice } from "./notice.js";
@@ -112,13 +113,13 @@ export default class Mistakes extends View {
     if (names) this.networks.show(names, reader);
     this.notice.show(header);
     this.root.dataset.marked = Boolean(matrix);
-    setText(this.hint, notes?.join(" ") || (matrix ? "Click a cell to see its digits." : ""));
+    setText(this.hint, notes?.join(" ") || (matrix ? "Click a cell for its digits." : ""));
     if (!matrix) return setText(this.score, "Test mistakes");
 
     const all = matrix.flat().reduce((sum, digits) => sum + digits);
     const right = matrix.reduce((sum, row, truth) => sum + row[truth], 0);
     const wrong = `${count(all - right)} mistakes in ${count(all)}`;
-    setText(this.score, `${percent(right / all, 2)} right: ${wrong}`);
+    setLabel(this.score, `Accuracy ${percent(right / all, 2)}: ${wrong}`);
     this.confusion.show(matrix, cell);
     this.showDigits(header, arrays);
   }
@@ -126,7 +127,7 @@ export default class Mistakes extends View {
   showDigits({ cell, digits, first, chosen, total, page, reading }, arrays) {
     setText(this.title, cell.length ? `${cell[0]} read as ${cell[1]}` : "Most confident mistakes");
     const range = `${count(first + 1)}–${count(first + digits.length)} of ${count(total)}`;
-    const about = `${range}, surest first. Each says true → read.`;
+    const about = `${range}, surest first, as true → predicted.`;
     setText(this.range, total ? about : "There are none.");
     this.cards ??= Array.from({ length: page }, (_, index) => {
       const card = new Card(() => {

@@ -1,4 +1,4 @@
-/** What stands in for a network's answers: why there are none, or how far its training has got. */
+/** Shown in place of a network's predictions: why there are none, or its training's progress. */
 
 import { link } from "../lib/address.js";
 import { el, setText, showText } from "../lib/dom.js";
@@ -33,7 +33,7 @@ export class Notice extends Part {
       this.link = link();
       this.say("");
       this.train(false);
-    } else this.say(share === undefined ? problem : "Marking the test digits…", share);
+    } else this.say(share === undefined ? problem : "Predicting the test digits…", share);
   }
 
   say(text, share, action) {

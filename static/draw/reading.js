@@ -1,8 +1,9 @@
-/** One network's answer: ten probability bars, and each pixel's evidence for that answer. */
+/** One network's prediction: ten probability bars, and each pixel's evidence for that digit. */
 
 import { drawSigned, ScaleLegend } from "../charts/tiles.js";
 import { el, panel, Surface, setText } from "../lib/dom.js";
 import { number, percent } from "../lib/format.js";
+import { setLabel, setSentence } from "../lib/terms.js";
 
 /** A probability, never rounded up to certainty. */
 export function odds(probability) {
@@ -47,15 +48,16 @@ export class Reading {
   }
 
   /**
-   * @param {Int8Array} evidence 28×28, positive for the winner
+   * @param {Int8Array} evidence 28×28, positive where a pixel favours the predicted digit
    * @param {string} [doubt] why the digit is unclear, however sure this network may be
    */
   show({ name, facts, linear, answer, problem }, evidence, doubt) {
     const method = linear ? "pixel × weight" : "gradient × input";
     Object.assign(this, { evidence, title: name });
     this.element.dataset.answer = answer?.winner ?? "";
-    setText(this.name, name);
-    setText(this.facts, facts);
+    setLabel(this.name, name);
+    // An opened model's facts end with its file's name, which is no glossary term.
+    (facts.includes("from ") ? setText : setLabel)(this.facts, facts);
     this.rows.forEach(({ row, bar, share }, digit) => {
       const probability = answer?.probabilities[digit];
       bar.style.setProperty("--share", percent(probability ?? 0));
@@ -68,9 +70,12 @@ export class Reading {
     if (answer) this.explain(answer, method, linear, doubt);
     else {
       setText(this.digit, "?");
-      setText(this.sureness, problem ? "no answer" : "no digit yet");
-      setText(this.caption, `Evidence: ${method}`);
-      setText(this.sum, problem ?? "Each pixel will be coloured by the answer that it speaks for.");
+      setText(this.sureness, problem ? "no prediction" : "no digit yet");
+      setLabel(this.caption, `Evidence: ${method}`);
+      setText(
+        this.sum,
+        problem ?? "Each pixel will be coloured by the digit that it is evidence for.",
+      );
       this.surface.describe("No evidence yet");
     }
     this.draw();
@@ -86,11 +91,11 @@ export class Reading {
       `${rest < 0 ? "−" : "+"}${tenths(rest)}.`;
     setText(this.digit, `${winner}`);
     const sureness = answer.calibrated ? `${odds(probabilities[winner])} sure` : "top score";
-    setText(this.sureness, doubt ? "a guess" : sureness);
-    setText(this.caption, `Why ${winner}, not ${rival}: ${method}`);
+    setText(this.sureness, doubt ? "unreliable" : sureness);
+    setLabel(this.caption, `Why ${winner}, not ${rival}: ${method}`);
     setText(this.ends[0], `for ${rival}`);
     setText(this.ends[1], `for ${winner}`);
-    setText(this.sum, sum);
+    setSentence(this.sum, sum);
     this.scale.show(answer.limit);
     this.surface.describe(`Evidence, ${method}. ${sum}`);
   }

@@ -1,7 +1,8 @@
-/** The steps from a picture to a network's input, each above the switch that spoils it. */
+/** The preprocessing steps from a picture to a network's input, and controls that alter them. */
 
 import { classColour, ramp, theme } from "../lib/colours.js";
 import { el, panel, Raster, Surface, setText, tickBox } from "../lib/dom.js";
+import { sentence, setLabel } from "../lib/terms.js";
 
 const SIDE = 28;
 const UNCHANGED = {
@@ -101,23 +102,20 @@ export class Stages {
     const reset = () => change(Object.fromEntries(SWITCHES.map((name) => [name, null])));
     this.reset = el("button", { onclick: reset }, "Reset");
     const hint = "Untick a step to see why it is needed. The dot is the ink's centre of mass.";
+    const title = el("h2");
+    setLabel(title, "Preprocessing to match MNIST");
     this.element = el(
       "div",
       { class: "gn-workshop" },
       panel(
         "gn-stages",
-        el(
-          "header",
-          {},
-          el("h2", {}, "Made to look like MNIST"),
-          el("span", { class: "gn-hint" }, hint),
-        ),
+        el("header", {}, title, el("span", { class: "gn-hint" }, hint)),
         el("div", {}, ...Object.values(this.stages).map((stage) => stage.element)),
       ),
       panel(
         "gn-breakers",
         "Try to break it",
-        el("span", { class: "gn-hint" }, "A dense weight sees one fixed pixel."),
+        sentence("span", "A dense layer ties each weight to a pixel.", { class: "gn-hint" }),
         slider("right", "Shift right", mostShift),
         slider("down", "Shift down", mostShift),
         slider("turn", "Rotate", mostTurn, 5),

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from nn_core.handwriting.pictures import FORMAT_NAMES
+from nn_core.lessons.glossary import marked
 
 from ..shell import assets, browser
 from ..shell.widgets import close_menu, menu, upload_problem, uploader
@@ -32,7 +33,7 @@ def _taken(digest: str) -> None:
 
 
 def given() -> int:
-    """How many pictures have been given. Giving the same one again leaves the address as it is."""
+    """How many pictures have been uploaded. The address cannot show that one came twice."""
     return st.session_state.get("pictures-given", 0)
 
 
@@ -47,12 +48,13 @@ def _camera() -> None:
 
 
 def picture_inputs() -> str:
-    """Returns the reason, if there was no room for a picture."""
+    """Draw the upload and camera buttons. Returns why a picture was refused, if one was."""
     file = uploader("draw-file", "picture", _taken)
     st.file_uploader("Picture of digits", label_visibility="collapsed", width=110, **file)
     camera = menu("camera", "Camera", icon=":material/photo_camera:")
     if camera.open:  # or the browser would ask for the camera on arrival
         with camera, st.container(width=320):
             _camera()
-    st.caption(f"Give one digit or a sheet of them, as {FORMAT_NAMES}.")
+    purpose = "Draw a digit, and see how neural networks read it."
+    st.caption(marked(f"{purpose} Or upload digits as {FORMAT_NAMES}."), unsafe_allow_html=True)
     return next(filter(None, map(upload_problem, _INPUTS)), "")

@@ -173,11 +173,11 @@ def test_mistakes_of_an_opened_model_and_then_of_the_run_on_train(visit_still, r
     upload(page, "model-file", model_bytes(other))
     page.get_by_text("uses its saved weights").wait_for()
     page.reload()
-    page.get_by_text("784-12-10, 500 digits, from file").wait_for()
+    page.get_by_text("layers 784-12-10, 500 training digits, from file").wait_for()
     assert parse_qs(urlsplit(page.url).query)["cell"] == ["4,9"]
 
     page.get_by_role("link", name="Train").click()
     harness.skip_to_end(page)
     page.get_by_role("link", name="See its mistakes").click()
-    page.get_by_text(f"{run.final.test_accuracy:.2%} right").wait_for()
+    page.get_by_text(f"Accuracy {run.final.test_accuracy:.2%}:").wait_for()
     assert "model=" not in page.url

@@ -1,4 +1,4 @@
-"""One network's answers to all the test digits: the matrix, one cell's digits, one explained."""
+"""A network's predictions for the test set: the confusion matrix, and one cell's digits."""
 
 from typing import Any
 
@@ -13,17 +13,17 @@ from .readers import OWN, SHIPPED, TEST_DIGITS, Reader, Reading, mnist, opinion,
 
 PAGE = 30  # digits shown at a time
 
-_SLICE_ROWS = 250  # a slice's worth for the shipped convolutional network
+_SLICE_ROWS = 250  # what one time slice allows for the shipped convolutional network
 _MOST_SENT_WEIGHTS = 1_000_000  # a larger model goes to a worker once, not with every slice
 _CHOICES = {
     "reader": (Choice({name: name for name in (OWN, *SHIPPED)}), OWN),
-    "cell": (Several(Number(0, 9, whole=True), 2, least=2), ()),  # the true digit, and the answer
+    "cell": (Several(Number(0, 9, whole=True), 2, least=2), ()),  # true and predicted digit
     "nth": (Number(1, TEST_DIGITS, whole=True), 1),  # which of the cell's digits is explained
 }
 
 
 class Mistakes(Reading, total=False):
-    """Until its reader is ready, it holds that reader's `Reading` itself."""
+    """Until the network is ready, this holds only its `Reading`, which says why it is not."""
 
     names: dict[str, str]
     reader: str
@@ -76,21 +76,21 @@ async def _marking(request: Request, reader: Reader) -> _Marking:
 
 
 async def mistakes(request: Request) -> Answer[Mistakes]:
-    """Ask again while it gives the `share` of the digits that are marked."""
+    """Ask again while the reply gives the `share` of the digits that have been predicted."""
     host, (choices, notes) = request.host, request.place.choices(_CHOICES)
     everyone = await readers(request)
     reader = next((each for each in everyone if each.id == choices["reader"]), everyone[0])
     names = {each.id: each.name for each in everyone}
     header: Mistakes = {"names": names, "reader": reader.id, "notes": notes}
     if reader.id == OWN and request.place.is_sealed and "model" not in request.place.marks:
-        problem = "This run's test digits are unseen until you press Reveal on the Train page."
+        problem = "This run's test set is hidden until you press Reveal on the Train page."
         return Answer(header | {"problem": problem})
     if not reader.is_ready:
         return Answer({**header, **opinion(reader, None)[0]})
     try:
         job = await _marking(request, reader)
     except Refusal as error:
-        return Answer(header | {"problem": f"No answers: {error}."})
+        return Answer(header | {"problem": f"No predictions: {error}."})
     if job.marks is None or job.count < TEST_DIGITS:
         return Answer(header | {"share": job.count / TEST_DIGITS})
 

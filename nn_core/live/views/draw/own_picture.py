@@ -1,4 +1,4 @@
-"""A picture that a visitor has given. Only a grey copy of modest size is kept, and its digits."""
+"""A picture that a visitor has uploaded. Only a small grey copy is kept, and its digits."""
 
 from __future__ import annotations
 
@@ -37,14 +37,14 @@ class Picture:
     problem: str = ""
 
     def ink(self, index: int) -> Array:
-        """One digit, alone in the whole picture. In a worker."""
+        """One digit's ink, on a blank image the size of the whole picture. Call it in a worker."""
         ink = Image.new("L", self.size)
         ink.paste(Image.open(io.BytesIO(self.inks[index])), self.found[index]["box"])
         return np.asarray(ink, np.float32) / 255
 
 
 def described(seen: Sighting) -> dict[str, Any]:
-    """For static/draw/found.js."""
+    """A found digit's box, row, prediction and any doubt, as static/draw/found.js reads them."""
     return {"box": seen.piece.box, "row": seen.row, "answer": seen.answer, "doubt": seen.doubt}
 
 

@@ -1,6 +1,6 @@
-"""The pad's answer: every digit found, and the picked one's stages and readings.
+"""The drawing pad's data: each digit found, and the chosen one's preprocessing and predictions.
 
-They are in the address's `picture`, or else its test `digit`, or else the request's `strokes`.
+The digits come from the address's `picture`, or its test `digit`, or the request's `strokes`.
 """
 
 from __future__ import annotations
@@ -38,8 +38,8 @@ LIMITS: dict[str, Any] = {
 
 _THUMBNAIL = 140
 _GONE = (
-    "the server does not have your picture. A link never holds one, and it is freed after a "
-    "restart or about ten minutes away. Give it again, or press Clear"
+    "the server does not have your picture. A link never holds one, and it is deleted when the "
+    "server restarts or you are away for about ten minutes. Upload it again, or press Clear"
 )
 _SHIFT = Number(-MOST_SHIFT, MOST_SHIFT, whole=True)
 # The address's parameters, each with its kind and its default.
@@ -87,7 +87,7 @@ def _thumbnail(stage: Array) -> Array:
 
 
 def _picked(source: Source, pick: int) -> tuple[Pad, Prepared | None, Array | None]:
-    """What is in the source, the picked digit as usually prepared (if it has been), and its ink."""
+    """The digits found, the chosen one with default preprocessing (if done yet), and its ink."""
     from nn_core.handwriting.doubt import sighting
     from nn_core.handwriting.finding import drawn_digits
     from nn_core.handwriting.ink import find_ink
@@ -162,7 +162,7 @@ async def _source(request: Request, choices: dict[str, Any]) -> Source:
 
 
 async def pad(request: Request) -> Answer[Pad]:
-    """It trains nothing: see `readers.train`."""
+    """Every network's prediction for the chosen digit. It trains nothing: see `readers.train`."""
     choices, notes = request.place.choices(_CHOICES)
     source, run = await _source(request, choices), request.host.scheduler.run
     first, *others = everyone = await readers(request)

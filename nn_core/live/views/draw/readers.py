@@ -1,4 +1,4 @@
-"""The networks that are asked about digits: the visitor's own, and the shipped ones."""
+"""The networks that read digits on the Draw page: the visitor's own, and the pretrained ones."""
 
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
@@ -50,7 +50,7 @@ Opinion = tuple[Reading, Array]  # with each pixel's evidence as int8
 
 @dataclass(frozen=True)
 class Reader:
-    """A shipped one is only a name, since every worker has its weights."""
+    """A network that reads digits. A pretrained one is only a name: workers have its weights."""
 
     id: str
     key: tuple[Any, ...]  # tells its weights from any others, in a cache
@@ -72,12 +72,12 @@ class Reader:
 
     @property
     def lane(self) -> str:
-        """Where to ask it about one digit. Sending its weights would cost more than using them."""
+        """Where to run it. The visitor's stays in this process, as its weights are slow to send."""
         return HERE if self.id == OWN else SLICES
 
 
 def mnist() -> Dataset:
-    """In a worker."""
+    """The MNIST data set. Call it in a worker."""
     return scenery_for(DEFAULTS["mnist"], None).data
 
 
@@ -98,8 +98,9 @@ async def _own(request: Request) -> Reader | None:
                 raise Refusal("it does not read digits")
         except Gone:
             problem = (
-                "The server does not have your model file. A link never holds one, and it is freed "
-                "after a restart or about ten minutes away. Give it again, under “Open a model”."
+                "The server does not have your model file. A link never holds one, and it is "
+                "deleted when the server restarts or you are away for about ten minutes. "
+                "Upload it again, under “Open a model”."
             )
             return Reader(OWN, (), problem=problem)
         except Refusal as error:
@@ -112,7 +113,7 @@ async def _own(request: Request) -> Reader | None:
 
 
 async def readers(request: Request) -> list[Reader]:
-    """The visitor's network first. Once trained, it stands in for a shipped one that it equals."""
+    """The networks, the visitor's first. Once trained, it replaces an identical pretrained one."""
     own = await _own(request)
     twin = own.own.config if own and own.own and not own.note else None
     shipped = [Reader(name, (name,)) for name in SHIPPED if PRESETS[name] != twin]
@@ -155,16 +156,20 @@ async def train(request: Request) -> Answer[Ready | Progress | Consent]:
 def _facts(reader: Reader) -> str:
     config, sizes = reader.model.config, reader.model.network.sizes
     layers = layers_text(sizes, len(config.conv)).replace("–", "-")
+    layers = layers if config.conv else f"layers {layers}"
     facts = [layers if config.widths else "no hidden layer"]
     if config.train_size < 60_000 and not reader.model.own_data:
-        facts.append(f"{config.train_size:,} digits")
+        facts.append(f"{config.train_size:,} training digits")
     if config.off:
         facts.append(f"{len(config.off):,} node{'s' * (len(config.off) > 1)} off")
     return ", ".join(filter(None, [*facts, reader.note]))
 
 
 def opinion(reader: Reader, pixels: Array | None) -> Opinion:
-    """What static/draw/reading.js shows. `untrained` names a run that waits for `train`."""
+    """A network's prediction and evidence, for static/draw/reading.js.
+
+    If the network still needs `train`, the reading has `untrained` instead, which names its run.
+    """
     header: Reading = {"name": reader.name, "facts": ""}
     nothing = np.zeros(784, np.int8)
     if not reader.is_ready:
@@ -179,7 +184,7 @@ def opinion(reader: Reader, pixels: Array | None) -> Opinion:
     try:
         reading = read_digit(model, pixels)
     except Refusal as error:
-        return header | {"problem": f"No answer: {error}."}, nothing
+        return header | {"problem": f"No prediction: {error}."}, nothing
     evidence = np.nan_to_num(reading.evidence, posinf=0, neginf=0)
     # A few pixels may run off the scale, so that the rest can be seen.
     limit = float(np.percentile(np.abs(evidence[evidence != 0]), 97)) if evidence.any() else 1.0

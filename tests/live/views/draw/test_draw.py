@@ -118,7 +118,7 @@ def test_the_shipped_networks_answer_while_a_long_run_waits_for_consent(ask):
 
 def test_your_network_is_the_one_in_the_address(finish, run):
     cases = {
-        "": (run.config, "784-12-10, 500 digits"),
+        "": (run.config, "layers 784-12-10, 500 training digits"),
         "&at=7": (run.config.replace(steps=7), "paused at step 7 of 20"),
         "&off=1:2,1:3": (run.config.replace(off=((1, 2), (1, 3))), "2 nodes off"),
     }
