@@ -56,7 +56,7 @@ def matching(texts: pa.Array, pattern: str) -> Array:
 
 
 def factorize(cells: pd.Series) -> tuple[Array, pa.Array]:
-    """Which text each cell has, and the different texts: each need be looked at only once."""
+    """Each cell's index into the distinct texts, and those texts, so each is parsed only once."""
     encoded = cells.array.__arrow_array__().combine_chunks().dictionary_encode()
     return np.asarray(encoded.indices), encoded.dictionary
 
@@ -70,7 +70,7 @@ def is_word(text: str) -> bool:
 
 
 def value_key(text: str) -> str:
-    """What two spellings of one value share. Codes as short as Aa and AA keep their case."""
+    """A key that two spellings of one value share. Short codes such as Aa keep their case."""
     text = re.sub("^'(.+)'$", r"\1", unicodedata.normalize("NFKC", text))
     folded = text.casefold()
     if len(text) > 3:
@@ -79,7 +79,7 @@ def value_key(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What "Body Mass" and "body_mass" share."""
+    """A key that is equal for two spellings of a column's name, as "Body Mass" and "body_mass"."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -99,7 +99,7 @@ def is_empty(cells: pd.Series, spellings: frozenset[str] = EMPTY_IN_NUMBERS) -> 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """A column, looked at as numbers."""
+    """A column parsed as numbers: its empty cells, non-numbers, unit and decimal mark."""
 
     name: str
     place: int
@@ -119,7 +119,7 @@ class Survey:
 
     @property
     def is_numeric(self) -> bool:
-        """Whether numbers are meant, typing mistakes aside. "0, 1, 2, 3+" is text."""
+        """Whether the column is meant as numbers, typing mistakes aside. "0, 1, 2, 3+" is text."""
         misfits, count = int(self.is_misfit.sum()), int(self.is_filled.sum())
         if self.kind:
             return self.kind == "numbers"
@@ -148,7 +148,7 @@ class Survey:
         return ((self.unit, ""), *needed) if self.unit else needed
 
     def numbers(self) -> tuple[Array, Swaps]:
-        """The cells as numbers, and how they were read. Unsettled where that would be a guess."""
+        """The cells as numbers, and the replacements made. Raises `Unsettled` if in doubt."""
         if (misfits := self.is_misfit.sum()) and self.kind != "numbers":
             others = f" (and {misfits - 1:,} more)" if misfits > 1 else ""
             raise Unsettled(
@@ -204,7 +204,7 @@ def to_numbers(cells: pd.Series, swaps: Swaps) -> Array:
 
 
 def respell(cells: pd.Series, spellings: dict[str, str]) -> pd.Series:
-    """The cells in other spellings, and "" for a cell that has none."""
+    """Replace each cell with its entry in `spellings`, or with "" if it has none."""
     which, texts = factorize(cells)
     usual = np.array([spellings.get(text, "") for text in texts.to_pylist()], object)
     return pd.Series(usual[which], cells.index, object)

@@ -1,6 +1,6 @@
-"""The columns to learn from: which are of use, and how each becomes inputs.
+"""A table's features: which columns are useful, and how each becomes the network's inputs.
 
-Medians, scales and values come from the training rows, so the test rows stay unseen.
+Medians, scales and categories come from the training set alone, so no test data leaks into them.
 """
 
 import re
@@ -23,11 +23,11 @@ from .wording import counted, lines, names, whereabouts
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\s_.-])?id|id[\s_.-].*|index|row|rowid|no\.?|nr\.?|#|unnamed.*)|.*[a-z](Id|ID)"
 )
-_COUNTS_UP = re.compile(r"(?i)x|t|(time|hour|day|week|month|year|age)s?")  # yet is a measure
+_COUNTS_UP = re.compile(r"(?i)x|t|(time|hour|day|week|month|year|age)s?")  # real features
 
 
 def objection(survey: Survey, target: Survey, columns: int) -> str:
-    """Why a column is no use unless asked for by name, or "" if there is no reason."""
+    """Why a column is left out unless it is chosen by name, or "" if it is usable."""
     name, count, distinct = survey.name, survey.is_filled.sum(), survey.distinct
     if distinct < 2 or survey.kind:
         return ""  # `fit_feature` says so, or the user wants it
@@ -70,9 +70,9 @@ def suggest_features(
 def fit_feature(
     survey: Survey, rows: Array, training: int, notes: list[str]
 ) -> tuple[Column, Array] | None:
-    """A column's recipe with its inputs, or its codes if text, on `rows`: the training ones first.
+    """How to encode a column, and its values on `rows`, of which the training rows come first.
 
-    None if there is nothing to learn from it.
+    The values are standardised numbers, or category codes for text. None if the column is constant.
     """
     if is_numeric := survey.is_numeric or survey.is_mixed:
         column, read = number_column(survey)
@@ -99,7 +99,7 @@ def fit_feature(
         respelt = spellings | dict.fromkeys(cells[empty].unique(), "")
         column = _fit_text(survey, respelt, texts, training, notes)
         inputs = pd.Index(column.values).get_indexer(texts)
-        treatment = "given an input of their own" if "" in column.values else "given no input"
+        treatment = "given an input of their own" if "" in column.values else "all its inputs are 0"
     if empty.any():
         gaps = survey.cells.iloc[np.sort(rows[empty])]
         kind = "empty" if is_empty(gaps).all() else "empty or unusable"
@@ -116,7 +116,7 @@ def _fit_numbers(column: Column, numbers: Array, notes: list[str]) -> Column:
         notes.append(f"Read {quoted(name)} as numbers, without its unit {quoted(unit)}.")
     for mark in ".,":
         if (mark, "") in column.swaps:
-            notes.append(f"In {quoted(name)}, read {quoted(mark)} as a mark for thousands.")
+            notes.append(f"In {quoted(name)}, read {quoted(mark)} as a thousands separator.")
     return column.scaled_on(np.where(np.isnan(numbers), column.fill, numbers))
 
 
@@ -125,7 +125,10 @@ def _fit_text(
 ) -> Column:
     name, sizes = survey.name, Counter(texts.iloc[:training])
     values = in_order([text for text, _ in sizes.most_common() if text][: limits.MAX_VALUES])
-    notes.append(f"{quoted(name)} is text, with an input for each of {names(values, 6)}.")
+    notes.append(
+        f"{quoted(name)} is text, so it is one-hot encoded, with an input of 0 or 1 for each of "
+        f"{names(values, 6)}."
+    )
     if len(rest := texts[~texts.isin([*values, ""])].sort_index()):
         notes.append(
             f"In {quoted(name)}, no input stands for {names(rest.unique(), 4)} "

@@ -88,7 +88,7 @@ class Table:
         return "?" if marks or self.format.separator == ";" else ""
 
     def settled(self, kinds: Mapping[str, str] | None, decimal: str = "") -> dict[str, Survey]:
-        """The surveys, with what the user and the other columns say of each."""
+        """Each column's `Survey`, updated with the user's choices and the table's decimal mark."""
         mark = {"point": ".", "comma": ","}.get(self.chosen_decimal or decimal, self.decimal)
         told = {self.find(name): kind for name, kind in (kinds or {}).items()}
         found = {}

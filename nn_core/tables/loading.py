@@ -64,11 +64,11 @@ def prepare_table(
     notes, surveys = list(table.notes), table.settled(kinds)
     goal, answers = read_target(surveys[table.find_only(target)], task, notes)
     order, first_test = _split(answers.to_numpy(), len(goal.values), config, notes)
-    held = held_out(first_test, config)  # they go last among the training rows, and set no scale
+    held = held_out(first_test, config)  # validation rows go last, and set no scale
     order[:first_test] = order[held.argsort(kind="stable")]
     training = first_test - int(held.sum())
     if held.any():
-        notes.append(f"Held out {held.sum():,} of the rows to learn from, for validation.")
+        notes.append(f"Set aside {held.sum():,} of the training rows as a validation set.")
     rows, y = table.cells.index.get_indexer(answers.index[order]), answers.to_numpy()[order]
     chosen = None if columns is None else list(dict.fromkeys(map(table.find, columns)))
     features = _fit_features(surveys, goal.name, chosen, rows, training, notes)
@@ -79,7 +79,10 @@ def prepare_table(
 
     recipes = tuple(column for column, _ in features)
     if numeric := [column.name for column in (*recipes, goal) if not column.values]:
-        notes.append(f"Scaled to mean 0 and spread 1 on the training rows: {names(numeric)}.")
+        notes.append(
+            "Standardised to mean 0 and standard deviation 1 on the training set: "
+            f"{names(numeric)}."
+        )
     if commas := [column.name for column in (*recipes, goal) if (",", ".") in column.swaps]:
         notes.append(f"Read decimal commas in {names(commas)}.")
     source = table.filename, table.sha256, table.format, int(table.cells.index[0]), table.skipped
@@ -104,14 +107,14 @@ def prepare_table(
 
 
 def _split(answers: Array, classes: int, config: Config, notes: list[str]) -> tuple[Array, int]:
-    """An order with the training rows first, and how many those are."""
+    """A shuffled order of the rows with the training set first, and the size of that set."""
     count, least = len(answers), max(classes, 2)
     if count < MIN_ROWS:
         raise Refusal(f"the table has {counted(count, 'usable row')}, and needs {MIN_ROWS}")
     training = min(max(round(count * config.train_share), least), count - least)
     notes.append(
-        f"Split {count:,} rows at random: {training:,} to learn from and {count - training:,} to "
-        "test on" + (", with each class in proportion." if classes else ".")
+        f"Split {count:,} rows at random into a training set of {training:,} and a test set of "
+        f"{count - training:,}" + (", with each class in proportion." if classes else ".")
     )
     return split_order(answers, classes, training, config.data_seed), training
 

@@ -41,12 +41,14 @@ def model_inputs(
 ) -> Array:
     """The inputs for each data row of a file, (rows, inputs). The keywords are `load_table`'s.
 
-    `note` is told of every line that is skipped and every cell that has to be guessed.
+    `note` is told of every line that is skipped and every cell that has to be filled in.
     """
     if model.is_images:
         raise Refusal("this model reads pictures, not tables")
     if model.own_data:
-        raise Refusal("the model was trained on arrays, so it knows no table's columns")
+        raise Refusal(
+            "the model was trained on arrays, so it has no column names to read a table by"
+        )
     size, is_table = model.network.sizes[0], model.config.dataset == "table"
     curve = load_dataset(model.config).curve if model.config.source.kind == "curve" else None
     built_in = _CURVE if curve else _POINTS
@@ -85,7 +87,7 @@ def _find(table: Table, column: Column, learnt: Preparation) -> str:
 def _numbers(column: Column, survey: Survey) -> Array:
     if survey.unit not in ("", column.unit):
         learnt = f"in {quoted(column.unit)}" if column.unit else "plain numbers"
-        problem = f"{quoted(survey.name)} is in {quoted(survey.unit)}; the model learnt {learnt}"
+        problem = f"{quoted(survey.name)} is in {quoted(survey.unit)}; it was {learnt} in training"
         raise Refusal(problem)
     return replace(survey, kind="numbers" if column.is_lenient else survey.kind).numbers()[0]
 
@@ -104,6 +106,6 @@ def _column_inputs(column: Column, survey: Survey, note: Callable[[str], None]) 
     if len(unknown := cells[codes < 0]):
         note(
             f"In {quoted(column.name)}, the model has no input for {names(unknown.unique(), 4)} "
-            f"({lines(unknown.index)}): it goes by the other columns."
+            f"({lines(unknown.index)}): its prediction uses the other columns."
         )
     return column.one_hot(codes)

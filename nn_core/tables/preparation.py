@@ -24,7 +24,7 @@ FARTHEST = 1e6  # standard deviations; only a row outside the training set can l
 
 @dataclass(frozen=True)
 class Column:
-    """Text if it has `values`, and otherwise numbers."""
+    """How one column is encoded: one-hot if it has `values`, and otherwise standardised."""
 
     name: str
     place: NonNegativeInt  # on a line of the training file, counted from 0
@@ -45,7 +45,7 @@ class Column:
         return [f"{self.name} = {value or '(empty)'}" for value in self.values] or [self.name]
 
     def scaled_on(self, numbers: Array) -> "Column":
-        """With the mean and spread of some numbers: to the last bit, those of StandardScaler."""
+        """A copy with these numbers' mean and standard deviation, exactly StandardScaler's."""
         count, centre, tiny = len(numbers), numbers.mean(), np.finfo(float).eps
         offsets = numbers - centre
         variance = ((offsets**2).sum() - offsets.sum() ** 2 / count) / count
@@ -54,7 +54,7 @@ class Column:
         return dataclasses.replace(self, centre=float(centre), spread=spread)
 
     def standardise(self, numbers: Array) -> Array:
-        """(rows, 1)."""
+        """Fill the gaps, subtract the mean and divide by the standard deviation: (rows, 1)."""
         filled = np.where(np.isnan(numbers), self.fill, numbers)[:, None]
         return ((filled - self.centre) / self.spread).clip(-FARTHEST, FARTHEST).astype(np.float32)
 
@@ -66,12 +66,12 @@ class Column:
         return np.array([known.get(value_key(text), -1) for text in texts.tolist()])[which]
 
     def one_hot(self, codes: Array) -> Array:
-        """(rows, values)."""
+        """One-hot encode the codes: (rows, values), with 1 at each row's value, else 0."""
         return (codes[:, None] == np.arange(len(self.values))).astype(np.float32)
 
 
 def number_column(survey: Survey) -> tuple[Column, Array]:
-    """A column's numbers, and a recipe for them that has yet to be scaled."""
+    """A `Column` for numbers, with no mean or standard deviation yet, and the numbers."""
     numbers, swaps = survey.numbers()
     misfits = survey.cells[survey.is_misfit] if survey.kind else None
     # An exported script would take these for numbers.
@@ -103,7 +103,9 @@ class Preparation:
     def from_json(stored: Any, inputs: int) -> "Preparation":
         """Read what `to_json` wrote, for a network with so many inputs."""
         if stored is None:
-            raise Refusal("the model was trained on arrays, so it knows no table's columns")
+            raise Refusal(
+                "the model was trained on arrays, so it has no column names to read a table by"
+            )
         with suppress(ValueError):
             found = TypeAdapter(Preparation).validate_python(stored)
             count = sum(len(column.input_names) for column in found.features)

@@ -1,4 +1,4 @@
-"""The column to predict: whether it holds classes or values, and which rows have an answer."""
+"""The target column: whether it calls for classification or regression, and which rows have one."""
 
 import pandas as pd
 
@@ -14,10 +14,10 @@ MAX_NUMBERED_CLASSES = 20  # more whole numbers than this are taken for amounts
 
 
 def read_target(survey: Survey, task: str, notes: list[str]) -> tuple[Column, pd.Series]:
-    """The target, and for each line that has one its answer: a class number or a value."""
+    """The target's `Column`, and for each line that has a target, its class number or its value."""
     name, cells = survey.name, survey.cells
     if task == "values" and not (survey.is_numeric or survey.is_mixed):
-        raise Refusal(f"{quoted(name)} holds text, so it has no values to predict")
+        raise Refusal(f"{quoted(name)} holds text, so it has no numbers to predict by regression")
 
     are_names = survey.unit.isalpha() and task != "values" and survey.distinct <= 10  # 1a, 2a
     if (are_names and not survey.kind) or not (survey.is_numeric or survey.is_mixed):
@@ -85,12 +85,12 @@ def _classes(
     if len(classes) < 2 or 2 * len(classes) < len(found) - 2:
         raise Refusal(
             f"{len(found) - len(classes)} of the {len(found)} classes of {quoted(name)} have only "
-            "one row, and a class needs two, to learn from and to test on"
+            "one row, and a class needs two: one for the training set and one for the test set"
         )
     if len(lone := labels[~labels.isin(classes)]):
         notes.append(
             f"Left out {names(lone.tolist())} ({lines(lone.index)}): a class with one row "
-            "cannot be both learnt and tested."
+            "cannot be in both the training set and the test set."
         )
     notes.append(f"{quoted(name)} has {len(classes)} classes: {names(classes)}.")
     respelt = {text: label for text, label in spellings.items() if text != label}
@@ -99,7 +99,7 @@ def _classes(
 
 
 def suggest_target(table: Table) -> str:
-    """A first guess: a column named as one, else classes at either end, else the last column."""
+    """The likeliest target: a column named as one, else classes at either end, else the last."""
     for name in table.columns:
         if name.lower() in ("target", "label", "class"):
             return name

@@ -281,7 +281,7 @@ def test_a_refusal_names_its_cause_in_one_line(message):
         ("no-header-text.csv", "last", {"header": "no"}, 40, 4, "classes: 'fern', 'moss'"),
         ("spaces.data", "last", {}, 40, 2, "regression"),
         ("plants.arff", "kind", {}, 40, 2, "classes: 'fern', 'moss'"),
-        ("prices.csv", "price", {}, 40, 1, "',' as a mark for thousands"),
+        ("prices.csv", "price", {}, 40, 1, "',' as a thousands separator"),
         ("three-decimals.csv", "ok", {"decimal": "comma"}, 40, 2, "decimal commas in 'I', 'U'"),
         ("source-line.csv", "Art", {}, 40, 2, "Skipped line 43"),
         ("hours.csv", "score", {}, 20, 2, "regression"),

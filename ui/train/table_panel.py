@@ -1,10 +1,12 @@
 """A visitor's own table: the upload, how it is read, the choice of columns, and what was done."""
 
 import html
+import re
 
 import streamlit as st
 
 from nn_core.config import ceilings
+from nn_core.lessons.glossary import marked
 from nn_core.live.address.forms.table import table_form
 from nn_core.live.address.place import Place
 from nn_core.live.protocol import sentence
@@ -29,7 +31,9 @@ def table_panel(place: Place) -> bool:
         return False
     try:
         work = own_table.read(server.host, token, place.recipe)
-        reading = server.wait_for(work, "Reading your table… In a class, tables take turns.")
+        reading = server.wait_for(
+            work, "Reading your table… If others are uploading, it waits its turn."
+        )
     except Gone:
         pass
     except Refusal as error:
@@ -42,7 +46,7 @@ def table_panel(place: Place) -> bool:
         problem = reading.problem
         if reading.lacking:
             names = ", ".join(map(repr, reading.lacking[:8]))
-            st.caption(plain(f"Left out of the link's choices, as this file lacks them: {names}."))
+            st.caption(plain(f"This file lacks some columns that the link names: {names}."))
     else:
         _ask(place)
     if problem := upload_problem("table-file") or problem:
@@ -62,14 +66,14 @@ def _ask(place: Place) -> None:
         if choice.table:
             st.warning(
                 "**The server does not have this run's table.** A link never holds one, and an "
-                "upload is freed after a restart or about ten minutes away. Give the file again: "
-                "the chosen columns are kept."
+                "upload is deleted when the server restarts or you are away for about ten minutes. "
+                "Upload the file again: the chosen columns are kept."
             )
             if choice.target:
                 used = ", ".join(choice.column[:12]) + "…" * (len(choice.column) > 12)
                 st.write(plain(f"Predict {choice.target} from {used or 'every useful column'}."))
         else:
-            st.write("Give one example on each row. Then choose the column to predict.")
+            st.write("Upload a table with one example on each row. Then choose what to predict.")
         _uploader(place)
 
 
@@ -121,8 +125,14 @@ def _row(place: Place, reading: Reading) -> None:
             reading.notes
             and (opened := menu("notes", "What was done", icon=":material/checklist:")).open
         ):
-            items = "".join(f"<li>{html.escape(note)}</li>" for note in reading.notes)
+            items = "".join(f"<li>{_with_terms(note)}</li>" for note in reading.notes)
             opened.html(_sheet(f"<ul>{items}</ul>"))
+
+
+def _with_terms(note: str) -> str:
+    """A note as HTML with glossary terms marked, except in the quoted names from the file."""
+    parts = re.split(r"""(['"].*['"])""", note, flags=re.DOTALL)
+    return "".join(html.escape(part) if at % 2 else marked(part) for at, part in enumerate(parts))
 
 
 def _reading(place: Place, reading: Reading) -> None:

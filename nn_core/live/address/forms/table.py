@@ -11,7 +11,7 @@ _UNDECIDED = "Decide for me"
 _TASKS = {"": _UNDECIDED, "classes": "Classes", "values": "Amounts"}
 _HEADERS = {"yes": "Column names", "no": "Data"}
 _DECIMALS = {"": _UNDECIDED, "point": "Point: 1.5", "comma": "Comma: 1,5"}
-_RENAMED = {f"set_{name}": "" for name in BY_NAME}  # other columns make these choices void
+_RENAMED = {f"set_{name}": "" for name in BY_NAME}  # cleared when column names change
 
 
 @dataclass(frozen=True, match_args=False)  # which makes its fields read-only
@@ -65,7 +65,8 @@ def table_form(choice: TableChoice, found: Found) -> TableForm:
         replace(
             _columns("column", "Features", others, found.features),
             placeholder="Every useful column",
-            help="The columns to learn from. Choose two with numbers to see the boundary.",
+            help="The features are the columns that the network takes as inputs. "
+            "Choose exactly two columns of numbers to see the decision boundary.",
         )
     ]
     if found.target in found.numeric:
