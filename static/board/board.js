@@ -1,4 +1,4 @@
-/** The live board: how to join, how the class is doing, its guesses and its wall of pictures. */
+/** The live board: how to join, how the class is doing, its guesses and every student's network. */
 
 import { edit, onAddress, parameters } from "../lib/address.js";
 import { el, setText, showText, Tabs } from "../lib/dom.js";
@@ -12,8 +12,9 @@ import { Wall } from "./wall.js";
 const COUNTS = { joined: "joined", guessed: "guessed", met: "met the challenge" };
 const TABS = { guesses: "Guesses", wall: "Wall" };
 const ABOUT =
-  "Project a QR code, and students join with no sign-in. You see how many have guessed and met " +
-  "the challenge, and every student's network as it learns. No records are kept.";
+  "Project a QR code, and students join with no sign-in. You see how many have made a guess, " +
+  "how many have met the lesson's challenge, and every student's network as it learns. " +
+  "No records are kept.";
 const CLOSING = "Close the room for everyone? The board forgets its guesses and pictures.";
 
 const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
@@ -38,7 +39,7 @@ export default class Board extends View {
       if (secret === null) this.leader.report();
       else this.leader.open(null, secret);
     };
-    // Another tab has opened a room, which a second would strand.
+    // If another tab opens a room, join it: opening a second would strand its students.
     const join = () => !this.start.hidden && this.leader.room && this.leader.report();
     const follow = () => {
       this.showTab();
@@ -75,7 +76,7 @@ export default class Board extends View {
     this.mover = button("Move the class", move, { disabled: "" });
     this.names = el("input", { type: "checkbox", onchange: askNames });
     this.copier = button("Copy teacher's link", () => this.copyLink(), {
-      title: "It leads this room from another device. Keep it from students.",
+      title: "This link controls the room from another device. Do not share it with students.",
       onblur: () => setText(this.copier, "Copy teacher's link"),
     });
     this.tabs = new Tabs("What the board shows", (show) => edit({ show, student: null }));
@@ -93,7 +94,7 @@ export default class Board extends View {
     );
   }
 
-  /** The menu only chooses, because an arrow key on it changes its value. */
+  /** A button moves the class, not the menu, because an arrow key changes the menu's value. */
   offerMove() {
     this.mover.disabled = !this.lesson.value || this.lesson.value === this.plan?.lesson;
     this.mover.classList.toggle("gn-primary", !this.mover.disabled);
@@ -109,7 +110,7 @@ export default class Board extends View {
     this.opener.disabled = !lessons.length;
   }
 
-  /** The link is never drawn. Plain http has no `navigator.clipboard`. */
+  /** The link is never shown, as the screen may be projected. Plain http has no `navigator.clipboard`. */
   copyLink() {
     const fill = (event) => {
       event.clipboardData.setData("text/plain", this.leader.link);

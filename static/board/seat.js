@@ -6,7 +6,8 @@ import { onRemember } from "../lib/storage.js";
 import { View } from "../lib/view.js";
 import { changeSeat, classAddress, isAtHomework, onRoom, seat } from "./member.js";
 
-const SHARED = "The board shows your lesson's picture, and counts your guess and your challenge.";
+const SHARED =
+  "The board shows your network in this lesson. It counts your guess, and whether you met the challenge.";
 
 export default class Seat extends View {
   constructor(root) {

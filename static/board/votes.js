@@ -2,7 +2,15 @@
 
 import { el, setText } from "../lib/dom.js";
 import { opening, prose } from "../lib/lessons.js";
+import { setLabel } from "../lib/terms.js";
 import { Part } from "../lib/view.js";
+
+/** A lesson's HTML. If that is plain text, its glossary terms are marked here. */
+function words(tag, html) {
+  const element = prose(tag, html);
+  if (!element.childElementCount) setLabel(element, element.textContent);
+  return element;
+}
 
 export class Votes extends Part {
   /** @param {(revealed: boolean) => void} reveal */
@@ -37,8 +45,8 @@ export class Votes extends Part {
     if (problem) return this.words.replaceChildren(problem);
     this.rows = options.map(() => ({ bar: el("i"), figure: el("b") }));
     const item = ({ bar, figure }, at) =>
-      el("li", {}, prose("span", options[at]), el("div", {}, bar), figure);
-    this.words.replaceChildren(prose("h2", question), el("ul", {}, ...this.rows.map(item)));
+      el("li", {}, words("span", options[at]), el("div", {}, bar), figure);
+    this.words.replaceChildren(words("h2", question), el("ul", {}, ...this.rows.map(item)));
     this.show(lesson, this.votes);
   }
 }

@@ -6,6 +6,7 @@ import { edit, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { layerStarts } from "../lib/network.js";
+import { setSentence } from "../lib/terms.js";
 import { Channel } from "../lib/transport.js";
 
 const PAINT_MS = 6; // of each frame; the other pictures wait for the next
@@ -59,7 +60,7 @@ class Tile {
   }
 }
 
-/** One student's picture, large. It goes on following them. */
+/** One student's picture, large. It keeps updating as they work. */
 class Enlargement {
   constructor() {
     this.thumbnail = new Thumbnail();
@@ -96,7 +97,7 @@ export class Wall {
     new ResizeObserver(() => this.arrange()).observe(this.grid);
   }
 
-  /** Take an answer. A seat with no `picture` key still has the one that it had. */
+  /** Take a reply from the server. A seat with no `picture` key still has the one that it had. */
   hear({ header: { seats, edition, since }, arrays }) {
     this.held = { edition, since };
     const [before, here] = [[...this.tiles.keys()].join(), new Set(seats.map(({ id }) => id))];
@@ -162,9 +163,10 @@ export class Wall {
 
   explain() {
     const shown = [...this.tiles.values()].find((tile) => tile.shown)?.shown;
-    if (!shown) return setText(this.legend, "A picture comes when its student runs the lesson.");
-    const rest = `Figures: ${measure(shown.scene)}. ✓ Challenge met. Click one to open it.`;
-    setText(this.legend, `${meaningOf([shown], true)} ${rest}`);
+    if (!shown)
+      return setText(this.legend, "Each student's network appears here when they run the lesson.");
+    const rest = `Numbers are ${measure(shown.scene)}, and ✓ means challenge met. Click to enlarge.`;
+    setSentence(this.legend, `${meaningOf([shown], true)} ${rest}`);
   }
 
   /** The largest tiles that all fit. Places come in eights, so that few arrivals move them. */

@@ -1,4 +1,4 @@
-"""Where a teacher drops hand-ins. They join any given before, in the budgeted store."""
+"""Where a teacher uploads hand-ins. They join any earlier ones, within the memory for uploads."""
 
 import streamlit as st
 
@@ -10,7 +10,7 @@ from ui.shell.frame import plain
 
 
 def drop_box() -> int:
-    """Returns how many times files have been dropped."""
+    """Draw the uploader. Returns how many times files have been dropped on it."""
     state = st.session_state
     count = state.get("hand-ins-count", 0)
     key = f"hand-ins--{count}"

@@ -25,6 +25,7 @@ def test_a_class_from_opening_through_a_restart_to_closing(visit_still):
         permissions = ["clipboard-read", "clipboard-write"]
         teacher = visit_still("/Teach?part=board", url=server.url, permissions=permissions)
         teacher.get_by_label("Ask for names").first.check()
+        teacher.get_by_label("Begin with").select_option("line")
         click(teacher, "Open a room")
         click(teacher, "Copy teacher's link")
         own_link = teacher.evaluate("navigator.clipboard.readText()")

@@ -1,4 +1,4 @@
-"""What a teacher's browser asks of a room. Only the room's secret gets an answer."""
+"""The teacher's requests to a room. Only a request with the room's secret gets a reply."""
 
 import re
 from dataclasses import asdict
@@ -55,10 +55,10 @@ class Backdrop(TypedDict):
 
 
 def _secret(request: Request) -> str:
-    """Any other text, such as a link with a full stop after it, would lead a room of its own."""
+    """The teacher's secret, checked: a mistyped one would otherwise open a room of its own."""
     secret = _Asked(request).secret
     if not SECRET.fullmatch(secret):
-        raise Refusal("this is not a whole teacher's link: copy it again from the board")
+        raise Refusal("this teacher's link is incomplete: copy it again from the board")
     return secret
 
 
@@ -76,7 +76,7 @@ def _plan(request: Request) -> Plan:
 
 
 def _wall(room: Room, since: int) -> Answer[Board]:
-    """Every seat, and the pictures that are new. Nothing here tells a seat's guess."""
+    """Every student, and the pictures that are new. It never reveals a student's guess."""
     lesson, seats, arrays = room.plan.lesson, list[dict[str, Any]](), {}
     for key, seat in room.seats.items():
         seats.append({"id": key, "name": seat.name, "met": lesson in seat.met})
@@ -96,7 +96,7 @@ async def board(request: Request) -> Answer[Board]:
     """
     secret, asked = _secret(request), _Asked(request)
     if code_of(secret) != asked.room:
-        raise Refusal("only the teacher's own link can lead this room")
+        raise Refusal("only the teacher's own link can control this room")
     room = request.host.rooms.lead(secret, _plan(request))
     plan, seats = room.plan, room.seats.values()
     edition, reply = f"{room.edition} {plan.moved} {plan.lesson}", Answer(Board())
@@ -117,7 +117,7 @@ def _backdrop(config: Config) -> Answer[Backdrop]:
 
 
 async def backdrop(request: Request) -> Answer[Backdrop]:
-    """The scene that a lesson's link has, which all who train on the same data share."""
+    """The data points behind a lesson's pictures, shared by all who train on the same data."""
     lesson_of(request)
     config = request.place.config
     return await request.host.once(("backdrop", config), _backdrop, config)

@@ -1,4 +1,4 @@
-"""What a student's browser reports to a room. It hears nothing of any other student."""
+"""What a student's browser reports to a room. The reply says nothing about any other student."""
 
 import base64
 from collections.abc import Mapping
@@ -62,7 +62,7 @@ class Unseated(TypedDict, total=False):
 
 
 def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> None:
-    """The first guess stands, for the lesson goes on to give the answer."""
+    """Record a student's work. Only the first guess counts, as the lesson then gives the answer."""
     for name, work in _Asked(request).work.items():
         if name not in lessons:
             continue
@@ -73,7 +73,7 @@ def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> N
 
 
 def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Picture | None:
-    """The words beside it are the server's own, so a student can put none on the screen."""
+    """A student's network, for the board. The server writes its caption, so no student can."""
     if not (stamp := _Asked(request).stamp):
         return None
     place = read_place(_Asked(request).link, lambda: lessons)

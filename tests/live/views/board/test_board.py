@@ -61,7 +61,7 @@ def counts(header):
 def test_a_secret_keeps_its_code(ask):
     assert ask(view="board-code", secret=SECRET)[0]["code"] == "yjx5t9dqbs78"
     for mangled in (SECRET[:20], f"{SECRET}.", f"{SECRET[:-1]})", SECRET * 3):
-        assert "whole teacher's link" in ask(view="board-code", secret=mangled)[0]["problem"]
+        assert "link is incomplete" in ask(view="board-code", secret=mangled)[0]["problem"]
 
 
 def test_guesses_reach_nobody_until_they_are_revealed(lead, report, host):
