@@ -1,1 +1,1 @@
-"""A live run and its scenes, which several views share."""
+"""A run in progress, and the data for drawing it. Several views share these."""

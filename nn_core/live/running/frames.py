@@ -1,6 +1,6 @@
-"""Training a run and drawing its frames, a slice at a time.
+"""Trains a run in short time slices, and makes a frame (scores and pictures) at each checkpoint.
 
-The functions are what a worker does. A `Run` travels to and fro without its data.
+These functions run in a worker. A `Run` is sent there and back without its data set.
 """
 
 import math
@@ -33,6 +33,8 @@ Verdict = Finding | tuple[str, str]
 
 @dataclass(frozen=True)
 class Slice:
+    """The state of a run after one time slice of training, with the frames made in it."""
+
     run: Run | None  # None until step 0 has been scored
     ahead: Snapshot  # between checkpoints, this is further on than the run's own
     pieces: Pieces = ()  # of scoring that is unfinished
@@ -53,7 +55,7 @@ def _start(config: Config, scenery: Scenery) -> Network:
 def for_a_slice(
     config: Config, data: Dataset, start: Snapshot, stops: list[int], until: float = 0
 ) -> Iterator[Snapshot]:
-    """Snapshots at the stops, and often enough between them to end when the slice is up."""
+    """Train for one time slice. Yields a snapshot at each stop, and often enough to end on time."""
     pause, until = steps_per_pause(config, start.network), until or slice_end()
     last = min(stops[-1], start.step + 50 * pause)
     steps = sorted({*range(start.step + pause, last, pause), last, *(s for s in stops if s < last)})
@@ -66,7 +68,7 @@ def for_a_slice(
 
 
 def _frame(config: Config, scenery: Scenery, run: Run | None, now: Snapshot) -> tuple[Run, Picture]:
-    """The run one checkpoint on, and its picture there unless it has diverged."""
+    """Score the run at its next checkpoint, and make its picture unless it has diverged."""
     if scenery.data.is_images:  # only `ahead` needs the optimizer's memory, which is large
         now = replace(now, memory=())
     run = record(run, now) if run else untrained(config, scenery.data)
@@ -78,7 +80,7 @@ def _frame(config: Config, scenery: Scenery, run: Run | None, now: Snapshot) -> 
 
 
 def film(config: Config, own: Scenery | None, last: Slice | None, frames: int) -> Slice:
-    """Train on until the run has so many frames, or for one slice."""
+    """Train and record frames until the run has `frames` of them, or one time slice is up."""
     scenery = scenery_for(config, own)
     data, pictures, scene, until = scenery.data, {}, None, slice_end()
     config = config if data.classes else config.replace(loss="squared")
@@ -106,7 +108,7 @@ def film(config: Config, own: Scenery | None, last: Slice | None, frames: int) -
 
 
 def replay(config: Config) -> Slice:
-    """A whole run at once, from its film."""
+    """Load a pretrained run with all its frames, instead of training it."""
     scenery = scenery_for(config, None)
     run, pictures, verdict = load_film(untrained(config, scenery.data), FILMED[config])
     scene = scenery.scene(config)
@@ -115,7 +117,7 @@ def replay(config: Config) -> Slice:
 
 
 def whole(run: Run, own: Scenery | None) -> Run:
-    """A run with its data, and its figures on every test example."""
+    """The run with its data set attached again, and scored on the whole test set."""
     data = scenery_for(run.config, own).data
     return conclude(with_data(run, data), SAMPLE)
 
@@ -127,13 +129,13 @@ def _judged(own: Scenery | None, last: Slice) -> Slice:
 
 
 def judge(own: Scenery | None, last: Slice) -> Slice:
-    """Work for one slice on a trained run's final figures and its verdict."""
+    """Spend one time slice on a trained run's final scores and its diagnosis."""
     judged = sliced(last.pieces, _judged, own, last)
     return replace(last, pieces=judged.pieces) if isinstance(judged, Paused) else judged
 
 
 def train_to(config: Config, own: Scenery | None, start: Snapshot | None, step: int) -> Snapshot:
-    """Train towards a step for one slice, with no frames."""
+    """Train towards a step for one time slice, without making frames."""
     data = scenery_for(config, own).data
     start = start or begin(config, data)
     return [start, *for_a_slice(config, data, start, [step])][-1]
@@ -144,7 +146,7 @@ def _bytes(arrays: Picture) -> int:
 
 
 class Filming(Job):
-    """All that a run needs to go on, and the pictures that nobody has taken from it yet."""
+    """The job that trains a run: its state, and the pictures that have not been collected yet."""
 
     last: Slice | None = None
     scene: Scene = ({}, {})
@@ -163,7 +165,7 @@ class Filming(Job):
 
     @property
     def _state_bytes(self) -> int:
-        """The most that it will take, so that a run which is let in has room to finish."""
+        """The most memory that it will need, so that a run which starts has room to finish."""
         return self._network_bytes * (self._kept + (0 if self.done else 1 + self._memories))
 
     @property
@@ -181,20 +183,20 @@ class Filming(Job):
 
 
 class Reel(Filming):
-    """A run's pictures. The cache may drop them, and they are then filmed again from the start."""
+    """A cache of a run's pictures. If it is dropped, the run is retrained to make them again."""
 
     @property
     def _state_bytes(self) -> int:
         return super()._state_bytes if self.last else 0
 
     def collect(self, filming: Filming) -> None:
-        """Take over its pictures, but leave it the latest too."""
+        """Take the training job's pictures, leaving it a copy of the latest."""
         self.pictures |= filming.pictures
         filming.pictures = dict([*filming.pictures.items()][-1:])
 
 
 class Training(Job):
-    """Frames hold pictures, not networks, so one step's network is trained anew."""
+    """The job that retrains a run to one step to recover its weights, which frames may not keep."""
 
     snapshot: Snapshot | None = None
 

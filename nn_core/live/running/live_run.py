@@ -1,4 +1,4 @@
-"""A run that is trained only as far as someone is watching it. frames.py does its slices."""
+"""A run that is trained only as far as someone is watching. frames.py does the training."""
 
 import asyncio
 import math
@@ -53,9 +53,9 @@ def _inspect(
 
 
 class LiveRun:
-    """One request's hold on the run of a recipe, which all who ask for that recipe share."""
+    """One request's handle on a run. All requests with the same recipe share the training."""
 
-    position = 0  # in the queue for room, if `pictured` was last held up by that
+    position = 0  # in the queue for memory, if `pictured` was last held up by that
 
     def __init__(self, host: Host, recipe: Recipe, own: Scenery | None, lane: str) -> None:
         self.host, self.recipe, self.own, self.lane = host, recipe, own, lane
@@ -70,7 +70,7 @@ class LiveRun:
     async def open(
         cls, host: Host, token: str, recipe: Recipe, patience: float, frames: int = 1
     ) -> "LiveRun":
-        """With its first frame, and up to so many as one slice gives."""
+        """Open a run. It has its first frame, and up to `frames` if one time slice makes them."""
         live = cls(host, recipe, *await scenery_of(host, token, recipe))
         await live._begin(frames, patience)
         return live
@@ -79,9 +79,10 @@ class LiveRun:
     async def watch(
         cls, host: Host, token: str, recipe: Recipe, frames: int, earlier: str
     ) -> "LiveRun":
-        """The same for a player, in place of the run with an `earlier` key. It may be `Queued`.
+        """As `open`, for a player that was showing the run with the key `earlier`.
 
-        The run is then held while the player goes on asking, so it never has to start again.
+        The run stays in memory while the player keeps asking, so it never has to start again.
+        Raises `Queued` if it must wait for memory.
         """
         live = cls(host, recipe, *await scenery_of(host, token, recipe))
         position = host.watched.hold(live._job, token, (recipe.table.table, earlier))
@@ -97,12 +98,12 @@ class LiveRun:
 
     @property
     def count(self) -> int:
-        """How many frames it has got to."""
+        """How many frames have been made so far."""
         return len(self._job.run.history) if self._job.run else 0
 
     @property
     def frames(self) -> list[Frame]:
-        """Those frames. Only the last is sure to have its arrays: `pictured` brings others back."""
+        """The frames so far. Only the last is sure to have its arrays: see `pictured`."""
         self._reel.collect(self._job)
         history = self.run.history if self.count else ()
         return [Frame(each, self._reel.pictures.get(at, {})) for at, each in enumerate(history)]
@@ -118,7 +119,7 @@ class LiveRun:
 
     @property
     def run(self) -> Run:
-        """As far as it has got, with no node off, and without its data."""
+        """The run so far, with no node switched off, and without its data set."""
         assert self._job.run
         return self._job.run
 
@@ -135,7 +136,7 @@ class LiveRun:
 
     @property
     def done(self) -> bool:
-        """Whether it also has its final figures and its verdict."""
+        """Whether it also has its final scores and its diagnosis."""
         return self._job.done or self.is_empty
 
     @property
@@ -178,7 +179,7 @@ class LiveRun:
     async def pictured(
         self, first: int, last: int, patience: float, seconds: float = REPLY_SECONDS
     ) -> list[Frame]:
-        """`frames[first:last]`, as far as they have their arrays when the time is up."""
+        """`frames[first:last]` with their arrays, retraining for any lost, until the time is up."""
         reel, wanted = self._reel, range(first, min(last, self.count))
 
         def call() -> tuple[Any, ...] | None:
@@ -194,7 +195,7 @@ class LiveRun:
         return [Frame(self.run.history[at], reel.pictures[at]) for at in at_hand]
 
     def share_pictured(self, count: int) -> float:
-        """How far `pictured` has got towards so many frames."""
+        """The share of the retraining that `pictured` has done towards `count` frames."""
         again = self._reel.last
         return again.ahead.step / max(self.stops[count - 1], 1) if again else 0.0
 

@@ -21,7 +21,7 @@ def _choice(model: Model) -> TableChoice:
     from nn_core.tables.preparation import Preparation
 
     learnt = Preparation.from_json(model.preparation, model.network.sizes[0])
-    # Any text with figures in it may be text on the user's word. Numbered classes are not text.
+    # Text with digits in it may have been marked as text by the user. Numbered classes were not.
     is_numbered = all(re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", name) for name in learnt.target.values)
     named = learnt.features if is_numbered else (*learnt.features, learnt.target)
     doubtful = [column for column in named if re.search(r"\d", "".join(column.values))]
@@ -78,7 +78,7 @@ async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[
         marks["at"] = min(model.step, model.config.steps)
     needs = ""
     if model.own_data:
-        needs = ", but not the data that it learnt from"
+        needs = ", but not the data that it was trained on"
     elif recipe.config.source.kind == "table":
         needs = ", and needs its table"
     outcome = f"Opened. The Train page has its settings{needs}. {outcome}"

@@ -1,4 +1,4 @@
-"""A visitor's table, prepared as their address says. Only the errands' process imports pandas."""
+"""A visitor's table, prepared as their address says. Only the ERRANDS process imports pandas."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ _MOST_SENT_BYTES = 1_000_000  # a smaller table goes to a worker with every slic
 
 @dataclass(frozen=True)
 class Reading:
-    """As far as it got: a file may be unreadable, or readable but of no use as chosen."""
+    """The result of reading a table. It is partial if the file or its columns are unusable."""
 
     name: str
     problem: str = ""
@@ -42,7 +42,7 @@ class Reading:
 
 
 def _within(choice: TableChoice, find: Callable[[str], str]) -> tuple[TableChoice, list[str]]:
-    """Choices may have been made for another file. Those that this one has, and the other names."""
+    """Keep the chosen columns that this file has, and list the names that it lacks."""
     lacking: list[str] = []
 
     def kept(names: Iterable[str]) -> tuple[str, ...]:
@@ -101,7 +101,7 @@ def _memory(upload: Upload) -> int:
 
 
 def largest_file(budget: int) -> int:
-    """The bytes of the largest text file that a budget can open; a workbook, a third of that."""
+    """The size in bytes of the largest text file that fits a budget. A workbook gets a third."""
     return max(0, min(ceilings.TABLE_BYTES, (budget - _LIBRARY_BYTES) // (_TIMES + 1)))
 
 

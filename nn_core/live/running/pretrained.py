@@ -1,4 +1,4 @@
-"""The presets with filters, trained beforehand: a browser would need up to half an hour for one.
+"""Recordings of the convolutional presets, which a browser would take up to half an hour to train.
 
 `python -m scripts.films` writes them. Only the published site plays them; the app trains its own.
 """
@@ -27,6 +27,8 @@ FILMED = {config: FOLDER / f"film-{name}.npz" for name, config in PRESETS.items(
 
 
 class Film(NamedTuple):
+    """A recorded run: its final state, its picture at each checkpoint, and its diagnosis."""
+
     run: Run  # at its end
     pictures: list[dict[str, Array]]  # for each step of its history
     verdict: Finding | tuple[str, str]
@@ -46,7 +48,7 @@ def save_film(film: Film, path: Path) -> None:
 
 
 def load_film(start: Run, path: Path) -> Film:
-    """What became of an untrained run."""
+    """Load the recording of a run. `start` is the same run, untrained."""
     with np.load(path) as file:
         arrays = dict(file)
     facts, config = json.loads(arrays.pop("facts").item()), start.config

@@ -1,6 +1,6 @@
-"""Frames hold pictures, not networks. So a tab that looks inside a run trains it again, in slices.
+"""Retrains a run to recover its weights, which image frames do not keep.
 
-A run is a pure function of its recipe, so the second training meets the very same numbers.
+A run is a pure function of its recipe, so retraining gives exactly the same numbers.
 """
 
 import time
@@ -43,7 +43,7 @@ def _retrace(
 
 
 class Trace(Job):
-    """What a measure gave at each stop so far, by step."""
+    """The job that retrains a run and records a measurement of it at each stop, by step."""
 
     last: Snapshot | None = None
 

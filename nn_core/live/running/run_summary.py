@@ -1,4 +1,4 @@
-"""What sweeps and pins share: a finished run in little room, the words for it, and their files."""
+"""What sweeps and pins share: a compact summary of a finished run, its labels, and CSV notes."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
@@ -23,7 +23,7 @@ from .scenes import RAW, Scenery, looking
 Item = TypeVar("Item")
 
 NO_POINTS = "there are no points to learn from: paint some on the Train page first"
-NO_TABLE = "the server does not have this table: give the file on the Train page"
+NO_TABLE = "the server does not have this table: upload the file on the Train page"
 
 _SHOWN = ("weights", "tiles", "left")
 _READING = {
@@ -38,6 +38,8 @@ _READING = {
 
 @dataclass(frozen=True)
 class Portrait:
+    """A finished run, cut down to its scores and the arrays for its thumbnail."""
+
     run: Run  # with no examples; and with no weights, unless the picture is drawn from them
     sizes: Sequence[int]
     arrays: dict[str, Array]
@@ -45,7 +47,7 @@ class Portrait:
 
 
 def portrait(run: Run, scenery: Scenery | None = None) -> Portrait:
-    """In a worker. A whole grid of these fits in the cache, however large the networks."""
+    """Summarise a run, in a worker. A whole sweep of summaries fits in the cache."""
     data, network = run.data, run.kept.network
     frame = (scenery or Scenery(data)).frame(
         run.config, run.network, begin(run.config, data).network
@@ -62,14 +64,14 @@ def portrait(run: Run, scenery: Scenery | None = None) -> Portrait:
 
 
 def picture(arrays: dict[str, Array], raw: bool, prefix: object) -> dict[str, Array]:
-    """The arrays of a thumbnail, named for an answer that holds several."""
+    """The arrays of a thumbnail, named for a reply that holds several."""
     return {f"{prefix}.{name}": a for name, a in looking(arrays, raw).items() if name in _SHOWN}
 
 
 async def side_by_side(
     host: Host, lane: str, items: Iterable[Item], work: Callable[[Item, float], Awaitable[None]]
 ) -> None:
-    """Call `work(item, seconds)` in order, once for each worker at a time, for one reply's time."""
+    """Call `work(item, seconds)` on the items in order, one per worker, until a reply is due."""
     queue, until = iter(items), monotonic() + REPLY_SECONDS
 
     async def hand() -> None:
@@ -96,7 +98,7 @@ def _columns(recipe: Recipe, own: Scenery | None) -> tuple[str, str, list[str]]:
 
 
 def facts(recipe: Recipe, own: Scenery | None) -> dict[str, Fact]:
-    """Every part of a recipe that has an effect."""
+    """Every setting of a recipe that has an effect, with its label and its value as text."""
     config, table, found = recipe.config, recipe.table, {}
     for name, setting in SETTINGS.items():
         if setting.applies_to(config.dataset):

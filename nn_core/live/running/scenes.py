@@ -31,7 +31,7 @@ from nn_core.tracing import for_drawing, traced
 
 FIRST_LAYER_TILES = 30
 DIGITS_SHOWN = 20
-# Frames played a second. The browser eases between them.
+# Frames played a second. The browser interpolates between them.
 PACE = {"plane": 6, "curve": 6, "images": 2, "columns": 4}
 RAW = "raw:"  # begins the names of the arrays that the switch for raw values puts in place
 KEPT = "kept:"  # begins the names of those that stay on the server
@@ -68,20 +68,21 @@ def quantise(images: Array, saturate: bool = True) -> tuple[Array, Array]:
 
 
 def looking(arrays: dict[str, Array], raw: bool) -> dict[str, Array]:
-    """A frame's arrays, with either what was learned or the raw values."""
+    """A frame's arrays, showing either the raw weights or their change since initialization."""
     learned = {name: array for name, array in arrays.items() if not name.startswith((RAW, KEPT))}
     return learned | {name: arrays.get(RAW + name, learned[name]) for name in learned if raw}
 
 
 def tiles_label(arrays: dict[str, Array], raw: bool) -> str:
-    """What has been taken off the weights that a frame's tiles show, if anything."""
+    """A label for what has been subtracted from a frame's weight images, or "" if nothing has."""
     if raw or "left" not in arrays:
         return ""
-    return "now minus start" if arrays["left"] == 1 else "now minus what is left of the start"
+    part = "" if arrays["left"] == 1 else "what is left of the "
+    return f"current minus {part}initial weights"
 
 
 def _kept_filters(network: Network) -> dict[str, Array]:
-    """Each convolution's weights over its biases, to three figures, which halves their size."""
+    """Each convolution's weights stacked on its biases, as float16 to halve their size."""
     return {
         f"{KEPT}{at}": np.vstack([network.weights[at], network.biases[at]]).astype(np.float16)
         for at in range(network.convolutions)
@@ -89,13 +90,13 @@ def _kept_filters(network: Network) -> dict[str, Array]:
 
 
 def filters_in(arrays: dict[str, Array]) -> Filters:
-    """Those that a frame has kept."""
+    """The filters that a frame has stored: each convolution's weights and biases."""
     layers = [array.astype(np.float32) for name, array in arrays.items() if name.startswith(KEPT)]
     return [(layer[:-1], layer[-1:]) for layer in layers]
 
 
 def _weight_counts(config: Config) -> dict[str, Any]:
-    """Without biases: this network's, its filters' alone, and the best dense network's."""
+    """How many weights this network, its filters and the best dense network have, biases aside."""
     shapes = weight_shapes((784, *config.widths, 10), len(config.conv))
     own, dense = np.prod(shapes, axis=1), (784, *PRESETS["mnist-best"].hidden, 10)
     return {
@@ -107,7 +108,7 @@ def _weight_counts(config: Config) -> dict[str, Any]:
 
 
 def part_facts(config: Config) -> dict[str, Any]:
-    """What the browser needs of the activation's record and the loss's. It knows none by name."""
+    """What the browser needs to know about the activation function and the loss function."""
     activation, loss = ACTIVATIONS[config.activation], LOSSES[config.loss]
     return {
         "activationFacts": {
@@ -121,7 +122,7 @@ def part_facts(config: Config) -> dict[str, Any]:
 
 
 class Scenery:
-    """Draws any network on one data set."""
+    """One data set, with the methods that make the scene and frames for any network on it."""
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
@@ -155,7 +156,7 @@ class Scenery:
             if config.conv:
                 scene |= {"conv": config.conv, "weightCounts": _weight_counts(config)}
             return scene | {"credit": config.source.credit}, digits
-        if curve := data.curve:  # drawn as a plane whose x2 is the answer, which no node is told
+        if curve := data.curve:  # drawn as a plane whose x2 is the target, which is not an input
             scene["plane"] = {"bounds": curve.bounds, "axes": curve.axes, "features": ["x1"]}
             scene["plane"] |= {"centre": [curve.centre, 0], "spread": [curve.spread, 1]}
             scene["plane"]["formulas"] = [traced(FEATURES["x1"][1], 2)]
@@ -170,7 +171,7 @@ class Scenery:
         return scene, {"points": self._points(config)}
 
     def _points(self, config: Config) -> Array:
-        """A row for each point drawn: x1, x2, answer, its part, its number for edits.
+        """A row for each point drawn: x1, x2, target, its part, its number for edits.
 
         The parts are 0 for test, 1 for training and 2 for validation.
         """
@@ -198,7 +199,7 @@ class Scenery:
     def thumbnail(
         self, config: Config, network: Network, start: Network, nodes: bool = False
     ) -> dict[str, Array]:
-        """The main picture alone. Images show what has been learned since the `start`."""
+        """The main picture alone. Weight images show the change since the network `start`."""
         if self.kind in ("plane", "curve"):
             return {"weights": flat_weights(network)}
         if self.kind == "columns" or not hides_in_start(start):
@@ -235,5 +236,5 @@ def _built_in(dataset: str, *values: Any) -> Scenery:
 
 
 def scenery_for(config: Config, own: Scenery | None) -> Scenery:
-    """In a worker: the visitor's own data if it came along, or else the config's data set."""
+    """The visitor's own data if given, or else the config's data set. Call it in a worker."""
     return own or _built_in(*config.data_key)

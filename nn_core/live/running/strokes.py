@@ -1,4 +1,4 @@
-"""What a drawing pad may send."""
+"""The limits on the pen strokes that a drawing pad may send."""
 
 from typing import Any
 

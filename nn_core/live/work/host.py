@@ -1,4 +1,4 @@
-"""What all answers share. It holds only caches and uploads, so losing it loses nobody's work."""
+"""The state that all requests share: only caches and uploads, so losing it loses nobody's work."""
 
 import asyncio
 import pickle
@@ -25,15 +25,15 @@ SomeJob = TypeVar("SomeJob", bound=Job)
 CACHE_BYTES = 48_000_000
 WATCHED_BYTES = 110_000_000  # for the runs that players show
 AWAITED_BYTES = 50_000_000  # for all other unfinished work
-REPLY_SECONDS = 0.4  # an answer goes back by about then, with whatever is ready
+REPLY_SECONDS = 0.4  # a reply goes back by about then, with whatever is ready
 
 
 class Dropped(Exception):
-    """Work that could be spared was not done, because other work is waiting."""
+    """Optional work, such as a preview, was skipped because other work is waiting."""
 
 
 def _size(value: Any) -> int:
-    """At most the whole cache, which would refuse anything larger."""
+    """A value's size in bytes, capped at the cache's size, as it would refuse anything larger."""
     size = value.size if isinstance(value, Job) else len(pickle.dumps(value))
     return min(size + 1000, CACHE_BYTES)
 
@@ -43,9 +43,12 @@ def _with_content(function: Callable[..., Result], packed: bytes, *arguments: An
 
 
 class Host:
-    """A key is a tuple. One that names an upload's digest is forgotten with that upload."""
+    """The scheduler, cache, uploads and rooms of one server.
 
-    plays_films = False  # in place of training the runs that running/pretrained.py has
+    A cache key is a tuple. One that holds an upload's digest is forgotten with that upload.
+    """
+
+    plays_films = False  # whether to replay the runs in running/pretrained.py, not train them
 
     def __init__(
         self,
@@ -72,7 +75,7 @@ class Host:
             del self.cache[key]
 
     def tidy(self) -> None:
-        """Let go of what visitors have left behind."""
+        """Free the uploads, jobs and rooms that visitors have left behind."""
         self.uploads.free()
         self.watched.tidy()
         self.awaited.tidy()
@@ -111,7 +114,7 @@ class Host:
     ) -> int:
         """Do slices of a job until `call` asks for no more, or the time is up.
 
-        After its first slice it needs room. If it is still queued for that, return its position.
+        After its first slice it needs memory. If it is still queued for that, return its position.
         """
         until = time.monotonic() + seconds
         advance = partial(job.advance, self.scheduler, call, patience, lane)
@@ -179,7 +182,7 @@ class Host:
     async def opened(
         self, upload: Upload, memory: int, function: Callable[..., Result], *arguments: Hashable
     ) -> Result:
-        """`function(content, *arguments)` as an errand that needs so many bytes of `memory`.
+        """Call `function(content, *arguments)` in the ERRANDS lane, with `memory` bytes to use.
 
         It waits for that much to be free. The result stays with the upload, within the budget.
         """

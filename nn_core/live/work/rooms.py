@@ -29,7 +29,7 @@ def code_of(secret: str) -> str:
 
 
 class Allowance:
-    """So many requests a second, after a first burst."""
+    """A rate limit: `rate` requests a second, after a first `burst`."""
 
     def __init__(self, rate: float, burst: int) -> None:
         self.rate, self.burst, self.left, self.at = rate, burst, float(burst), 0.0
@@ -46,7 +46,7 @@ class Allowance:
 class Plan:
     """All that the teacher decides."""
 
-    revision: int  # of two plans, the higher stands
+    revision: int  # of two plans, the one with the higher revision wins
     until: float
     lesson: str = ""
     moved: int = 0  # the revision at which the class was last sent to its lesson
@@ -66,6 +66,8 @@ class Picture:
 
 @dataclass
 class Seat:
+    """One student in a room: their name, guesses, challenges met and latest network."""
+
     name: str = ""
     guesses: dict[str, int] = field(default_factory=dict)  # by lesson
     met: set[str] = field(default_factory=set)
@@ -82,7 +84,7 @@ class Room:
         self.allowance, self.door = Allowance(10, 40), Allowance(5, MOST_SEATS)
 
     def follow(self, plan: Plan, now: float) -> None:
-        """Take a later plan. Nothing opens a closed room, or gives one more time."""
+        """Adopt the plan if it is newer. No plan can reopen a closed room or extend its life."""
         self.allowance.spend(now)
         self.heard = now
         if (plan.closed or plan.revision > self.plan.revision) and not self.plan.closed:
@@ -126,7 +128,7 @@ class Rooms:
         return self._rooms.get(code)
 
     def lead(self, secret: str, plan: Plan) -> Room:
-        """The room of a secret, opened if need be, after its teacher's report."""
+        """Apply a teacher's plan to the room that has this secret, opening the room if need be."""
         code, now = code_of(secret), self.clock()
         room = self.find(code)
         is_full = len(self._rooms) >= MOST_ROOMS
@@ -141,7 +143,7 @@ class Rooms:
         return room
 
     def _make_space(self) -> None:
-        """A room with students in it never gives way to a new one."""
+        """If the server is full, drop the oldest empty room. One with students is never dropped."""
         if len(self._rooms) < MOST_ROOMS:
             return
         empty = [code for code, room in self._rooms.items() if not room.seats]

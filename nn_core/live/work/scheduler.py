@@ -1,8 +1,8 @@
 """All heavy work queues here, for one of a few workers.
 
-Work says how long it can wait, and whatever falls due first goes first. So a new run overtakes a
-sweep, yet nothing starves. Long work comes in slices, each of which queues afresh, and nothing
-queues for a request that has gone.
+Work says how long it can wait (its patience), and the earliest deadline goes first. So a new run
+overtakes a sweep, yet nothing waits for ever. Long work is cut into short time slices, each of
+which queues again, and nothing queues for a request that has been cancelled.
 """
 
 import asyncio
@@ -27,7 +27,7 @@ SPARE = 5.0  # previews, which are also refused while anything else waits
 # The lanes. Each has its own workers, so that work which cannot be sliced holds up no training.
 SLICES = "slices"
 HERE = "here"  # slices of work on data too large to send to another process
-ERRANDS = "errands"  # figures, tables and photographs: whole, and one at a time to bound memory
+ERRANDS = "errands"  # figures, tables and photos: not sliced, and one at a time to save memory
 
 
 class Abandoned(Exception):
@@ -49,6 +49,8 @@ class _Ticket(NamedTuple):
 
 
 class Lane:
+    """A group of workers, and the queue of calls that wait for one of them."""
+
     def __init__(self, workers: Sequence[Worker]) -> None:
         self.size = len(workers)
         self._idle = list(workers)
@@ -144,7 +146,7 @@ class Scheduler:
 
 
 class Job:
-    """Long work, which any number of requests can share. It moves only while one is waiting."""
+    """Long work that any number of requests can share. It advances only while one is waiting."""
 
     key: tuple[Any, ...] = ()  # in the cache
     done = is_begun = is_faulty = False
@@ -156,7 +158,7 @@ class Job:
         raise NotImplementedError
 
     def take(self, result: Any) -> None:
-        """Take in what a slice gave."""
+        """Store the result of one time slice."""
         raise NotImplementedError
 
     async def advance(
@@ -166,7 +168,7 @@ class Job:
         patience: float,
         lane: str,
     ) -> None:
-        """See one slice done. `call` gives its function and arguments, or None if none is due."""
+        """Run one time slice. `call` gives its function and arguments, or None if none is due."""
         if self._slice is None:
             async with scheduler.turn(patience, lane) as start:
                 if self._slice is None and (wanted := call()):  # another may have come first

@@ -18,7 +18,7 @@ PLACE_SECONDS = 15  # how long a place in the queue is kept for someone who has 
 
 
 class Queued(Exception):
-    """A run must wait for room. Its one argument is its position in the queue, from 1."""
+    """A run must wait for memory. Its one argument is its position in the queue, from 1."""
 
 
 @dataclass
@@ -74,12 +74,12 @@ class Underway:
         return 0
 
     def _holds_much(self, token: str, earlier: Key) -> bool:
-        """Someone with no token is known only by the job that they had `earlier`."""
+        """Whether a visitor holds a large job. Without a token, only the job `earlier` counts."""
         own = (held for key, held in self._held.items() if token or key == earlier)
         return any(token in held.until and held.job.size > SMALL_BYTES for held in own)
 
     def _has_room(self, job: Job, asker: str) -> bool:
-        """If need be, each visitor is left only the job that they asked for last."""
+        """Whether a job fits the budget, if need be after releasing each visitor's older jobs."""
         if self.size + job.size > self.budget:
             holds = sorted(
                 (until, token, at, held.job.key)

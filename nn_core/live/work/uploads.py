@@ -26,7 +26,7 @@ _REMEDY = "Whoever runs it can raise the limit, with --upload-memory"
 
 
 class Gone(Refusal):
-    """The visitor has not given this file, or it has been freed."""
+    """The visitor has not uploaded this file, or it has been freed."""
 
 
 def unpacked(packed: bytes) -> bytes:
@@ -72,11 +72,11 @@ class Upload:
 
     @property
     def least_size(self) -> int:
-        """Without whatever can be made again."""
+        """Its size in bytes, not counting results that can be computed again."""
         return len(self.packed) or self.size
 
     def let_go(self) -> None:
-        """Keep only what has been made of it. `packed` is then empty."""
+        """Free the file's content, but keep the results made from it. `packed` is then empty."""
         self.packed, self.opening = b"", 0
 
 
@@ -88,7 +88,7 @@ class _Visitor:
 
 
 class Uploads:
-    """A file is taken only if every file held can still be opened, so none in use is lost."""
+    """All visitors' files. A new one is accepted only if every file held can still be opened."""
 
     def __init__(
         self,
@@ -127,8 +127,8 @@ class Uploads:
                 f"has {self.budget / 1e6:,.0f} MB for uploads. {_REMEDY}"
             )
         return (
-            "the server is busy: its memory for uploads is full. Try a smaller file, or give this "
-            f"one again in a few minutes. {_REMEDY}"
+            "the server is busy: its memory for uploads is full. Try a smaller file, or upload "
+            f"this one again in a few minutes. {_REMEDY}"
         )
 
     def check(self, needed: int, upload: Upload | None = None) -> None:
@@ -202,7 +202,7 @@ class Uploads:
         """A visitor's file, and the name under which they gave it."""
         name = self.keep(token).get((kind, digest))
         if name is None:
-            raise Gone(f"the server does not have your {kind}: give the file again")
+            raise Gone(f"the server does not have your {kind}: upload the file again")
         self._visitors[token].latest[kind] = digest
         return self._files[digest], name
 

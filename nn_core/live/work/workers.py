@@ -57,11 +57,11 @@ class Thread:
         return asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
 
     def abandon(self) -> None:
-        """A slice is soon over."""
+        """Does nothing: a thread cannot be stopped, and a time slice soon ends."""
 
 
 class Process(Thread):
-    """Its thread only waits for a child process, which ends when this one does."""
+    """A worker that runs calls in a child process, which ends when this process does."""
 
     _child: subprocess.Popen[bytes] | None = None
 
@@ -104,7 +104,7 @@ class Process(Thread):
 
 
 class Errands(Process):
-    """For long calls, which are stopped with their process."""
+    """A worker for long calls that cannot be sliced. Cancelling a call kills its process."""
 
     _retirement: asyncio.TimerHandle | None = None
 
@@ -142,7 +142,7 @@ def _call(child: subprocess.Popen[bytes], function: Callable[..., Any], argument
 
 
 def serve() -> None:
-    """A child's whole life: do each call that comes, until the parent closes the pipe."""
+    """The child process's main loop: run each call that comes, until the parent closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     calls, results, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     while calls.peek(1):  # type: ignore[union-attr]
