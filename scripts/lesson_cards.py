@@ -191,8 +191,8 @@ def unseen_test(config: Config) -> Card:
 
 def dropout(config: Config) -> Card:
     network = start_of(config.replace(hidden=(4, 4), init="large", loss="sigmoid"))
-    return "A diagram of one network, with different nodes switched off in two steps.", [
-        diagram("One step", network, off=["1:1", "1:3", "2:2", "2:3"]),
+    return "A diagram of one network, with different nodes switched off for two examples.", [
+        diagram("One example", network, off=["1:1", "1:3", "2:2", "2:3"]),
         diagram("The next", network, off=["1:2", "1:3", "2:1", "2:4"]),
     ]
 

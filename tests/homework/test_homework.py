@@ -69,6 +69,13 @@ def test_each_student_is_dealt_a_fair_challenge_of_their_own(host, complete):
     assert len(starts) == 4
 
 
+@pytest.mark.parametrize("name", ["neuron", "backpropagation", "initialization", "depth"])
+def test_a_lesson_added_since_the_release_can_be_set_and_solved(ask, host, name):
+    work = solved(host, Assignment("Week 1", (name,), False), "a1")
+    (card,) = finished(ask, view="homework", **work)["lessons"]
+    assert (card["met"], card["card"]) == (True, name)
+
+
 def test_a_lesson_that_cannot_be_set_says_why(ask):
     lessons = ask(view="homework-choices")[0]["lessons"]
     assert [one["name"] for one in lessons if one["leftOff"]] == ["convolutions"]

@@ -191,7 +191,7 @@ def test_on_a_phone_the_result_is_in_sight_of_the_controls(visit_still):
 
 def test_the_feature_maps_keep_their_keys_in_a_lesson(visit):
     page = visit("/Lessons?lesson=convolutions&guess=3&tab=filters&at=0", 1280, 720)
-    expect(page.get_by_text("These products add up to")).to_be_visible()
+    expect(page.get_by_text("products add up to")).to_be_visible()
     page.locator(".gn-maps canvas").press("PageDown")
     page.wait_for_url("**map=1*2*")
     expect(page.get_by_role("button", name="Explain what happened")).to_be_visible()
