@@ -1,6 +1,6 @@
 """A model is a trained network with all that is needed to use it again, kept in one .npz file.
 
-The file holds float32 arrays and one JSON description, and no pickle: see docs/model-file.md.
+The file holds float32 arrays and one JSON description, and no pickle: see docs/architecture.md.
 """
 
 import dataclasses

@@ -1,4 +1,4 @@
-# Publishes Glassnet on GitHub Pages: see docs/publishing.md.
+# Publishes Glassnet on GitHub Pages: see docs/hosting.md.
 name: Publish
 
 on:

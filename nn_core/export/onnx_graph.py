@@ -53,7 +53,7 @@ class _Graph:
 
 
 def onnx_bytes(model: Model) -> bytes:
-    """The contents of an .onnx file. docs/frameworks.md says what it takes and gives."""
+    """The contents of an .onnx file. docs/python.md says what it takes and gives."""
     if find_spec("onnx") is None:
         raise Refusal(NO_ONNX)
     model.check_described("exported")

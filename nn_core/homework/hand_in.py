@@ -1,6 +1,6 @@
 """A hand-in file. It records what was asked too, so that a changed lesson changes no mark.
 
-docs/homework.md gives the format.
+docs/architecture.md gives the format.
 """
 
 import hashlib

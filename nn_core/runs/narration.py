@@ -24,8 +24,8 @@ def _figure(loss: float) -> str:
 
 def initial_weights(config: Config) -> str:
     """How a run's weights begin, to follow "It began with"."""
-    if any(step == 0 for step, *_ in config.hand):
-        return "weights that were set by hand"
+    if count := sum(step == 0 for step, *_ in config.hand):
+        return f"{count} of its parameters set by hand"
     draw, random = INITIALIZATIONS[config.init].function, np.random.default_rng(0)
     roles = layer_roles(len(config.widths) + 1, len(config.conv))
     is_random = any(draw((2, 2), role, random)[0].any() for role in roles)
@@ -38,9 +38,10 @@ def narrate(history: Sequence[Scores], at: int, frames: int, weights: str) -> st
     if not math.isfinite(first + now):
         return ""
     if at <= frames * OPENING_SHARE:
+        begins, was = ("began", "was then") if at else ("begins", "is")
         return (
-            f"The network began with {weights}. "
-            f"Its loss, which measures how wrong it is, was then {_figure(first)}."
+            f"The network {begins} with {weights}. "
+            f"Its loss, which measures how wrong it is, {was} {_figure(first)}."
         )
     earlier = history[max(at - LOOK_BACK, 0)]
     then, since = earlier.train_loss, f"at step {earlier.step:,}"
@@ -49,6 +50,6 @@ def narrate(history: Sequence[Scores], at: int, frames: int, weights: str) -> st
         more = "as the steps adjust the weights" if now < first else "but began lower still"
         return f"The training loss has fallen {figures}, {more}."
     if now > then * (1 + CHANGE):
-        return f"The training loss has risen {figures}, so these steps have made the fit worse."
+        return f"The training loss has risen {figures}, so the fit has become worse."
     level = f"The training loss is {_figure(now)}, about what it was {since}."
     return f"{level} It began at {_figure(first)}."

@@ -1,4 +1,4 @@
-"""How large a table may be. docs/tables.md states the same figures."""
+"""How large a table may be. docs/your-data.md states the same figures."""
 
 from ..config import ceilings
 from ..refusal import Refusal

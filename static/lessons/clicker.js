@@ -1,7 +1,8 @@
 /** A presenter's clicker, which is a keyboard with two keys: on, and back. */
 
+import { followLink } from "../lib/dom.js";
 import { isByPointer, TYPING } from "../lib/keys.js";
-import { isProjecting, screenLink } from "../lib/lessons.js";
+import { isProjecting, screenAddress } from "../lib/lessons.js";
 
 const PAGES = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }; // some send these
@@ -34,7 +35,5 @@ export function onClicker(view, move) {
 
 /** Go to another screen of the page, as a link inside `root` would. */
 export function visit(root, text) {
-  const anchor = root.appendChild(screenLink(text));
-  anchor.click();
-  anchor.remove();
+  followLink(root, screenAddress(text));
 }

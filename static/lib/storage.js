@@ -1,4 +1,4 @@
-/** What the browser keeps for a visitor. docs/app.md gives the format. */
+/** What the browser keeps for a visitor. docs/architecture.md gives the format. */
 
 const KEY = "glassnet";
 const VERSION = 1;
@@ -47,7 +47,6 @@ const lasting = new Store("localStorage", () => ({
   painting: "",
   solved: [],
   lessons: {},
-  wasOfferedTour: false,
 }));
 /** What this tab alone keeps: `read()` and `write(changes)`. */
 export const tab = new Store("sessionStorage", () => ({

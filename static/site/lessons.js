@@ -13,6 +13,7 @@ export default class Lessons extends Part {
     super();
     Object.assign(this, { main, frame, hosts: {} });
     [this.fields, this.projector] = [new Fields(), new Projector()];
+    this.controls = el("div", { class: "site-controls" });
     this.stops.push(onAddress(() => this.follow()));
     this.follow();
   }
@@ -28,6 +29,7 @@ export default class Lessons extends Part {
     for (const [name, { path, options }] of Object.entries(views))
       mount(this.hosts[name], path, options);
     this.fields.show(fields);
+    this.controls.dataset.empty = !fields.length && !views.sliders;
     this.fields.element.style.flex = fields.length;
     this.hosts.sliders?.style.setProperty("flex", views.sliders.options.names.length);
   }
@@ -36,10 +38,10 @@ export default class Lessons extends Part {
     for (const host of Object.values(this.hosts)) unmount(host);
     const host = (name) => [name, el("div", { class: `site-${name}` })];
     this.hosts = Object.fromEntries(Object.keys(views).map(host));
-    const { guide, sliders = null, player } = this.hosts;
+    const { guide, sliders = "", player } = this.hosts;
     if (!guide) return this.main.replaceChildren(...Object.values(this.hosts));
-    const controls = el("div", { class: "site-controls" }, sliders, this.fields.element);
-    const stage = el("div", { class: "site-stage" }, controls, player);
+    this.controls.replaceChildren(sliders, this.fields.element);
+    const stage = el("div", { class: "site-stage" }, this.controls, player);
     this.main.replaceChildren(el("div", { class: "site-lesson" }, guide, stage));
   }
 }

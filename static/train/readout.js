@@ -74,11 +74,11 @@ export class Readout {
     const first = frames[0].scores.train_loss;
     if (scene.atChance !== undefined && first !== null && isAtStart) {
       const chance = `ln ${classes} = ${Math.log(classes).toFixed(3)}`;
-      const start = `First loss ${first < 1000 ? first.toFixed(3) : number(first)}`;
+      const start = `Initial loss ${first < 1000 ? first.toFixed(3) : number(first)}`;
       lines.push(
         scene.atChance
           ? `✓ ${start} ≈ ${chance}, chance level`
-          : `${start}, not ${chance}: the initial weights favoured some classes`,
+          : `${start}, not ${chance}: the weights favoured some classes`,
       );
     }
     if (scores.margin_accuracy !== null) {

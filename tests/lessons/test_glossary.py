@@ -47,7 +47,8 @@ def test_a_lesson_marks_a_term_by_its_words_or_by_its_heading():
 
 def test_each_term_has_one_spelling():
     others = re.compile(
-        r"\b(initialis|optimis(er|at)|regulariz|normaliz(?!e\()|standardiz|back[- ]propagat|over-fit)",
+        r"\b(initialis|optimis(er|at)|regulariz|normaliz(?!e\()"
+        r"|standardiz|back[- ]propagat|over-fit)",
         re.IGNORECASE,
     )
     kinds = (

@@ -16,8 +16,8 @@ def lines(losses):
 
 
 def test_it_tells_of_the_start_and_then_of_a_fall_a_rise_or_neither():
-    assert "began with random weights" in lines([0.6931, 0.5])[0]
-    assert lines([0.6931, 0.5])[0].endswith("was then 0.693.")
+    assert "begins with random weights" in lines([0.6931, 0.5])[0]
+    assert lines([0.6931, *[0.5] * 5])[1].endswith("was then 0.693.")
     assert "fallen from 0.7 at step 0 to 0.25 now, as" in lines([0.7, 0.25])[1]
     assert "risen from 0.7 at step 0 to 1,230 now" in lines([0.7, 1234])[1]
     assert "is 0.699, about what it was at step 0" in lines([0.7, 0.699])[1]

@@ -12,7 +12,9 @@ from nn_core.optimizers import OPTIMIZERS
 from .place import Place
 from .recipe import Parameters
 
-CONTROLS = {name: SETTINGS[name].label for name in ("dataset", *SLIDERS)} | {"more": "Menus and tools"}
+CONTROLS = {name: SETTINGS[name].label for name in ("dataset", *SLIDERS)} | {
+    "more": "Menus and tools"
+}
 PANELS = {"network": "Network", "result": "Boundary or images", "curves": "Loss and accuracy"}
 ON_PROJECTOR = {name: CONTROLS[name] for name in SLIDERS}  # a link's `sliders` names some
 # What a teacher chooses from when sharing: the link's parameter, a label and the choices.

@@ -19,7 +19,7 @@ def test_choose_filters_and_slide_a_window(visit_still):
     expect(page.locator(".st-key-datasets button").last).to_be_in_viewport(ratio=1)
 
     page.locator(PLAYER).get_by_role("button", name="Filters").click()
-    expect(page.get_by_text("These products add up to")).to_be_visible()
+    expect(page.get_by_text("The products add up to")).to_be_visible()
     maps = page.locator(".gn-maps canvas")
     box = maps.bounding_box()
     maps.hover(position={"x": box["width"] / 2 + 1, "y": 0.7 * box["height"]})
@@ -29,6 +29,6 @@ def test_choose_filters_and_slide_a_window(visit_still):
     maps.press("PageUp")
     page.wait_for_url("**map=2*16*")
     page.reload()
-    expect(page.get_by_text("layer 1’s other maps")).to_be_visible()
+    expect(page.get_by_text("layer 1’s other feature maps")).to_be_visible()
     page.go_back()
     page.wait_for_function(f"{LOOK}.layer === 0")

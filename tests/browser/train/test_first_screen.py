@@ -13,7 +13,7 @@ def test_it_says_what_it_is_with_at_most_fifty_controls_and_pictures_as_large_as
     wait_for_step(page, 0)
     headline, line = page.locator(".gn-welcome h2"), page.locator(".gn-verdict p")
     expect(headline).to_contain_text("neural network, learning to tell two kinds of point apart")
-    for key, words in (("Home", "began with random weights"), ("End", "A healthy run")):
+    for key, words in (("Home", "begins with random weights"), ("End", "A healthy run")):
         page.get_by_label("Timeline").press(key)
         expect(line).to_contain_text(words)
         assert page.locator(CONTROLS).count() <= 50

@@ -33,7 +33,7 @@ def shows(page, config):
 
 def test_it_learns_on_opening_and_keeps_a_pause_through_a_reload_and_a_save(visit):
     page = visit(width=1280, height=720)
-    expect(page.get_by_text("First loss 0.6")).to_be_visible()
+    expect(page.get_by_text("Initial loss 0.6")).to_be_visible()
     expect(
         page.get_by_text("Layers 2–8–2 · ReLU · Gradient descent · batches of 10")
     ).to_be_visible()
@@ -56,7 +56,7 @@ def test_it_learns_on_opening_and_keeps_a_pause_through_a_reload_and_a_save(visi
     skip_to_end(page)
     expect(page.locator(".gn-test b")).to_have_text(f"{fit(preset()).final.test_accuracy:.1%}")
     expect(page.get_by_text("A healthy run")).to_be_visible()
-    expect(page.get_by_text("First loss")).to_have_count(0)
+    expect(page.get_by_text("Initial loss")).to_have_count(0)
     assert picture(page, ".gn-boundary") != before
     assert page.locator(".gn-timeline span").all_inner_texts() == [
         "0",

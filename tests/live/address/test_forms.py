@@ -63,7 +63,8 @@ def test_a_lesson_has_a_control_for_each_setting_that_it_names():
     for name, lesson in all_lessons()[0].items():
         form = lessons_form(after(f"lesson={name}&guess=1"))
         sliders = form.views["sliders"].options["names"] if "sliders" in form.views else []
-        assert {*sliders, *(field.name for field in form.fields)} == set(lesson.controls) - {"hand"}
+        wanted = {*lesson.controls, *["depth"] * lesson.offers_depth} - {"hand"}
+        assert {*sliders, *(field.name for field in form.fields)} == wanted
 
 
 def test_save_offers_every_file_and_the_site_only_the_page():
@@ -91,7 +92,7 @@ def test_edits_to_a_sweep_undo_none_that_is_still_unanswered():
     place = after("stopped=x,1", *edits)
     assert place.own == {"sweep": ["hidden=2, 4", "seed=0,1,2,3,4"], "validate": ["1"]}
     fields = sweep_fields(place.link)
-    assert fields["Seeds for each cell"].disabled
+    assert fields["Random seeds for each cell"].disabled
     assert "seed" not in dict(fields["Rows"].options)
     assert not {"none", "hidden"} & set(dict(fields["Columns"].options))
     place = after(place.link, fields["Rows"].edits("none"), fields["Validate"].edits("false"))
