@@ -195,7 +195,7 @@ class Config:
         Choice.of(LOSSES),
     )
     learning_rate: float = _setting(
-        0.2, "Learning rate", "The step size of gradient descent.", _RATE
+        0.2, "Learning rate", "How far each step moves the weights.", _RATE
     )
     l2: float = _setting(0.0, "Lambda (L2)", "L2 regularisation: keeps the weights small.", _LAMBDA)
     l1: float = _setting(

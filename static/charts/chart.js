@@ -8,6 +8,7 @@ import { drawAxes, outlined } from "./axes.js";
 /**
  * @typedef {object} Curve
  * @property {string} label
+ * @property {string} [about] words that the legend adds to the label
  * @property {string} colour
  * @property {object[]} scores each with a `step`
  * @property {string} key which of the scores to draw
@@ -69,11 +70,11 @@ export class Chart {
     this.isScore = measure === "accuracy" || measure === "R²";
     this.text = measure === "accuracy" ? percent : (value) => number(value);
     this.logSwitch.hidden = this.isScore;
-    const key = curves.map((curve) => curve.label + curve.colour).join();
+    const key = curves.map((curve) => curve.label + curve.about + curve.colour).join();
     if (key !== this.legendKey) {
       this.legendKey = key;
-      const entry = ({ label, colour, dashed }) =>
-        lineKey(colour, label, dashed ? "dashed" : "solid");
+      const entry = ({ label, about, colour, dashed }) =>
+        lineKey(colour, about ? `${label} (${about})` : label, dashed ? "dashed" : "solid");
       this.legend.replaceChildren(...curves.map(entry));
     }
     const latest = curves.filter((curve) => !curve.faint && curve.scores.length);

@@ -72,7 +72,8 @@ export class Diagram {
       this.point(edgeAt(this.drawn ?? [], this.surface.locate(event)));
     });
     this.surface.canvas.addEventListener("pointerleave", () => this.point(null));
-    this.hint = el("span", { class: "gn-hint" });
+    const atRest = "Each square shows what a node computes";
+    this.hint = el("span", { class: "gn-hint", "data-at-rest": atRest });
     this.note = el("span");
     const keys = ["positive", "negative"].map((sign) => lineKey(`var(--${sign})`, sign));
     const legend = el("div", { class: "gn-legend" }, ...keys, this.note);

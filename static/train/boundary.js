@@ -29,6 +29,7 @@ export class Boundary {
   setScene(scene, canPaint) {
     this.scene = scene;
     this.grid = null;
+    this.hint.dataset.atRest = scene.classes.length ? "where the prediction changes" : "";
     this.element.dataset.painted = scene.dataset === "painted";
     if (this.painter.setScene(scene, canPaint)) this.points = readPoints(scene.points);
     this.limit = valueLimit(this.points);
@@ -51,10 +52,11 @@ export class Boundary {
     const entries = canPaint
       ? [this.painter.brushes(answers)]
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
-    entries.push(el("span", {}, "● training"), this.heldOut);
     if (classes.length) {
-      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "faint: less sure"));
-    } else {
+      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "faint area: unsure"));
+    }
+    entries.push(el("span", {}, "● training"), this.heldOut);
+    if (!classes.length) {
       const scale = new ScaleLegend();
       scale.show(this.limit * target[2], { centre: target[1] });
       entries.push(scale.element);

@@ -43,7 +43,7 @@ export class Curves {
       if (ghost.scores[0][`${part}_loss`] !== null) {
         curves.push({ ...faint, label: `${part} before`, key: `${part}_${key}`, dashed: true });
       }
-    }
+    } else [curves[0].about, curves[1].about] = ["learned from", "kept aside"];
     const marks = scene.changes.map(([step, rate, l2]) => [
       step,
       `rate ${number(rate)}, λ ${number(l2)}`,

@@ -3,6 +3,7 @@
 import { changed, edit, go, parameters, place } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
+import { remembered } from "../lib/storage.js";
 import { setLabel, setSentence } from "../lib/terms.js";
 import { challengeLine } from "./challenge.js";
 
@@ -20,11 +21,20 @@ export class Footer {
     const fix = () => go([this.fixed, place()?.own].filter(Boolean).join("&"));
     this.fix = el("button", { class: "gn-primary", hidden: "", onclick: fix });
     this.next = el("a", { hidden: "", "data-page": "" }, "See its mistakes");
+    this.lessons = el("a", { hidden: "", href: "Lessons", "data-page": "" }, "Next: try a lesson");
     this.keep = el("button", { hidden: "", onclick: () => edit({ set_keep: this.keeps }) });
     this.element = el(
       "div",
       { class: "gn-footer" },
-      el("div", { class: "gn-verdict" }, this.verdict, this.fix, this.keep, this.next),
+      el(
+        "div",
+        { class: "gn-verdict" },
+        this.verdict,
+        this.fix,
+        this.keep,
+        this.next,
+        this.lessons,
+      ),
       this.recipe,
     );
   }
@@ -38,12 +48,12 @@ export class Footer {
   }
 
   showProblem({ title, text }) {
-    this.fix.hidden = this.keep.hidden = this.next.hidden = true;
+    this.fix.hidden = this.keep.hidden = this.next.hidden = this.lessons.hidden = true;
     this.say("warns", title, text);
   }
 
   showTraining({ trained, step }) {
-    this.fix.hidden = this.keep.hidden = this.next.hidden = true;
+    this.fix.hidden = this.keep.hidden = this.next.hidden = this.lessons.hidden = true;
     this.say("", "", `Training to step ${count(step)}: ${Math.floor((100 * trained) / step)}%`);
   }
 
@@ -62,6 +72,8 @@ export class Footer {
     setText(this.keep, `Keep the ${this.keeps} step`);
     const hasMistakes = verdict && scene.readsDigits && !end.divergedAt && !scene.sealed;
     this.next.hidden = !(allowed.mistakes && hasMistakes);
+    const isHealthy = allowed.lessons && verdict?.tone === "good" && this.next.hidden;
+    this.lessons.hidden = !isHealthy || Object.keys(remembered().lessons).length > 0;
     // Without `model`, which would show an opened file's weights in place of this run's.
     const mistakes = changed(place()?.run ?? "", { model: null, view: "mistakes" });
     this.next.href = new URL(`Draw?${mistakes}`, document.baseURI);

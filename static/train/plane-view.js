@@ -46,7 +46,7 @@ export class PlaneView {
     this.part = this.scene.sealed ? this.scene.judgedOn : "test";
     this.boundary.showHeldOut(this.part, parameters.get("test_points") !== "hidden");
     const hints = [this.scene.sizes.length > 2 && "Click a hidden node to switch it off"];
-    if (this.diagram.annotate) hints.push("Drag a line, or a node for its bias, up or down");
+    if (this.diagram.annotate) hints.push("Drag a connection or a node up or down");
     setText(this.diagram.hint, hints.at(-1) || "");
   }
 

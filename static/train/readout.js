@@ -5,7 +5,7 @@ import { el, setText } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
 import { setLabel } from "../lib/terms.js";
 
-const START_STEPS = 10; // the check of the first loss is about the start, and goes with it
+const START_STEPS = 10; // the initial loss is checked for anyone who pauses this early
 
 function figure(className = "") {
   const parts = [el("span"), el("b"), el("small"), el("small")];
@@ -31,7 +31,7 @@ export class Readout {
 
   /** @param {{nodes: number, train: number, test: number} | null} without scores with some nodes off */
   show(playback, without, { off }, { recorded } = {}) {
-    const { scene, frames, atEnd } = playback;
+    const { scene, frames, atEnd, playing } = playback;
     const scores = atEnd ? playback.end.final : frames[playback.index].scores;
     const classes = scene.classes.length;
     const part = scene.judgedOn;
@@ -70,7 +70,7 @@ export class Readout {
     if (atEnd && playback.end.best?.isKept) {
       lines.push(`Kept step ${count(playback.end.best.step)}, with the lowest validation loss`);
     }
-    const isAtStart = scores.step === 0 || (scores.step <= START_STEPS && !atEnd);
+    const isAtStart = !playing && (scores.step === 0 || (scores.step <= START_STEPS && !atEnd));
     const first = frames[0].scores.train_loss;
     if (scene.atChance !== undefined && first !== null && isAtStart) {
       const chance = `ln ${classes} = ${Math.log(classes).toFixed(3)}`;

@@ -77,6 +77,7 @@ def offer(place: Place) -> Offer:
         "fix": "more" in shown,
         "paint": is_editable(place) or is_canvas,
         "mistakes": not projecting and not is_handout,
+        "lessons": not projecting and not is_handout,
         "panels": panels,
     }
     return Offer(projecting, is_handout, shown, player, control_notes + panel_notes)

@@ -1,4 +1,4 @@
-"""What a newcomer meets: the headline, a calm screen, the tour, and words that explain themselves."""
+"""What a newcomer meets: the headline, a calm screen, the tour and the glossary."""
 
 from playwright.sync_api import expect
 

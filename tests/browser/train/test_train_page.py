@@ -33,12 +33,14 @@ def shows(page, config):
 
 def test_it_learns_on_opening_and_keeps_a_pause_through_a_reload_and_a_save(visit):
     page = visit(width=1280, height=720)
+    wait_for_step(page, 0)
+    page.get_by_label("Timeline").press("Home")
     expect(page.get_by_text("Initial loss 0.6")).to_be_visible()
     expect(
         page.get_by_text("Layers 2–8–2 · ReLU · Gradient descent · batches of 10")
     ).to_be_visible()
     assert page.get_by_role("slider").count() == 4  # three, and the timeline
-    page.goto(f"{page.url}&at=16")  # between two frames
+    page.goto(f"{page.url.partition('?')[0]}?at=16")  # between two frames
     page.wait_for_url("**at=17")
     page.get_by_label("Timeline").focus()
     page.get_by_label("Timeline").blur()
@@ -170,9 +172,9 @@ def test_mnist_shows_what_was_learned_and_menus_leave_its_run_alone(visit_still)
     page.evaluate(f"window.kept = document.querySelector('{PLAYER}').player.playback")
     for _ in range(3):
         press(page, "Learning", exact=False)
-        expect(page.get_by_text("Learning rate decay")).to_be_visible()
+        expect(page.get_by_role("combobox", name="Learning rate decay")).to_be_visible()
         page.keyboard.press("Escape")
-        expect(page.get_by_text("Learning rate decay")).to_have_count(0)
+        expect(page.get_by_role("combobox", name="Learning rate decay")).to_have_count(0)
     assert state(page, "player.playback === window.kept")
     skip_to_end(page)
     expect(page.locator(".gn-test")).to_contain_text("all 10,000")

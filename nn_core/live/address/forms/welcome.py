@@ -41,10 +41,10 @@ def _task(config: Config) -> str:
 
 
 def welcome(config: Config, has_sliders: bool, offers_tour: bool) -> View:
-    next_move = "Move a slider to train it again." if has_sliders else "Press play to watch it."
+    next_move = "Move a slider below." if has_sliders else "Press Play to watch."
     options = {
         "headline": f"This is a neural network, learning to {_task(config)}.",
-        "sentence": f"It learns by backpropagation. {next_move}",
+        "sentence": f"It learns from its mistakes, by backpropagation. {next_move}",
         "offersTour": offers_tour,
     }
     return View("train/welcome", options)
