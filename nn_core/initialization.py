@@ -61,8 +61,8 @@ class Initialization:
 INITIALIZATIONS = {
     "auto": Initialization(
         sized_to_fit,
-        "He (scaled random)",
-        "He initialization draws smaller random weights for a layer with more inputs.",
+        "Automatic (He)",
+        "He initialization scales random weights to each layer. With no hidden layer, all are 0.",
     ),
     "zeros": Initialization(
         all_zero,

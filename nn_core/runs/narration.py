@@ -43,6 +43,8 @@ def narrate(history: Sequence[Scores], at: int, frames: int, weights: str) -> st
             f"The network {begins} with {weights}. "
             f"Its loss, which measures how wrong it is, {was} {_figure(first)}."
         )
+    if at == frames - 1:
+        return f"Training has ended. It took the loss from {_figure(first)} to {_figure(now)}."
     earlier = history[max(at - LOOK_BACK, 0)]
     then, since = earlier.train_loss, f"at step {earlier.step:,}"
     figures = f"from {_figure(then)} {since} to {_figure(now)} now"

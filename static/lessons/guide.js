@@ -88,8 +88,7 @@ export default class Guide extends View {
     if (lesson?.name !== here.get("lesson")) return;
     const names = Object.keys(PARTS);
     const part = names.find((name) => name === here.get("part")) ?? names[0];
-    const at = lesson.isPaused ? 0 : null;
-    const start = changed(opening(lesson.name), { guess: lesson.guess, part, set_defaults: 1, at });
+    const start = changed(opening(lesson.name), { guess: lesson.guess, part, set_defaults: 1 });
     const reset = screenLink(start, "gn-quiet", "Reset the settings");
     this.reset.replaceChildren(lesson.isChanged ? reset : "");
 
@@ -97,7 +96,8 @@ export default class Guide extends View {
     const content = JSON.stringify([steady, part, isProjecting()]);
     if (content === this.content) return; // an open hint stays open
     // Such a lesson is about the weights before training, so a student's turn begins at step 0.
-    const rewinds = lesson.isPaused && part !== "Explain" && (this.part || !here.has("at"));
+    const isNewTurn = this.part ? part !== this.part : !here.has("at");
+    const rewinds = lesson.isPaused && part !== "Explain" && isNewTurn;
     Object.assign(this, { content, part });
     setText(this.title, `${lesson.position}. ${lesson.title}`);
     this.tabs.show(Object.fromEntries(names.map((name) => [name, name])), part);
@@ -112,6 +112,6 @@ export default class Guide extends View {
     this.words.scrollTop = 0;
     this.next.replaceChildren(next);
     if (hadFocus) next.focus({ preventScroll: true });
-    if (rewinds) edit({ at }, { replace: true });
+    if (rewinds) edit({ at: 0 }, { replace: true });
   }
 }

@@ -27,6 +27,15 @@ export function pageOf({ pathname } = location) {
   return pathname.split("/").at(-1);
 }
 
+/** Whether a parameter says how the page is shown (embedded or projected), not what it shows. */
+export const isVenue = (name) => name.startsWith("embed") || name === "projector";
+
+/** The address of a page, with some parameters. An embedded or projected page stays so. */
+export function addressOfPage(page, own = "") {
+  const venue = [...parameters()].filter(([name]) => isVenue(name));
+  return `./${page}?${new URLSearchParams([...new URLSearchParams(own), ...venue])}`;
+}
+
 /** The latest description of the address by Python: its `run`, `own`, `sliders`, `notes`, and more. */
 export function place() {
   return current;

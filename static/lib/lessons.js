@@ -1,6 +1,6 @@
 /** What the lessons' views share: a lesson's words, links between screens, and progress. */
 
-import { changed, link, onAddress, parameters } from "./address.js";
+import { changed, isVenue, link, onAddress, parameters } from "./address.js";
 import { el } from "./dom.js";
 import { addressOf, isHomework, keepLesson, work } from "./homework.js";
 import { loadSheet } from "./mount.js";
@@ -26,9 +26,6 @@ export function prose(tag, html) {
 export function isProjecting() {
   return ["1", "true"].includes(parameters().get("projector"));
 }
-
-/** Whether a parameter says how the page is shown (embedded or projected), not what it shows. */
-const isVenue = (name) => name.startsWith("embed") || name === "projector";
 
 /** The address of another screen of this page. An embedded or projected page stays so. */
 export function screenAddress(text) {

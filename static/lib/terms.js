@@ -3,7 +3,7 @@
  * whether this module marked it or Python did: see nn_core/lessons/glossary.py.
  */
 
-import { parameters } from "./address.js";
+import { addressOfPage, parameters } from "./address.js";
 import { readTheme } from "./colours.js";
 import { el, placeBeside, setText } from "./dom.js";
 import { Channel } from "./transport.js";
@@ -53,11 +53,14 @@ function mark(element, text, tabindex) {
   }
   const node = (piece) =>
     piece.title ? el("dfn", { "data-term": piece.title, tabindex }, piece.words) : new Text(piece);
-  const [fresh, old] = [piecesOf(text).map(node), [...element.childNodes]];
-  const isLike = (each, at) => (at % 2 ? each.isEqualNode(old[at]) : old[at] instanceof Text);
-  if (fresh.length !== old.length || !fresh.every(isLike)) return element.replaceChildren(...fresh);
   // When only its figures change, a sentence's terms stay, and so keep the focus.
-  for (const [at, each] of fresh.entries()) setText(old[at], each.textContent);
+  const [fresh, old] = [piecesOf(text).map(node), [...element.childNodes]];
+  for (const [at, each] of fresh.entries()) {
+    if (!old[at]) element.append(each);
+    else if (old[at].dataset?.term === each.dataset?.term) setText(old[at], each.textContent);
+    else old[at].replaceWith(each);
+  }
+  for (const each of old.slice(fresh.length)) each.remove();
 }
 
 /** As `setText`, for a sentence. Its terms can be tapped, or reached with Tab. */
@@ -77,12 +80,12 @@ export function sentence(tag, text, attributes) {
   return element;
 }
 
-/** The link to the lesson that shows a term. */
+/** The link to the lesson that shows a term, unless it would lead out of a task or to this page. */
 export function lessonLink({ lesson, lessonTitle }) {
-  if (!lessonTitle) return "";
-  const venue = [...parameters()].filter(([name]) => /^(embed|projector)/.test(name));
-  const query = new URLSearchParams([["lesson", lesson], ...venue]);
-  const href = new URL(`Lessons?${query}`, document.baseURI);
+  const here = parameters();
+  const isHandedOut = here.has("controls") || here.has("homework");
+  if (!lessonTitle || isHandedOut || here.get("lesson") === lesson) return "";
+  const href = addressOfPage("Lessons", { lesson });
   return el("a", { href, "data-page": "" }, `Lesson: ${lessonTitle}`);
 }
 
@@ -99,7 +102,11 @@ async function show(element) {
   if (!term || open?.element === element || document.activeElement !== element) return;
   close();
   const content = [el("b", {}, term.title), el("p", {}, term.meaning), lessonLink(term)];
-  const card = el("div", { class: "gn gn-callout", id: CARD, role: "note" }, ...content);
+  const card = el(
+    "div",
+    { class: "gn gn-callout", id: CARD, role: "note", tabindex: -1 },
+    ...content,
+  );
   // Streamlit gives its colours to each view, and not to the page.
   (document.querySelector("[data-view=shell]") ?? document.body).append(card);
   readTheme(card);

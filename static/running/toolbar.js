@@ -103,11 +103,13 @@ export class Toolbar extends Part {
     // Each is there only while it applies.
     const { atEnd, divergedAt } = playback;
     const isPaused = !playing && !atEnd && step > 0;
+    const focused = this.element.querySelector(":focus");
     this.branch.hidden = !(tools && (isPaused || this.isFinishing));
     this.longer.hidden = !(tools && atEnd && options.longer && !divergedAt && scene.rows[0]);
     this.speedPicker.hidden = !this.longer.hidden;
     this.defaults.hidden = !(tools && options.defaults && this.branch.hidden);
     setText(this.defaults, `Use the defaults for ${options.defaults}`);
+    if (focused?.hidden) this.play.focus({ preventScroll: true });
     this.element.dataset.tools = tools;
   }
 }

@@ -1,6 +1,6 @@
 /** Help, in the bar of every page: the tour, the keys and the whole glossary. */
 
-import { onAddress, pageOf } from "../lib/address.js";
+import { changed, onAddress, pageOf } from "../lib/address.js";
 import { el, followLink, showDialog } from "../lib/dom.js";
 import { glossary, lessonLink } from "../lib/terms.js";
 import { wantTour } from "../lib/tour-request.js";
@@ -52,8 +52,12 @@ export default class Help extends View {
 
   tour() {
     this.box.close();
-    const href = new URL(`./?${linkFor({ pathname: "" })}`, document.baseURI);
-    if (pageOf()) followLink(this.root, href);
+    const whole = changed(linkFor({ pathname: "" }), {
+      controls: null,
+      panels: null,
+      projector: null,
+    });
+    if (pageOf()) followLink(this.root, `./?${whole}`);
     wantTour();
   }
 }

@@ -5,6 +5,7 @@ import { el } from "../lib/dom.js";
 const opened = () => [...document.querySelectorAll(".site-menu[open]")];
 
 addEventListener("click", (event) => {
+  if (event.target.closest?.(".gn-callout")) return; // the meaning of a term in a menu
   for (const each of opened()) each.open = event.composedPath().includes(each);
 });
 addEventListener("keydown", ({ key }) => {

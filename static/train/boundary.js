@@ -53,7 +53,7 @@ export class Boundary {
       ? [this.painter.brushes(answers)]
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
     if (classes.length) {
-      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "faint area: unsure"));
+      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "faint: unsure"));
     }
     entries.push(el("span", {}, "● training"), this.heldOut);
     if (!classes.length) {

@@ -1,6 +1,6 @@
 /** Under the pictures: what is happening, how the run went once it has ended, and its recipe. */
 
-import { changed, edit, go, parameters, place } from "../lib/address.js";
+import { addressOfPage, changed, edit, go, parameters, place } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
 import { remembered } from "../lib/storage.js";
@@ -21,7 +21,7 @@ export class Footer {
     const fix = () => go([this.fixed, place()?.own].filter(Boolean).join("&"));
     this.fix = el("button", { class: "gn-primary", hidden: "", onclick: fix });
     this.next = el("a", { hidden: "", "data-page": "" }, "See its mistakes");
-    this.lessons = el("a", { hidden: "", href: "Lessons", "data-page": "" }, "Next: try a lesson");
+    this.lessons = el("a", { hidden: "", "data-page": "" }, "Next: try a lesson");
     this.keep = el("button", { hidden: "", onclick: () => edit({ set_keep: this.keeps }) });
     this.element = el(
       "div",
@@ -74,23 +74,28 @@ export class Footer {
     this.next.hidden = !(allowed.mistakes && hasMistakes);
     const isHealthy = allowed.lessons && verdict?.tone === "good" && this.next.hidden;
     this.lessons.hidden = !isHealthy || Object.keys(remembered().lessons).length > 0;
+    if (!this.lessons.hidden) this.lessons.href = addressOfPage("Lessons");
     // Without `model`, which would show an opened file's weights in place of this run's.
     const mistakes = changed(place()?.run ?? "", { model: null, view: "mistakes" });
     this.next.href = new URL(`Draw?${mistakes}`, document.baseURI);
 
+    // A goal that is only about the initial weights says nothing of how training went.
+    const isChallenge = parameters().get("part") === "Challenge";
+    const isChecked = atEnd && end.check && (!end.check.isOfStart || isChallenge || end.divergedAt);
     const start = options.from ? `step ${count(options.from)}` : "the start";
     if (previewing) this.say("", `Showing ${scene.label}`, PREVIEWS[previewing](start));
     else if (!scene.rows[0]) this.showEmpty(allowed.paint);
     else if (options.from && options.from === options.at) {
       const how = "Move Learning rate or Lambda, and the run goes on from here with the new value.";
       this.say("", `Paused at step ${count(options.from)}`, how);
-    } else if (atEnd && end.check) this.say(...challengeLine(end, parameters(), isBehind));
+    } else if (isChecked) this.say(...challengeLine(end, parameters(), isBehind));
     else if (verdict) this.say(verdict.tone, verdict.title, verdict.text);
     else if (target !== null && playback.trained < playback.step) this.showTraining(playback);
     else {
-      const wait = scene.seconds
-        ? ` All ${count(scene.steps)} steps take about ${duration(scene.seconds)}, and run only while you watch.`
-        : "";
+      const wait =
+        scene.seconds && !atEnd
+          ? ` All ${count(scene.steps)} steps take about ${duration(scene.seconds)}, and run only while you watch.`
+          : "";
       this.say("", "", playback.frames[playback.index].scores.says + wait, playback.playing);
     }
   }

@@ -40,7 +40,7 @@ function drawn({ kind, classes, sizes }) {
     data(
       `Each point in the large picture is one example. The network is given ${inputs}, and must predict ${answer}.`,
     ),
-    [".gn-diagram, .gn-inside", "The network", network],
+    [".gn-diagram", "The network", network],
     [".gn-boundary", ...result],
   ];
 }
@@ -57,7 +57,7 @@ function images({ target: [thing], sizes }) {
     "stronger the colour, the more that pixel counts.";
   const zero =
     thing === "digit" ? " Look at the 0: ink in its middle should count against it." : "";
-  const panel = ".gn-class-images, .gn-inside";
+  const panel = ".gn-class-images";
   return [
     data("Each example is an image of 28×28 pixels, so the network has 784 inputs."),
     [panel, "One image for each class", `The network gives each class a score. ${meaning}`],
@@ -77,7 +77,11 @@ function columns({ classes }) {
     : "Each dot compares one row's predicted value with its true value.";
   return [
     data("Each row of your table is one example, and its columns are the network's features."),
-    [".gn-columns, .gn-inside", "The network", "This shows how each feature moves the prediction."],
+    [
+      ".gn-columns:not(.gn-columns + *)",
+      "The network",
+      "This shows how each feature moves the prediction.",
+    ],
     [".gn-columns + .gn-columns", "The predictions", `${results} The diagonal is exactly right.`],
   ];
 }

@@ -1,5 +1,6 @@
 /** The tour: a card beside each of the real panels in turn. The page goes on working under it. */
 
+import { addressOfPage, edit } from "../lib/address.js";
 import { el, placeBeside, setText } from "../lib/dom.js";
 import { setSentence } from "../lib/terms.js";
 import { Part } from "../lib/view.js";
@@ -15,8 +16,7 @@ export class Tour extends Part {
     this.back = el("button", { onclick: () => this.move(-1) }, "Back");
     this.next = el("button", { class: "gn-primary", onclick: () => this.move(1) });
     this.close = el("button", { class: "gn-quiet", onclick: () => this.end() }, "End the tour");
-    const href = new URL("Lessons", document.baseURI);
-    this.lessons = el("a", { href, "data-page": "" }, "Go to the lessons");
+    this.lessons = el("a", { "data-page": "" }, "Go to the lessons");
     this.card = el(
       "div",
       { class: "gn gn-callout gn-tour", role: "dialog", "aria-label": "Tour" },
@@ -31,13 +31,15 @@ export class Tour extends Part {
   begin() {
     this.end();
     this.at = 0;
+    this.lessons.href = addressOfPage("Lessons");
+    edit({ tab: null, curve: null }); // it explains the pictures that a run opens with
     this.root.append(this.ring, this.card);
     this.follow();
     this.next.focus({ preventScroll: true });
   }
 
   move(way) {
-    this.at += way;
+    this.at = Math.max(Math.min(this.at, this.length - 1) + way, 0);
     if (this.at >= this.length) this.end();
     else if (!this.at) this.next.focus(); // Back is about to go
   }
@@ -70,6 +72,7 @@ export class Tour extends Part {
   end() {
     cancelAnimationFrame(this.frame);
     this.panel = null;
+    if (this.card.contains(document.activeElement)) inSight(".gn-sliders input")?.focus();
     this.ring.remove();
     this.card.remove();
   }

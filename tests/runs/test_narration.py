@@ -12,7 +12,7 @@ from nn_core.training import begin
 
 def lines(losses):
     history = [Scores(10 * at, loss, 0, 0, 0, 0, 0) for at, loss in enumerate(losses)]
-    return [narrate(history, at, len(losses), "random weights") for at in range(len(losses))]
+    return [narrate(history, at, len(losses) + 1, "random weights") for at in range(len(losses))]
 
 
 def test_it_tells_of_the_start_and_then_of_a_fall_a_rise_or_neither():
@@ -22,6 +22,8 @@ def test_it_tells_of_the_start_and_then_of_a_fall_a_rise_or_neither():
     assert "risen from 0.7 at step 0 to 1,230 now" in lines([0.7, 1234])[1]
     assert "is 0.699, about what it was at step 0" in lines([0.7, 0.699])[1]
     assert lines([0.7, *[9] * 10, 5])[-1].endswith("to 5 now, but began lower still.")
+    ending = narrate([Scores(at, 2 - at, 0, 0, 0, 0, 0) for at in (0, 1)], 1, 2, "")
+    assert ending == "Training has ended. It took the loss from 2 to 1."
     assert lines([0.7, float("inf")])[1] == ""
 
 

@@ -29,9 +29,6 @@ def draw(field: Field, **style: Any) -> None:
         with st.container(key="widths", horizontal=True, gap="xsmall"):
             for box in nodes[: int(str(depth.value))]:
                 draw(box, width=130)
-    elif field.kind == "groups":
-        for part in field.parts:
-            draw(part)
     elif field.kind == "buttons":
         with st.container(horizontal=not field.closes, gap="xsmall" if field.closes else "small"):
             for each in field.buttons:
@@ -101,6 +98,7 @@ def widget(field: Field, send: Callable[[Edits], None], **style: Any) -> Edits:
         case "tabs":
             held = st.segmented_control(label, labels, default=held, required=True, **shared)
         case "datasets":
+            _head_groups(field)
             held = st.pills(label, labels, default=held, required=True, wrap=True, **shared)
         case "several":
             shared.setdefault("wrap", True)
@@ -110,6 +108,16 @@ def widget(field: Field, send: Callable[[Edits], None], **style: Any) -> Edits:
         case _:
             held = st.text_input(label, held, **shared)
     return edits(held)
+
+
+def _head_groups(field: Field) -> None:
+    """Styles give each group its heading. With a widget for each, a quick click could be lost."""
+    rules, place = [], 1
+    for group in field.parts:
+        first = f".stApp .st-key-datasets button:nth-of-type({place})"
+        rules.append(f'{first} {{ --heading: "{group.label}"; --begins: 1; }}')
+        place += len(group.options)
+    st.html(f"<style>{' '.join(rules)}</style>")
 
 
 def _key(field: Field) -> str:
@@ -126,7 +134,7 @@ def _held(field: Field) -> Any:
             return text == "true"
         case "several":
             return text.split(",") if text else []
-        case "choice" | "tabs" | "datasets":
+        case "choice" | "tabs":
             return text if text in dict(field.options) else None
     return field.value
 

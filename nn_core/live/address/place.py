@@ -312,7 +312,9 @@ def _defaults(place: Place, _: str) -> Place:
     """The data set's own network, on the data as it is; or a lesson's own settings."""
     network = {name: getattr(place.defaults, name) for name in NETWORK}
     config = place.defaults if place.lesson else place.config.replace(**network)
-    return place.opening(config, layers=None)
+    opened = place.opening(config, layers=None)
+    is_paused = place.lesson and place.lesson.is_paused
+    return replace(opened, marks=opened.marks | {"at": 0}) if is_paused else opened
 
 
 def _earlier(place: Place, link: str) -> Place:

@@ -13,7 +13,7 @@ function comparison(sizes) {
   if (!first) return "No gradient reaches layer 1. ";
   if (!last) return "";
   const times = first < last ? last / first : first / last;
-  if (times < 1.5) return "Layer 1’s gradient is about as large as the output layer’s. ";
+  if (times < 1.05) return "Layer 1’s gradient is about as large as the output layer’s. ";
   const how = first < last ? "smaller" : "larger";
   return `Layer 1’s gradient is ${number(times, 2)} times ${how} than the output layer’s. `;
 }

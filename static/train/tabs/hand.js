@@ -1,6 +1,5 @@
 /** The By hand tab: drag or type any weight or bias of the diagram. The address keeps the edits. */
 
-import { outlined } from "../../charts/axes.js";
 import { edgeAt, ends } from "../../charts/layout.js";
 import { edit, parameters } from "../../lib/address.js";
 import { theme } from "../../lib/colours.js";
@@ -160,12 +159,14 @@ export default class Hand {
       if (at !== chosen && edges.length > MOST_LABELS) return;
       const text = prefix + number(Math.round(100 * exact[at]) / 100, 4);
       context.font = surface.font(0.95, at === chosen ? 700 : 500);
-      const half = context.measureText(text).width / 2 + 4;
+      const half = context.measureText(text).width / 2 + 2;
       const middle = Math.max(half, Math.min(x, surface.width - half));
-      if (at !== chosen) return outlined(context, text, middle, y, theme.text, theme.background);
-      context.fillStyle = theme.text;
-      context.fillRect(middle - half, y - 0.65 * surface.em, 2 * half, 1.3 * surface.em);
-      context.fillStyle = theme.background;
+      // Each has a plain ground, or a line through it would hide its minus sign.
+      const [ground, ink] =
+        at === chosen ? [theme.text, theme.background] : [theme.background, theme.text];
+      context.fillStyle = ground;
+      context.fillRect(middle - half, y - 0.55 * surface.em, 2 * half, 1.1 * surface.em);
+      context.fillStyle = ink;
       context.fillText(text, middle, y);
     };
     context.textAlign = "center";

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.harness import skip_to_end, wait_for_step
-from tests.browser.pages import go, link, new_run, press
+from tests.browser.pages import go, link, new_run, press, shown
 
 CONTROLS = ":is(a[href], button, input, select, summary, [role=application]):visible"
 
@@ -31,6 +31,16 @@ def test_it_says_what_it_is_with_at_most_fifty_controls_and_pictures_as_large_as
         new_run(page, page.locator(".st-key-datasets").get_by_text(dataset).click)
         expect(headline).to_contain_text(task)
         expect(page.locator(".st-key-datasets [data-selected=true]")).to_have_text([dataset])
+
+
+def test_a_meaning_stays_open_while_the_figures_beside_its_term_change(visit):
+    page = visit("/?steps=100000")
+    wait_for_step(page, 1)
+    page.locator(".gn-clock dfn").click()
+    expect(page.get_by_role("note")).to_contain_text("One pass")
+    page.get_by_role("note").locator("p").click()
+    wait_for_step(page, int(shown(page, "step")) + 20)
+    expect(page.get_by_role("note")).to_contain_text("One pass")
 
 
 def tour_titles(page):
@@ -66,7 +76,7 @@ def test_the_tour_is_offered_once_and_is_always_under_help(visit_still):
         "Your turn: move a slider",
     ]
 
-    page.goto(f"{page.url.partition('?')[0]}?dataset=mnist&steps=5")
+    page.goto(f"{page.url.partition('?')[0]}?dataset=mnist&steps=5&tab=layers")
     wait_for_step(page, 0)
     expect(page.locator(".gn-welcome h2")).to_contain_text("digits")
     expect(offer).to_be_hidden()
@@ -75,6 +85,7 @@ def test_the_tour_is_offered_once_and_is_always_under_help(visit_still):
     press(page, "Help")
     press(page, "Take the tour")
     wait_for_step(page, 0)
+    page.locator(".gn-class-images").wait_for()
     assert tour_titles(page)[1:3] == ["One image for each class", "How to read the colours"]
 
 
@@ -102,6 +113,10 @@ def test_a_term_gives_its_meaning_to_a_tap_or_the_keyboard_and_leads_to_its_less
     page.locator(".gn-predict h2").wait_for()
     assert link(page) == {"lesson": "backpropagation"}
     expect(card).to_have_count(0)
+
+    page.locator(".gn-predict dfn", has_text="Backpropagation").click()
+    expect(card).to_contain_text("chain rule")
+    expect(card.get_by_role("link")).to_have_count(0)  # this is its lesson
 
     press(page, "Help")
     page.get_by_role("searchbox").fill("mini-batch")

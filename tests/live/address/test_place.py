@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from nn_core import preset
 from nn_core.config import SETTINGS, ceilings
 from nn_core.config.controls import stops_for
+from nn_core.lessons.reading import all_lessons
 from nn_core.live.address.place import query, read_place
 
 
@@ -169,3 +170,11 @@ def test_a_table_and_its_columns_come_back_with_its_data_set():
 def test_a_refusal_names_the_apps_own_limit():
     for typed in ("0", "5000"):
         assert "from 1 to 1,024" in read_place(f"set_batch_size={typed}").notes[0]
+
+
+def test_resetting_a_lesson_that_waits_at_step_0_makes_it_wait_again():
+    def reset(name):
+        return read_place(f"lesson={name}&guess=1&at=9&set_defaults=1", lambda: all_lessons()[0])
+
+    assert reset("neuron").marks["at"] == 0
+    assert "at" not in reset("line").marks

@@ -14,8 +14,7 @@ Kind = Literal[
     "switch",  # "true" or "false"
     "choice",  # one of the options, from a drop-down list
     "tabs",  # one of the options, which are side by side
-    "datasets",  # one of the options, each with its picture
-    "groups",  # one choice, whose options are shared out among its parts
+    "datasets",  # one of the options, each with its picture. Its parts are their groups
     "several",  # some of the options, with commas between
     "columns",  # some of a table's columns, as a list, since their names can hold commas
     "buttons",

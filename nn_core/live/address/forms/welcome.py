@@ -22,13 +22,15 @@ def _group_of(name: str) -> str:
 
 
 def dataset_picker(config: Config, labels: Mapping[str, str]) -> Field:
-    def part(at: int, group: str) -> Field:
+    def part(group: str) -> Field:
         options = [(name, label) for name, label in labels.items() if _group_of(name) == group]
-        name = f"dataset_{at}"
-        return Field("datasets", name, group, config.dataset, options, parameter="set_dataset")
+        return Field("datasets", group, group, options=options)
 
-    parts = [part(at, group) for at, group in enumerate(_GROUPS)]
-    return Field("groups", "dataset", SETTINGS["dataset"].label, config.dataset, parts=parts)
+    parts, label = [part(group) for group in _GROUPS], SETTINGS["dataset"].label
+    options = [option for each in parts for option in each.options]
+    return Field(
+        "datasets", "dataset", label, config.dataset, options, parts=parts, unlabelled=True
+    )
 
 
 def _task(config: Config) -> str:
@@ -41,10 +43,10 @@ def _task(config: Config) -> str:
 
 
 def welcome(config: Config, has_sliders: bool, offers_tour: bool) -> View:
-    next_move = "Move a slider below." if has_sliders else "Press Play to watch."
+    next_move = "Move a slider below." if has_sliders else ""
     options = {
         "headline": f"This is a neural network, learning to {_task(config)}.",
-        "sentence": f"It learns from its mistakes, by backpropagation. {next_move}",
+        "sentence": f"It learns from its mistakes, by backpropagation. {next_move}".strip(),
         "offersTour": offers_tour,
     }
     return View("train/welcome", options)

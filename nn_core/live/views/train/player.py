@@ -152,6 +152,7 @@ async def _end(live: LiveRun, place: Place) -> dict[str, Any]:
         end["withOff"] = _figures(await live.inspect(_final), place)
     if place.lesson:
         end["check"] = await live.inspect(check, place.lesson.goal) | {"lesson": place.lesson.name}
+        end["check"]["isOfStart"] = place.lesson.is_paused
     elif isinstance(finding := live.verdict, Finding):
         end["verdict"] = {"title": finding.title, "text": finding.evidence, "tone": "warns"}
         if finding.fix:
