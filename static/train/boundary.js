@@ -53,7 +53,8 @@ export class Boundary {
       ? [this.painter.brushes(answers)]
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
     if (classes.length) {
-      entries.push(el("span", {}, lossFacts.margin ? "thin lines: margins" : "faint: unsure"));
+      const unsure = [el("i", { class: "gn-unsure" }), "unsure"];
+      entries.push(el("span", {}, ...(lossFacts.margin ? ["thin lines: margins"] : unsure)));
     }
     entries.push(el("span", {}, "● training"), this.heldOut);
     if (!classes.length) {
