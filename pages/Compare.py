@@ -2,18 +2,17 @@
 
 import streamlit as st
 
-from nn_core.lessons.glossary import marked
 from nn_core.live.address.forms.compare import compare_form
 from ui.compare.sweep_form import sweep_form
 from ui.shell import browser, frame
-from ui.shell.fields import draw
+from ui.shell.fields import caption, draw
 
 form = compare_form(browser.place(), lambda: browser.recall("pins"))
 
 actions = frame.bar("Compare")
 frame.style("compare/side.css")
 with actions, st.container(key="compare-purpose"):
-    st.caption(marked(form.purpose), unsafe_allow_html=True)
+    caption(form.purpose)
 
 with st.container(key="compare", horizontal=True, gap="medium"):
     with st.container(key="compare-side", width=290, gap="xsmall"):

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from nn_core.lessons.glossary import marked
 from nn_core.live.address.forms.draw import view_field
 from nn_core.live.views.draw.pad import LIMITS
 from ui.draw.picture_inputs import given, picture_inputs
 from ui.shell import browser, frame, server
-from ui.shell.fields import draw
+from ui.shell.fields import caption, draw
 from ui.shell.model_opener import model_uploader
 from ui.shell.widgets import menu
 
@@ -27,7 +26,7 @@ with st.container(key="draw-tools", horizontal=True, vertical_alignment="center"
         problem = picture_inputs()
     else:
         purpose = "See where a neural network goes wrong on the MNIST test set"
-        st.caption(marked(f"{purpose}: 10,000 unseen digits."), unsafe_allow_html=True)
+        caption(f"{purpose}: 10,000 unseen digits.")
 frame.show_notes([problem] if problem else [])
 
 with st.container(key="draw-stage"):

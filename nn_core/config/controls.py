@@ -71,6 +71,12 @@ def number_text(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else np.format_float_positional(value, trim="-")
 
 
+def significant(value: float, digits: int) -> str:
+    """A number rounded to so many significant digits, with no exponent."""
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:,.0f}" if abs(rounded) >= 1000 else number_text(rounded)
+
+
 def training_examples(config: Config) -> int:
     """The size of the training set, or 0 for a table, whose size depends on its file."""
     if config.source.kind == "images":

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
+from ..config.controls import significant
 from ..network import Network, forward
 from ..runs import Run
 from ..runs.anatomy import gradient_sizes
@@ -60,9 +61,7 @@ class Measure:
     def written(self, value: float, digits: int) -> str:
         if not np.isfinite(value):
             return "infinite" if value == np.inf else "not measured"
-        rounded = float(f"{value * (100 if self.is_share else 1):.{digits}g}")
-        text = np.format_float_positional(rounded, trim="-")
-        return (f"{rounded:,.0f}" if abs(rounded) >= 1000 else text) + "%" * self.is_share
+        return significant(value * (100 if self.is_share else 1), digits) + "%" * self.is_share
 
 
 MEASURES = {

@@ -74,9 +74,10 @@ class _Recorder:
 async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]], Files]:
     """For each address, its links and each view's file; and those files."""
     recorder = _Recorder(site_host(lessons))
-    views: tuple[str, ...] = ("train-page", "walk", "lessons-page", "lessons", "teach-page")
     for link in _train_links():
-        await recorder.add(link, *views, "glossary")
+        await recorder.add(
+            link, "train-page", "walk", "lessons-page", "lessons", "teach-page", "glossary"
+        )
     for name, lesson in lessons.items():
         link, views = query({"lesson": [name]}), ("lessons-page", "lesson")
         await recorder.add(link, *views, "glimpse", plays=False)

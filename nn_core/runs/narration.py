@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..config import Config
+from ..config.controls import significant
 from ..initialization import INITIALIZATIONS, layer_roles
 from .scoring import Scores
 
@@ -17,9 +18,7 @@ CHANGE = 0.03  # a loss that moves by less than this share of itself has hardly 
 def _figure(loss: float) -> str:
     """Three significant figures, as in the readout beside the sentence."""
     rounded = float(f"{loss:.3g}")
-    if rounded and not 1e-6 <= rounded < 1e7:
-        return f"{rounded:g}"
-    return f"{rounded:,.0f}" if rounded >= 1000 else np.format_float_positional(rounded, trim="-")
+    return f"{rounded:g}" if rounded and not 1e-6 <= rounded < 1e7 else significant(loss, 3)
 
 
 def initial_weights(config: Config) -> str:

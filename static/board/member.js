@@ -3,7 +3,7 @@
  * reports all of it each time, so a server that has lost it gets it back. See nn_core/live/views/board/seat.py.
  */
 
-import { edit, go, onAddress, pageOf, parameters } from "../lib/address.js";
+import { edit, embedding, go, onAddress, pageOf, parameters } from "../lib/address.js";
 import { isHomework } from "../lib/homework.js";
 import { opening, progress } from "../lib/lessons.js";
 import { announce } from "../lib/notice.js";
@@ -102,8 +102,7 @@ function picture(code) {
 /** The address of one of the room's lessons: its question, until the student has guessed here. */
 export function classAddress(lesson) {
   const text = (seat().work[lesson]?.guess && progress(lesson, false)) || opening(lesson);
-  const embedding = [...parameters()].filter(([name]) => name.startsWith("embed"));
-  const query = new URLSearchParams([...new URLSearchParams(text), ...embedding]);
+  const query = new URLSearchParams([...new URLSearchParams(text), ...embedding()]);
   return new URL(`Lessons?${query}`, document.baseURI);
 }
 

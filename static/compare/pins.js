@@ -10,7 +10,7 @@ import { classColour } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
 import { MOST_PINS, pin, pins, restore, unpin } from "../lib/pinned.js";
 import { onRemember } from "../lib/storage.js";
-import { setLabel } from "../lib/terms.js";
+import { labelled } from "../lib/terms.js";
 import { group } from "../lib/wire.js";
 import { Comparing, onceButton, setUnlessTable, trainPage } from "./comparing.js";
 
@@ -60,8 +60,7 @@ class Card {
 export default class Pins extends Comparing {
   constructor(root) {
     super(root, "pins");
-    const heading = el("h2");
-    setLabel(heading, "Loss during training");
+    const heading = labelled("h2", "Loss during training");
     Object.assign(this, { chart: new Chart(true, heading), cards: [], kept: pins() });
     this.row = el("div", { class: "gn-cards" });
     this.mine = el("button", { hidden: "", onclick: () => edit({ pin: pins() }) });

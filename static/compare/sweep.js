@@ -5,7 +5,7 @@ import { edit, link } from "../lib/address.js";
 import { el, setText, showText } from "../lib/dom.js";
 import { announce } from "../lib/notice.js";
 import { reopenWith } from "../lib/reopening.js";
-import { setLabel } from "../lib/terms.js";
+import { labelled } from "../lib/terms.js";
 import { group } from "../lib/wire.js";
 import { Comparing, onceButton, trainPage } from "./comparing.js";
 
@@ -67,12 +67,8 @@ export default class Sweep extends Comparing {
   layOut({ axes, links, scenes, repeats }, points) {
     const [columnName, columns] = axes.at(-1);
     const [rowName, rows] = axes.length > 1 ? axes[0] : ["", [""]];
-    const heading = (name, value) => {
-      const parts = [el("span"), el("b")];
-      setLabel(parts[0], name);
-      setLabel(parts[1], value);
-      return el("div", { class: "gn-row gn-heading" }, ...parts);
-    };
+    const heading = (name, value) =>
+      el("div", { class: "gn-row gn-heading" }, labelled("span", name), labelled("b", value));
     this.clear();
     this.scenes = scenes.map((scene) => ({ ...scene, points: points[scene.points] }));
     this.repeats = repeats;

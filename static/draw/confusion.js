@@ -4,7 +4,7 @@ import { signedColour } from "../lib/colours.js";
 import { el, setText } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
 import { ARROWS } from "../lib/keys.js";
-import { setLabel } from "../lib/terms.js";
+import { labelled } from "../lib/terms.js";
 
 const DIGITS = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
@@ -23,8 +23,7 @@ export class Confusion {
       return el("tr", {}, heading(truth, "row"), ...cells, this.accuracies[truth]);
     });
     const head = [el("td"), ...[...DIGITS, "Right"].map((text) => heading(text, "col"))];
-    const columns = el("span", { class: "gn-hint" });
-    setLabel(columns, "Confusion matrix: the predicted digit");
+    const columns = labelled("span", "Confusion matrix: the predicted digit", { class: "gn-hint" });
     this.element = el(
       "div",
       { class: "gn-confusion" },

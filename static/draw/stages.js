@@ -2,7 +2,7 @@
 
 import { classColour, ramp, theme } from "../lib/colours.js";
 import { el, panel, Raster, Surface, setText, tickBox } from "../lib/dom.js";
-import { sentence, setLabel } from "../lib/terms.js";
+import { labelled, sentence } from "../lib/terms.js";
 
 const SIDE = 28;
 const UNCHANGED = {
@@ -102,8 +102,7 @@ export class Stages {
     const reset = () => change(Object.fromEntries(SWITCHES.map((name) => [name, null])));
     this.reset = el("button", { onclick: reset }, "Reset");
     const hint = "Untick a step to see why it is needed. The dot is the ink's centre of mass.";
-    const title = el("h2");
-    setLabel(title, "Preprocessing to match MNIST");
+    const title = labelled("h2", "Preprocessing to match MNIST");
     this.element = el(
       "div",
       { class: "gn-workshop" },

@@ -27,8 +27,15 @@ export function pageOf({ pathname } = location) {
   return pathname.split("/").at(-1);
 }
 
+const isEmbedding = (name) => name.startsWith("embed");
+
+/** The address's parameters that say that the page is embedded, as pairs. Every link keeps them. */
+export function embedding() {
+  return [...parameters()].filter(([name]) => isEmbedding(name));
+}
+
 /** Whether a parameter says how the page is shown (embedded or projected), not what it shows. */
-export const isVenue = (name) => name.startsWith("embed") || name === "projector";
+export const isVenue = (name) => isEmbedding(name) || name === "projector";
 
 /** The address of a page, with some parameters. An embedded or projected page stays so. */
 export function addressOfPage(page, own = "") {

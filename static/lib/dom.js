@@ -177,7 +177,12 @@ export function placeBeside(card, target, gap = 8) {
 export function showDialog(parent, title, ...content) {
   const close = el("button", { onclick: () => box.close() }, "Close");
   const header = el("header", {}, el("h2", {}, title), close);
-  const attributes = { class: "gn-dialog", role: "dialog", "aria-label": title, closedby: "any" };
+  const attributes = {
+    class: "gn-raised gn-dialog",
+    role: "dialog",
+    "aria-label": title,
+    closedby: "any",
+  };
   const box = el("dialog", { ...attributes, onclose: () => box.remove() }, header, ...content);
   parent.append(box);
   box.showModal();

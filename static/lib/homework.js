@@ -1,6 +1,6 @@
 /** A student's homework, which their browser alone keeps: by its identity, then by their ID. */
 
-import { link, onAddress, parameters } from "./address.js";
+import { embedding, link, onAddress, parameters } from "./address.js";
 import { onRemember, remember, remembered } from "./storage.js";
 
 /** The parameters that say what is set. */
@@ -64,8 +64,7 @@ export function isHomework() {
 
 /** The address of a page, with what is set and some more parameters. */
 export function addressOf(page, more = "", set = parameters()) {
-  const embedding = [...parameters()].filter(([key]) => key.startsWith("embed"));
-  const along = [...[...set].filter(([key]) => SET.includes(key)), ...embedding];
+  const along = [...[...set].filter(([key]) => SET.includes(key)), ...embedding()];
   const query = new URLSearchParams([...new URLSearchParams(more), ...along]);
   return new URL(`${page}?${query}`, document.baseURI).href;
 }

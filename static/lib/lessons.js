@@ -1,6 +1,15 @@
 /** What the lessons' views share: a lesson's words, links between screens, and progress. */
 
-import { changed, isVenue, link, onAddress, parameters } from "./address.js";
+import {
+  addressOfPage,
+  changed,
+  embedding,
+  isVenue,
+  link,
+  onAddress,
+  pageOf,
+  parameters,
+} from "./address.js";
 import { el } from "./dom.js";
 import { addressOf, isHomework, keepLesson, work } from "./homework.js";
 import { loadSheet } from "./mount.js";
@@ -15,8 +24,7 @@ export function prose(tag, html) {
   for (const anchor of element.querySelectorAll("a")) {
     if (!PAGE_LINK.test(anchor.getAttribute("href"))) continue;
     // Another of our pages opens without a reload, and stays embedded if this one is.
-    const embedding = [...parameters()].filter(([name]) => name.startsWith("embed"));
-    anchor.search = new URLSearchParams([...new URLSearchParams(anchor.search), ...embedding]);
+    anchor.search = new URLSearchParams([...new URLSearchParams(anchor.search), ...embedding()]);
     anchor.dataset.page = "";
   }
   return element;
@@ -31,9 +39,7 @@ export function isProjecting() {
 export function screenAddress(text) {
   if (isHomework() && !text) return addressOf("Homework"); // its list of lessons
   if (isHomework()) return addressOf("Lessons", changed(text, { deal: parameters().get("deal") }));
-  const venue = [...parameters()].filter(([name]) => isVenue(name));
-  const query = new URLSearchParams([...new URLSearchParams(text), ...venue]);
-  return `${location.pathname}?${query}`;
+  return addressOfPage(pageOf(), text);
 }
 
 /** A link to another screen of this page. */

@@ -14,10 +14,10 @@ let loading = null;
 let known = null;
 let open = null; // the term whose meaning is shown, and its card
 
-/** Resolves to the glossary's `terms` and `pattern`; or to null in a saved page, which has none. */
+/** Resolves to an object with the glossary's `terms`; or to null in a saved page, which has none. */
 export function glossary() {
   loading ??= new Channel().ask({ view: "glossary" }).then(({ header }) => {
-    known = header.terms ? header : null;
+    known = header.terms ? { terms: header.terms, finder: new RegExp(header.pattern, "i") } : null;
     return known;
   });
   return loading;
@@ -31,7 +31,7 @@ function lookUp(words) {
 /** A text's pieces: plain ones, between the first uses of its terms. */
 function piecesOf(text) {
   const [pieces, seen] = [[""], new Set()];
-  for (const [at, piece] of text.split(new RegExp(known.pattern, "i")).entries()) {
+  for (const [at, piece] of text.split(known.finder).entries()) {
     const term = at % 2 && lookUp(piece);
     if (term && !seen.has(term)) pieces.push({ words: piece, title: term.title }, "");
     else pieces.push(pieces.pop() + piece);
@@ -77,6 +77,13 @@ export function setLabel(element, text) {
 export function sentence(tag, text, attributes) {
   const element = el(tag, attributes);
   setSentence(element, text);
+  return element;
+}
+
+/** A new element that holds a label. */
+export function labelled(tag, text, attributes) {
+  const element = el(tag, attributes);
+  setLabel(element, text);
   return element;
 }
 

@@ -2,6 +2,7 @@
 
 import {
   changed,
+  embedding,
   go,
   link,
   onAddress,
@@ -19,9 +20,8 @@ const MOST_ERASED = 20;
 
 /** The parameters with which to open a page. */
 export function linkFor(page) {
-  const [{ run, pages }, here] = [tab.read(), [...parameters()]];
-  const embedding = here.filter(([name]) => name.startsWith("embed"));
-  const parts = [new URLSearchParams(embedding).toString()];
+  const { run, pages } = tab.read();
+  const parts = [new URLSearchParams(embedding()).toString()];
   if (pageOf(page) !== LESSONS) {
     const own = changed(pages[pageOf(page)] ?? "", { embed: null, embed_options: null });
     parts.unshift(run, own);

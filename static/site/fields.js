@@ -2,7 +2,7 @@
 
 import { edit } from "../lib/address.js";
 import { el, setText, tickBox } from "../lib/dom.js";
-import { sentence, setLabel, setSentence } from "../lib/terms.js";
+import { labelled, sentence, setSentence } from "../lib/terms.js";
 import { ValueBox } from "../lib/value-box.js";
 
 const CHANGING = ["value", "help"]; // a control stays while only these change
@@ -31,7 +31,7 @@ const KINDS = {
       input.value = options.findIndex(([value]) => value === text);
       name();
     };
-    return { parts: [title(label), input, box.element], show };
+    return { parts: [labelled("b", label), input, box.element], show };
   },
 
   count({ label, range: [min, max] }, change) {
@@ -43,7 +43,7 @@ const KINDS = {
       input.value = value;
       oninput();
     };
-    return { parts: [title(label), output, input], show };
+    return { parts: [labelled("b", label), output, input], show };
   },
 
   layers({ parts }, _, send) {
@@ -90,7 +90,7 @@ const KINDS = {
       { class: "site-pills", role: "group", "aria-label": label },
       ...buttons,
     );
-    return { parts: [title(label), group], show };
+    return { parts: [labelled("b", label), group], show };
   },
 
   switch({ label }, change) {
@@ -112,12 +112,6 @@ const KINDS = {
   },
 };
 
-function title(label) {
-  const element = el("b");
-  setLabel(element, label);
-  return element;
-}
-
 function control(field, send) {
   return KINDS[field.kind](field, (text) => send(editsOf(field, text)), send);
 }
@@ -127,7 +121,7 @@ function single(label, input, change) {
   const show = ({ value: text }) => {
     input.value = text;
   };
-  return { parts: [el("label", {}, title(label), input)], show };
+  return { parts: [el("label", {}, labelled("b", label), input)], show };
 }
 
 /** A list of fields. One that is being dragged or typed in keeps the visitor's value. */

@@ -18,5 +18,10 @@ addEventListener("keydown", ({ key }) => {
 /** A button with a panel under it, which closes on Escape or a click elsewhere. */
 export function menu(label, ...content) {
   const summary = el("summary", { role: "button" }, label);
-  return el("details", { class: "site-menu" }, summary, el("div", {}, ...content));
+  return el(
+    "details",
+    { class: "site-menu" },
+    summary,
+    el("div", { class: "gn-raised" }, ...content),
+  );
 }

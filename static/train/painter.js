@@ -60,10 +60,9 @@ export class Painter {
       const pressed = String(value === this.brush);
       const button = el(
         "button",
-        { "aria-pressed": pressed, onclick: choose },
+        { value, "aria-pressed": pressed, onclick: choose },
         el("span", {}, ...label),
       );
-      button.value = value;
       return button;
     });
     return el("span", { class: "gn-brushes", role: "group", "aria-label": "Brush" }, ...buttons);

@@ -1,6 +1,6 @@
 /** The headline that says what the page is, and the offer of a tour. */
 
-import { parameters } from "../lib/address.js";
+import { embedding } from "../lib/address.js";
 import { el } from "../lib/dom.js";
 import { remember, remembered } from "../lib/storage.js";
 import { setLabel, setSentence } from "../lib/terms.js";
@@ -24,8 +24,7 @@ export default class Welcome extends View {
   update({ headline, sentence, offersTour }) {
     setLabel(this.headline, headline);
     setSentence(this.sentence, sentence);
-    const isEmbedded = [...parameters().keys()].some((name) => name.startsWith("embed"));
-    if (!offersTour || isEmbedded) this.offer.hidden = true;
+    if (!offersTour || embedding().length) this.offer.hidden = true;
     else if (!remembered().wasOfferedTour) {
       this.offer.hidden = false;
       remember({ wasOfferedTour: true });

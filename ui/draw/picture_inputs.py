@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from nn_core.handwriting.pictures import FORMAT_NAMES
-from nn_core.lessons.glossary import marked
 
 from ..shell import assets, browser
+from ..shell.fields import caption
 from ..shell.widgets import close_menu, menu, upload_problem, uploader
 
 _INPUTS = ("draw-file", "draw-photo")
@@ -56,5 +56,5 @@ def picture_inputs() -> str:
         with camera, st.container(width=320):
             _camera()
     purpose = "Draw a digit, and see how neural networks read it."
-    st.caption(marked(f"{purpose} Or upload digits as {FORMAT_NAMES}."), unsafe_allow_html=True)
+    caption(f"{purpose} Or upload digits as {FORMAT_NAMES}.")
     return next(filter(None, map(upload_problem, _INPUTS)), "")

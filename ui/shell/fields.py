@@ -38,7 +38,12 @@ def draw(field: Field, **style: Any) -> None:
     else:
         widget(_labelled(field), send, **style)
     if field.help:
-        st.caption(marked(field.help), unsafe_allow_html=True)
+        caption(field.help)
+
+
+def caption(text: str) -> None:
+    """A line of our own small text, whose glossary terms can be tapped."""
+    st.caption(marked(text), unsafe_allow_html=True)
 
 
 def _labelled(field: Field) -> Field:

@@ -7,7 +7,7 @@ import { link } from "../../lib/address.js";
 import { classColour, theme } from "../../lib/colours.js";
 import { el, Surface, setText, tickBox } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
-import { setLabel, setSentence } from "../../lib/terms.js";
+import { labelled, setSentence } from "../../lib/terms.js";
 import { Part } from "../../lib/view.js";
 import { stepShown } from "./common.js";
 import { highGround, paintContours } from "./contours.js";
@@ -16,13 +16,6 @@ import { Start } from "./start.js";
 // Each optimizer's colour number, and a line style for those who cannot tell colours apart.
 const LOOKS = { sgd: [1, "solid"], momentum: [0, "dashed"], adam: [2, "dotted"] };
 const DASHES = { solid: [], dashed: [7, 4], dotted: [2, 4] };
-
-/** A legend's words, whose glossary terms can be tapped. */
-function words(text) {
-  const element = el("span");
-  setLabel(element, text);
-  return element;
-}
 
 export default class Landscape extends Part {
   constructor(player) {
@@ -113,7 +106,7 @@ export default class Landscape extends Part {
     this.ground.describe(`Contours of the ${height}. ${this.caption.textContent}`);
     const keys = map.paths.map((path) => {
       const { colour, style } = this.look(path);
-      return lineKey(colour, words(path.label), style);
+      return lineKey(colour, labelled("span", path.label), style);
     });
     const style = `background: linear-gradient(to right, var(--neutral), ${highGround()})`;
     const lowest = map.bias ? "+ minimum" : "+ minimum at bias 0";
@@ -122,9 +115,9 @@ export default class Landscape extends Part {
       : ["○ start"];
     const scale = el("i", { class: "gn-scale", style });
     this.legend.replaceChildren(
-      el("span", { class: "gn-ground" }, scale, words(`low to high ${height}`)),
+      el("span", { class: "gn-ground" }, scale, labelled("span", `low to high ${height}`)),
       ...keys,
-      ...marks.map((text) => el("span", {}, words(text))),
+      ...marks.map((text) => el("span", {}, labelled("span", text))),
     );
     this.element.classList.toggle("gn-slice", !map.best);
     this.raceSwitch.hidden = !map.best;
