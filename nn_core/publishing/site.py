@@ -12,6 +12,7 @@ from ..lessons import glossary
 from ..lessons.content import Lesson, as_json
 from ..live.views.train.one_file import for_script, modules_from
 from .blocking import wait_for
+from .data import published_data
 from .in_browser import LESSONS
 from .packages import FONT, PYODIDE, WHEELS, Files, contents
 from .recordings import PASSIVE, recordings
@@ -25,8 +26,8 @@ PAGES = {
     "Lessons": ("Lessons", "lessons"),
     "Teach": ("Teach", "teach"),
     "Homework": ("Homework", "homework"),
-    "Compare": ("Compare", "the-app"),
-    "Draw": ("Draw", "the-app"),
+    "Compare": ("Compare", "compare"),
+    "Draw": ("Draw", "draw"),
     "The full app": ("Full_app", "the-app"),
 }
 _UNLISTED = ("the-app", "homework")  # modules whose pages are not in the bar
@@ -126,14 +127,12 @@ def site_files(lessons: Mapping[str, Lesson], app: str = "", source: str = "") -
     needed = _under(runtime_folder, python) | _under(_versioned("engine", engine), engine)
 
     index, recorded = wait_for(recordings(lessons))
-    later, data = _under("glassnet/recorded/", recorded), {}
+    data_files, data = published_data()
+    later = _under("glassnet/recorded/", recorded) | data_files
     listing = {"index.bin": compressed(json.dumps(index).encode())}
     listing_folder = _versioned("recordings", listing)
     # Enough to work offline.
     first = needed | _under(views, browser) | _under(listing_folder, listing)
-    for name, content in read_folder(PACKAGE / "data", "*.npz").items():
-        url = _versioned("data", {name: content}) + name
-        later[url], data[f"nn_core/data/{name}"] = content, {"url": url, "size": len(content)}
 
     site = {
         "pages": [

@@ -1,7 +1,6 @@
 """The published site, under a sub-path of a plain file host, with Python running in Chromium."""
 
 import json
-import shutil
 from dataclasses import asdict
 
 import pytest
@@ -10,39 +9,17 @@ from playwright.sync_api import expect
 from benchmarks.file_host import host_files
 from benchmarks.harness import PLAYER, skip_to_end, wait_for_step
 from nn_core import fit, preset
-from nn_core.cli import main
 from nn_core.config import SETTINGS
 from nn_core.config.controls import GROUPS
-from nn_core.lessons import reading
 from nn_core.lessons.reading import all_lessons
 from nn_core.live.address.place import read_place
 from nn_core.live.address.visible_controls import has_control
-from nn_core.publishing import recordings
 from tests.browser.pages import go, type_value
+from tests.browser.site.conftest import APP
 from tests.browser.tour import PAGES, tour
 
 PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
-FIRST = reading.FOLDER / "2-line.toml"
-APP = "https://app.example"
 PLAYBACK = f"document.querySelector('{PLAYER}').player.playback"
-
-
-@pytest.fixture(scope="module")
-def published(tmp_path_factory, missing, thorough):
-    if not shutil.which("npm"):
-        missing("Publishing needs Node.js and npm.")
-    root, own = tmp_path_factory.mktemp("host"), tmp_path_factory.mktemp("lessons")
-    text = FIRST.read_text("utf-8")
-    title = all_lessons()[0]["line"].title
-    (own / "20-mine.toml").write_text(text.replace(title, "Mine </script>", 1), "utf-8")
-    command = ["publish", str(root / "course" / "net"), "--lessons", str(own), "--app", APP]
-    with pytest.MonkeyPatch.context() as patch:
-        if not thorough:  # recording runs is most of the work, and the student below plays few
-            patch.setattr(reading, "lesson_files", lambda own: [FIRST, *own.iterdir()])
-            patch.setattr(recordings, "OFFERED", ("moons", "xor"))
-            patch.setattr(recordings, "PRESETS", {})
-        assert main(command) == 0
-    return root
 
 
 def wait_for_run(page, link):

@@ -1,0 +1,29 @@
+import shutil
+
+import pytest
+
+from nn_core.cli import main
+from nn_core.lessons import reading
+from nn_core.lessons.reading import all_lessons
+from nn_core.publishing import recordings
+
+FIRST = reading.FOLDER / "2-line.toml"
+APP = "https://app.example"
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory, missing, thorough):
+    if not shutil.which("npm"):
+        missing("Publishing needs Node.js and npm.")
+    root, own = tmp_path_factory.mktemp("host"), tmp_path_factory.mktemp("lessons")
+    text = FIRST.read_text("utf-8")
+    title = all_lessons()[0]["line"].title
+    (own / "20-mine.toml").write_text(text.replace(title, "Mine </script>", 1), "utf-8")
+    command = ["publish", str(root / "course" / "net"), "--lessons", str(own), "--app", APP]
+    with pytest.MonkeyPatch.context() as patch:
+        if not thorough:  # recording runs is most of the work, and the student below plays few
+            patch.setattr(reading, "lesson_files", lambda own: [FIRST, *own.iterdir()])
+            patch.setattr(recordings, "OFFERED", ("moons", "xor"))
+            patch.setattr(recordings, "PRESETS", {})
+        assert main(command) == 0
+    return root
