@@ -8,14 +8,14 @@ import io
 import json
 import math
 import os
-import secrets
+import sys
 import zipfile
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, TypeGuard
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .arrays import Array
 from .config import SETTINGS, Config
@@ -144,32 +144,46 @@ def _is_same(one: Array, other: Array) -> bool:
     return is_shared or (one.dtype == other.dtype and np.array_equal(one, other))
 
 
-_Names = Annotated[tuple[str, ...], Field(strict=False)]  # JSON has lists, not tuples
+def _is_names(value: object) -> TypeGuard[Sequence[str]]:
+    return isinstance(value, list | tuple) and all(isinstance(name, str) for name in value)
 
 
-class _Facts(BaseModel):
-    """What a file says of a model besides its settings. Those with defaults may be left out."""
+def _is_number(value: Any) -> TypeGuard[float]:
+    """Whether it is a finite number. JSON also allows NaN, and integers too large for a float."""
+    number = value.item() if isinstance(value, np.generic) else value
+    is_real = isinstance(number, int | float) and not isinstance(number, bool)
+    return is_real and abs(number) <= sys.float_info.max
 
-    model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
-    classes: _Names = Field(max_length=MAX_CLASSES)
-    scale: float = Field(gt=0, le=1e6)
-    input_names: _Names
-    target_name: str
-    target_centre: float
-    target_spread: float
-    preparation: dict[str, Any] | None
-    image_shape: tuple[Annotated[int, Field(ge=1)], ...] = Field((), strict=False, max_length=2)
-    own_data: bool = False
-    step: int | None = Field(None, ge=0)
+def _is_image_shape(value: object) -> bool:
+    if not isinstance(value, list | tuple) or len(value) > 2:
+        return False
+    return all(type(side) is int and side >= 1 for side in value)
+
+
+# What a file says of a model besides its settings: each entry's test, and the type it is held as.
+_FACTS: dict[str, tuple[Callable[[Any], bool], Callable[[Any], Any]]] = {
+    "classes": (lambda names: _is_names(names) and len(names) <= MAX_CLASSES, tuple),
+    "scale": (lambda scale: _is_number(scale) and 0 < scale <= 1e6, float),
+    "input_names": (_is_names, tuple),
+    "target_name": (lambda name: isinstance(name, str), str),
+    "target_centre": (_is_number, float),
+    "target_spread": (_is_number, float),
+    "preparation": (lambda steps: steps is None or isinstance(steps, dict), dict),
+    "image_shape": (_is_image_shape, tuple),
+    "own_data": (lambda flag: isinstance(flag, bool), bool),
+    "step": (lambda step: step is None or (type(step) is int and step >= 0), int),
+}
+_OPTIONAL_FACTS = {"image_shape": (), "own_data": False, "step": None}
 
 
 def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
-    try:
-        return dict(_Facts.model_validate(entries))
-    except ValidationError as error:
-        name = error.errors()[0]["loc"][0]
-        raise Refusal(f"{refusal}: its {name} entry is missing or wrong") from None
+    entries, facts = _OPTIONAL_FACTS | entries, {}
+    for name, (is_right, held_as) in _FACTS.items():
+        if name not in entries or not is_right(entries[name]):
+            raise Refusal(f"{refusal}: its {name} entry is missing or wrong")
+        facts[name] = None if entries[name] is None else held_as(entries[name])
+    return facts
 
 
 def model_bytes(model: Model) -> bytes:
@@ -198,7 +212,7 @@ def model_bytes(model: Model) -> bytes:
 def save_model(model: Model, path: str | os.PathLike[str]) -> None:
     """Write a model's file. If that fails part way, any file already there is left whole."""
     content = model_bytes(model)
-    draft = Path(path).parent / f".glassnet-{secrets.token_hex(8)}.tmp"
+    draft = Path(path).parent / f".glassnet-{os.urandom(8).hex()}.tmp"
     try:
         with draft.open("xb") as file:
             file.write(content)
