@@ -1,4 +1,7 @@
-"""The plainest of file hosts: no compression, and no headers but those of Python's own server."""
+"""The plainest of file hosts: no compression, and no headers but those of Python's own server.
+
+It can also redirect a folder's address as Netlify and S3 are documented to.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -14,6 +17,9 @@ class FileHost:
     asked: list[str] = field(default_factory=list)  # every path, in order
     withheld: str = ""  # a path with this in it is answered only once that has changed
     refused: str = ""  # a path with this in it has its connection dropped
+    lower_cases: bool = False  # as Netlify: /Page and /Page/ lead to /page/
+    drops_queries: bool = False  # as S3: /Page?query leads to /Page/
+    redirected: list[str] = field(default_factory=list)  # the paths that either of those met
     _changed: threading.Condition = field(default_factory=threading.Condition)
 
     def release(self) -> None:
@@ -36,8 +42,31 @@ def host_files(folder: Path) -> Iterator[FileHost]:
             host.asked.append(self.path)
             with host._changed:
                 host._changed.wait_for(lambda: not host.withheld or host.withheld not in self.path)
-            if not host.refused or host.refused not in self.path:
-                super().do_GET()
+            if host.refused and host.refused in self.path:
+                return
+            if (target := self.target()) == self.path:
+                return super().do_GET()
+            host.redirected.append(self.path)
+            self.send_response(302)
+            self.send_header("Location", target)
+            self.end_headers()
+
+        def target(self) -> str:
+            path, mark, query = self.path.partition("?")
+            if Path(self.translate_path(path)).is_dir():
+                if host.lower_cases:
+                    return f"{path.lower().rstrip('/')}/{mark}{query}"
+                if host.drops_queries and not path.endswith("/"):
+                    return f"{path}/"
+            return self.path
+
+        def translate_path(self, path: str) -> str:
+            found = super().translate_path(path)
+            if not host.lower_cases:
+                return found
+            pages = {str(page.parent).lower(): page.parent for page in folder.rglob("index.html")}
+            page = pages.get(found.lower().rstrip("/"))
+            return f"{page}/" if page else found
 
         def log_message(self, *_: object) -> None:
             """Keep quiet."""

@@ -3,6 +3,7 @@
  * reports the plan each time, so a server that has lost the room opens it again as it was.
  */
 
+import { sharedAddress } from "../lib/address.js";
 import { randomHex, remember, remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 
@@ -34,8 +35,7 @@ export class Leader {
 
   /** The link that leads this room from another device. A fragment reaches no server's log. */
   get link() {
-    const page = new URL("Teach?part=board", document.baseURI).href.replace("/~/+/", "/");
-    return page + FRAGMENT + this.room.secret;
+    return sharedAddress("Teach", "part=board") + FRAGMENT + this.room.secret;
   }
 
   /** Open a room with these choices; or, given its secret, lead one that is open. */

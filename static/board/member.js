@@ -3,7 +3,7 @@
  * reports all of it each time, so a server that has lost it gets it back. See nn_core/live/views/board/seat.py.
  */
 
-import { edit, embedding, go, onAddress, pageOf, parameters } from "../lib/address.js";
+import { edit, embedding, go, onAddress, pageOf, pageUrl, parameters } from "../lib/address.js";
 import { isHomework } from "../lib/homework.js";
 import { opening, progress } from "../lib/lessons.js";
 import { announce } from "../lib/notice.js";
@@ -103,7 +103,7 @@ function picture(code) {
 export function classAddress(lesson) {
   const text = (seat().work[lesson]?.guess && progress(lesson, false)) || opening(lesson);
   const query = new URLSearchParams([...new URLSearchParams(text), ...embedding()]);
-  return new URL(`Lessons?${query}`, document.baseURI);
+  return pageUrl("Lessons", query);
 }
 
 /** Go where the teacher says, once for each time that they say it. */

@@ -12,6 +12,11 @@ let stepFrom = null; // the same, before an edit that Python has yet to answer
 let current = null;
 let unwritten = null; // the link, while the browser will not put it in the address
 
+// Only a published site has a base. It is the page's address in the app, so that relative links
+// lead to the same places in both. See static/site/page.html.
+const base = globalThis.document?.querySelector?.("base#site-base");
+const siteRoot = base && new URL("./", base.href).pathname;
+
 /** The address's parameters, as one text. */
 export function link() {
   return unwritten ?? location.search.slice(1);
@@ -24,7 +29,25 @@ export function parameters() {
 
 /** The name of the page that the address, or a link, is on. Train's is empty. */
 export function pageOf({ pathname } = location) {
-  return pathname.split("/").at(-1);
+  return base ? pathname.slice(siteRoot.length).split("/")[0] : pathname.split("/").at(-1);
+}
+
+/**
+ * Every link to a page begins with this. On a published site a page is a folder, and its address
+ * ends in a slash: without one a host redirects it, and S3 drops the parameters when it does.
+ */
+const pathTo = (page) => `./${page}${base && page ? "/" : ""}`;
+
+/** The URL of a page, with some parameters. */
+export function pageUrl(page, parameters = "") {
+  const url = new URL(pathTo(page), document.baseURI);
+  url.search = parameters;
+  return url;
+}
+
+/** The same, as text for other people to open. Community Cloud adds /~/+/ to its own frame's. */
+export function sharedAddress(page, parameters) {
+  return pageUrl(page, parameters).href.replace("/~/+/", "/");
 }
 
 const isEmbedding = (name) => name.startsWith("embed");
@@ -40,7 +63,7 @@ export const isVenue = (name) => isEmbedding(name) || name === "projector";
 /** The address of a page, with some parameters. An embedded or projected page stays so. */
 export function addressOfPage(page, own = "") {
   const venue = [...parameters()].filter(([name]) => isVenue(name));
-  return `./${page}?${new URLSearchParams([...new URLSearchParams(own), ...venue])}`;
+  return `${pathTo(page)}?${new URLSearchParams([...new URLSearchParams(own), ...venue])}`;
 }
 
 /** The latest description of the address by Python: its `run`, `own`, `sliders`, `notes`, and more. */
@@ -61,6 +84,9 @@ export function changed(text, changes) {
   return all.toString().replaceAll("%2C", ",").replaceAll("%3A", ":");
 }
 
+/** A page's path, however a link spells it. */
+const standard = (pathname) => (base ? pageUrl(pageOf({ pathname })).pathname : pathname);
+
 function write(text, path, replace) {
   const url = path + (text ? `?${text}` : "");
   unwritten = null;
@@ -79,9 +105,10 @@ function editsIn(text) {
 
 /** Go to a link, as one step that Back undoes; or with `replace`, in place of the present step. */
 export function go(text, { path = location.pathname, replace = false } = {}) {
-  if (!replace) stepFrom = isSettled() && followed !== `${path}?${text}` ? followed : null;
+  const there = standard(path);
+  if (!replace) stepFrom = isSettled() && followed !== `${there}?${text}` ? followed : null;
   const isEdit = editsIn(text) && editsIn(text) !== editsIn(link());
-  write(text, path, replace);
+  write(text, there, replace);
   if (isEdit) tell(editFollowers);
   follow();
 }
@@ -98,6 +125,10 @@ function tell(listening, ...news) {
 
 /** Tell every follower if the address has changed, then put it in its standard form. */
 export async function follow() {
+  if (base) {
+    base.href = siteRoot + pageOf();
+    write(link(), standard(location.pathname), true);
+  }
   if (followed === `${location.pathname}?${link()}`) return;
   followed = `${location.pathname}?${link()}`;
   const asking = channel.ask({ view: "place", link: link(), ...current?.series });

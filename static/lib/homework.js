@@ -1,6 +1,6 @@
 /** A student's homework, which their browser alone keeps: by its identity, then by their ID. */
 
-import { embedding, link, onAddress, parameters } from "./address.js";
+import { embedding, link, onAddress, pageUrl, parameters } from "./address.js";
 import { onRemember, remember, remembered } from "./storage.js";
 
 /** The parameters that say what is set. */
@@ -66,7 +66,7 @@ export function isHomework() {
 export function addressOf(page, more = "", set = parameters()) {
   const along = [...[...set].filter(([key]) => SET.includes(key)), ...embedding()];
   const query = new URLSearchParams([...new URLSearchParams(more), ...along]);
-  return new URL(`${page}?${query}`, document.baseURI).href;
+  return pageUrl(page, query).href;
 }
 
 /** Someone else's link to a lesson changes nothing of this student's work. */

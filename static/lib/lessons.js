@@ -8,6 +8,7 @@ import {
   link,
   onAddress,
   pageOf,
+  pageUrl,
   parameters,
 } from "./address.js";
 import { el } from "./dom.js";
@@ -24,7 +25,8 @@ export function prose(tag, html) {
   for (const anchor of element.querySelectorAll("a")) {
     if (!PAGE_LINK.test(anchor.getAttribute("href"))) continue;
     // Another of our pages opens without a reload, and stays embedded if this one is.
-    anchor.search = new URLSearchParams([...new URLSearchParams(anchor.search), ...embedding()]);
+    const query = new URLSearchParams([...new URLSearchParams(anchor.search), ...embedding()]);
+    anchor.href = pageUrl(pageOf(anchor), query);
     anchor.dataset.page = "";
   }
   return element;

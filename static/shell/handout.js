@@ -1,5 +1,6 @@
 /** A link to hand out: to copy, to scan, and to put in a course page. */
 
+import { sharedAddress } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { View } from "../lib/view.js";
 
@@ -42,12 +43,12 @@ export default class Handout extends View {
     this.update(options);
   }
 
-  async update({ link, page = "./" }) {
-    // This page's own address, also inside another's frame. Community Cloud adds /~/+/ to it.
-    const address = `${new URL(page, document.baseURI).href.replace("/~/+/", "/")}?${link}`;
+  async update({ link, page = "" }) {
+    const address = sharedAddress(page, link);
     if (address === this.address) return;
     this.address = address;
-    const frame = { src: `${address}&embed=true`, title: "Glassnet", width: "100%", height: 760 };
+    const src = sharedAddress(page, [link, "embed=true"].filter(Boolean).join("&"));
+    const frame = { src, title: "Glassnet", width: "100%", height: 760 };
     this.link.set(address);
     this.snippet.set(el("iframe", frame).outerHTML);
     this.code.style.visibility = "hidden"; // never the code of another link

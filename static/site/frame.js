@@ -1,6 +1,6 @@
 /** Around every page of the site: its bar, notes and cards, and going from page to page. */
 
-import { go, onAddress, onPlace, pageOf } from "../lib/address.js";
+import { go, onAddress, onPlace, pageOf, pageUrl } from "../lib/address.js";
 import { readTheme } from "../lib/colours.js";
 import { el } from "../lib/dom.js";
 import { mount, rethemeAll, unmountAll } from "../lib/mount.js";
@@ -20,7 +20,7 @@ export class Frame {
   constructor(root, site) {
     const { pages } = site;
     Object.assign(this, { site, pages });
-    const anchor = ({ title, path }) => el("a", { href: `./${path}` }, title);
+    const anchor = ({ title, path }) => el("a", { href: pageUrl(path) }, title);
     const links = pages.filter(({ listed }) => listed).map(anchor);
     this.nav = el("nav", {}, el("h1", {}, "Glassnet"), ...links);
     this.actions = el("div", { class: "site-actions" });

@@ -8,7 +8,7 @@ import { Python } from "./python.js";
 import { Waiting } from "./waiting.js";
 
 const site = JSON.parse(document.getElementById("site").text);
-site.root = new URL("./", location).href;
+site.root = new URL("./", document.baseURI).href;
 
 const waiting = new Waiting(() => python.start());
 const python = new Python(site, () => waiting.show(python));

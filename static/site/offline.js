@@ -7,19 +7,27 @@
 const { scope } = self.registration;
 const whole = (name) => new URL(name, scope).href;
 const [files, pages] = [SITE.files, SITE.pages].map((names) => new Set(names.map(whole)));
+/** The same for PAGE, PAGE/ and PAGE/index.html, in capitals or not. */
+const plain = (url) => url.toLowerCase().replace(/\/(index\.html)?$/, "");
 const opening = () => caches.open(`glassnet ${scope}`); // one host may have many sites
 
 async function keepFirst() {
   const cache = await opening();
   const keep = async (url) => (await cache.match(url)) ?? cache.add(url);
   await Promise.all(SITE.first.map(whole).map(keep));
-  await cache.add(new Request(scope, { cache: "no-cache" }));
+  const keepPage = async (url) => {
+    const response = await fetch(url, { cache: "no-cache" });
+    if (!response.ok) throw new Error(`the site gave status ${response.status} for ${url}`);
+    // A copy, because a browser will not show a response that came by a redirect.
+    await cache.put(url, new Response(await response.blob()));
+  };
+  await Promise.all([...pages].map(keepPage));
   await self.skipWaiting();
 }
 
 async function forgetTheRest() {
   const cache = await opening();
-  const isStale = ({ url }) => url !== scope && !files.has(url);
+  const isStale = ({ url }) => !pages.has(url) && !files.has(url);
   await Promise.all((await cache.keys()).filter(isStale).map((request) => cache.delete(request)));
   await self.clients.claim();
 }
@@ -33,17 +41,11 @@ async function file(event) {
   return response;
 }
 
-/** Any page can be shown by the first one's file, as long as its address has no final slash. */
-async function page({ request }) {
+async function page({ request }, name) {
   try {
     return await fetch(request);
   } catch {
-    const url = new URL(request.url);
-    const bare = url.pathname.replace(/\/(index\.html)?$/, "");
-    if (bare === url.pathname || `${url.origin}${bare}/` === scope) {
-      return (await opening()).match(scope, { ignoreVary: true });
-    }
-    return Response.redirect(url.origin + bare + url.search);
+    return (await opening()).match(name);
   }
 }
 
@@ -51,6 +53,7 @@ self.addEventListener("install", (event) => event.waitUntil(keepFirst()));
 self.addEventListener("activate", (event) => event.waitUntil(forgetTheRest()));
 self.addEventListener("fetch", (event) => {
   const url = event.request.url.split(/[?#]/)[0];
+  const name = [...pages].find((each) => plain(each) === plain(url));
   if (files.has(url)) event.respondWith(file(event));
-  else if (pages.has(url)) event.respondWith(page(event));
+  else if (name) event.respondWith(page(event, name));
 });

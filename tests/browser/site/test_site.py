@@ -143,9 +143,12 @@ def leaves_each_page_behind(page, thorough):
 def returns_offline(page, host, url):
     page.evaluate("navigator.serviceWorker.ready.then(() => null)")
     host.refused = "/"
-    page.goto(f"{url}Step_by_step/?sheet=12&stage=3")  # a sheet that only Python knows
+    for spelling in ("step_by_step/", "Step_by_step/index.html"):
+        page.goto(f"{url}{spelling}?stage=2")
+        page.wait_for_selector("[data-testid=walkthrough][data-stage='2']")
+    page.goto(f"{url}Step_by_step?sheet=12&stage=3")  # a sheet that only Python knows
     page.wait_for_selector("[data-testid=walkthrough][data-stage='3']")
-    assert page.url.startswith(f"{url}Step_by_step?")
+    assert page.url.startswith(f"{url}Step_by_step/?")
     page.get_by_role("link", name="Lessons").click()
     page.get_by_text("✓ Challenge met").wait_for()
     page.get_by_role("link", name="Train").click()
@@ -171,8 +174,9 @@ def test_a_student_uses_the_site(published, browser, thorough):
         context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
         host.withheld = "python.bin"
-        page.goto(f"{url}Draw")
-        page.get_by_text("Draw is not on this site").wait_for()
+        host.lower_cases = True  # so the pages that are kept for offline use come by a redirect
+        page.goto(f"{url}Full_app")
+        page.get_by_text("To run it yourself").wait_for()
         page.get_by_role("link", name="Train").click()
 
         plays_while_python_loads(page, host)
