@@ -2,12 +2,14 @@
 
 import argparse
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
 from ..lessons.reading import all_lessons
 from ..publishing import folder
+from ..publishing.preview import preview_server
 from ..publishing.site import site_files
 from ..refusal import Refusal
 
@@ -21,6 +23,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--source", default="", metavar="URL", help="link to Glassnet's source, at this address"
     )
+    parser.add_argument(
+        "--preview",
+        action="store_true",
+        help="then serve the site to this computer alone, so that you can try it",
+    )
+
+
+def _preview(site: Path) -> None:
+    with preview_server(site) as server, suppress(KeyboardInterrupt):
+        address = f"http://127.0.0.1:{server.server_port}/"
+        print(f"Open {address} to try it. Press Ctrl-C to stop.", flush=True)
+        server.serve_forever()
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -38,5 +52,8 @@ def run(arguments: argparse.Namespace) -> None:
         files = site_files(lessons, arguments.app, arguments.source)
     folder.write(arguments.folder, files)
     size = sum(map(len, files.values())) / 1e6
-    print(f"Wrote {arguments.folder} ({size:.0f} MB). Put it on any web host, or look at it with")
-    print(f'  python -m http.server --bind 127.0.0.1 --directory "{arguments.folder}"')
+    print(f"Wrote {arguments.folder} ({size:.0f} MB). Put it on any web host.")
+    if arguments.preview:
+        _preview(arguments.folder)
+    else:
+        print("To try it on this computer first, run the same command with --preview.")
