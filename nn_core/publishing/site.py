@@ -1,24 +1,19 @@
 """Every file of a published site. All but the pages are named by their content, to be kept."""
 
-import hashlib
 import json
 from collections.abc import Mapping
-from pathlib import Path
 from string import Template
 from typing import Any
 
 from ..home import app_folder
-from ..lessons import glossary
-from ..lessons.content import Lesson, as_json
+from ..lessons.content import Lesson
 from ..live.views.train.one_file import for_script, modules_from
 from .blocking import wait_for
-from .data import published_data
-from .in_browser import LESSONS
+from .browser_python import PACKAGE, browser_python, under, versioned
 from .packages import FONT, PYODIDE, WHEELS, Files, contents
 from .recordings import PASSIVE, recordings
-from .runtime import compressed, read_folder, runtime, zipped
+from .runtime import compressed, read_folder
 
-PACKAGE = Path(__file__).parents[1]
 # The app's pages, at the app's addresses, each with its module in static/site.
 PAGES = {
     "Train": ("", "train"),
@@ -53,24 +48,6 @@ _NOTICE = f"""This site was made with Glassnet, and holds these works of others.
 """
 
 
-def _under(folder: str, files: Files) -> Files:
-    return {folder + name: content for name, content in files.items()}
-
-
-def _versioned(kind: str, files: Files) -> str:
-    return f"glassnet/{kind}-{hashlib.sha256(zipped(files)).hexdigest()[:10]}/"
-
-
-def _engine(static: Files, lessons: Mapping[str, Lesson]) -> bytes:
-    """nn_core as a wheel lays it out, with the lessons, glossary and a saved page's sources."""
-    code = {k: v for k, v in read_folder(PACKAGE, "**/*.py").items() if not k.startswith("_app/")}
-    texts = {name: content for name, content in static.items() if name.endswith((".js", ".css"))}
-    app = _under("static/", texts)
-    app[glossary.FILE] = (app_folder() / glossary.FILE).read_bytes()
-    app[LESSONS] = json.dumps([as_json(lesson) for lesson in lessons.values()]).encode()
-    return compressed(zipped(_under("nn_core/", code | _under("_app/", app))))
-
-
 def _licences() -> Files:
     files = {"README.txt": _NOTICE.encode(), "Source-Sans.txt": contents(FONT)["LICENSE"]}
     files["Glassnet.txt"] = (app_folder() / "LICENSE").read_bytes()
@@ -97,7 +74,6 @@ def _pages(static: Files, views: str, site: dict[str, Any]) -> Files:
         page = Template(static["site/page.html"].decode()).substitute(
             title=title,
             name=path,
-            ending=path and rf"{path}\/",
             links=for_script(links),
             site=for_script(site),
             splash=static["shell/splash.html"].decode(),
@@ -108,8 +84,7 @@ def _pages(static: Files, views: str, site: dict[str, Any]) -> Files:
 
 
 def _offline(static: Files, first: Files, later: Files) -> bytes:
-    paths = [path for path, _ in PAGES.values() if path]
-    pages = ["./", "index.html", *(p + end for p in paths for end in ("", "/", "/index.html"))]
+    pages = [f"./{path}/" if path else "./" for path, _ in PAGES.values()]
     site = {"pages": pages, "files": [*first, *later], "first": list(first)}
     return f"const SITE = {for_script(site)};\n".encode() + static["site/offline.js"]
 
@@ -119,33 +94,24 @@ def site_files(lessons: Mapping[str, Lesson], app: str = "", source: str = "") -
 
     `app` and `source` are the addresses, if any, at which the full app runs and can be had.
     """
-    static, python = read_folder(app_folder() / "static"), runtime()
+    static, python = read_folder(app_folder() / "static"), browser_python(lessons)
     font = contents(FONT)["files/source-sans-3-latin-wght-normal.woff2"]
     browser = static | {"site/font.woff2": font, "site/font.css": _FONT_RULE}
-    views, runtime_folder = _versioned("views", browser), _versioned("python", python)
-    engine = {"glassnet.bin": _engine(static, lessons)}
-    needed = _under(runtime_folder, python) | _under(_versioned("engine", engine), engine)
+    views = versioned("views", browser)
 
     index, recorded = wait_for(recordings(lessons))
-    data_files, data = published_data()
-    later = _under("glassnet/recorded/", recorded) | data_files
+    later = under("glassnet/recorded/", recorded) | python.data
     listing = {"index.bin": compressed(json.dumps(index).encode())}
-    listing_folder = _versioned("recordings", listing)
+    listing_folder = versioned("recordings", listing)
     # Enough to work offline.
-    first = needed | _under(views, browser) | _under(listing_folder, listing)
+    first = python.needed | under(views, browser) | under(listing_folder, listing)
 
     site = {
         "pages": [
             {"title": title, "path": path, "module": module, "listed": module not in _UNLISTED}
             for title, (path, module) in PAGES.items()
         ],
-        "loader": f"{runtime_folder}pyodide.js",
-        "runtime": {
-            Path(url).stem: {"url": url, "size": len(content)}
-            for url, content in needed.items()
-            if url.endswith(".bin")
-        },
-        "data": data,
+        **python.listing,
         "recorded": "glassnet/recorded/",
         "recordings": f"{listing_folder}index.bin",
         "passive": PASSIVE,
@@ -155,4 +121,4 @@ def site_files(lessons: Mapping[str, Lesson], app: str = "", source: str = "") -
     }
     # Without .nojekyll, GitHub Pages would leave out names that begin with an underscore.
     rest = {".nojekyll": b"", _OFFLINE: _offline(static, first, later)}
-    return first | later | _under("licences/", _licences()) | rest | _pages(static, views, site)
+    return first | later | under("licences/", _licences()) | rest | _pages(static, views, site)
