@@ -7,6 +7,7 @@ import { onAddress } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { asRequest, note, work } from "../lib/homework.js";
 import { Part } from "../lib/view.js";
+import { download } from "../shell/downloads.js";
 import { Banner } from "../shell/homework-banner.js";
 
 export class Worksheet extends Part {
@@ -20,11 +21,13 @@ export class Worksheet extends Part {
     this.text.element.append(this.footer);
     const parts = [this.bar, this.diagram, this.text].map((part) => part.element);
     this.board = el("div", { class: "gn-walk-board", hidden: "" }, ...parts);
+    const print = () => download("Worksheet", { view: "own-sheet", ...asRequest(), printed: true });
     const top = el(
       "div",
       { class: "gn-row gn-walk-picker" },
       this.own(new Banner()).element,
       this.given,
+      el("button", { onclick: print, title: "A blank sheet with your numbers" }, "Print"),
     );
     this.element = el("div", { class: "gn-stack gn-walk gn-worksheet" }, top, this.board);
     this.stops.push(onAddress(() => this.header && this.turn()));

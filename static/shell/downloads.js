@@ -1,4 +1,4 @@
-/** Files being made: each has a card with its progress, until it is saved or cancelled. */
+/** Files being made: each has a card with its progress, until it is saved, printed or cancelled. */
 
 import { link } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
@@ -13,7 +13,18 @@ function save(name, bytes) {
   addEventListener("pagehide", () => URL.revokeObjectURL(href), { once: true });
 }
 
-/** Ask for a file, of the address as it is now, until it comes. See nn_core/live/protocol/progress.py. */
+function failed(error) {
+  console.error(error);
+  return { header: { problem: "The browser could not draw it. Reload the page and try again." } };
+}
+
+const pictures = async () => (await import("./pictures.js")).picturesOnScreen();
+const printPage = async (page) => (await import("./printing.js")).printPage(page);
+
+/**
+ * Ask for a file, or a page to print, of the address as it is now, until it comes.
+ * See nn_core/live/protocol/progress.py. The browser itself makes the `kind` called "pictures".
+ */
 export async function download(title, asked) {
   const request = { link: link(), ...asked };
   const key = JSON.stringify(request);
@@ -32,16 +43,17 @@ export async function download(title, asked) {
   const card = el("div", { class: "gn-download", role: "status" }, ...content);
   document.querySelector(".gn-tray").append(card);
 
-  for (let answer = await channel.ask(request); answer; answer = await channel.ask(request)) {
-    const { file, problem, consent, share, seconds } = answer.header;
-    if (file) {
-      save(file, answer.arrays.file);
-      return close();
+  const ask = () => (asked.kind === "pictures" ? pictures().catch(failed) : channel.ask(request));
+  for (let answer = await ask(); answer && card.isConnected; answer = await ask()) {
+    const { file, page, problem, consent, share, seconds } = answer.header;
+    if (file || page) {
+      close();
+      return file ? save(file, answer.arrays.file) : printPage(page);
     }
     bar.hidden = Boolean(problem || consent);
     if (problem) {
       making.delete(key);
-      setText(status, `Not saved. ${problem}`);
+      setText(status, `Not ${asked.printed ? "printed" : "saved"}. ${problem}`);
       return setText(cancel, "Close");
     }
     if (consent) {

@@ -37,7 +37,7 @@ export class NumberField {
 }
 
 export class ProblemPicker {
-  /** @param {boolean} pdfs whether to offer the worksheet and its key */
+  /** @param {boolean} pdfs whether the worksheet and its key come as PDFs, or else are printed */
   constructor(pdfs) {
     this.source = new Tabs("Network", (network) => {
       if (network !== this.network) edit({ network, ...AFRESH, weight: null });
@@ -46,11 +46,12 @@ export class ProblemPicker {
     this.step = new NumberField("At step", (at) => edit({ at, ...NO_EDITS }));
     this.example = new NumberField("Training example", (example) => edit({ example }));
     const print = (label, answers) => {
-      const request = { view: "worksheet", answers };
+      const request = { view: "worksheet", answers, printed: !pdfs };
       const onclick = () => this.sheet.commit() && download(label, request);
-      return el("button", { onclick, title: "The PDF leaves out your edits" }, `${label} (PDF)`);
+      const text = pdfs ? `${label} (PDF)` : `Print ${label.toLowerCase()}`;
+      return el("button", { onclick, title: "The sheet leaves out your edits" }, text);
     };
-    this.files = pdfs ? [print("Worksheet", false), print("Answer key", true)] : [];
+    this.files = [print("Worksheet", false), print("Answer key", true)];
     this.hint = el("span", { class: "gn-hint" });
     const fields = [this.source, this.sheet, this.step, this.example].map((each) => each.element);
     this.element = el(

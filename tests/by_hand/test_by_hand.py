@@ -13,6 +13,7 @@ import pytest
 
 from nn_core import fit, preset
 from nn_core.activations import ACTIVATIONS
+from nn_core.by_hand.paper import numbered_page
 from nn_core.by_hand.problem import FIRST_SHEET, Problem, in_float64, pencil_problem, value_of
 from nn_core.by_hand.stages import chain, shown, stages
 from nn_core.by_hand.worksheet import worksheet
@@ -194,6 +195,17 @@ def test_the_worksheet_and_its_key_are_one_page_pdfs():
     sheet, key = worksheet(3), worksheet(3, answers=True)
     assert all(pdf.startswith(b"%PDF") and b"/Count 1 " in pdf for pdf in (sheet, key))
     assert len(sheet) != len(key)
+
+
+def test_the_key_has_an_answer_wherever_the_worksheet_has_a_blank():
+    sheet, key = numbered_page(3), numbered_page(3, answers=True)
+    answers = [text for text in key["texts"][2:] if text not in sheet["texts"]]
+    results = [line.result for stage in stages(pencil_problem(3))[1:] for line in stage.lines]
+    assert [text["text"].split(" = ")[-1] for text in answers] == results
+    assert [(x, y - 1) for x, y, _, _ in sheet["blanks"]] == [
+        pytest.approx((text["x"], text["y"])) for text in answers
+    ]
+    assert max(text["y"] for text in key["texts"]) < key["size"][1] - 30  # a printer's margin
 
 
 @pytest.mark.parametrize(

@@ -169,6 +169,15 @@ def test_the_worksheet_shows_no_number_until_it_is_answered(ask, host):
     assert len(ask(view="own-sheet", **work | {"student": "b2"})[0]["right"]) < 14
 
 
+def test_a_printed_worksheet_has_the_students_numbers_and_a_blank_for_each_question(ask):
+    asked = {"view": "own-sheet", "link": "homework=Week+1&worksheet=1", "student": "a1"}
+    page = ask(**asked, name="Zoë", printed=True)[0]["page"]
+    texts = [text["text"] for text in page["texts"]]
+    assert "Week 1: Zoë, ID a1" in texts and len(page["blanks"]) == 27
+    for name, _, value in ask(**asked)[0]["stages"][0]["lines"]:
+        assert f"{name} = {value}" in texts
+
+
 def test_numbers_are_read_as_people_write_them():
     assert {number_in(text) for text in ("−1.5", " -1,50", "-3/2", "- 1.5")} == {-1.5}
     assert {number_in(text) for text in ("", "1/0", "nan", "1e999", "one")} == {None}

@@ -7,9 +7,10 @@ import time
 from contextlib import suppress
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
+from nn_core.by_hand.paper import Printed, homework_page
 from nn_core.by_hand.problem import pencil_problem
 from nn_core.config import Config
-from nn_core.config.kinds import quoted
+from nn_core.config.kinds import Switch, quoted
 from nn_core.homework import pencil
 from nn_core.homework.assignment import (
     EDITION,
@@ -55,6 +56,7 @@ class _Asked(Parts):
     explanation: str = part(Text(LONGEST_TEXT), "")
     answers: dict[str, str] = part(_ANSWERS, {})
     first_answers: dict[str, str] = part(_ANSWERS, {})
+    printed: bool = part(Switch(), False)
     # By lesson.
     deals: dict[str, str] = part(_Texts(), {})
     guesses: dict[str, str] = part(_Texts(), {})
@@ -191,7 +193,7 @@ async def homework(request: Request) -> Answer[Standing]:
     if _Asked(request).student is None:
         return Answer(header)
     if assignment.has_worksheet:
-        right = (await worksheet(request)).header["right"]
+        right = (await _attempt(request)).header["right"]
         header["worksheet"] = {"right": len(right), "of": pencil.COUNT}
     replayer = Replayer(request.host)
     for card in cards:
@@ -214,13 +216,23 @@ def _sheet(sheet: int, answers: tuple[tuple[str, str], ...]) -> Answer[Sheet]:
     )
 
 
-async def worksheet(request: Request) -> Answer[Sheet]:
-    """The student's own sheet, and which of their `answers` are right."""
+async def _attempt(request: Request) -> Answer[Sheet]:
     sheet = pencil.own_sheet(_assignment(request), _student(request))
     answers = tuple(sorted(_Asked(request).answers.items()))
     return await request.host.once(
         ("own sheet", sheet, answers), _sheet, sheet, answers, patience=NOW
     )
+
+
+async def worksheet(request: Request) -> Answer[Printed | Sheet]:
+    """The student's own sheet, and which of their `answers` are right; or a page, if `printed`."""
+    if not _Asked(request).printed:
+        return await _attempt(request)
+    assignment, student = _assignment(request), _student(request)
+    person = ", ".join(filter(None, (_Asked(request).name.strip(), f"ID {student}")))
+    arguments = pencil.own_sheet(assignment, student), f"{assignment.heading}: {person}"
+    page = await request.host.once(("own page", *arguments), homework_page, *arguments)
+    return Answer({"page": page})
 
 
 async def hand_in(request: Request) -> Answer[File | Progress]:

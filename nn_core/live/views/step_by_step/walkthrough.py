@@ -1,11 +1,13 @@
-"""Step by step's answers: the problem that the address names, worked through, and its PDFs."""
+"""Step by step's answers: the problem that the address names, worked through, and on paper."""
 
 import math
 from typing import Any, NamedTuple, TypedDict, cast
 
 import numpy as np
 
+from nn_core.arrays import IN_BROWSER
 from nn_core.by_hand.annotating import Board, board
+from nn_core.by_hand.paper import Printed, numbered_page
 from nn_core.by_hand.problem import FIRST_SHEET, Problem, Weight, pencil_problem, run_problem
 from nn_core.config.kinds import Kind, Number, Record, Several, Switch
 from nn_core.live.address.place import Place
@@ -33,6 +35,7 @@ class _Asked(Parts):
     shown_run: str | None = part(Text(40))  # what the Train page last drew
     shown_step: int = part(STEP, 0)
     answers: bool = part(Switch(), False)
+    printed: bool = part(Switch(), False)
 
 
 class Walk(TypedDict, total=False):
@@ -99,6 +102,8 @@ async def _run(request: Request, controls: dict[str, Any], notes: list[str]) -> 
     place, config = request.place, request.place.config
     if config.source.kind == "images":
         raise Refusal(_NEEDS_POINTS)
+    if config.source.kind == "table" and IN_BROWSER:
+        raise Refusal("this site cannot train on a table. Choose 2-D points on the Train page")
     live = await LiveRun.open(request.host, request.token, place.recipe, NOW)
     if live.scene[0]["kind"] != "plane" or live.is_empty:
         raise Refusal(_NEEDS_POINTS)
@@ -136,9 +141,15 @@ def _pdf(sheet: int, answers: bool) -> bytes:
     return worksheet.worksheet(sheet, answers)
 
 
-async def worksheet(request: Request) -> Answer[File]:
-    """The PDF of the worksheet that the address names or, with `answers`, its answer key."""
+async def worksheet(request: Request) -> Answer[File | Printed]:
+    """The worksheet that the address names or, with `answers`, its answer key.
+
+    It is a PDF, unless it is to be `printed` by the browser.
+    """
     sheet = _own(request.place, [], "sheet", _SHEET, FIRST_SHEET)
     answers = _Asked(request).answers
+    if _Asked(request).printed:
+        page = await request.host.once(("page", sheet, answers), numbered_page, sheet, answers)
+        return Answer({"page": page})
     pdf = await request.host.once(("worksheet", sheet, answers), _pdf, sheet, answers, lane=ERRANDS)
     return file_answer(f"{'answer-key' if answers else 'worksheet'}-{sheet}.pdf", pdf)
