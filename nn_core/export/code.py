@@ -1,9 +1,11 @@
 """A script being written: its lines, and the imports that they need."""
 
+import ast
 import re
 import sys
 from collections.abc import Callable, Iterable
 from textwrap import dedent, indent
+from typing import cast
 
 from ..chance import STREAMS
 
@@ -15,6 +17,11 @@ _LEFT_OUT = re.compile(r"^( *).*\0\n(\1 .*\n)*", re.MULTILINE)  # a marked line,
 def only_if(condition: object) -> str:
     """A mark for the end of a line in a block, which keeps or drops that line and its body."""
     return "" if condition else "\0"  # which no literal can hold, since repr escapes it
+
+
+def parsed(source: str) -> ast.Module:
+    """As `ast.parse`, but it keeps docstrings under `python -OO`, as in the browser's Python."""
+    return cast(ast.Module, compile(source, "<script>", "exec", ast.PyCF_ONLY_AST, optimize=0))
 
 
 def stream(seed: int | str, name: str, turn: str = "0") -> str:

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from ..refusal import Refusal
-from .code import Code
+from .code import Code, parsed
 
 _STAND_INS = {
     "Array": "from numpy import ndarray as Array",
@@ -47,7 +47,7 @@ def _text(lines: list[str], node: ast.stmt, name: str) -> str:
 def copy_name(code: Code, module: ModuleType, name: str, as_name: str = "") -> None:
     """Add what defines a name in a module, once, after all that it uses in turn."""
     source = inspect.getsource(module)
-    node = next((each for each in ast.parse(source).body if name in _defines(each)), None)
+    node = next((each for each in parsed(source).body if name in _defines(each)), None)
     if node is None or (key := f"{module.__name__}:{node.lineno}") in code.copied:
         return  # a local or built-in name, or one that is there already
     if isinstance(node, ast.Import | ast.ImportFrom):
@@ -63,7 +63,7 @@ def copy_name(code: Code, module: ModuleType, name: str, as_name: str = "") -> N
     code.copied.add(key)
     code.reserved.add(as_name or name)
     text = _MARK.sub("", _text(source.split("\n"), node, as_name))
-    tree = ast.parse(text)
+    tree = parsed(text)
     own = _defines(tree) + [each.arg for each in ast.walk(tree) if isinstance(each, ast.arg)]
     for each in ast.walk(tree):
         if isinstance(each, ast.Name) and each.id not in own:
@@ -83,7 +83,7 @@ def call(code: Code, function: Callable[..., Any], argument: str) -> str:
     """An expression that calls a function of one array. A one-line function is written out."""
     is_simple = inspect.isfunction(function) and function.__code__.co_argcount == 1
     is_simple = is_simple and function.__name__.isidentifier()
-    node = ast.parse(inspect.getsource(function)).body[0] if is_simple else None
+    node = parsed(inspect.getsource(function)).body[0] if is_simple else None
     if not (isinstance(node, ast.FunctionDef) and isinstance(last := node.body[0], ast.Return)):
         return f"{copy_function(code, function)}({argument})"
     assert last.value
@@ -98,7 +98,7 @@ def call(code: Code, function: Callable[..., Any], argument: str) -> str:
 
 def check_names(code: Code) -> None:
     """Refuse a script in which a copied name is given a second meaning."""
-    statements = ast.parse(code.body()).body
+    statements = parsed(code.body()).body
     for name in sorted(code.reserved):
         if sum(name in _defines(node) for node in statements) > 1:
             raise Refusal(f"a script uses the name {name} for something else: rename yours")
@@ -106,7 +106,7 @@ def check_names(code: Code) -> None:
 
 def copy_module(code: Code, module: ModuleType) -> None:
     """Add everything that a module defines."""
-    for node in ast.parse(inspect.getsource(module)).body:
+    for node in parsed(inspect.getsource(module)).body:
         if not isinstance(node, ast.Import | ast.ImportFrom):
             for name in _defines(node)[:1]:
                 copy_name(code, module, name)

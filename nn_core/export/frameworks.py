@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from ..arrays import IN_BROWSER
 from ..model import Model
 from . import data_files
 from .notebook import notebook
@@ -18,6 +19,6 @@ def framework_files(model: Model, reveal: bool = True) -> dict[str, bytes]:
     }
     if find_spec("onnx"):
         files["network.onnx"] = onnx_bytes(model)
-    else:
+    elif not IN_BROWSER:  # the published site does not offer ONNX
         files["ONNX-is-missing.txt"] = f"Where the app runs, {NO_ONNX}\n".encode()
     return files | data_files(model)

@@ -14,7 +14,7 @@ from ..losses import LOSSES, cross_entropy
 from ..model import Model
 from ..network import forward, retraced
 from . import checks, script
-from .code import Code
+from .code import Code, parsed
 from .copying import copy_module
 from .learning import has_l2, in_training, is_layered, loss_name
 
@@ -28,7 +28,7 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
     source = script(model, reveal)
     opening, *parts = re.split(r"^# ---- (.+) ----\n", source, flags=re.MULTILINE)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
-    title, _, needs = (ast.get_docstring(ast.parse(opening)) or "").partition("\n\n")
+    title, _, needs = (ast.get_docstring(parsed(opening)) or "").partition("\n\n")
     tasks, trials = _tasks(model), _trials(model)
     given, functions = _without(sections["The network"], set(tasks), solved)
     checking = Code()
@@ -83,7 +83,7 @@ def _cell(number: int, kind: str, source: str) -> dict[str, Any]:
 def _without(source: str, names: set[str], solved: bool) -> tuple[str, dict[str, str]]:
     """Source with the named functions taken out, and each of those: whole, or else left blank."""
     lines, functions = source.split("\n"), {}
-    for node in reversed(ast.parse(source).body):
+    for node in reversed(parsed(source).body):
         if isinstance(node, ast.FunctionDef) and node.name in names:
             first, heading = node.lineno - 1, node.lineno
             heading = (node.body[0].end_lineno or heading) if ast.get_docstring(node) else heading

@@ -3,7 +3,6 @@
 from ..config import PLANAR, Config
 from ..convolution import WINDOW
 from ..datasets import load_dataset
-from ..figures import BLUE, ORANGE
 from ..model import Model
 from .code import Code
 from .learning import write_scoring
@@ -97,7 +96,7 @@ def _write_boundary(code: Code, model: Model, rows: str) -> None:
     colours = 'cmap="viridis", vmin=y.min(), vmax=y.max()'
     if len(model.classes) == 2:
         code.needs("from matplotlib.colors import ListedColormap")
-        colours = f'cmap=ListedColormap(["{ORANGE}", "{BLUE}"]), vmin=0, vmax=1'
+        colours = 'cmap=ListedColormap(["tab:orange", "tab:blue"]), vmin=0, vmax=1'
     code.add(f"""
         grid = np.meshgrid(*np.linspace(points.min(axis=0) - 0.5, points.max(axis=0) + 0.5, 200).T)
         answers = predict(features(np.reshape(grid, (2, -1)).T)).reshape(200, 200)

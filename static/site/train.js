@@ -22,7 +22,7 @@ export default class Train extends Part {
     [this.sliders, this.more, this.player] = ["sliders", "more", "player"].map((n) => part(n));
     this.controls = el("div", { class: "site-controls" }, this.sliders, this.more);
     const stage = el("div", { class: "site-stage" }, this.controls, this.player);
-    this.welcome = part("welcome");
+    [this.welcome, this.pin, this.save] = ["welcome", "pin", "save"].map((name) => part(name));
     main.append(this.welcome, el("div", { class: "site-train" }, this.datasets, stage));
     this.stops.push(onAddress(() => this.follow()));
     this.follow();
@@ -41,7 +41,8 @@ export default class Train extends Part {
     this.more.hidden = !Object.keys(menus).length;
     this.controls.hidden = this.more.hidden && !views.sliders;
     this.welcome.hidden = !views.welcome;
-    for (const name of ["welcome", "sliders", "player"]) {
+    this.pin.hidden = !views.pin;
+    for (const name of ["welcome", "sliders", "player", "pin"]) {
       if (views[name]) mount(this[name], views[name].path, views[name].options);
       else unmount(this[name]);
     }
@@ -88,20 +89,29 @@ export default class Train extends Part {
   actions({ projector, kept, save }) {
     this.kept.show([kept]);
     this.projector.show(projector);
-    const button = (label, onclick) => el("button", { onclick }, label);
-    const saver = ([kind, label]) => button(label, () => download(label, { view: "save", kind }));
+    this.showSave(save);
     this.usualActions ??= [
-      button("Share", () => this.share()),
-      menu(
-        "Save",
-        el("div", { class: "site-buttons" }, ...Object.entries(save.files).map(saver)),
-        needsTheApp("Figures, models, code, tables of your own, Compare and Draw need"),
-      ),
+      this.pin,
+      el("button", { onclick: () => this.share() }, "Share"),
+      menu("Save", this.save),
     ];
     return [
       ...(projector.on ? [this.kept.element] : this.usualActions),
       ...this.projector.elements,
     ];
+  }
+
+  /** The buttons are made again only if they differ, so that one keeps the focus. */
+  showSave({ files, note, lacking }) {
+    if (JSON.stringify(files) === this.offered) return;
+    this.offered = JSON.stringify(files);
+    const button = ([kind, label]) =>
+      el("button", { onclick: () => download(label, { view: "save", kind }) }, label);
+    this.save.replaceChildren(
+      el("div", { class: "site-buttons" }, ...Object.entries(files).map(button)),
+      note && el("p", { class: "gn-hint" }, note),
+      needsTheApp(lacking),
+    );
   }
 
   share() {

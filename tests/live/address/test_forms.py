@@ -11,7 +11,7 @@ from nn_core.lessons.reading import all_lessons
 from nn_core.live.address.forms.compare import compare_form
 from nn_core.live.address.forms.lessons import lessons_form
 from nn_core.live.address.forms.table import table_form
-from nn_core.live.address.forms.train import FILE_LABELS, train_form
+from nn_core.live.address.forms.train import train_form
 from nn_core.live.address.place import changed, read_place
 from nn_core.live.address.sweep_choice import usual_values
 from nn_core.live.running.own_table import Reading
@@ -67,9 +67,13 @@ def test_a_lesson_has_a_control_for_each_setting_that_it_names():
         assert {*sliders, *(field.name for field in form.fields)} == wanted
 
 
-def test_save_offers_every_file_and_the_site_only_the_page():
-    assert list(FILE_LABELS) == list(FILES)
-    assert list(train_form(read_place(""), on_site=True).save.files) == ["page"]
+def test_save_offers_every_file_and_the_site_those_that_a_browser_can_make():
+    assert list(train_form(read_place("")).save.files) == ["pictures", *FILES]
+    on_site = train_form(read_place(""), on_site=True)
+    assert list(on_site.save.files) == ["pictures", "page", "model", "code", "frameworks"]
+    assert "pin" in on_site.views
+    of_table = train_form(read_place("dataset=table"), on_site=True)
+    assert not of_table.save.files and "pin" not in of_table.views
 
 
 @pytest.mark.parametrize(

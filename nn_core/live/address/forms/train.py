@@ -35,6 +35,11 @@ FILE_LABELS = {
     "code": "Get the code",
     "frameworks": f"PyTorch, notebook{_ONNX}",
 }
+_PICTURES = {"pictures": "Pictures on screen (PNG)"}  # made by static/shell/pictures.js
+# The others need matplotlib or onnx, which a browser lacks.
+_SITE_FILES = {kind: FILE_LABELS[kind] for kind in ("page", "model", "code")} | {
+    "frameworks": "PyTorch, notebook"
+}
 _TABLE_NOTE = (
     "The link holds the settings and the names of the chosen columns, but no rows. "
     "Whoever opens it is asked for the file."
@@ -60,6 +65,7 @@ class Share:
 class Save:
     files: dict[str, str]  # each kind's label
     note: str
+    lacking: str = ""  # the start of a sentence that ends in a link to the full app
 
 
 @dataclass(frozen=True)
@@ -119,15 +125,20 @@ def _share(place: Place, on_site: bool) -> Share:
 
 
 def _save(place: Place, on_site: bool) -> Save:
-    if on_site:  # the other files need packages that a browser lacks
-        return Save({"page": FILE_LABELS["page"]}, "")
+    if on_site and place.config.dataset not in SITE_DATASETS:
+        return Save({}, "", "Saving a run on a table needs")
+    if on_site:  # one recorded form serves every pause, so its note names no step
+        note = "Saves the run at its end, or at the step where you have paused it."
+        lacking = "SVG figures, the animation, ONNX and opening a saved model need"
+        return Save(_PICTURES | _SITE_FILES, note, lacking)
+    note = "Saves the run at its end. Pause it to save an earlier step."
     if "at" in place.marks:
-        return Save(FILE_LABELS, f"Saves the run as it is paused, at step {place.marks['at']:,}.")
-    return Save(FILE_LABELS, "Saves the run at its end. Pause it to save an earlier step.")
+        note = f"Saves the run as it is paused, at step {place.marks['at']:,}."
+    return Save(_PICTURES | FILE_LABELS, note)
 
 
 def train_form(place: Place, on_site: bool = False) -> TrainForm:
-    """The published site has no server, and so no tables, Compare or Draw."""
+    """The published site has no server, and so no tables."""
     projecting, is_handout, shown, player, notes = offer(place)
     navigation = not projecting and not is_handout
     datasets = SITE_DATASETS if on_site else DATASETS
@@ -135,11 +146,9 @@ def train_form(place: Place, on_site: bool = False) -> TrainForm:
     if not projecting:
         views["welcome"] = welcome(place.config, "sliders" in views, offers_tour=navigation)
     if place.config.dataset in datasets:
-        views["player"] = View(
-            "train/player", (player | {"mistakes": False}) if on_site else player
-        )
-    if navigation and not on_site:
-        views["pin"] = View("shell/pin-button", {"label": "Pin to compare"})
+        views["player"] = View("train/player", player)
+        if navigation:
+            views["pin"] = View("shell/pin-button", {"label": "Pin to compare"})
     sliders = [name for name in ON_PROJECTOR if name in shown]
     return TrainForm(
         notes=notes,

@@ -21,7 +21,8 @@ from nn_core.runs import Run
 
 from .one_file import interactive_page
 
-# These functions import matplotlib and the like, which only the ERRANDS process needs.
+# These functions import what they need when they are called: only the ERRANDS process should pay
+# for matplotlib, and a browser lacks it.
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
