@@ -1,6 +1,6 @@
 /** A teacher sets homework. The address holds the choices, and so does the link to hand out. */
 
-import { changed, edit, onAddress, parameters } from "../lib/address.js";
+import { changed, edit, onAddress, pageUrl, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { SET } from "../lib/homework.js";
 import { loadSheet } from "../lib/mount.js";
@@ -107,7 +107,7 @@ export default class Assign extends View {
     this.vet();
     const homework = title.trim() || UNTITLED;
     const link = changed("", { homework, ...this.ticked, edition: edition || null });
-    this.trial.href = new URL(`Homework?${link}`, document.baseURI);
+    this.trial.href = pageUrl("Homework", link);
     this.handout ??= this.own(new Handout(this.host, { ...this.options, link, page: "Homework" }));
     this.handout.update({ link, page: "Homework" });
   }
