@@ -1,4 +1,7 @@
-"""Compile the browser's SIMD loops: `pip install ziglang==0.17.1`, then `python -m scripts.simd`."""
+"""Compile the browser's SIMD loops: `python -m scripts.simd`.
+
+It needs a C compiler for WebAssembly: `pip install ziglang==0.17.1`.
+"""
 
 import hashlib
 import subprocess

@@ -9,7 +9,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import IN_BROWSER, Array
+from .arriving import arriving_arrays
 from .dataset import Dataset, Level
 from .settings import DataSettings
 
@@ -52,6 +53,8 @@ def _mapped(path: Path, folder: Path) -> dict[str, Array]:
 
 @cache
 def _arrays(path: Path) -> dict[str, Array]:
+    if IN_BROWSER:
+        return arriving_arrays(path)
     if folder := os.environ.get(SHARED_FOLDER):
         with suppress(OSError):  # the folder may be full, or cleared away
             return _mapped(path, Path(folder))

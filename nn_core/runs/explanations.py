@@ -50,14 +50,17 @@ def hides_in_start(start: Network) -> bool:
     return not start.convolutions and bool(start.weights[0].any())
 
 
-def class_examples(data: Dataset) -> list[Array]:
-    """A fixed few training inputs of each class; for regression, one such group."""
-    x, y = sample(data.x_train, 5000), sample(data.y_train, 5000)
-    groups = [np.flatnonzero(y == number) for number in range(len(data.classes))]
-    groups = groups or [np.arange(len(y))]
+def class_rows(data: Dataset) -> list[Array]:
+    """A fixed few training rows of each class; for regression, one such group."""
+    rows = sample(np.arange(len(data.y_train)), 5000)
+    groups = [rows[data.y_train[rows] == number] for number in range(len(data.classes))] or [rows]
     # A class with no training example borrows the first few of any class.
-    groups = [rows if len(rows) else np.arange(len(y)) for rows in groups]
-    return [data.inputs(x[rows[:EXAMPLES_PER_CLASS]]) for rows in groups]
+    return [(group if len(group) else rows)[:EXAMPLES_PER_CLASS] for group in groups]
+
+
+def class_examples(data: Dataset) -> list[Array]:
+    """The inputs of `class_rows`."""
+    return [data.inputs(data.x_train[rows]) for rows in class_rows(data)]
 
 
 def learned_weights(

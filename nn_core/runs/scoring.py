@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Amount, Array
 from ..config import Config
 from ..datasets import Dataset
 from ..losses import LOSSES, penalty, softmax
@@ -81,7 +82,7 @@ def in_chunks(network: Network, x: Array, inputs: Callable[[Array], Array]) -> A
 
     is_slow = network.convolutions or sum(layer.size for layer in network.weights) > _SLOW_WEIGHTS
     score_one = partial(piece, scores) if is_slow else scores
-    return np.concatenate([score_one(chunk) for chunk in chunks_of(network, x)])
+    return np.concatenate([score_one(chunk) for chunk in chunks_of(network, x)], axis=-2)
 
 
 def class_scores(scores: Array, loss: str = "softmax") -> Array:
@@ -112,38 +113,63 @@ def switch_off(network: Network, neurons: Iterable[tuple[int, int]]) -> Network:
     return network
 
 
+def live_rows(data: Dataset, part: str) -> tuple[Array, Array | None]:
+    """The rows behind a live figure and, unless all count alike, their weights."""
+    count, limit = len(getattr(data, f"y_{part}")), sample_size(data)
+    if count <= limit:
+        return np.arange(count), None
+    if data.panel and part != "validation":
+        return data.panel(part, count)
+    return _chosen(count, limit), None
+
+
 def _rows(data: Dataset, part: str, limit: int | None) -> tuple[Array, Array, Array | None]:
     """The examples to score, their answers and, unless all count alike, their weights."""
     x, y = getattr(data, f"x_{part}"), getattr(data, f"y_{part}")
     if limit == SAMPLE:
-        limit = sample_size(data)
-        if data.panel and part != "validation" and len(x) > limit:
-            rows, weights = data.panel(part, len(x))
-            return x.take(rows, axis=0), y.take(rows), weights
+        rows, weights = live_rows(data, part)
+        return x.take(rows, axis=0), y.take(rows), weights
     return sample(x, limit), sample(y, limit), None
 
 
 def _measure(
     network: Network, data: Dataset, loss: str, x: Array, y: Array, weights: Array | None
-) -> tuple[float, float, float]:
+) -> tuple[Amount, Amount, Amount]:
     if len(x) == 0:
         return math.nan, math.nan, math.nan
 
-    def mean(values: Array | np.bool) -> float:
-        return float(np.average(values, weights=weights))
+    def mean(values: Any) -> Amount:
+        return np.float64(np.average(values, -1, weights))
 
     scores, targets = scores_for(network, data, x), data.targets(y, loss)
-    losses, _ = LOSSES[loss](scores[:, None], targets[:, None])  # each row as a batch of its own
+    losses, _ = LOSSES[loss](scores[..., None, :], targets[:, None])  # each row as its own batch
     if data.classes:
-        accuracy = mean(class_scores(scores).argmax(axis=1) == y)
+        accuracy = mean(class_scores(scores).argmax(axis=-1) == y)
     else:
-        accuracy = 1 - mean((scores[:, 0] - y) ** 2) / float(y.var()) if y.var() else math.nan
+        accuracy = 1 - mean((scores[..., 0] - y) ** 2) / float(y.var()) if y.var() else math.nan
     margin = LOSSES[loss].margin
-    margins = mean((targets * scores >= margin).all(axis=1)) if margin else math.nan
+    margins = mean((targets * scores >= margin).all(axis=-1)) if margin else math.nan
     return mean(losses) + 0.0, accuracy, margins
 
 
 @np.errstate(all="ignore")  # a network about to diverge may overflow here first
+def figures(
+    config: Config,
+    data: Dataset,
+    network: Network,
+    l2: Amount,
+    train_limit: int | None = SAMPLE,
+    test_limit: int | None = SAMPLE,
+) -> tuple[Amount, ...]:
+    """The fields of `Scores` after its step. For stacked runs, each has a number for every run."""
+    train, test = _rows(data, "train", train_limit), _rows(data, "test", test_limit)
+    train_loss, train_accuracy, margins = _measure(network, data, config.loss, *train)
+    test_loss, test_accuracy, _ = _measure(network, data, config.loss, *test)
+    charged = penalty((network.unfolded or network).weights, l2, config.l1)
+    held = _measure(network, data, config.loss, *_rows(data, "validation", test_limit))[:2]
+    return train_loss, test_loss, charged, train_accuracy, test_accuracy, margins, *held
+
+
 def score(
     config: Config,
     data: Dataset,
@@ -156,14 +182,8 @@ def score(
 
     The default is a live figure, from `sample_size` rows that stand for the rest.
     """
-    train, test = _rows(data, "train", train_limit), _rows(data, "test", test_limit)
-    train_loss, train_accuracy, margins = _measure(network, data, config.loss, *train)
-    test_loss, test_accuracy, _ = _measure(network, data, config.loss, *test)
-    trained = network.unfolded or network
-    charged = float(penalty(trained.weights, rates_after(config, step)[1], config.l1))
-    held = _measure(network, data, config.loss, *_rows(data, "validation", test_limit))[:2]
-    figures = train_loss, test_loss, charged, train_accuracy, test_accuracy, margins
-    return Scores(step, *figures, *held)
+    l2 = rates_after(config, step)[1]
+    return Scores(step, *map(float, figures(config, data, network, l2, train_limit, test_limit)))
 
 
 def best_step(history: Iterable[Scores]) -> int | None:

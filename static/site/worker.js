@@ -3,16 +3,17 @@
 import { fetchFile } from "./fetching.js";
 
 const PACKAGES = "/glassnet";
+const DATA = `${PACKAGES}/nn_core/data/`;
 let desk;
 
-/** The bytes of some files, by name, with word of the progress. */
-async function fetchAll(what, files, root) {
+/** The bytes of the runtime's files, by name, with word of the progress. */
+async function fetchAll(files, root) {
   const entries = Object.entries(files);
   const size = entries.reduce((sum, [, file]) => sum + file.size, 0);
   let done = 0;
   const onPiece = (bytes) => {
     done += bytes;
-    postMessage({ loading: { what, size, done } });
+    postMessage({ loading: { what: "Python", size, done } });
   };
   const get = async ([name, { url }]) => [name, await fetchFile(new URL(url, root), onPiece)];
   return Object.fromEntries(await Promise.all(entries.map(get)));
@@ -21,7 +22,7 @@ async function fetchAll(what, files, root) {
 async function startPython({ root, loader, runtime }) {
   const [{ loadPyodide }, files] = await Promise.all([
     import(new URL(loader, root)),
-    fetchAll("Python", runtime, root),
+    fetchAll(runtime, root),
   ]);
   const asUrl = (bytes, type) => URL.createObjectURL(new Blob([bytes], { type }));
   // Pyodide can be handed every file but its WebAssembly, which it fetches by a fixed name.
@@ -45,19 +46,43 @@ async function startPython({ root, loader, runtime }) {
 
 /** A function that puts a file of data in Python's reach, once, trying until it has come. */
 function dataFetcher(python, { root, data }) {
-  const fetched = new Map();
-  const get = async (path, file) => {
+  const [fetched, awaited, done] = [new Map(), new Set(), new Map()];
+  let isStuck = false;
+  const report = () => {
+    const sum = (of) => [...awaited].reduce((total, name) => total + of(name), 0);
+    const [size, have] = [sum((name) => data[name].size), sum((name) => done.get(name) ?? 0)];
+    postMessage({ loading: size ? { what: "the images", size, done: have, isStuck } : null });
+  };
+  const get = async (name) => {
+    const { url, next } = data[name];
+    const onPiece = (bytes) => {
+      done.set(name, done.get(name) + bytes);
+      isStuck = false;
+      if (awaited.has(name)) report();
+    };
     for (;;) {
-      const files = await fetchAll("the images", { file }, root).catch(() => null);
-      postMessage({ loading: files ? null : { what: "the images", isStuck: true } });
-      if (files) return python.FS.writeFile(path, files.file) ?? true;
+      done.set(name, 0);
+      const bytes = await fetchFile(new URL(url, root), onPiece).catch(() => null);
+      if (bytes) {
+        python.FS.writeFile(DATA + name, bytes, { canOwn: true });
+        return next && void once(next);
+      }
+      isStuck = true;
+      report();
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
   };
+  const once = (name) => fetched.get(name) ?? fetched.set(name, get(name)).get(name);
   return async (path) => {
-    const file = data[path.slice(PACKAGES.length + 1)];
-    if (file && !fetched.has(path)) fetched.set(path, get(path, file));
-    return fetched.get(path) ?? false;
+    const name = path.slice(DATA.length);
+    if (!path.startsWith(DATA) || !Object.hasOwn(data, name)) return false;
+    const coming = once(name);
+    awaited.add(name);
+    report();
+    await coming;
+    awaited.delete(name);
+    report();
+    return true;
   };
 }
 
@@ -69,7 +94,7 @@ function reply(number, answer) {
 async function start(site) {
   try {
     const python = await startPython(site);
-    python.FS.mkdirTree(`${PACKAGES}/nn_core/data`);
+    python.FS.mkdirTree(DATA);
     desk = python.pyimport("nn_core.publishing.in_browser").Desk(dataFetcher(python, site));
     postMessage({ isReady: true });
   } catch (error) {

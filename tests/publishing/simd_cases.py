@@ -61,7 +61,7 @@ def results(names):
 
 
 def differences(ours, numpys):
-    """The places of the results that are not the same, bit for bit. One NaN is as good as another."""
+    """The places of the results whose bits differ. One NaN is as good as another."""
 
     def bits(array):
         return array.shape, array.dtype, np.where(array == array, array, 7).tobytes()

@@ -11,7 +11,8 @@ LEFT_TO_NUMPY = """
 import ctypes
 counts = []
 address, longs = ctypes.c_void_p, ctypes.POINTER(ctypes.c_long)
-note = ctypes.CFUNCTYPE(None, address, longs, longs, address)(lambda _, n, *rest: counts.append(n[0]))
+loop = ctypes.CFUNCTYPE(None, address, longs, longs, address)
+note = loop(lambda arrays, sizes, *rest: counts.append(sizes[0]))
 address.in_dll(ctypes.CDLL(str(simd.LOOPS)), "numpy_add").value = ctypes.cast(note, address).value
 np.ones(43, np.float32) + np.ones(43, np.float32)
 json.dumps(counts)

@@ -89,18 +89,22 @@ def film(config: Config, own: Scenery | None, last: Slice | None, frames: int) -
     stops = checkpoints(config, data) if len(data.x_train) else [0]
     wanted = stops[len(run.history) if run else 0 : frames]
     later = for_a_slice(config, data, ahead, wanted, until) if wanted[-1] > ahead.step else ()
-    for ahead in chain([last.ahead], later):
-        if ahead.step not in wanted and not ahead.diverged:
-            continue
-        made = attempt(pieces, until, _frame, config, scenery, run, ahead)
-        if isinstance(made, Paused):
-            pieces = made.pieces
-            break
-        (run, picture), pieces = made, ()
-        if picture:
-            pictures[len(run.history) - 1] = picture
-        if not picture or time.perf_counter() > until:
-            break
+    try:
+        for ahead in chain([last.ahead], later):
+            if ahead.step not in wanted and not ahead.diverged:
+                continue
+            made = attempt(pieces, until, _frame, config, scenery, run, ahead)
+            if isinstance(made, Paused):
+                pieces = made.pieces
+                break
+            (run, picture), pieces = made, ()
+            if picture:
+                pictures[len(run.history) - 1] = picture
+            if not picture or time.perf_counter() > until:
+                break
+    except FileNotFoundError:  # a browser still lacks some images, but can show the frames so far
+        if not pictures:
+            raise
     if 0 in pictures:
         scene = scenery.scene(config)
         scene[0].update(stops=stops, sizes=ahead.network.sizes)

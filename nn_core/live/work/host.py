@@ -128,7 +128,8 @@ class Host:
                     # One place in the queue for all who wait alike, or a crowd would push in.
                     await self.shared((*job.key, patience), advance)
                 except Exception as error:
-                    job.is_faulty = not isinstance(error, Refusal | MemoryError)
+                    # In a browser a missing file is fetched, and then the job goes on.
+                    job.is_faulty = not isinstance(error, Refusal | MemoryError | FileNotFoundError)
                     raise
                 finally:
                     self._hold(job, patience)
