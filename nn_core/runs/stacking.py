@@ -22,7 +22,7 @@ from ..schedules import decay_after, draw_batches, rates_after
 from ..training import HOPELESS_LOSS, Rates, Rule, Snapshot, draw_masks, step, train
 from .fitting import Run, checkpoints
 from .pausing import Paused, Pieces, attempt
-from .scoring import Scores, score, switch_off
+from .scoring import Scores, figures, score, switch_off
 
 _SAFE = 1e15  # scores below this give a finite loss, even squared and summed
 
@@ -59,15 +59,20 @@ def stacks(cells: Sequence[Config], data: Dataset) -> list[list[int]]:
 
 
 def _can_stack(config: Config, data: Dataset) -> bool:
-    if data.x_train.shape[1] * config.batch_size > 2000 or max(config.hidden, default=0) > 64:
-        return False  # large products gain nothing
+    return is_small(config, data) and is_plain(config, data)  # large products gain nothing
+
+
+def is_small(config: Config, data: Dataset) -> bool:
+    inputs = data.x_train.shape[1] * config.batch_size
+    return inputs <= 2000 and max(config.hidden, default=0) <= 64
+
+
+def is_plain(config: Config, data: Dataset) -> bool:
+    """Whether it has nothing that a stack cannot do."""
     is_float32 = data.targets(data.y_train[:1], config.loss).dtype == np.float32
-    is_plain = not (config.changes or config.distortion or config.hand or config.keep == "best")
-    return (
-        is_float32
-        and is_plain
-        and not (config.conv or config.dropout or config.styles or config.batch_norm)
-    )
+    is_edited = config.changes or config.hand or config.keep == "best"
+    is_varied = config.distortion or config.styles or config.dropout
+    return is_float32 and not (is_edited or is_varied or config.conv or config.batch_norm)
 
 
 @np.errstate(all="ignore")  # overflow is an outcome here
@@ -88,7 +93,7 @@ def advance(
         raise Refusal("these runs cannot be trained together: group them with `stacks`")
     if not data.classes:
         configs = [c if c.loss == "squared" else c.replace(loss="squared") for c in configs]
-    state = state or _begin(configs, data)
+    state = state or begin_stack(configs, data)
     pieces, state = state.pieces, replace(state, pieces=())
     work = _work(configs, data, state, train_limit)
     while later := attempt(pieces, deadline, next, work, None):
@@ -106,13 +111,13 @@ def advance(
     return Advance(state, 1.0, runs)
 
 
-def _begin(configs: Sequence[Config], data: Dataset) -> Stack:
+def begin_stack(configs: Sequence[Config], data: Dataset) -> Stack:
     start, *others = [next(train(config, data)) for config in configs]
     if others:
         each = [(*one.network.weights, *one.network.biases) for one in (start, *others)]
         stacked = [np.stack(arrays) for arrays in zip(*each, strict=True)]
         start = Snapshot(0, start.network.with_parameters(stacked))
-    ends = np.array([data.x_train.min(), data.x_train.max()])
+    ends = np.array([0, 255] if data.is_images else [data.x_train.min(), data.x_train.max()])
     sizes = np.abs([*data.inputs(ends), data.y_train.min(), data.y_train.max()])
     return Stack(start, start, float(sizes.max()))
 
@@ -137,8 +142,19 @@ def _pick(stacked: Snapshot, at: int) -> Snapshot:
     return replace(stacked, network=network.with_parameters(parameters), memory=memory)
 
 
+def outcome(state: Stack, at: int) -> tuple[int | None, Snapshot]:
+    """The step at which one run diverged, if it did, and its last sound snapshot."""
+    return state.diverged.get(at) or (None, _pick(state.now, at))
+
+
+def live_scores(configs: Sequence[Config], data: Dataset, now: Snapshot) -> Array:
+    """A row for each run, with its `figures`."""
+    each = figures(configs[0], data, now.network, _rates(configs)(now.step)[1])
+    return np.column_stack(np.broadcast_arrays(*each))
+
+
 def _run(configs: Sequence[Config], data: Dataset, state: Stack, at: int, final: Scores) -> Run:
-    diverged_at, end = state.diverged.get(at) or (None, _pick(state.now, at))
+    diverged_at, end = outcome(state, at)
     return Run(
         configs[at],
         data,
@@ -150,10 +166,8 @@ def _run(configs: Sequence[Config], data: Dataset, state: Stack, at: int, final:
     )
 
 
-def _work(
-    configs: Sequence[Config], data: Dataset, state: Stack, train_limit: int | None
-) -> Iterator[Stack]:
-    """Yield the stack after each step of training, and then after each run is scored."""
+def train_stack(configs: Sequence[Config], data: Dataset, state: Stack) -> Iterator[Stack]:
+    """Yield the stack after each step of training."""
     first, count = configs[0], len(configs)
     rule, rates = Rule.of(first), _rates(configs)
     batches = _batches(configs, len(data.x_train), state.now.step)
@@ -190,11 +204,19 @@ def _work(
         state = Stack(now, checkpoint, state.largest, diverged, best=best)
         yield state
 
-    for at in range(len(state.finals), count):
-        end = state.diverged[at][1] if at in state.diverged else _pick(state.now, at)
+
+def _work(
+    configs: Sequence[Config], data: Dataset, start: Stack, train_limit: int | None
+) -> Iterator[Stack]:
+    """Yield the stack after each step of training, and then after each run is scored."""
+    state = start
+    for state in train_stack(configs, data, start):
+        yield state
+    for at in range(len(state.finals), len(configs)):
+        end = outcome(state, at)[1]
         if state.best and at not in state.diverged:
             end = state.best[1]
-        network = switch_off(end.network, first.off)
+        network = switch_off(end.network, configs[0].off)
         final = score(configs[at], data, network, end.step, train_limit, None)
         state = replace(state, finals=(*state.finals, final))
         yield state

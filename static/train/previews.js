@@ -1,10 +1,12 @@
-/** While a slider is held: the run of each value that it passes, at the step that was showing. */
+/** While a slider is held: the run of each of its values, at the step that was showing. */
 
 import { changed } from "../lib/address.js";
 import { Channel } from "../lib/transport.js";
+import { frameOf } from "../lib/wire.js";
 import { Playback } from "../running/playback.js";
 
 const MOST_KEPT = 300;
+const NEARLY_DONE = 0.6; // past this share, the rest of a stack is quicker than one more run
 
 export class Previews {
   constructor() {
@@ -12,6 +14,8 @@ export class Previews {
     // Two at once: in a steady drag the older finishes, while the newer keeps up with the hand.
     this.lines = [0, 1].map(() => ({ channel: new Channel(), key: null, asked: 0 }));
     this.asked = 0;
+    this.together = new Channel(); // for all the values as one stack
+    this.stop();
   }
 
   /**
@@ -22,44 +26,76 @@ export class Previews {
    *   that of the value held, or until it comes, of the last one passed that has one
    */
   follow(held, link, step, look) {
-    const keyAt = (at) => [held.family, held.edit, held.stops[at], step, look].join();
-    const ask = (line, at) => {
-      const edited = changed(link, { [`set_${held.edit}`]: held.stops[at] });
-      this.fetch(line, keyAt(at), { view: "preview", link: edited, step });
-    };
-    const isNew = (at) =>
-      at in held.stops &&
-      at !== held.from &&
-      !this.kept.has(keyAt(at)) &&
-      !this.lines.some((line) => line.key === keyAt(at));
-    const [older, newer] = [...this.lines].sort((a, b) => a.asked - b.asked);
-    if (isNew(held.at)) ask(older.key ? newer : older, held.at);
-    else if (!older.key && !newer.key) {
-      const next = [1, -1, 2, -2].map((by) => held.at + by).find(isNew);
-      if (next !== undefined) ask(older, next); // the hand is likely to go there
-    }
-
-    const key = keyAt(held.at);
+    const keyOf = (value) => [held.family, held.edit, value, step, look].join();
+    const key = keyOf(held.stops[held.at]);
     if (held.at === held.from) this.passed = [];
-    else if (this.passed?.at(-1) !== key) this.passed = [...(this.passed ?? []), key];
+    else if (this.passed.at(-1) !== key) this.passed.push(key);
     const still = this.passed.map((each) => this.kept.get(each)).findLast(Boolean);
+    this.hasShown ||= Boolean(still);
+    this.fetchNext(held, { view: "preview", link, step }, keyOf);
     if (held.at === held.from || this.kept.get(key)) return { still, state: "ready" };
     return { still, state: this.kept.has(key) ? "dropped" : "waiting" };
   }
 
-  async fetch(line, key, request) {
+  /** One run is quicker than the stack, so the first value, and any that the hand rests on, go first. */
+  fetchNext({ edit, stops, at, from }, request, keyOf) {
+    const isNew = (place) =>
+      place !== from &&
+      !this.kept.has(keyOf(stops[place])) &&
+      !this.lines.some((line) => line.key === keyOf(stops[place]));
+    const ask = (line, place) => {
+      this.together.cancel();
+      const link = changed(request.link, { [`set_${edit}`]: stops[place] });
+      this.fetchOne(line, keyOf(stops[place]), { ...request, link });
+    };
+    const [older, newer] = [...this.lines].sort((a, b) => a.asked - b.asked);
+    const { stack, together, isBusy } = this;
+    const isResting = stack.askedAt === at && !together.busy;
+    const goesAlone = stack.share < NEARLY_DONE && (!this.hasShown || isResting);
+    if (isNew(at) && (stack.isOver || isBusy || goesAlone))
+      return ask(older.key ? newer : older, at);
+    if (isBusy || together.busy || older.key || newer.key) return;
+    const lacking = [...stops.keys()].filter(isNew);
+    if (!lacking.length) return;
+    if (stack.isOver)
+      return ask(older, lacking.sort((a, b) => Math.abs(a - at) - Math.abs(b - at))[0]);
+    stack.askedAt = at;
+    this.fetchStack({ ...request, slider: edit }, keyOf);
+  }
+
+  async fetchOne(line, key, request) {
     Object.assign(line, { key, asked: ++this.asked });
     const answer = await line.channel.askUntilDone(request);
     if (!answer) return;
     line.key = null;
-    this.kept.set(key, answer.header.scene ? Playback.still(answer) : null);
+    this.isBusy = !answer.header.scene;
+    this.keep(key, this.isBusy ? null : Playback.still(answer));
+  }
+
+  /** One reply's worth. Python gives no values for a slider whose runs it cannot stack. */
+  async fetchStack(request, keyOf) {
+    const { header, arrays } = (await this.together.ask(request)) ?? {};
+    if (!header) return;
+    this.isBusy = Boolean(header.dropped);
+    this.stack.share = header.share ?? this.stack.share;
+    this.stack.isOver = !this.isBusy && header.share === undefined;
+    header.values?.forEach((own, at, { length }) => {
+      const scene = { ...header.scene, ...own.scene };
+      const pictures = { ...arrays, ...frameOf(arrays, at, length) };
+      this.keep(keyOf(own.value), Playback.still({ header: { ...own, scene }, arrays: pictures }));
+    });
+  }
+
+  keep(key, still) {
+    this.kept.set(key, still);
     if (this.kept.size > MOST_KEPT) this.kept.delete(this.kept.keys().next().value);
   }
 
   /** The slider has been let go. */
   stop() {
-    this.passed = [];
+    Object.assign(this, { passed: [], hasShown: false, isBusy: false, stack: { share: 0 } });
     for (const [key, still] of this.kept) if (!still) this.kept.delete(key);
+    this.together.cancel();
     for (const line of this.lines) {
       line.channel.cancel();
       line.key = null;

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from nn_core.config import SETTINGS, Config, ceilings
-from nn_core.config.controls import number_text, recipe_line, summary
+from nn_core.config.controls import number_text, recipe_line, stops_for, summary
 from nn_core.config.kinds import Number
 from nn_core.config.links import preset_name
 from nn_core.config.presets import DEFAULTS, PRESET_TITLES
@@ -16,9 +16,11 @@ from nn_core.live.address.place import EDIT, Place, query
 from nn_core.live.address.visible_controls import is_editable
 from nn_core.live.protocol.progress import LONG_SECONDS
 from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
+from nn_core.live.running.frames import Picture
 from nn_core.live.running.live_run import Frame, LiveRun
 from nn_core.live.running.scenes import PACE, looking
 from nn_core.live.running.shown import is_raw, without_test_points
+from nn_core.live.running.stacked_runs import stacked_stills
 from nn_core.live.work.host import REPLY_SECONDS
 from nn_core.live.work.scheduler import BULK, NOW, PLAYBACK, SPARE
 from nn_core.live.work.underway import Queued
@@ -31,6 +33,7 @@ MOST_FRAMES = 48  # in one answer
 # A new run is sent with this much to play, if one slice makes it. Someone who tries one setting
 # after another then seldom needs a second answer.
 OPENING_SECONDS = 6
+STACKED = ("learning_rate", "l2")  # the sliders that leave the network's shape as it is
 
 
 class _Asked(Parts):
@@ -38,6 +41,7 @@ class _Asked(Parts):
     have: int = part(STEP, -1)
     want: int = part(Number(0, MOST_FRAMES, whole=True), 0)
     step: int | None = part(STEP)  # of a preview
+    slider: str = part(Text(40), "")  # the edit that a held slider makes
 
 
 class Film(TypedDict, total=False):
@@ -55,6 +59,8 @@ class Preview(Film, total=False):
     share: float  # alone, until the rest is ready
     off: tuple[tuple[int, int], ...]
     divergedAt: int | None
+    values: list["Preview"]  # for a `slider`: one for each stop, with what differs in the scene
+    value: str
 
 
 def _figures(scores: Scores, place: Place) -> dict[str, Any]:
@@ -70,6 +76,14 @@ def _label(config: Config) -> str:
     return summary(config) + "".join(changes)
 
 
+def _names(config: Config, scene: dict[str, Any]) -> dict[str, Any]:
+    """The parts of a scene that the learning rate or lambda changes."""
+    line, preset = recipe_line(config, scene["sizes"], scene["rows"][0]), preset_name(config)
+    if preset and preset not in DEFAULTS:
+        line = f"{PRESET_TITLES[preset][0]} · {line}"
+    return {"label": _label(config), "line": line, "preset": preset}
+
+
 def _scene(live: LiveRun, place: Place) -> Answer[Film]:
     config, (scene, arrays) = live.run.config, live.scene
     scene = scene | {
@@ -81,14 +95,10 @@ def _scene(live: LiveRun, place: Place) -> Answer[Film]:
         "raw": is_raw(place),
         "readsDigits": scene["kind"] == "images" and scene["classes"] == tuple("0123456789"),
         "sealed": place.is_sealed,
-        "label": _label(config),
-        "line": recipe_line(config, scene["sizes"], scene["rows"][0]),
-        "preset": (preset := preset_name(config)),
+        **_names(config, scene),
         # Curves on one subject can be compared, so the last is left as a ghost.
         "subject": repr((config.dataset, config.loss, live.recipe.table)),
     }
-    if preset and preset not in DEFAULTS:
-        scene["line"] = f"{PRESET_TITLES[preset][0]} · {scene['line']}"
     if place.is_sealed:
         arrays = without_test_points(arrays)
     if live.is_replayed:
@@ -101,8 +111,8 @@ def _scene(live: LiveRun, place: Place) -> Answer[Film]:
     return Answer({"scene": scene}, {f"scene.{name}": array for name, array in arrays.items()})
 
 
-def _pictures(frames: list[Frame], raw: bool) -> dict[str, Any]:
-    arrays = [looking(frame.arrays, raw) for frame in frames]
+def _pictures(pictures: list[Picture], raw: bool) -> dict[str, Any]:
+    arrays = [looking(picture, raw) for picture in pictures]
     return {name: np.stack([each[name] for each in arrays]) for name in (arrays or [{}])[0]}
 
 
@@ -226,17 +236,46 @@ async def _with_frames(
             "trained": live.step,
         }
     )
-    reply.arrays.update(_pictures(frames, is_raw(place)))
+    reply.arrays.update(_pictures([frame.arrays for frame in frames], is_raw(place)))
     if live.done:
         reply.header["end"] = await _end(live, place)
     return reply
 
 
+async def _all_values(live: LiveRun, place: Place, slider: str, step: int) -> Answer[Preview]:
+    """The arrays have a row for each value. There are none if the runs cannot be stacked."""
+    stops = stops_for(place.shown, slider).values() if slider in STACKED else ()
+    recipes = {text: place.edited(slider, text).recipe.trained for text in stops}
+    configs = [recipe.config for recipe in recipes.values()]
+    stills = await stacked_stills(live, configs, step)
+    if isinstance(stills, float):
+        return Answer({"share": stills})
+    reply, values = _scene(live, place), list[Preview]()
+    for (text, recipe), still in zip(recipes.items(), stills, strict=False):
+        config = recipe.config.replace(loss=live.run.config.loss)
+        own: Preview = {
+            "value": text,
+            "scene": _names(config, reply.header["scene"]),
+            "run": recipe.key,
+            "frames": [_figures(scores, place) for scores in still.history],
+            "off": place.edited(slider, text).config.off,
+            "divergedAt": still.diverged_at,
+        }
+        values.append(own)
+    pictures = _pictures([still.picture for still in stills], is_raw(place))
+    return Answer({"scene": reply.header["scene"], "values": values}, reply.arrays | pictures)
+
+
 async def preview(request: Request) -> Answer[Preview]:
-    """A run's scores up to a `step`, or to its end, and its pictures there. Ask until it comes."""
+    """A run's scores up to a `step`, or to its end, and its pictures there. Ask until it comes.
+
+    With a `slider`, it is the same for each of that slider's values.
+    """
     place = request.place
     live = await LiveRun.open(request.host, request.token, place.recipe, SPARE)
     count = live.frames_to(_Asked(request).step)
+    if slider := _Asked(request).slider:
+        return await _all_values(live, place, slider, live.stops[count - 1])
     await live.reach(count, SPARE)
     if live.count < count and not live.is_trained:
         return Answer({"share": live.step / max(live.stops[count - 1], 1)})
@@ -250,4 +289,4 @@ async def preview(request: Request) -> Answer[Preview]:
         "off": place.config.off,
         "divergedAt": live.run.diverged_at if len(history) < count else None,
     }
-    return Answer(header, reply.arrays | _pictures(frames, is_raw(place)))
+    return Answer(header, reply.arrays | _pictures([frames[0].arrays], is_raw(place)))

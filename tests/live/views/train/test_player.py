@@ -75,6 +75,49 @@ def test_a_preview_is_that_values_run_at_the_step_shown(ask):
     assert header["run"] == ask(view="run", link="steps=300&l2=0.1")[0]["run"]
 
 
+def previewed(ask, **request):
+    while "share" in (reply := ask(view="preview", **request))[0]:
+        pass
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("link", "slider", "step"),
+    [
+        ("steps=60&learning_rate=0.15&off=1:2", "learning_rate", None),
+        ("steps=200&optimizer=adam&decay=cosine&l1=0.001&validation_share=0.2", "l2", 37),
+        ("steps=40&loss=hinge&hidden=3,3", "l2", 0),
+        ("dataset=slope&steps=100&activation=linear", "learning_rate", None),  # some diverge
+        ("dataset=mnist&steps=6&train_size=1000", "l2", None),
+        ("dataset=fashion&steps=6&pixels=raw&loss=squared&weights=raw", "learning_rate", None),
+    ],
+)
+def test_a_sliders_stack_gives_exactly_the_preview_of_each_value(ask, link, slider, step):
+    header, arrays = previewed(ask, link=link, slider=slider, step=step)
+    stops = ask(view="place", link=link)[0]["sliders"][slider]["stops"]
+    assert [own.pop("value") for own in header["values"]] == stops
+    for at, (value, own) in enumerate(zip(stops, header["values"], strict=True)):
+        alone, pictures = previewed(ask, link=f"{link}&set_{slider}={value}", step=step)
+        assert own | {"scene": header["scene"] | own["scene"], "number": None} == alone
+        for name, picture in pictures.items():
+            assert np.array_equal(picture, arrays[name] if "." in name else arrays[name][at, None])
+    assert "slope" not in link or len({own["divergedAt"] for own in header["values"]}) > 2
+
+
+@pytest.mark.parametrize(
+    ("link", "slider"),
+    [
+        ("", "width"),
+        ("dropout=0.1", "l2"),
+        ("from=50&l2=1", "l2"),
+        ("dataset=painted", "l2"),
+        ("dataset=mnist&hidden=8", "l2"),
+    ],
+)
+def test_runs_that_cannot_be_stacked_are_left_to_be_asked_for_one_by_one(ask, link, slider):
+    assert ask(view="preview", link=link, slider=slider)[0]["values"] == []
+
+
 def test_sixty_visitors_on_one_link_cost_one_training(host, complete, monkeypatch):
     steps, record = [], filming.record
     monkeypatch.setattr(filming, "record", lambda *a: steps.append(a[1].step) or record(*a))
