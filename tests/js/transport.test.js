@@ -66,3 +66,44 @@ test("previews follow the hand, and a value already seen needs no request", asyn
   assert.deepEqual([at(1).still.run, at(1).state, at(0).still], ["one", "ready", undefined]);
   assert.equal(calls.length, before);
 });
+
+test("the first value goes ahead of the stack, which then gives all the others", async () => {
+  const [calls, previews] = [byHand(), new Previews()];
+  const stops = ["0", "0.5", "1", "2", "3", "4"];
+  const at = (place) => previews.follow({ edit: "l2", stops, at: place, from: 0 }, "", null);
+  const answer = async (header) => {
+    calls.at(-1).answer(header);
+    await settled();
+  };
+  const asked = () => calls.map(({ request }) => request.slider ?? request.link.split("=")[1]);
+  const still = (run) => ({ run, value: run, scene: { stops: [0] }, frames: [{ step: 0 }] });
+  at(0);
+  at(1);
+  assert.ok(calls[0].signal.aborted);
+  await answer(still("0.5"));
+  for (const place of [2, 3]) assert.equal(at(place).still.run, "0.5");
+  await answer({ share: 0.2 });
+  at(3); // the hand has moved since the stack was asked for
+  await answer({ share: 0.4 });
+  at(3); // and now it has not
+  await answer(still("2"));
+  at(3);
+  await answer({ scene: {}, values: stops.map(still) });
+  assert.deepEqual(
+    [1, 2, 4, 5].map((place) => at(place).still.run),
+    ["0.5", "1", "3", "4"],
+  );
+  assert.deepEqual(asked(), ["l2", "0.5", "l2", "l2", "2", "l2"]);
+});
+
+test("values that cannot be stacked are fetched outward from the hand, until one is dropped", async () => {
+  const [calls, previews] = [byHand(), new Previews()];
+  const held = { edit: "width", stops: [..."0123456789"], at: 3, from: 3 };
+  const still = { scene: { stops: [0] }, frames: [{ step: 0 }] };
+  for (const header of [{ values: [] }, ...Array(7).fill(still), { dropped: true }, still]) {
+    previews.follow(held, "", null);
+    calls.at(-1).answer(header);
+    await settled();
+  }
+  assert.equal(calls.map(({ request }) => request.link.at(-1)).join(""), "24150678");
+});
