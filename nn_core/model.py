@@ -21,6 +21,7 @@ from .arrays import Array
 from .config import SETTINGS, Config
 from .config.kinds import quoted
 from .datasets import Dataset, class_targets, load_dataset
+from .datasets.arriving import Arriving
 from .network import Network, usual_layers, weight_shapes, with_dropout
 from .refusal import Refusal
 from .runs import Run
@@ -139,7 +140,9 @@ def _describes(config: Config, data: Dataset) -> bool:
     )
 
 
-def _is_same(one: Array, other: Array) -> bool:
+def _is_same(one: Array | Arriving, other: Array | Arriving) -> bool:
+    if isinstance(one, Arriving) or isinstance(other, Arriving):  # reading would download them
+        return type(one) is type(other) and one.shape == other.shape
     is_shared = one.__array_interface__ == other.__array_interface__  # spares reading an image set
     return is_shared or (one.dtype == other.dtype and np.array_equal(one, other))
 

@@ -12,7 +12,7 @@ from ..model import Model
 from ..refusal import Refusal
 from .code import Code
 from .copying import check_names
-from .examples import images_name, write_curve, write_images, write_points
+from .examples import images_file, images_name, write_curve, write_images, write_points
 from .learning import write_network, write_settings, write_training
 from .results import write_results
 
@@ -70,8 +70,8 @@ def script(model: Model, reveal: bool = True) -> str:
 
 def data_files(model: Model) -> dict[str, bytes]:
     """What a script needs beside it, by file name. A user's table is not among them."""
-    path = model.config.source.file
-    return {images_name(model.config): path.read_bytes()} if path else {}
+    config = model.config
+    return {images_name(config): images_file(config)} if config.source.file else {}
 
 
 def export_files(model: Model, reveal: bool = True) -> dict[str, bytes]:

@@ -1,10 +1,18 @@
 """The part of a script that makes a built-in data set: x_train, y_train, x_test and y_test."""
 
+import io
+import zipfile
+
+import numpy as np
+
+from ..arrays import IN_BROWSER
 from ..config import SURFACES, Config
-from ..datasets import load_dataset, one_input
+from ..datasets import load_dataset, mnist, one_input
 from ..datasets.splitting import validation_count
 from .code import Code, stream, write_finder
 from .copying import call
+
+_ALL_IMAGES = 60_000
 
 FORMULAS = {
     "x1": "x1",
@@ -99,13 +107,32 @@ def images_name(config: Config) -> str:
     return f"{config.dataset}-{config.source.target}s.npz"
 
 
+def images_file(config: Config) -> bytes:
+    """What that file holds. A browser has the images only in parts, so it packs them again."""
+    path, shape = config.source.file, config.source.shape
+    assert path
+    if not IN_BROWSER:
+        return path.read_bytes()
+    everything = Config(dataset=config.dataset, train_size=_ALL_IMAGES)
+    x_train, y_train, x_test, y_test = map(np.asarray, mnist.images(path, everything))
+    arrays = {"x_train": x_train.reshape(-1, *shape), "y_train": y_train}
+    arrays |= {"x_test": x_test.reshape(-1, *shape), "y_test": y_test}
+    content = io.BytesIO()
+    # np.savez_compressed would take several times as long, for a file that is little smaller.
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array)
+    return content.getvalue()
+
+
 def write_images(code: Code, config: Config) -> None:
     code.add(f"# {config.source.credit.replace('©', '(c)')}")
     other = "; the mnist.npz of Keras will do too" * (config.dataset == "mnist")
     write_finder(code, images_name(config), f"It comes with this script{other}.")
     code.listing("CLASSES = ", config.source.classes or ())
     scale = " * (1 / 255)" if config.pixels == "unit" else ""
-    kept = f"[:{config.train_size}]" if config.train_size < 60_000 else ""
+    kept = f"[:{config.train_size}]" if config.train_size < _ALL_IMAGES else ""
     code.add(f"""
         arrays = np.load(path)
         x_train = arrays["x_train"]{kept}.reshape(-1, 784).astype(np.float32){scale}
