@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nn_core.live.address.forms.draw import view_field
+from nn_core.live.address.forms.draw import draw_form
 from nn_core.live.views.draw.pad import LIMITS
 from ui.draw.picture_inputs import given, picture_inputs
 from ui.shell import browser, frame, server
@@ -10,7 +10,7 @@ from ui.shell.fields import caption, draw
 from ui.shell.model_opener import model_uploader
 from ui.shell.widgets import menu
 
-tabs = view_field(browser.place())
+form = draw_form(browser.place(), LIMITS)
 problem = ""
 
 with frame.bar("Draw"):
@@ -21,19 +21,15 @@ with frame.bar("Draw"):
 frame.style("draw/tools.css")
 
 with st.container(key="draw-tools", horizontal=True, vertical_alignment="center"):
-    draw(tabs)
-    if tabs.value == "pad":
-        problem = picture_inputs()
+    draw(form.tabs)
+    if form.tabs.value == "pad":
+        problem = picture_inputs(form.purpose)
     else:
-        purpose = "See where a neural network goes wrong on the MNIST test set"
-        caption(f"{purpose}: 10,000 unseen digits.")
+        caption(form.purpose)
 frame.show_notes([problem] if problem else [])
 
 with st.container(key="draw-stage"):
     # A view asks afresh when this changes: when a file has come, or the server has lost one.
     token = browser.token() or ""
     files = [given(), *server.call(lambda: list(server.host.uploads.keep(token)))]
-    if tabs.value == "pad":
-        browser.view("draw/draw", files=files, **LIMITS)
-    else:
-        browser.view("draw/mistakes", files=files)
+    browser.view(form.main.path, files=files, **form.main.options)

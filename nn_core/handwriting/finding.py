@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from ..arrays import Array
 from ..refusal import Refusal
+from .drawing import drawn_digits as drawn_digits
 from .ink import (
     BLANK,
     FAINTEST,
@@ -19,13 +20,12 @@ from .ink import (
     wipe_dark_strokes,
 )
 from .normalising import stroke_width
-from .pieces import Piece, cut_out, group, in_rows, split
+from .pieces import MOST_MARKS, Piece, cut_out, group, in_rows, split
 from .ruling import erase_ruling
 
 MOST_DIGITS = 120
 NO_DIGIT = "no digit was found in this picture: write larger and darker, or crop it closer"
 
-_MOST_MARKS = 300
 _WIDEST_PEN = 1 / 14  # of the picture, unless that is a close-up
 
 
@@ -83,13 +83,6 @@ def find_digits(picture: Image.Image) -> list[list[Piece]]:
     return in_rows(digits)
 
 
-def drawn_digits(drawing: Image.Image) -> list[list[Piece]]:
-    """As `find_digits`, for black strokes on white, all of which are meant."""
-    ink = 1 - np.asarray(drawing, np.float32) / 255
-    marks = split(ink > 0.5, _MOST_MARKS)
-    return in_rows(group([cut_out(ink[window], window, mask) for window, mask in marks]))
-
-
 def _paper(shades: Array) -> Array:
     """Estimate the blank paper. Except in a close-up, only thin strokes go, so shadows stay."""
     bare, fine = bare_paper(shades), wipe_dark_strokes(shades, _WIDEST_PEN)
@@ -121,7 +114,7 @@ def _marks(shades: Array, grey: Array, is_dark: bool) -> list[_Mark] | None:
     shrink, lightest = np.divide(paper.shape, grey.shape), max(np.percentile(paper, 95), 0.01)
 
     marks = []
-    for window, mask in split(contrast > np.maximum(0.33 * nearby, 0.8 * floor), _MOST_MARKS):
+    for window, mask in split(contrast > np.maximum(0.33 * nearby, 0.8 * floor), MOST_MARKS):
         strength = float(np.percentile(contrast[window][mask], 80))
         if strength < 1.4 * floor or mask.sum() < 4 or _is_attached(grey[window], mask, strength):
             continue

@@ -10,9 +10,11 @@ from importlib.util import find_spec
 from typing import Any, BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageDraw, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ..refusal import Refusal
+from .drawing import Stroke as Stroke
+from .drawing import stroke_image
 
 READS_HEIC = find_spec("pillow_heif") is not None  # it is an optional extra
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", *(["HEIF"] if READS_HEIC else []))
@@ -20,8 +22,6 @@ FORMAT_NAMES = f"JPEG, {'HEIC, ' if READS_HEIC else ''}PNG, WebP or BMP"
 MAX_PIXELS = 30_000_000
 MAX_PHOTO_PIXELS = 65_000_000  # for a JPEG or a HEIC, which take less memory to decode
 LONGEST_SIDE = 1400  # a larger picture is shrunk to this
-
-Stroke = Sequence[Sequence[float]]  # points (x, y), with y downwards
 
 _BAND = 32  # rows of the shrunken picture that are made at a time
 _PHOTOS = ("JPEG", "MPO", "HEIF")  # an MPO is a JPEG with a second picture in it
@@ -154,11 +154,4 @@ def _back_with_paper(image: Image.Image) -> Image.Image:
 
 def draw_strokes(strokes: Sequence[Stroke], side: int, width: float) -> Image.Image:
     """Black strokes of a round pen on a white square."""
-    image = Image.new("L", (side, side), 255)
-    pen = ImageDraw.Draw(image)
-    for stroke in strokes:
-        points = [(x, y) for x, y in stroke]
-        pen.line(points, fill=0, width=round(width))
-        for point in points:
-            pen.circle(point, (width - 1) / 2, fill=0)
-    return image
+    return Image.fromarray(stroke_image(strokes, side, width))

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
-from scipy.spatial import KDTree
 
 from ..arrays import Array
+from .imaging import bounds, components, dilated
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are just outside
+
+MOST_MARKS = 300  # in one picture; any shorter ones are ignored
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +50,20 @@ class Piece:
 
 def split(marked: Array, most: int) -> list[tuple[tuple[slice, slice], Array]]:
     """The longest connected marks, each as a window with a margin round it and a mask in that."""
-    labels, _ = ndimage.label(marked, np.ones((3, 3)))
-    boxes = ndimage.find_objects(labels)
-    sizes = [max(side.stop - side.start for side in box) for box in boxes]
+    labels, boxes = components(marked)
+    sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     found = []
     for index in np.argsort(sizes, kind="stable")[::-1][:most]:
-        rows, columns = (slice(max(side.start - 6, 0), side.stop + 6) for side in boxes[index])
+        top, left, bottom, right = boxes[index].tolist()
+        rows, columns = slice(max(top - 6, 0), bottom + 6), slice(max(left - 6, 0), right + 6)
         found.append(((rows, columns), labels[rows, columns] == index + 1))
     return found
 
 
 def cut_out(ink: Array, window: tuple[slice, slice], mask: Array) -> Piece:
     """The ink under a mask, with the soft edges of its strokes."""
-    soft = ndimage.maximum_filter(mask, 3)
-    rows, columns = ndimage.find_objects(soft.view(np.uint8))[0]
+    soft = dilated(mask, 3)
+    rows, columns = bounds(soft)
     top, left = window[0].start, window[1].start
     box = left + columns.start, top + rows.start, left + columns.stop, top + rows.stop
     return Piece(box, (ink * soft)[rows, columns].clip(0, 1))
@@ -96,7 +97,10 @@ def _strain(one: Piece, other: Piece, usual: float) -> float:
     if not allowed:
         return np.inf
     reach = min(allowed * height, 1.5 * min(one.size, other.size))  # a speck has to be very near
-    return KDTree(tall.points).query(short.points)[0].min() / reach
+    if -min(across, down) >= reach:  # even their boxes are too far apart
+        return np.inf
+    x, y = (np.subtract.outer(tall.points[:, axis], short.points[:, axis]) for axis in (0, 1))
+    return float(np.sqrt((x * x + y * y).min())) / reach
 
 
 def group(pieces: list[Piece]) -> list[Piece]:

@@ -13,6 +13,8 @@ import { Notice } from "./notice.js";
 import { Reading } from "./reading.js";
 import { Stages, SWITCHES } from "./stages.js";
 
+const unanswered = (name) => ({ name, facts: "" });
+
 /** One network's name and predicted digit, for a small screen. */
 function brief({ name, answer, problem, untrained }) {
   if (problem || untrained) return el("span", {}, name, el("i", {}, "see below"));
@@ -43,6 +45,7 @@ export default class Draw extends View {
     });
     const desk = el("div", { class: "gn-desk" }, this.buildPaper(options), this.answers);
     root.append(desk, this.stages.element);
+    this.showReadings(options.networks.map(unanswered));
     const page = location.pathname;
     this.stops.push(onAddress(() => location.pathname === page && this.ask()));
     this.ask();
@@ -136,7 +139,7 @@ export default class Draw extends View {
 
   /** With no `readings`, the request was refused, and the last predictions are removed. */
   showReadings(readings, evidence, doubt) {
-    const shown = readings ?? this.readings.map(({ title }) => ({ name: title, facts: "" }));
+    const shown = readings ?? this.readings.map(({ title }) => unanswered(title));
     if (this.readings.length !== shown.length) {
       this.readings = shown.map(() => new Reading());
       this.answers.replaceChildren(...this.readings.map((reading) => reading.element));

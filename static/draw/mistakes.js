@@ -100,6 +100,12 @@ export default class Mistakes extends View {
     this.ask();
   }
 
+  retheme() {
+    const { matrix, cell } = this.header;
+    if (matrix) this.confusion.show(matrix, cell);
+    super.retheme();
+  }
+
   async ask() {
     this.root.dataset.waiting = true;
     const hear = ({ header, arrays }) => this.show(header, arrays);

@@ -71,7 +71,7 @@ export class Reading {
     else {
       setText(this.digit, "?");
       setText(this.sureness, problem ? "no prediction" : "no digit yet");
-      setLabel(this.caption, `Evidence: ${method}`);
+      setLabel(this.caption, linear === undefined ? "Evidence" : `Evidence: ${method}`);
       setText(
         this.sum,
         problem ?? "Each pixel will be coloured by the digit that it is evidence for.",

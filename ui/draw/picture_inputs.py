@@ -47,7 +47,7 @@ def _camera() -> None:
     st.html(f"<script>{assets.text('draw/capture.js')}</script>", unsafe_allow_javascript=True)
 
 
-def picture_inputs() -> str:
+def picture_inputs(purpose: str) -> str:
     """Draw the upload and camera buttons. Returns why a picture was refused, if one was."""
     file = uploader("draw-file", "picture", _taken)
     st.file_uploader("Picture of digits", label_visibility="collapsed", width=110, **file)
@@ -55,6 +55,5 @@ def picture_inputs() -> str:
     if camera.open:  # or the browser would ask for the camera on arrival
         with camera, st.container(width=320):
             _camera()
-    purpose = "Draw a digit, and see how neural networks read it."
     caption(f"{purpose} Or upload digits as {FORMAT_NAMES}.")
     return next(filter(None, map(upload_problem, _INPUTS)), "")

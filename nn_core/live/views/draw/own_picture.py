@@ -1,51 +1,25 @@
 """A picture that a visitor has uploaded. Only a small grey copy is kept, and its digits."""
 
-from __future__ import annotations
-
 import base64
 import io
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from nn_core.arrays import Array
+from nn_core.handwriting.doubt import sightings
 from nn_core.handwriting.pictures import decoding_bytes, read_picture
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import ERRANDS
 from nn_core.refusal import Refusal
 
-if TYPE_CHECKING:
-    from nn_core.handwriting.doubt import Sighting
+from .found import WHOLE, Picture, described, packed_ink
 
-WHOLE = 1000  # a crop's edges are in thousandths of the picture
 Crop = tuple[int, int, int, int]  # left, top, right, bottom
 
 _COPY_SIDE = 560
 _SEARCH_BYTES = 90_000_000  # what finding the digits takes, in a picture of the largest size kept
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A picture, or a part of one."""
-
-    copy: str = ""  # as a data URL; there is none if the file could not be decoded
-    size: tuple[int, int] = (0, 0)
-    found: list[dict[str, Any]] = field(default_factory=list)  # see `described`
-    inks: tuple[bytes, ...] = ()  # what is in each digit's box, as a PNG
-    problem: str = ""
-
-    def ink(self, index: int) -> Array:
-        """One digit's ink, on a blank image the size of the whole picture. Call it in a worker."""
-        ink = Image.new("L", self.size)
-        ink.paste(Image.open(io.BytesIO(self.inks[index])), self.found[index]["box"])
-        return np.asarray(ink, np.float32) / 255
-
-
-def described(seen: Sighting) -> dict[str, Any]:
-    """A found digit's box, row, prediction and any doubt, as static/draw/found.js reads them."""
-    return {"box": seen.piece.box, "row": seen.row, "answer": seen.answer, "doubt": seen.doubt}
 
 
 def _encoded(image: Image.Image, file_format: str, **options: Any) -> bytes:
@@ -66,17 +40,14 @@ def _memory(content: bytes) -> int:
 
 
 def _searched(image: Image.Image) -> Picture:
-    from nn_core.handwriting.doubt import sightings
-    from nn_core.handwriting.finding import find_digits
+    from nn_core.handwriting.finding import find_digits  # only a worker should load SciPy
 
     picture = Picture(small_copy(image), image.size)
     try:
         seen = sightings(find_digits(image))
     except Refusal as error:
         return replace(picture, problem=str(error))
-    inks = (Image.fromarray(np.rint(255 * each.piece.ink).astype(np.uint8)) for each in seen)
-    packed = tuple(_encoded(ink, "PNG") for ink in inks)
-    return replace(picture, found=[described(each) for each in seen], inks=packed)
+    return replace(picture, found=list(map(described, seen)), inks=tuple(map(packed_ink, seen)))
 
 
 def _read(content: bytes) -> tuple[Picture, bytes]:

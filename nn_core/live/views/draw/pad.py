@@ -3,28 +3,29 @@
 The digits come from the address's `picture`, or its test `digit`, or the request's `strokes`.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, TypedDict
+import base64
+import struct
+from dataclasses import asdict
+from typing import Any, TypedDict
 
 import numpy as np
-from PIL import Image
 
-from nn_core.arrays import Array
+from nn_core.arrays import IN_BROWSER, Array
 from nn_core.config.kinds import Number, Record, Switch
-from nn_core.handwriting.pictures import draw_strokes
+from nn_core.handwriting.doubt import sighting
+from nn_core.handwriting.drawing import drawn_digits, stroke_image
+from nn_core.handwriting.imaging import resized
+from nn_core.handwriting.normalising import Prepared, disturb, prepare_ink
 from nn_core.handwriting.sketch import STROKE
+from nn_core.live.address.forms.draw import draw_form
 from nn_core.live.protocol import sentence
 from nn_core.live.protocol.request import Answer, Parts, Request, part
 from nn_core.live.running.strokes import PAD, PEN, SIDE, Strokes
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
 
-from .own_picture import WHOLE, Picture, described, picture_of, small_copy
-from .readers import OWN, TEST_DIGITS, Opinion, Reader, Reading, mnist, opinion, readers
-
-if TYPE_CHECKING:
-    from nn_core.handwriting.normalising import Prepared
+from .found import WHOLE, Picture, described
+from .readers import OWN, SHIPPED, TEST_DIGITS, Opinion, Reader, Reading, mnist, opinion, readers
 
 MOST_SHIFT, MOST_TURN = 8, 180
 # The options of static/draw/draw.js.
@@ -34,6 +35,7 @@ LIMITS: dict[str, Any] = {
     "mostTurn": MOST_TURN,
     "wholeCrop": WHOLE,
     "testDigits": TEST_DIGITS,
+    "networks": list(SHIPPED.values()),
 }
 
 _THUMBNAIL = 140
@@ -41,6 +43,7 @@ _GONE = (
     "the server does not have your picture. A link never holds one, and it is deleted when the "
     "server restarts or you are away for about ten minutes. Upload it again, or press Clear"
 )
+_NO_PICTURES = "this link's picture needs the full app. Press Clear to draw"
 _SHIFT = Number(-MOST_SHIFT, MOST_SHIFT, whole=True)
 # The address's parameters, each with its kind and its default.
 _STEPS = dict.fromkeys(("even", "resize", "centre"), (Switch(), True))
@@ -80,26 +83,24 @@ class Pad(TypedDict, total=False):
 
 
 def _thumbnail(stage: Array) -> Array:
-    image = Image.fromarray(stage)
-    image.thumbnail((_THUMBNAIL, _THUMBNAIL), Image.Resampling.BOX)
-    small = np.asarray(image)
+    small = resized(stage, min(_THUMBNAIL / max(stage.shape), 1))
     return (small * (255 / max(small.max(), 1))).astype(np.uint8)  # or fine lines would fade
+
+
+def _bitmap(greys: Array) -> str:
+    """A 28×28 image as a data URL. A BMP file is a header, and then three bytes for each pixel."""
+    header = struct.pack("<2sI4xIIiiHH24x", b"BM", 54 + 3 * greys.size, 54, 40, 28, 28, 1, 24)
+    content = header + greys[::-1].repeat(3).tobytes()  # the bottom row comes first
+    return "data:image/bmp;base64," + base64.b64encode(content).decode()
 
 
 def _picked(source: Source, pick: int) -> tuple[Pad, Prepared | None, Array | None]:
     """The digits found, the chosen one with default preprocessing (if done yet), and its ink."""
-    from nn_core.handwriting.doubt import sighting
-    from nn_core.handwriting.finding import drawn_digits
-    from nn_core.handwriting.ink import find_ink
-    from nn_core.handwriting.normalising import prepare_ink
-
     if isinstance(source, int):
-        image = Image.fromarray(255 - mnist().x_test[source].reshape(28, 28))
-        return (
-            {"original": small_copy(image), "truth": mnist().y_test[source]},
-            None,
-            find_ink(image),
-        )
+        data = mnist()
+        pixels = data.x_test[source : source + 1].reshape(28, 28)
+        known: Pad = {"original": _bitmap(255 - pixels), "truth": data.y_test[source]}
+        return known, None, pixels / pixels.max()
     if isinstance(source, Picture):
         header: Pad = {"original": source.copy, "size": source.size}
         if source.problem:
@@ -108,7 +109,7 @@ def _picked(source: Source, pick: int) -> tuple[Pad, Prepared | None, Array | No
         return header | {"found": source.found, "picked": index}, None, source.ink(index)
     if not source:
         return {}, None, None
-    rows = drawn_digits(draw_strokes(source, SIDE, PEN))
+    rows = drawn_digits(stroke_image(source, SIDE, PEN))
     pieces = [(piece, number) for number, row in enumerate(rows) for piece in row]
     index = pick - 1 if pick <= len(pieces) else 0
     ink = pieces[index][0].within((0, 0, SIDE, SIDE))
@@ -123,8 +124,6 @@ def _picked(source: Source, pick: int) -> tuple[Pad, Prepared | None, Array | No
 
 
 def _stages(source: Source, choices: dict[str, Any]) -> Answer[Pad]:
-    from nn_core.handwriting.normalising import disturb, prepare_ink
-
     header, prepared, ink = _picked(source, choices["pick"])
     if ink is None:
         return Answer(header)
@@ -154,11 +153,20 @@ def _look(
 async def _source(request: Request, choices: dict[str, Any]) -> Source:
     row = choices["digit"]
     if digest := request.place.get("picture"):
+        if IN_BROWSER:
+            return Picture(problem=_NO_PICTURES)
+        from .own_picture import picture_of  # it needs Pillow
+
         try:
             return await picture_of(request.host, request.token, digest, choices["crop"])
         except Refusal as error:
             return Picture(problem=_GONE if isinstance(error, Gone) else str(error))
     return _Asked(request).strokes if row is None else row
+
+
+async def page(request: Request) -> Answer[dict[str, Any]]:
+    """The page's form, for the published site to draw."""
+    return Answer(asdict(draw_form(request.place, LIMITS)))
 
 
 async def pad(request: Request) -> Answer[Pad]:

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from nn_core.arrays import Array
+from nn_core.arrays import IN_BROWSER, Array
 from nn_core.config.controls import layers_text
 from nn_core.config.presets import DEFAULTS, PRESETS
 from nn_core.datasets import Dataset
@@ -92,6 +92,8 @@ def _trains_on_digits(place: Place) -> bool:
 async def _own(request: Request) -> Reader | None:
     place, host = request.place, request.host
     if digest := place.marks.get("model"):
+        if IN_BROWSER:
+            return Reader(OWN, (), problem="This link's model file needs the full app.")
         try:
             model, name = await model_of(host, request.token, digest)
             if not model.reads_digits:

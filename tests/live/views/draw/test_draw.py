@@ -1,5 +1,6 @@
 """What the Draw page asks for, without a browser."""
 
+import base64
 import io
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.handwriting import encoded, photograph
-from nn_core import fit, preset
+from nn_core import fit, load_dataset, preset
 from nn_core.handwriting.normalising import prepare
 from nn_core.handwriting.pictures import draw_strokes, read_picture
 from nn_core.live.address.place import read_place
@@ -81,6 +82,14 @@ def test_a_bad_choice_in_a_link_is_named_and_the_rest_are_used(ask):
 def test_strokes_are_prepared_as_a_picture_of_them_would_be(ask, strokes):
     expected = prepare(draw_strokes(strokes, 400, 22)).pixels
     np.testing.assert_allclose(ask(view="pad", strokes=strokes)[1]["input"], expected, atol=1)
+
+
+def test_a_test_digit_is_shown_as_it_is_and_read(ask):
+    header, _ = ask(view="pad", link="digit=1")
+    shown = Image.open(io.BytesIO(base64.b64decode(header["original"].split(",")[1])))
+    pixels = load_dataset(preset("mnist")).x_test[1].reshape(28, 28)
+    np.testing.assert_array_equal(shown.convert("L"), 255 - pixels)
+    assert header["readings"][-1]["answer"]["winner"] == header["truth"] == 2
 
 
 def test_a_photograph_is_kept_small_and_only_for_its_giver(ask, host):
