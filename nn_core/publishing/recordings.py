@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from ..config.presets import DEFAULTS, PRESETS
@@ -23,11 +24,16 @@ from .runtime import compressed
 # Parameters that views act on by themselves. static/site/replay.js fits a recording to them.
 _LOOKS = sorted(set(LOOKS) - {"weights", "race"})  # the answers depend on those two
 PASSIVE = ("at", "part", "stage", "embed", "embed_options", *_LOOKS)
+_FORMS = ("train-page", "compare-page", "draw-page", "lessons-page", "teach-page")
+
+
+def _default_links() -> list[str]:
+    return [read_place(f"dataset={name}").link for name in OFFERED]
 
 
 def _train_links() -> Iterator[str]:
     """The usual links to each data set's default run, and to each preset that is pretrained."""
-    defaults = [read_place(f"dataset={name}").link for name in OFFERED]
+    defaults = _default_links()
     yield from ("", *defaults, *(f"dataset={name}" for name in OFFERED))
     recorded = {*DEFAULTS.values(), *FILMED}
     yield from (f"preset={name}" for name in PRESETS if PRESETS[name] in recorded)
@@ -54,7 +60,8 @@ class _Recorder:
             if not {"share", "unfinished"} & set(unpack(reply)[0]):
                 return reply
 
-    async def add(self, link: str, *views: str, plays: bool = True) -> None:
+    async def add(self, link: str, *views: str, plays: bool = True, finished: str = "") -> None:
+        """Record each view's first answer, the last of `finished`, and a run that `plays`."""
         place = read_place(link, self.host.lessons)
         is_new = place.link not in self.links
         self.links[place.link] += {link, place.link} - set(self.links[place.link])
@@ -62,6 +69,8 @@ class _Recorder:
             return
         for view in ("place", *views):
             self._keep(place.link, view, await answer({"view": view, "link": link}, self.host))
+        if finished:
+            self._keep(place.link, finished, await self._whole(finished, link))
         if plays:
             live = await LiveRun.open(self.host, "", place.recipe, BULK)
             self._keep(place.link, "run", await record(live, place))
@@ -71,13 +80,25 @@ class _Recorder:
                 await self.add(other.link, *views)
 
 
+async def _compare_and_draw(recorder: _Recorder, link: str) -> None:
+    """A sweep's scores are left to the browser, as a cell must equal the run that it opens.
+
+    With images, an answer may ask for time to train, which only the browser can judge.
+    """
+    add, start = partial(recorder.add, plays=False), f"{link}&view=".lstrip("&")
+    has_images = read_place(link).config.source.kind == "images"
+    await add(f"{start}pins", "compare-page")
+    await add(f"{start}sweep", "compare-page", *[] if has_images else ["sweep-layout"])
+    await add(f"{start}mistakes", "draw-page", finished="" if has_images else "mistakes")
+
+
 async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]], Files]:
     """For each address, its links and each view's file; and those files."""
     recorder = _Recorder(site_host(lessons))
     for link in _train_links():
-        await recorder.add(
-            link, "train-page", "walk", "lessons-page", "lessons", "teach-page", "glossary"
-        )
+        await recorder.add(link, *_FORMS, "walk", "lessons", "glossary")
+    for link in ("", *_default_links()):
+        await _compare_and_draw(recorder, link)
     for name, lesson in lessons.items():
         link, views = query({"lesson": [name]}), ("lessons-page", "lesson")
         await recorder.add(link, *views, "glimpse", plays=False)

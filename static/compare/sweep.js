@@ -55,7 +55,7 @@ export default class Sweep extends Comparing {
 
   held() {
     const have = this.cells.flatMap((cell, index) => (cell.result ? [index] : []));
-    return { sheet: this.sheet, have };
+    return { view: this.sheet ? "sweep" : "sweep-layout", sheet: this.sheet, have };
   }
 
   clear() {

@@ -1,11 +1,11 @@
 /** Plain controls for the fields that nn_core/live/address/forms describes. */
 
 import { edit } from "../lib/address.js";
-import { el, setText, tickBox } from "../lib/dom.js";
+import { el, setText, Tabs, tickBox } from "../lib/dom.js";
 import { labelled, sentence, setSentence } from "../lib/terms.js";
 import { ValueBox } from "../lib/value-box.js";
 
-const CHANGING = ["value", "help"]; // a control stays while only these change
+const CHANGING = ["value", "help", "disabled"]; // a control stays while only these change
 
 /** What a field's new value does to the address, as `Field.edits` says in Python. */
 export function editsOf({ name, parameter, spelling, also }, text) {
@@ -62,17 +62,27 @@ const KINDS = {
     return { parts: [...depth.parts, hint, row], show };
   },
 
-  number({ label, range: [min, max] }, change) {
-    return single(label, el("input", { type: "number", min, max }), change);
+  number(field, change) {
+    const [min, max] = field.range;
+    return single(field, el("input", { type: "number", min, max }), change);
   },
 
-  choice({ label, options }, change) {
-    const items = options.map(([value, text]) => new Option(text, value));
-    return single(label, el("select", {}, ...items), change);
+  choice(field, change) {
+    const items = field.options.map(([value, text]) => new Option(text, value));
+    return single(field, el("select", {}, ...items), change);
   },
 
-  text({ label }, change) {
-    return single(label, el("input", { type: "text" }), change);
+  text(field, change) {
+    return single(field, el("input", { type: "text", placeholder: field.placeholder }), change);
+  },
+
+  tabs({ label, options }, change) {
+    const show = ({ value }) => tabs.show(Object.fromEntries(options), value);
+    const tabs = new Tabs(label, (value) => {
+      show({ value });
+      change(value);
+    });
+    return { parts: [tabs.element], show };
   },
 
   several({ label, options }, change) {
@@ -95,8 +105,8 @@ const KINDS = {
 
   switch({ label }, change) {
     const box = tickBox(el("b", {}, label), (isOn) => change(String(isOn)));
-    const show = ({ value: text }) => {
-      box.control.checked = text === "true";
+    const show = ({ value, disabled }) => {
+      Object.assign(box.control, { checked: value === "true", disabled });
     };
     return { parts: [box], show };
   },
@@ -116,12 +126,11 @@ function control(field, send) {
   return KINDS[field.kind](field, (text) => send(editsOf(field, text)), send);
 }
 
-function single(label, input, change) {
+function single({ label, unlabelled }, input, change) {
   input.onchange = () => change(input.value);
-  const show = ({ value: text }) => {
-    input.value = text;
-  };
-  return { parts: [el("label", {}, labelled("b", label), input)], show };
+  const show = ({ value, disabled }) => Object.assign(input, { value, disabled });
+  if (unlabelled) input.setAttribute("aria-label", label);
+  return { parts: [el("label", {}, unlabelled ? null : labelled("b", label), input)], show };
 }
 
 /** A list of fields. One that is being dragged or typed in keeps the visitor's value. */
@@ -138,6 +147,7 @@ export class Fields {
     const { parts, show } = control(field, (edits) => this.send(edits, field));
     const help = field.help ? el("p", { class: "gn-hint" }) : null;
     const made = { element: el("div", { class: "site-field" }, ...parts, help), show, help };
+    if (field.tip) made.element.title = field.tip;
     for (const type of ["input", "change", "focusout"]) {
       made.element.addEventListener(type, () => {
         made.isInHand = type === "input";

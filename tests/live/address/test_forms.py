@@ -139,3 +139,14 @@ def test_a_sweep_begins_with_values_that_suit_the_run():
     assert usual_values(preset(), "batch_size") == "1,10,30,100,1024"
     assert usual_values(preset("mnist", conv=4), "batch_size") == "1,10,30,100"
     assert {"gelu", "sine"} <= set(usual_values(config, "activation").split(","))
+
+
+@pytest.mark.parametrize("view", ["sweep", "pins"])
+def test_compare_on_the_site_offers_no_table_and_no_figure(view):
+    form = compare_form(read_place(f"view={view}"), list, on_site=True)
+    assert "table" not in dict(form.dataset.options)
+    assert list(form.files) == ["csv"]
+    # A link from the app may name a table. The visitor can then only choose another data set.
+    form = compare_form(read_place(f"view={view}&dataset=table"), list, on_site=True)
+    assert form.dataset.value in dict(form.dataset.options)
+    assert (form.views, form.sweep, form.files) == ({}, None, {})

@@ -12,6 +12,7 @@ from ..sweep_choice import NOTHING, method, sides, swept
 from ..visible_controls import has_control
 from .fields import Button, Field, View, listed, page_tabs
 from .settings import sliders_view
+from .train import SITE_DATASETS
 
 FORMATS = {"csv": "Results (CSV)", "png": "Figure (PNG)", "svg": "Figure (SVG)"}
 _VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs"}
@@ -94,29 +95,37 @@ def _sweep(place: Place) -> SweepForm:
     return SweepForm({side: _axis(place, side) for side in sides(place)}, [validate, seeds], run)
 
 
-def compare_form(place: Place, kept_pins: Callable[[], list[str] | None]) -> CompareForm:
-    """`kept_pins` asks the browser for its pins, and gives None until that has answered."""
-    view = place.get("view")
+def compare_form(
+    place: Place, kept_pins: Callable[[], list[str] | None], on_site: bool = False
+) -> CompareForm:
+    """`kept_pins` asks the browser for its pins, and gives None until that has answered.
+
+    The published site has no tables, and no matplotlib with which to draw figures.
+    """
+    view, dataset = place.get("view"), place.config.dataset
+    datasets = SITE_DATASETS if on_site else DATASETS
+    files = {"csv": FORMATS["csv"]} if on_site else FORMATS
     if view not in _VIEWS:
         pinned = [] if "sweep" in place.own else place.own.get("pin") or kept_pins()
         view = "" if pinned is None else "pins" if pinned else "sweep"
     views, note = {}, ""
-    if view:
+    shown = view if dataset in datasets else ""
+    if shown:
         fixed = [name for name in SLIDERS if view == "pins" or name not in swept(place)]
         views = sliders_view(fixed, upright=True) | {"main": View(f"compare/{view}")}
-    if view == "pins":
+    if shown == "pins":
         views["pin"] = View("shell/pin-button", {"label": "Pin this run"})
         note = (
             "Pin a run to keep it on the chart, then change a setting to compare it with a new "
             f"run. The last {ceilings.MOST_PINS} pins are kept."
         )
-    label = SETTINGS["dataset"].label
+    label, options = SETTINGS["dataset"].label, listed(datasets | {dataset: DATASETS[dataset]})
     return CompareForm(
         tabs=page_tabs("view", "How to compare", _VIEWS, view),
-        dataset=Field("choice", "dataset", label, place.config.dataset, listed(DATASETS)),
-        sweep=_sweep(place) if view == "sweep" else None,
+        dataset=Field("choice", "dataset", label, dataset, options),
+        sweep=_sweep(place) if shown == "sweep" else None,
         views=views,
         purpose=_PURPOSES.get(view, ""),
         note=note,
-        files=FORMATS if view else {},
+        files=files if shown else {},
     )
