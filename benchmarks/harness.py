@@ -62,14 +62,21 @@ def wait_for(url: str) -> None:
 
 @contextmanager
 def serve(
-    *options: str, port: int | None = None, path: str = "", log: IO[str] | None = None
+    *options: str,
+    port: int | None = None,
+    path: str = "",
+    log: IO[str] | None = None,
+    **variables: str,
 ) -> Iterator[Server]:
-    """Run the app on 127.0.0.1, with any further Streamlit options."""
+    """Run the app on 127.0.0.1, with any further Streamlit options and environment variables."""
     port = port or free_port()
     command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), *options]
     command += ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     command += [f"--server.baseUrlPath={path}"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process:
+    environment = os.environ | variables
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=log, env=environment
+    ) as process:
         try:
             url = f"http://127.0.0.1:{port}{path}"
             wait_for(f"{url}/_stcore/health")
@@ -167,12 +174,12 @@ def memory_mb(process: psutil.Process) -> tuple[int, int]:
 
 
 @contextmanager
-def peak_memory(server: Server) -> Iterator[list[int]]:
-    """The most that each figure of `memory_mb` has been so far."""
+def peak_memory(server: Server, seconds: float = 0.1) -> Iterator[list[int]]:
+    """The most that each figure of `memory_mb` has been so far, looking every so many seconds."""
     peak, ended, process = [0, 0], threading.Event(), psutil.Process(server.process.pid)
 
     def watch() -> None:
-        while not ended.wait(0.1):
+        while not ended.wait(seconds):
             peak[:] = map(max, peak, memory_mb(process))
 
     watcher = threading.Thread(target=watch)

@@ -34,6 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MB",
         help=f"memory for all visitors' tables, pictures and models together; default: {BUDGET_MB}",
     )
+    parser.add_argument(
+        "--train-in-browser",
+        action="store_true",
+        help="train the built-in data sets in each student's browser, so that one server can hold "
+        "a lecture hall. The first time, this needs Node.js and a connection",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -56,6 +62,8 @@ def run(arguments: argparse.Namespace) -> None:
             if not 1 <= value <= most:
                 raise Refusal(f"{flag} must be from 1 to {most:,}, not {value}")
             os.environ[variable] = str(value)
+    if arguments.train_in_browser:
+        os.environ["GLASSNET_TRAIN_IN_BROWSER"] = "1"
     family = socket.AF_INET6 if ":" in arguments.address else socket.AF_INET
     try:
         socket.create_server((arguments.address, arguments.port or 0), family=family).close()

@@ -101,10 +101,14 @@ def _build(work: Path) -> Files:
     }
 
 
-def runtime() -> Files:
-    """Made once for each choice of packages and each way of packing them."""
+def runtime_file() -> Path:
+    """Where it is cached. It is made once for each choice of packages and way of packing them."""
     recipe = repr((PYODIDE, WHEELS)).encode() + Path(__file__).read_bytes()
-    kept = cache_folder() / f"runtime-{hashlib.sha256(recipe).hexdigest()[:12]}.zip"
+    return cache_folder() / f"runtime-{hashlib.sha256(recipe).hexdigest()[:12]}.zip"
+
+
+def runtime() -> Files:
+    kept = runtime_file()
     try:
         return unzipped(kept.read_bytes())
     except (FileNotFoundError, zipfile.BadZipFile):

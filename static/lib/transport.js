@@ -6,8 +6,9 @@ import { unpack } from "./wire.js";
 
 const LONGEST_PAUSE_MS = 2000;
 
-/** Over HTTP, to the route beside this file's folder. It throws if the server is out of reach. */
-async function overHttp(request, signal) {
+let isServerLost = false; // an answer from the browser's own Python says nothing of the server
+
+async function post(request, signal) {
   // By this, a proxy sends all of a room's requests to one replica: see deploy/nginx.conf.
   const route = request.room ? `?in_room=${encodeURIComponent(request.room)}` : "";
   const response = await fetch(new URL(`../../../api/view${route}`, import.meta.url), {
@@ -23,6 +24,18 @@ async function overHttp(request, signal) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
+/** Over HTTP, to the route beside this file's folder. It throws if the server is out of reach. */
+export async function overHttp(request, signal) {
+  try {
+    const bytes = await post(request, signal);
+    isServerLost = false;
+    return bytes;
+  } catch (error) {
+    isServerLost ||= !signal?.aborted;
+    throw error;
+  }
+}
+
 /**
  * `carry(request, signal)` resolves to an answer's bytes; replace it to use another carrier.
  * `onReach(isReached)` is told how each attempt went.
@@ -34,6 +47,11 @@ export class Channel {
   number = 0;
   #current = null;
   #dismissed = null; // the view and link whose failure the visitor has dismissed
+
+  /** @param carry its own carrier, if it is not to use that of `connection` */
+  constructor(carry = (request, signal) => connection.carry(request, signal)) {
+    this.carry = carry;
+  }
 
   /** Whether a request is on its way. */
   get busy() {
@@ -52,9 +70,9 @@ export class Channel {
     this.#current = new AbortController();
     const { signal } = this.#current;
     for (let pause = 250; number === this.number; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-      const bytes = await connection.carry({ ...request, number }, signal).catch(() => null);
+      const bytes = await this.carry({ ...request, number }, signal).catch(() => null);
       if (number !== this.number) break;
-      connection.onReach(bytes !== null);
+      connection.onReach(bytes !== null && !isServerLost);
       if (!bytes) {
         await new Promise((resolve) => setTimeout(resolve, pause));
         continue;

@@ -2,9 +2,10 @@
 
 export class Python {
   isReady = false;
-  /** What is on its way: `{what, size, done}` in bytes, or `{what, isStuck}`. */
+  /** What is on its way: `{what, size, done}` in bytes, `{what, isStuck}` or `{doing, share}`. */
   loading = null;
   failure = null;
+  #isStarted = false;
   #worker = null;
   #asked = new Map();
   #count = 0;
@@ -25,16 +26,45 @@ export class Python {
     return !this.isReady && this.#asked.size > 0;
   }
 
+  /** Where the files are. A subclass that must ask for that can tell of its progress. */
+  async locate(_onProgress) {
+    return this.site;
+  }
+
   /** Begin loading, or after a failure, begin again. */
   start() {
-    if (this.#worker) return;
-    this.failure = null;
+    if (this.#isStarted) return;
+    [this.#isStarted, this.failure] = [true, null];
+    this.locate((loading) => this.#hear({ loading }))
+      .then((site) => site && this.#launch(site))
+      .catch(({ message }) => this.#hear({ failure: message }));
+    this.onChange();
+  }
+
+  #launch({ root, loader, runtime, data }) {
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onmessage = ({ data }) => this.#hear(data);
-    this.#worker.onerror = ({ message }) => this.#hear({ failure: message ?? "no connection" });
-    const { root, loader, runtime, data } = this.site;
+    this.#worker.onerror = ({ message }) => this.#hear({ failure: message || "no connection" });
     this.#worker.postMessage({ site: { root, loader, runtime, data } });
-    this.onChange();
+  }
+
+  #stop() {
+    this.#worker?.terminate();
+    this.#worker = this.loading = null;
+    this.#isStarted = this.isReady = false;
+  }
+
+  /** If it has started, start afresh. The requests that it has yet to answer wait for that. */
+  restart() {
+    if (!this.#isStarted) return;
+    this.#stop();
+    this.start();
+  }
+
+  /** After a failure, answer every waiting request with null. They would wait for another start. */
+  giveUp() {
+    for (const { resolve } of this.#asked.values()) resolve(null);
+    this.#asked.clear();
   }
 
   #hear({ number, bytes, ...news }) {
@@ -43,11 +73,8 @@ export class Python {
       return this.#asked.delete(number);
     }
     Object.assign(this, news);
-    if (news.failure) {
-      this.#worker?.terminate();
-      this.#worker = this.loading = null;
-      this.isReady = false;
-    } else if (news.isReady) {
+    if (news.failure) this.#stop();
+    else if (news.isReady) {
       this.loading = null;
       for (const [number, { request }] of this.#asked)
         this.#worker.postMessage({ number, request });

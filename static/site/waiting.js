@@ -3,28 +3,40 @@
 import { el, setText } from "../lib/dom.js";
 
 export class Waiting {
-  constructor(retry) {
+  #isClosed = false;
+
+  /** @param instead what happens if Python cannot start, where the visitor can do without it */
+  constructor(retry, instead = "") {
+    this.instead = instead;
     [this.title, this.text] = [el("b"), el("span")];
     this.bar = el("progress", { "aria-label": "Loading" });
-    this.retry = el("button", { onclick: retry }, "Try again");
-    const parts = [this.title, this.text, this.bar, this.retry];
+    const close = () => {
+      this.#isClosed = this.element.hidden = true;
+    };
+    const buttons = [el("button", { onclick: retry }, "Try again")];
+    if (instead) buttons.push(el("button", { onclick: close }, "Close"));
+    this.buttons = el("div", {}, ...buttons);
+    const parts = [this.title, this.text, this.bar, this.buttons];
     this.element = el("div", { class: "gn-download", role: "status", hidden: "" }, ...parts);
   }
 
   /** @param {import("./python.js").Python} python */
-  show({ isReady, isAwaited, loading, failure }) {
-    const { what = "Python", size, done, isStuck } = loading ?? {};
-    this.element.hidden = !(isAwaited || (isReady && loading));
-    this.retry.hidden = !failure;
+  show({ isReady, isAwaited, loading, failure, isRefused }) {
+    const { what = "Python", size, done, isStuck, doing, share = done / size } = loading ?? {};
+    const isTold = failure && this.instead && !this.#isClosed;
+    this.element.hidden = !(isAwaited || (isReady && loading) || isTold);
+    this.buttons.hidden = !failure;
     this.bar.hidden = Boolean(failure);
-    if (done < size) this.bar.value = done / size;
+    if (share < 1) this.bar.value = share;
     else this.bar.removeAttribute("value");
     let [title, text] = [`Loading ${what}`, "Your changes will be applied when it is ready."];
     if (size) title += ` (${(size / 1e6).toFixed(0)} MB)`;
+    if (doing) [title, text] = ["The server is preparing Python", `${doing}. ${text}`];
     if (isStuck) text = "The site is out of reach. This goes on when it is back.";
     if (failure) {
       title = "Python could not start";
-      text = `New runs need a connection and a recent browser. The cause: ${failure.slice(-200)}`;
+      const cause = isRefused ? failure : `The cause: ${failure.slice(-200)}`;
+      text = `${this.instead || "New runs need a connection and a recent browser."} ${cause}`;
     }
     setText(this.title, title);
     setText(this.text, text);

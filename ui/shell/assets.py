@@ -3,7 +3,6 @@
 import asyncio
 import gzip
 import hashlib
-import mimetypes
 import re
 from functools import cache
 
@@ -13,11 +12,12 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nn_core.home import app_folder
+from nn_core.publishing.media_types import media_type
 
 from .private import NO_ERROR_BOX, is_bundle, needed_bundles
 
 STATIC = app_folder() / "static"
-_FOREVER = "public, max-age=31536000, immutable"
+FOREVER = "public, max-age=31536000, immutable"
 _FIRST_SCREEN = re.compile(r"(lib|shell|charts|running|train)/[^/]*\.js")
 
 
@@ -41,14 +41,22 @@ def text(file: str) -> str:
     return _files()[file].decode()
 
 
+@cache
+def _compressed(file: str) -> bytes:
+    """Streamlit would compress each file again for every student."""
+    return gzip.compress(_files()[file])
+
+
 async def view_file(request: Request) -> Response:
     name = request.path_params["file"]
     if name not in _files():
         return Response(status_code=404)
     # A page that was open through an upgrade still asks under the old version.
-    lasting = _FOREVER if request.path_params["version"] == _version() else "no-store"
-    kind = "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
-    return Response(_files()[name], headers={"Cache-Control": lasting}, media_type=kind)
+    lasting = FOREVER if request.path_params["version"] == _version() else "no-store"
+    content, headers = _files()[name], {"Cache-Control": lasting, "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        content, headers["Content-Encoding"] = _compressed(name), "gzip"
+    return Response(content, headers=headers, media_type=media_type(name))
 
 
 @cache

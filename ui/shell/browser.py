@@ -17,7 +17,7 @@ from . import assets, server
 
 _KEPT_COMMANDS = 20  # each is sent with every rerun, since one rerun may overtake another
 
-# Inline code is sent again with every message, so it only loads static/lib/mount.js.
+# Inline code is sent again with every message, so it only loads a module that mounts.
 _STUB = """
 export default function ({ parentElement, data: { script, name, options }, setStateValue }) {
   const loading = import(new URL(script, document.baseURI));
@@ -30,7 +30,10 @@ export default function ({ parentElement, data: { script, name, options }, setSt
 def view(name: str, width: Any = "stretch", **options: Any) -> None:
     """Show static/NAME.js. It follows the address, and asks nn_core.live for what it draws."""
     component = st.components.v2.component("glassnet", js=_STUB, isolate_styles=False)
-    data = {"script": assets.url("lib/mount.js"), "name": name, "options": options}
+    script = "lib/mount.js"
+    if server.TRAINS_IN_BROWSER:
+        script, options["edition"] = "site/in-app.js", server.browser_python().edition
+    data = {"script": assets.url(script), "name": name, "options": options}
     key = f"view-{name.rpartition('/')[2]}"
     component(key=key, data=data, width=width, on_memory_change=lambda: None)
 

@@ -12,6 +12,7 @@ from nn_core.refusal import Refusal
 
 from . import assets, browser
 from .fields import button
+from .turns import turn
 
 # Each page's script in pages/, which is also its address. The first is at the root.
 PAGES = {
@@ -46,13 +47,14 @@ def _page(title: str) -> st.Page:
 
 def run_page() -> None:
     """Run the page that the address names."""
-    page = st.navigation([_page(title) for title in PAGES], position="hidden")
-    st.set_page_config(f"{page.title} · Glassnet", assets.text("icon.svg"), layout="wide")
-    style("shell/page.css")
-    shell = st.container(key="shell")
-    page.run()
-    with shell:
-        browser.attend()
+    with turn():
+        page = st.navigation([_page(title) for title in PAGES], position="hidden")
+        st.set_page_config(f"{page.title} · Glassnet", assets.text("icon.svg"), layout="wide")
+        style("shell/page.css")
+        shell = st.container(key="shell")
+        page.run()
+        with shell:
+            browser.attend()
 
 
 def bar(title: str, navigation: bool = True) -> DeltaGenerator:

@@ -11,14 +11,16 @@ from typing import Any
 
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from nn_core.live.protocol import answer, failure
+from nn_core.live.protocol import failure
 from nn_core.live.protocol.wire import pack
+from nn_core.publishing.media_types import media_type
 
 from . import assets, private, server
 from .arrivals import UploadQueue
+from .pacing import PacedFiles
 
 MOST_REQUEST_BYTES = 400_000
 MOST_REQUESTS = 2000  # being answered at once
@@ -53,7 +55,7 @@ async def view(request: Request) -> Response:
     except (ValueError, RecursionError, ClientDisconnect):
         return _refuse("A request must be JSON.", 400)
 
-    work = asyncio.wrap_future(server.submit(answer(parts, server.host)))
+    work = asyncio.wrap_future(server.submit(server.respond(parts)))
     # Nothing comes now but a disconnection.
     leaving: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
     _answering.add(work)
@@ -68,6 +70,16 @@ async def view(request: Request) -> Response:
         leaving.cancel()
 
 
+async def python_file(request: Request) -> Response:
+    """A file of the browser's Python. It is read in pieces, so a download holds little memory."""
+    name = request.path_params["file"]
+    path = await asyncio.wrap_future(server.submit(server.python_file(name)))
+    if path is None:
+        return Response(status_code=404)
+    headers = {"Cache-Control": assets.FOREVER, "Content-Encoding": "identity"}
+    return FileResponse(path, headers=headers, media_type=media_type(name))
+
+
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
     tending = server.start()
@@ -79,6 +91,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
 
 ROUTES = [
     Route("/{base:path}api/view", view, methods=["POST"]),
+    Route("/{base:path}api/python/{file:path}", python_file),
     Route("/{base:path}views/{version}/{file:path}", assets.view_file),
 ]
-MIDDLEWARE = [Middleware(assets.QuickStart), Middleware(UploadQueue)]
+MIDDLEWARE = [Middleware(PacedFiles), Middleware(assets.QuickStart), Middleware(UploadQueue)]

@@ -16,7 +16,7 @@ from cachetools import LRUCache
 from nn_core.refusal import Refusal
 
 MOST_ROOMS = 20
-MOST_SEATS = 200
+MOST_SEATS = 250  # a hall of 200, some of whom change devices and so take a second seat
 LIFE_SECONDS = 8 * 3600
 IDLE_SECONDS = 3600  # without a word from its teacher
 LETTERS = "23456789abcdefghijkmnpqrstuvwxyz"  # no 0, o, 1 or l: a code is read from a screen

@@ -61,6 +61,10 @@ class Lane:
         """Whether anything that matters more than a preview is waiting."""
         return any(ticket.patience < SPARE for ticket in self._queue)
 
+    def lateness(self, now: float) -> float:
+        """By how many seconds the most overdue call has missed its deadline. Previews have none."""
+        return max((now - each.due for each in self._queue if each.patience < SPARE), default=0.0)
+
     async def take(self, patience: float) -> Worker:
         if self._idle:
             return self._idle.pop()
