@@ -1,19 +1,6 @@
-"""One visit each in Firefox and WebKit, through their own remote controls."""
+"""One visit to the app each, in Firefox and WebKit."""
 
-import http.client
-import json
-import os
-import shutil
-import subprocess
-import time
-from contextlib import contextmanager, suppress
-from itertools import count
-
-import psutil
 import pytest
-from websockets.sync.client import connect
-
-from benchmarks.harness import free_port
 
 # It opens with the older browsers' gap, moves a slider, and counts the colours in each picture.
 VISIT = """(async () => {
@@ -36,85 +23,9 @@ VISIT = """(async () => {
   return JSON.stringify([location.search, pictures.map(colours)]);
 })()"""
 
-QUIET_FIREFOX = {
-    "network.dns.disabled": True,  # so that nothing in the background can reach any host
-    "network.proxy.type": 0,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "dom.push.connection.enabled": False,
-}
-
-
-@contextmanager
-def running(*command, **environment):
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with psutil.Popen(command, env=os.environ | environment, **quiet) as process:
-        try:
-            yield
-        finally:
-            for member in [*process.children(recursive=True), process]:
-                with suppress(psutil.NoSuchProcess):
-                    member.terminate()
-
-
-def once_up(attempt):
-    for _ in range(600):
-        with suppress(OSError):
-            return attempt()
-        time.sleep(0.1)
-    return attempt()
-
-
-def in_firefox(program, url, folder):
-    lines = [f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in QUIET_FIREFOX.items()]
-    (folder / "user.js").write_text("\n".join(lines))
-    port, numbers = free_port(), count()
-    options = ["--headless", "--no-remote", "--profile", folder, f"--remote-debugging-port={port}"]
-    with (
-        running(program, *options, HOME=str(folder)),
-        once_up(lambda: connect(f"ws://127.0.0.1:{port}/session", proxy=None)) as line,
-    ):
-
-        def send(method, **parameters):
-            line.send(json.dumps({"id": next(numbers), "method": method, "params": parameters}))
-            return json.loads(line.recv(120))["result"]
-
-        send("session.new", capabilities={})
-        tab = send("browsingContext.create", type="tab")["context"]
-        send("browsingContext.navigate", context=tab, url=url, wait="complete")
-        reply = send(
-            "script.evaluate", expression=VISIT, target={"context": tab}, awaitPromise=True
-        )
-        return reply["result"]["value"]
-
-
-def in_webkit(program, url, folder):
-    port = free_port()
-
-    def send(path, **body):
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
-        connection.request("POST", path, json.dumps(body))
-        return json.load(connection.getresponse())["value"]
-
-    software = {"WEBKIT_DISABLE_COMPOSITING_MODE": "1", "HOME": str(folder)}
-    with running("xvfb-run", "-a", program, f"--port={port}", "--host=127.0.0.1", **software):
-        wanted = {"alwaysMatch": {"timeouts": {"script": 110_000}}}
-        session = f"/session/{once_up(lambda: send('/session', capabilities=wanted))['sessionId']}"
-        send(f"{session}/url", url=url)
-        return send(f"{session}/execute/sync", script=f"return {VISIT}", args=[])
-
 
 @pytest.mark.repeats(after=0)
-@pytest.mark.parametrize(
-    ("programs", "visit_with"),
-    [(["firefox-esr", "firefox"], in_firefox), (["WebKitWebDriver"], in_webkit)],
-    ids=["Firefox", "WebKit"],
-)
-def test_a_slider_moves_and_every_picture_is_drawn(server, missing, tmp_path, programs, visit_with):
-    program = next(filter(None, map(shutil.which, programs)), None)
-    if not program or (visit_with is in_webkit and not shutil.which("xvfb-run")):
-        packages = "firefox-esr webkit2gtk-driver xvfb xauth"
-        missing(f"Firefox or WebKit was not found (on Debian: apt-get install {packages}).")
-    address, colours = json.loads(visit_with(program, f"{server.url}/?steps=20", tmp_path))
+def test_a_slider_moves_and_every_picture_is_drawn(server, run_at):
+    address, colours = run_at(f"{server.url}/?steps=20", VISIT)
     assert "hidden=3" in address
     assert len(colours) == 4 and min(colours) > 20

@@ -1,4 +1,6 @@
+import os
 import shutil
+from contextlib import suppress
 
 import pytest
 
@@ -15,6 +17,11 @@ APP = "https://app.example"
 def published(tmp_path_factory, missing, thorough):
     if not shutil.which("npm"):
         missing("Publishing needs Node.js and npm.")
+    # Publishing is slow, so pytest's other processes use a site that one has finished.
+    base = tmp_path_factory.getbasetemp()
+    finished = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "published"
+    if finished.exists():
+        return finished
     root, own = tmp_path_factory.mktemp("host"), tmp_path_factory.mktemp("lessons")
     text = FIRST.read_text("utf-8")
     title = all_lessons()[0]["line"].title
@@ -26,4 +33,6 @@ def published(tmp_path_factory, missing, thorough):
             patch.setattr(recordings, "OFFERED", ("moons", "xor"))
             patch.setattr(recordings, "PRESETS", {})
         assert main(command) == 0
-    return root
+    with suppress(OSError):  # another finished first
+        root.rename(finished)
+    return finished
