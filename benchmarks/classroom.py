@@ -22,7 +22,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import crowds, room
+from benchmarks import crowds, hall, room
 from benchmarks.harness import (
     UNANSWERED_MS,
     Server,
@@ -131,6 +131,29 @@ async def largest_sweep(server: Server) -> dict[str, Any]:
     return {}
 
 
+def lecture_hall(students: int, seconds: float) -> dict[str, Any]:
+    """A class that trains in its browsers, with the board's wall open. See hall.py."""
+    with serve(GLASSNET_TRAIN_IN_BROWSER="1") as server:
+        visit, process = hall.real_visit(server), psutil.Process(server.process.pid)
+        used, started = cpu_seconds(process), time.monotonic()
+        with peak_memory(server, 1) as peak:
+            board, costs = hall.lecture(server, visit, students, seconds)
+        cores = (cpu_seconds(process) - used) / (time.monotonic() - started)
+    return {
+        "students": students,
+        **percentiles(board.latencies, "board_"),
+        "board_most_ms": round(max(board.latencies, default=0)),
+        "memory_mb": peak[0],
+        "rss_mb": peak[1],
+        **percentiles(costs.pages.latencies, "page_"),
+        **percentiles(costs.moves.latencies, "slider_"),
+        "errors": board.errors + costs.pages.errors,
+        "files_each": len(visit.page + visit.python),
+        "downloaded_mb": round(costs.downloaded / 1e6),
+        "server_cores": round(cores, 2),
+    }
+
+
 def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
     process = psutil.Process(server.process.pid)
     alone = asyncio.run(lone(server))
@@ -173,22 +196,7 @@ def measure(server: Server, arguments: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=30)
-    parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--json", action="store_true")
-    parser.add_argument("--turnover", action="store_true", help="visitors come and go, for a soak")
-    parser.add_argument("--heavy", action="store_true", help="one more runs the largest network")
-    parser.add_argument("--same-link", action="store_true", help="instead, all watch one run")
-    parser.add_argument(
-        "--scenario",
-        choices=("sweep", "gif", "drawing", "downloads", "board", *WATCHED, "largest-sweep"),
-        help="all run the default MNIST sweep, or ask for one GIF; or as many again draw digits, "
-        "or 20 download files, beside the class; or the class also reports to a live board; "
-        "or each watches a run of their own on images; or one runs the largest sweep",
-    )
-    arguments = parser.parse_args()
+def ordinary_class(arguments: argparse.Namespace) -> dict[str, Any]:
     with serve() as server:
         for number in (0, 2):  # the server loads its libraries and MNIST
             asyncio.run(Student(server.url, link_for(number), Tally(), 0, False).attend(3))
@@ -206,6 +214,39 @@ def main() -> None:
             results = {"seconds_until_the_last": seconds, "errors": tally.errors}
         else:
             results = measure(server, arguments)
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--turnover", action="store_true", help="visitors come and go, for a soak")
+    parser.add_argument("--heavy", action="store_true", help="one more runs the largest network")
+    parser.add_argument("--same-link", action="store_true", help="instead, all watch one run")
+    parser.add_argument(
+        "--scenario",
+        choices=(
+            "sweep",
+            "gif",
+            "drawing",
+            "downloads",
+            "board",
+            "hall",
+            *WATCHED,
+            "largest-sweep",
+        ),
+        help="all run the default MNIST sweep, or ask for one GIF; or as many again draw digits, "
+        "or 20 download files, beside the class; or the class also reports to a live board; "
+        "or it does that on a server with --train-in-browser (hall); "
+        "or each watches a run of their own on images; or one runs the largest sweep",
+    )
+    arguments = parser.parse_args()
+    if arguments.scenario == "hall":
+        results = lecture_hall(arguments.students, arguments.seconds)
+    else:
+        results = ordinary_class(arguments)
     lines = "\n".join(f"{name}: {value}" for name, value in results.items())
     print(json.dumps(results) if arguments.json else lines)
 

@@ -5,7 +5,6 @@ It is the busiest case: every student has a new picture at every look, and the w
 
 import asyncio
 import base64
-import random
 import secrets
 import time
 from typing import Any
@@ -17,10 +16,11 @@ LESSON = "overfitting"  # the 2-D lesson with the most weights
 LINK = f"lesson={LESSON}&guess=1"
 
 
-async def lesson(url: str, students: int, seconds: float) -> Tally:
+async def lesson(url: str, students: int, seconds: float, arriving: float = 5) -> Tally:
     """The latencies are how far behind the board is: for each picture, from when it was drawn.
 
     That is taken to be just after the student's look before, the earliest that it can have been.
+    The students join one by one, over the first `arriving` seconds.
     """
     tally, until = Tally(), time.monotonic() + seconds
     teacher, secret = Browser(url), secrets.token_hex(16)
@@ -33,7 +33,7 @@ async def lesson(url: str, students: int, seconds: float) -> Tally:
 
     async def report(name: str) -> None:
         browser, step = Browser(url, f"student {name}"), 0
-        await asyncio.sleep(random.Random(name).uniform(0, 5))
+        await asyncio.sleep(arriving * int(name) / students)
         mine = {"room": code, "name": name, "work": {LESSON: {"guess": 1}}, "link": LINK}
         looked = time.monotonic()
         while time.monotonic() < until - 3:

@@ -9,7 +9,7 @@ import math
 import random
 import secrets
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,36 +55,60 @@ class Browser:
 
     async def fetch(self, **request: Any) -> tuple[dict[str, Any], dict[str, Array]]:
         """The same, with its arrays."""
+        body = json.dumps({"token": self.token, **request}).encode()
+        headers = [("Content-Type", "application/json"), ("Content-Length", str(len(body)))]
+        route = f"?in_room={request['room']}" if "room" in request else ""
+        parts: list[bytes] = []
+        await self._send("POST", f"{self.url.path}/api/view{route}", headers, body, parts.append)
+        header, arrays = unpack(b"".join(parts))
+        if header.get("problem") and "queued" not in header:
+            raise ValueError(header["problem"])
+        return header, arrays
+
+    async def get(self, path: str) -> int:
+        """Fetch a file, keep none of it, and return its size as sent."""
+        sizes: list[int] = []
+        headers = [("Accept", "text/html, */*"), ("Accept-Encoding", "gzip")]
+        status = await self._send("GET", path, headers, b"", lambda data: sizes.append(len(data)))
+        if status >= 500:
+            raise ValueError(f"status {status} for {path}")
+        return sum(sizes)
+
+    async def _send(
+        self,
+        method: str,
+        target: str,
+        headers: list[tuple[str, str]],
+        body: bytes,
+        take: Callable[[bytes], None],
+    ) -> int:
+        """One request. `take` is given each piece of the response, whose status is returned."""
         self._idle = [line for line in self._idle if not line[0].at_eof()]
-        kept = bool(self._idle)
+        kept, status = bool(self._idle), 0
         if not kept:
             streams = await asyncio.open_connection(self.url.hostname, self.url.port)
             self._idle.append((*streams, h11.Connection(h11.CLIENT)))
         reader, writer, http = line = self._idle.pop()
-        body, parts = json.dumps({"token": self.token, **request}).encode(), []
-        headers = [("Host", self.url.netloc), ("Content-Type", "application/json")]
-        headers.append(("Content-Length", str(len(body))))
-        route = f"?in_room={request['room']}" if "room" in request else ""
-        target = f"{self.url.path}/api/view{route}"
-        opening = h11.Request(method="POST", target=target, headers=headers)
+        sent = [("Host", self.url.netloc), *headers]
+        opening = h11.Request(method=method, target=target, headers=sent)
         try:
             writer.write(b"".join(map(http.send, [opening, h11.Data(body), h11.EndOfMessage()])))
             while not isinstance(event := http.next_event(), h11.EndOfMessage):
                 if event is h11.NEED_DATA:
                     http.receive_data(await reader.read(2**20))
                 elif isinstance(event, h11.Data):
-                    parts.append(event.data)
+                    take(event.data)
+                elif isinstance(event, h11.Response):
+                    status = event.status_code
         except BaseException as error:
             writer.close()
-            if kept and not parts and isinstance(error, OSError | h11.ProtocolError):
-                return await self.fetch(**request)  # the server had just closed an idle connection
+            if kept and not status and isinstance(error, OSError | h11.ProtocolError):
+                # The server had just closed an idle connection.
+                return await self._send(method, target, headers, body, take)
             raise
         http.start_next_cycle()
         self._idle.append(line)
-        header, arrays = unpack(b"".join(parts))
-        if header.get("problem") and "queued" not in header:
-            raise ValueError(header["problem"])
-        return header, arrays
+        return status
 
     def close(self) -> None:
         for _, writer, _ in self._idle:
@@ -95,21 +119,27 @@ class Browser:
             pass
 
     @asynccontextmanager
-    async def page(self, link: str, name: str = "") -> AsyncIterator[None]:
-        """Have Streamlit run a page, and keep its session open."""
+    async def page(
+        self, link: str, name: str = ""
+    ) -> AsyncIterator[Callable[[str], Awaitable[None]]]:
+        """Have Streamlit run a page, and keep its session open. It gives a way to rerun it."""
         address = f"ws://{self.url.netloc}{self.url.path}/_stcore/stream"
         options: dict[str, Any] = {"max_size": None, "proxy": None, "compression": None}
         async with connect(address, subprotocols=["streamlit"], open_timeout=60, **options) as line:
-            message = BackMsg()
-            message.rerun_script.query_string, message.rerun_script.page_name = link, name
-            await line.send(message.SerializeToString())
-            while not (reply := ForwardMsg.FromString(await line.recv())).HasField(
-                "script_finished"
-            ):
-                if reply.delta.new_element.HasField("exception"):
-                    raise ValueError("the page failed")
+
+            async def run(link: str) -> None:
+                message = BackMsg()
+                message.rerun_script.query_string, message.rerun_script.page_name = link, name
+                await line.send(message.SerializeToString())
+                while not (reply := ForwardMsg.FromString(await line.recv())).HasField(
+                    "script_finished"
+                ):
+                    if reply.delta.new_element.HasField("exception"):
+                        raise ValueError("the page failed")
+
+            await run(link)
             try:
-                yield
+                yield run
             finally:
                 self.close()
 
