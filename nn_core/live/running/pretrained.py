@@ -1,4 +1,4 @@
-"""Recordings of the convolutional presets, which a browser would take up to half an hour to train.
+"""Recordings of the convolutional presets, which a browser would take many minutes to train.
 
 `python -m scripts.films` writes them. Only the published site plays them; the app trains its own.
 """
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nn_core.arrays import Array
-from nn_core.config import links
+from nn_core.config import Config, links
 from nn_core.config.presets import PRESETS
 from nn_core.refusal import Refusal
 from nn_core.runs import Run
@@ -45,6 +45,24 @@ def save_film(film: Film, path: Path) -> None:
     arrays = {name: np.stack([each[name] for each in pictures]) for name in pictures[0]}
     arrays |= {"facts": np.array(json.dumps(facts)), "network": flat_weights(run.network)}
     np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def _layers_file(config: Config) -> Path:
+    """The Layers tab's figures have a file of their own, as most visitors never open that tab."""
+    return FILMED[config].with_suffix(".layers.npz")
+
+
+def save_layers(config: Config, records: dict[int, dict[str, Array]]) -> None:
+    arrays = {name: np.stack([each[name] for each in records.values()]) for name in records[0]}
+    np.savez_compressed(_layers_file(config), allow_pickle=False, steps=list(records), **arrays)
+
+
+def load_layers(config: Config) -> dict[int, dict[str, Array]]:
+    """The statistics of a recorded run's layers, by step."""
+    with np.load(_layers_file(config)) as file:
+        arrays = dict(file)
+    steps = enumerate(arrays.pop("steps").tolist())
+    return {step: {name: array[at] for name, array in arrays.items()} for at, step in steps}
 
 
 def load_film(start: Run, path: Path) -> Film:

@@ -11,6 +11,8 @@ from nn_core.config.kinds import Number
 from nn_core.datasets import Dataset
 from nn_core.handwriting.sketch import sketch
 from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
+from nn_core.live.running.live_run import LiveRun
+from nn_core.live.running.pretrained import load_layers
 from nn_core.live.running.retraining import Record, open_run, retrace, training_sample
 from nn_core.live.running.scenes import Scenery, scenery_for
 from nn_core.live.running.strokes import PAD, Strokes
@@ -83,14 +85,21 @@ def _constants(config: Config, own: Scenery | None) -> tuple[dict[str, Any], Rec
     return header, {"fixed.inputs": data.x_train[rows], "fixed.graph": graph}
 
 
+async def statistics(live: LiveRun, count: int) -> dict[int, Record]:
+    """Those of the first `count` frames by step, as far as one reply's time allows."""
+    if live.is_replayed:
+        return await live.host.once((live.key, load_layers), load_layers, live.run.config)
+    return (await retrace(live, _measure, live.stops[:count])).records
+
+
 async def layers(request: Request) -> Answer[Layers]:
     """Statistics for the frames after the first `have`, up to a `step`. Ask until all have come."""
     live, asked = await open_run(request), _Asked(request)
     count = live.frames_to(asked.step)
     first = asked.have if asked.run == live.key else 0
-    trace = await retrace(live, _measure, live.stops[:count])
-    steps = list(trace.records)[first : first + MOST_FRAMES]
-    records = [trace.records[step] for step in steps]
+    by_step = await statistics(live, count)
+    steps = list(by_step)[first : first + MOST_FRAMES]
+    records = [by_step[step] for step in steps]
     arrays = {name: np.stack([each[name] for each in records]) for name in (records or [{}])[0]}
     header: Layers = {"run": live.key, "first": first, "steps": steps}
     if not first:
@@ -112,7 +121,8 @@ async def drawing(request: Request) -> Answer[Drawing]:
     live, strokes = await open_run(request), _Asked(request).strokes
     if live.scene[0]["kind"] != "images" or not strokes:
         raise Refusal("this needs a drawing, and a network that reads images")
-    step = live.stops[live.frames_to(_Asked(request).step) - 1]
+    wanted = None if live.is_replayed else _Asked(request).step  # it keeps only its last weights
+    step = live.stops[live.frames_to(wanted) - 1]
     snapshot = await live.snapshot_at(step, NOW)
     if snapshot.diverged:
         raise Refusal(f"the run diverged at step {snapshot.step:,}")

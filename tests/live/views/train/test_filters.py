@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nn_core import load_dataset, preset
+from nn_core import load_dataset, preset, training
 from nn_core.config.presets import PRESETS
 from nn_core.handwriting.shipped import shipped_model
 from nn_core.live import answer
@@ -11,6 +11,7 @@ from nn_core.live.protocol.wire import unpack
 from nn_core.live.running import pretrained as films
 from nn_core.live.running.scenes import scenery_for
 from nn_core.live.views.draw.readers import SHIPPED
+from nn_core.live.views.train import layers
 from nn_core.live.views.train.layers import example_rows
 from nn_core.network import forward
 from nn_core.pooling import max_pool
@@ -77,7 +78,7 @@ def test_the_player_gets_the_first_filters_and_true_counts(ask):
 
 
 @pytest.mark.parametrize("name", ["mnist-conv", "mnist-conv-best", "fashion-conv"])
-def test_the_site_plays_a_film_that_is_its_presets_run(name, complete):
+def test_the_site_plays_a_film_that_is_its_presets_run(name, complete, monkeypatch):
     config, host = PRESETS[name], site_host({})
     scenery = scenery_for(config, None)
     start = untrained(config, scenery.data)
@@ -91,6 +92,16 @@ def test_the_site_plays_a_film_that_is_its_presets_run(name, complete):
     header, _ = unpack(complete(answer({"view": "run", "link": f"preset={name}"}, host)))
     assert header["end"]["final"]["test_accuracy"] == run.final.test_accuracy
     assert header["scene"]["line"].endswith("a recording") and "seconds" not in header["scene"]
+
+    # Its Layers tab trains nothing, and is of the same run.
+    monkeypatch.setattr(training, "step", None)
+    asked = {"link": f"preset={name}", "run": header["run"], "have": len(pictures) - 1}
+    header, arrays = unpack(complete(answer({"view": "layers", **asked}, host)))
+    assert header["steps"] == [config.steps]
+    for kind, array in layers._measure(config, scenery.data, run.snapshot).items():
+        assert arrays[kind][0] == pytest.approx(array, rel=0.01, abs=0.01), kind
+    asked |= {"view": "drawing", "step": 20, "strokes": [[[200, 80], [200, 320]]]}
+    assert unpack(complete(answer(asked, host)))[0]["step"] == config.steps
 
 
 def test_a_shift_breaks_the_three_readers_to_different_degrees():
