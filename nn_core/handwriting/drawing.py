@@ -10,6 +10,8 @@ from .pieces import MOST_MARKS, Piece, cut_out, group, in_rows, split
 
 Stroke = Sequence[Sequence[float]]  # points (x, y), with y downwards
 
+_PART = 100  # points of a stroke that are traced at a time, to bound the memory for a scribble
+
 
 def _path(stroke: Stroke) -> Array:
     """A stroke's points, with more between them so that none is over a pixel from the next."""
@@ -27,8 +29,10 @@ def stroke_image(strokes: Sequence[Stroke], side: int, width: float) -> Array:
     tip = np.hypot(offsets, offsets[:, None]) <= pen / 2
     visited = np.zeros((side + 2 * pen + 1,) * 2, bool)  # by the tip's corner, with a margin
     for stroke in strokes:
-        x, y = (_path(stroke) + offsets[0] + pen + 0.5).clip(0, side + pen).astype(int).T
-        visited[y, x] = True
+        for start in range(0, len(stroke), _PART):
+            path = _path(stroke[start : start + _PART + 1])
+            x, y = (path + offsets[0] + pen + 0.5).clip(0, side + pen).astype(int).T
+            visited[y, x] = True
     marks, corners = np.zeros_like(visited), np.flatnonzero(visited)
     for row, column in np.argwhere(tip).tolist():
         marks.ravel()[corners + (row * len(marks) + column)] = True
