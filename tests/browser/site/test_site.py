@@ -137,7 +137,7 @@ def finishes_a_teachers_lesson(page):
 def leaves_each_page_behind(page, thorough):
     page.get_by_role("link", name="Train").click()
     page.locator(PLAYER).wait_for()
-    tour(page, [path for path in PAGES if path not in ("Compare", "Draw")], thorough)
+    tour(page, list(PAGES), thorough)
 
 
 def returns_offline(page, host, url):
