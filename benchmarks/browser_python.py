@@ -14,10 +14,11 @@ from nn_core.publishing.packages import PYODIDE, contents
 from nn_core.publishing.runtime import read_folder, runtime, zipped
 
 from .file_host import host_files
+from .harness import ROOT
 
-ROOT = Path(__file__).parents[1]
 _START = """async () => {
-  window.python = await (await import("./pyodide.mjs")).loadPyodide({ env: { PYTHONPATH: "/own" } });
+  const { loadPyodide } = await import("./pyodide.mjs");
+  window.python = await loadPyodide({ env: { PYTHONPATH: "/own" } });
   for (const name of ["packages.zip", "engine.zip"]) {
     python.unpackArchive(await (await fetch(name)).arrayBuffer(), "zip", { extractDir: "/own" });
   }

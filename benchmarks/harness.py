@@ -66,11 +66,12 @@ def serve(
     port: int | None = None,
     path: str = "",
     log: IO[str] | None = None,
+    root: Path = ROOT,
     **variables: str,
 ) -> Iterator[Server]:
     """Run the app on 127.0.0.1, with any further Streamlit options and environment variables."""
     port = port or free_port()
-    command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), *options]
+    command = [sys.executable, "-m", "streamlit", "run", str(root / "app.py"), *options]
     command += ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     command += [f"--server.baseUrlPath={path}"]
     environment = os.environ | variables

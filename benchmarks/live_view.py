@@ -1,7 +1,7 @@
 """The live view in a real Chromium: `python benchmarks/live_view.py [--json]`.
 
-Painted frames a second, the time from a slider to its picture, held and released, a first visit's
-wait, and what one viewer costs the server.
+Painted frames a second, the time from a slider's release to its picture, a first visit's wait,
+and what one viewer costs the server.
 """
 
 import argparse
@@ -9,7 +9,6 @@ import json
 import statistics
 import sys
 import time
-from functools import partial
 from pathlib import Path
 
 import psutil
@@ -23,10 +22,7 @@ from benchmarks.harness import (
     cpu_seconds,
     memory_mb,
     move_slider,
-    point_at_slider,
     serve,
-    skip_to_end,
-    timed,
     wait_for_step,
 )
 
@@ -69,24 +65,6 @@ def slider_ms(page: Page, url: str) -> int:
     return round(statistics.median(times))
 
 
-def preview_ms(page: Page, url: str) -> tuple[int, int]:
-    """Lambda is held on a finished run: the medians for values that are new, and already seen."""
-    page.goto(url)
-    skip_to_end(page)
-    point_at_slider(page, "Lambda")
-    page.mouse.down()
-    # Each is too far from the last to have been fetched ahead.
-    stops, medians = [3, 18, 8, 13], []
-    for _ in range(2):
-        times = []
-        for stop in stops:
-            times.append(timed(page, "input", partial(point_at_slider, page, "Lambda", stop / 19)))
-            page.wait_for_timeout(1200)
-        medians.append(round(statistics.median(times)))
-    page.mouse.up()
-    return medians[0], medians[1]
-
-
 def cold_ms(browser: Browser, url: str, megabits: int | None) -> tuple[int, int]:
     """With nothing cached: the first paint, and the player's first picture."""
     page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
@@ -123,7 +101,6 @@ def main() -> None:
             results[f"{name}_fps"] = frame_rate(page, f"{server.url}/?{link}")
         results["moons_slider_ms"] = slider_ms(page, server.url)
         results["mnist_slider_ms"] = slider_ms(page, f"{server.url}/?dataset=mnist")
-        results["moons_preview_new_and_seen_ms"] = preview_ms(page, f"{server.url}/?seed=2")
         page.close()
         for name, megabits in (("loopback", None), ("10_mbit", 10)):
             results[f"cold_{name}_paint_and_player_ms"] = cold_ms(browser, server.url, megabits)

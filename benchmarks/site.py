@@ -1,15 +1,21 @@
-"""The published site in Chromium, from a host that compresses nothing: python -m benchmarks.site"""
+"""The published site in Chromium: `python -m benchmarks.site [--against CHECKOUT]`.
 
+Its host compresses nothing. With another checkout, the two sites take turns at each measurement.
+"""
+
+import argparse
 import statistics
+import subprocess
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-from nn_core.cli import main as glassnet
-
 from .file_host import host_files
-from .harness import PLAYER, chromium, move_slider, skip_to_end
+from .harness import PLAYER, ROOT, chromium, move_slider, skip_to_end
 
 TRIES = 5
 PATIENCE_MS = 300_000
@@ -31,6 +37,10 @@ _BYTES_BY_THEN = """() => performance.getEntries()
   .filter((entry) => entry.encodedBodySize && entry.startTime < moved)
   .filter((entry) => !/\\/(python|engine)-/.test(entry.name))
   .reduce((sum, entry) => sum + entry.encodedBodySize, 0)"""
+_SHOWS_DIGITS = f"""() => {{
+  const {{ dataset, player }} = document.querySelector("{PLAYER}");
+  return player.staged?.kind === "images" && dataset.step > 0;
+}}"""
 # From now to the run's end: pictures a second, seconds spent waiting for frames, and in all.
 _PLAY = f"""async () => {{
   const {{ player }} = document.querySelector("{PLAYER}");
@@ -45,6 +55,23 @@ _PLAY = f"""async () => {{
   const seconds = (before - start) / 1000;
   return [(player.paints - paints) / seconds, stalled / 1000, seconds];
 }}"""
+
+
+def checkouts(description: str | None) -> list[Path]:
+    """This one, and any that the command line names."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
+    return [ROOT, *filter(None, [parser.parse_args().against])]
+
+
+@contextmanager
+def published(checkout: Path) -> Iterator[tuple[str, Path]]:
+    """The address and the folder of a checkout's site."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "nn_core", "publish", folder]
+        subprocess.run(command, cwd=checkout, stdout=subprocess.DEVNULL, check=True)
+        with host_files(Path(folder)) as host:
+            yield host.url, Path(folder)
 
 
 def visit(browser: Browser, url: str, is_slow: bool = False) -> Page:
@@ -66,10 +93,11 @@ def first_picture(browser: Browser, url: str) -> None:
         tries = []
         for _ in range(TRIES):
             page = visit(browser, url, is_slow)
-            tries.append([page.evaluate("drawn"), page.evaluate(_BYTES_BY_THEN)])
+            tries.append([*page.evaluate("[drawn, moved]"), page.evaluate(_BYTES_BY_THEN)])
             page.context.close()
-        drawn, size = map(statistics.median, zip(*tries, strict=True))
-        print(f"First moving picture, {name}: {drawn / 1000:.2f} s, from {size / 1000:.0f} kB")
+        drawn, moved, size = map(statistics.median, zip(*tries, strict=True))
+        print(f"First picture, {name}: {drawn / 1000:.2f} s, from {size / 1000:.0f} kB. ", end="")
+        print(f"It shows its first trained step at {moved / 1000:.2f} s")
 
 
 def moons(browser: Browser, url: str) -> None:
@@ -90,31 +118,51 @@ def moons(browser: Browser, url: str) -> None:
     page.context.close()
 
 
+def first_digits(browser: Browser, url: str) -> None:
+    """With Python ready, on the slow line."""
+    page = visit(browser, url, is_slow=True)
+    page.wait_for_function("window.started")
+    start = page.evaluate("performance.now()")
+    page.evaluate("history.pushState(null, '', '?dataset=mnist&hidden=32')")
+    page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
+    page.wait_for_function(_SHOWS_DIGITS)
+    print(
+        f"Unrecorded MNIST moves after {(page.evaluate('performance.now()') - start) / 1000:.2f} s"
+    )
+    page.context.close()
+
+
 def digits(browser: Browser, url: str) -> None:
-    for name, link in {
-        "default": "",
-        "default with another seed": "&seed=1",
-        "with 32 hidden nodes": "&hidden=32",
-        "with 128 hidden nodes": "&hidden=128",
-    }.items():
-        page = visit(browser, f"{url}?dataset=mnist{link}")
+    for nodes in (64, 128):
+        page = visit(browser, f"{url}?dataset=mnist&hidden={nodes}")
         rate, stalled, seconds = page.evaluate(_PLAY)
-        print(f"MNIST {name}: plays in {seconds:.0f} s at {rate:.0f} a second, ", end="")
+        print(
+            f"MNIST with {nodes} nodes: plays in {seconds:.0f} s at {rate:.0f} a second, ", end=""
+        )
         print(f"stalled for {stalled:.1f} s")
         page.context.close()
 
 
+def whole_run(browser: Browser, url: str) -> None:
+    page = visit(browser, f"{url}?dataset=mnist&hidden=128")
+    skip_to_end(page)
+    seconds = page.evaluate("performance.now() - drawn") / 1000
+    print(f"MNIST with 128 nodes, from its first frame to its diagnosis: {seconds:.1f} s")
+    page.context.close()
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        assert glassnet(["publish", str(folder / "site")]) == 0
-        assert glassnet(["train", "--json", "--page", str(folder / "moons.html")]) == 0
-        parts = [*folder.glob("site/glassnet/python-*/*"), *folder.glob("site/glassnet/engine-*/*")]
-        print(f"Runtime, compressed: {sum(part.stat().st_size for part in parts) / 1e6:.2f} MB")
-        print(f"Moons as one page: {(folder / 'moons.html').stat().st_size / 1000:.0f} kB")
-        with host_files(folder) as host, chromium() as browser:
-            for measure in (first_picture, moons, digits):
-                measure(browser, f"{host.url}/site/")
+    folders = checkouts(__doc__)
+    with chromium() as browser, ExitStack() as stack:
+        sites = {checkout: stack.enter_context(published(checkout)) for checkout in folders}
+        for checkout, (_, site) in sites.items():
+            parts = [*site.glob("glassnet/python-*/*"), *site.glob("glassnet/engine-*/*")]
+            size = sum(part.stat().st_size for part in parts) / 1e6
+            print(f"{checkout}: Python and the engine are {size:.2f} MB")
+        for measure in (first_picture, moons, first_digits, digits, whole_run):
+            for checkout, (url, _) in sites.items():
+                print(f"--- {checkout}")
+                measure(browser, f"{url}/")
 
 
 if __name__ == "__main__":

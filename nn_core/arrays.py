@@ -24,10 +24,9 @@ def keep_memory_at_hand() -> None:
 
 
 def matmul(left: Array, right: Array) -> Array:
-    """`left @ right`. On small matrices `dot` gives the same numbers in half the time."""
-    if IN_BROWSER and left.shape[-1] >= 64 and min(left.ndim, right.ndim) > 1:
-        # There `@` has no BLAS behind it, and long rows side by side are up to 4 times as fast.
-        rows, columns = np.ascontiguousarray(left), np.ascontiguousarray(right.mT)
-        return np.einsum("...ik,...jk->...ij", rows, columns)
+    """`left @ right`. On small matrices `dot` gives the same numbers in half the time.
+
+    That is not so in a browser, where publishing/simd makes `@` the faster.
+    """
     is_small = left.size < 2000 and left.ndim == right.ndim == 2
-    return left.dot(right) if is_small else left @ right
+    return left.dot(right) if is_small and not IN_BROWSER else left @ right

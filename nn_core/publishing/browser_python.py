@@ -37,7 +37,8 @@ def versioned(kind: str, files: Files) -> str:
 
 def _engine(lessons: Mapping[str, Lesson]) -> bytes:
     """nn_core as a wheel lays it out, with the lessons, glossary and a saved page's sources."""
-    code = {k: v for k, v in read_folder(PACKAGE, "**/*.py").items() if not k.startswith("_app/")}
+    code = read_folder(PACKAGE, "**/*.py") | read_folder(PACKAGE, "**/*.wasm")
+    code = {name: content for name, content in code.items() if not name.startswith("_app/")}
     app = read_folder(app_folder(), "static/**/*.js") | read_folder(app_folder(), "static/**/*.css")
     app[glossary.FILE] = (app_folder() / glossary.FILE).read_bytes()
     app[LESSONS] = json.dumps([as_json(lesson) for lesson in lessons.values()]).encode()

@@ -17,12 +17,12 @@ from .runtime import compressed, read_folder
 # The app's pages, at the app's addresses, each with its module in static/site.
 PAGES = {
     "Train": ("", "train"),
+    "Compare": ("Compare", "compare"),
+    "Draw": ("Draw", "draw"),
     "Step by step": ("Step_by_step", "step-by-step"),
     "Lessons": ("Lessons", "lessons"),
     "Teach": ("Teach", "teach"),
     "Homework": ("Homework", "homework"),
-    "Compare": ("Compare", "compare"),
-    "Draw": ("Draw", "draw"),
     "The full app": ("Full_app", "the-app"),
 }
 _UNLISTED = ("the-app", "homework")  # modules whose pages are not in the bar

@@ -30,7 +30,7 @@ export class Waiting {
     if (share < 1) this.bar.value = share;
     else this.bar.removeAttribute("value");
     let [title, text] = [`Loading ${what}`, "Your changes will be applied when it is ready."];
-    if (size) title += ` (${(size / 1e6).toFixed(0)} MB)`;
+    if (size) title += ` (${Math.max(size / 1e6, 0.1).toFixed(1)} MB)`;
     if (doing) [title, text] = ["The server is preparing Python", `${doing}. ${text}`];
     if (isStuck) text = "The site is out of reach. This goes on when it is back.";
     if (failure) {

@@ -41,6 +41,7 @@ async function startPython({ root, loader, runtime }) {
     python.unpackArchive(files[name], "zip", { extractDir: PACKAGES });
   }
   python.pyimport("importlib").invalidate_caches();
+  python.pyimport("nn_core.publishing.simd").install();
   return python;
 }
 
@@ -51,7 +52,7 @@ function dataFetcher(python, { root, data }) {
   const report = () => {
     const sum = (of) => [...awaited].reduce((total, name) => total + of(name), 0);
     const [size, have] = [sum((name) => data[name].size), sum((name) => done.get(name) ?? 0)];
-    postMessage({ loading: size ? { what: "the images", size, done: have, isStuck } : null });
+    postMessage({ loading: size ? { what: "data", size, done: have, isStuck } : null });
   };
   const get = async (name) => {
     const { url, next } = data[name];

@@ -1,6 +1,6 @@
 /** Under the pictures: what is happening, how the run went once it has ended, and its recipe. */
 
-import { addressOfPage, changed, edit, go, parameters, place } from "../lib/address.js";
+import { addressOfPage, changed, edit, go, pageUrl, parameters, place } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, duration } from "../lib/format.js";
 import { remembered } from "../lib/storage.js";
@@ -77,7 +77,7 @@ export class Footer {
     if (!this.lessons.hidden) this.lessons.href = addressOfPage("Lessons");
     // Without `model`, which would show an opened file's weights in place of this run's.
     const mistakes = changed(place()?.run ?? "", { model: null, view: "mistakes" });
-    this.next.href = new URL(`Draw?${mistakes}`, document.baseURI);
+    this.next.href = pageUrl("Draw", mistakes);
 
     // A goal that is only about the initial weights says nothing of how training went.
     const isChallenge = parameters().get("part") === "Challenge";

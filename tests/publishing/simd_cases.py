@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 ODD = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1e-42, 3e38]
+SPARSE = [(67, 63), (5, 1024), (4, 1025), (1024, 5), (1025, 4), (1024, 256)]
 
 
 def laid_out(random, shape, odd=False):
@@ -28,6 +29,14 @@ def products(random):
             left = laid_out(random, (*stacks[0], rows, depth), odd=depth == 6)
             right = laid_out(random, (*stacks[1], depth, columns))
             yield left @ right
+            yield np.matmul(left, right, out=laid_out(random, (left @ right).shape))
+    for (rows, depth), columns in itertools.product(SPARSE, [1, 3, 10, 12, 13, 24, 32, 33, 70]):
+        for stacks in ([(), ()], [(), (25,)], [(2,), (2,)])[: 3 if rows < 100 else 1]:
+            left = laid_out(random, (*stacks[0], rows, depth), odd=random.random() < 0.2)
+            left[random.random(left.shape) < 0.8] = 0
+            right = laid_out(random, (*stacks[1], depth, columns))
+            if random.random() < 0.3:  # which times 0 is not 0
+                right[..., -1, -1] = random.choice([np.inf, np.nan])
             yield np.matmul(left, right, out=laid_out(random, (left @ right).shape))
     square, line = laid_out(random, (9, 9)), laid_out(random, (9,))
     yield from (square @ line, line @ square, line @ line, square @ square.T)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
-from nn_core.arrays import Array
+from nn_core.arrays import IN_BROWSER, Array
 from nn_core.config import SETTINGS
 from nn_core.config.controls import listed, value_text
 from nn_core.datasets import Dataset
@@ -23,7 +23,11 @@ from .scenes import RAW, Scenery, looking
 Item = TypeVar("Item")
 
 NO_POINTS = "there are no points to learn from: paint some on the Train page first"
-NO_TABLE = "the server does not have this table: upload the file on the Train page"
+NO_TABLE = (
+    "a table of your own needs the full app"
+    if IN_BROWSER
+    else "the server does not have this table: upload the file on the Train page"
+)
 
 _SHOWN = ("weights", "tiles", "left")
 _READING = {

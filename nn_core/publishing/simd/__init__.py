@@ -27,6 +27,9 @@ def install() -> None:
     table = opened(("PyCapsule_GetPointer", ctypes.pythonapi))(_multiarray_umath._UFUNC_API, None)
     kind = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, address, address, address)
     replace = kind(table[_REPLACE_LOOP])
+    size = ctypes.c_long.in_dll(loops, "scratch_bytes").value
+    allocate = ctypes.PYFUNCTYPE(address, ctypes.c_size_t)(("PyMem_RawMalloc", ctypes.pythonapi))
+    address.in_dll(loops, "scratch").value = allocate(size)
     for name, types in TYPES.items():
         numbers = (ctypes.c_int * len(types))(*(np.dtype(each).num for each in types))
         old = address() if name == "matmul" else address.in_dll(loops, f"numpy_{name}")

@@ -37,8 +37,6 @@ INLINE Matrix from(Matrix m, long row, long column) {
   return (Matrix){m.start + row * m.down + column * m.across, m.down, m.across};
 }
 
-INLINE Matrix transposed(Matrix m) { return (Matrix){m.start, m.across, m.down}; }
-
 // Where fewer than four numbers are left, the last is repeated, and its results are never stored.
 INLINE Four gather(const char *at, long stride, long count) {
   if (stride == 4 && count >= 4) return FOUR(at);
@@ -93,14 +91,85 @@ static void product(Matrix left, Matrix right, Matrix out, long rows, long depth
     }
 }
 
+// ---- The same product when most of the left matrix is 0, as four fifths of MNIST's pixels are
+
+enum { SPARSE_SIDE = 1024, SPARSE_SIZE = 256 * 1024, WIDE = 8 };
+
+typedef struct {
+  float value;
+  const Four *line;  // the row of the right matrix that it multiplies
+} Term;
+
+// Python provides this memory. As a static variable, its zeros would be stored in loops.wasm.
+EXPORT struct {
+  Four lines[SPARSE_SIDE * WIDE];  // some columns of the right matrix, side by side
+  Term terms[SPARSE_SIZE];         // the left matrix without its zeros, row by row
+  const Term *ends[SPARSE_SIDE];   // of each row's terms
+} *scratch;
+EXPORT const long scratch_bytes = sizeof *scratch;
+
+// A guess from a few of its numbers. A wrong one costs only time.
+static int is_sparse(Matrix m, long rows, long depth) {
+  if (rows > SPARSE_SIDE || depth > SPARSE_SIDE || rows * depth > SPARSE_SIZE) return 0;
+  if (rows * depth < 4096) return 0;
+  int zeros = 0;
+  for (long i = 0; i < 64; i++) zeros += ONE(from(m, i * 151 % rows, i * 211 % depth).start) == 0;
+  return zeros >= 24;
+}
+
+static void list_terms(Matrix left, long rows, long depth, int fours) {
+  Term *term = scratch->terms;
+  for (long i = 0; i < rows; scratch->ends[i++] = term)
+    for (long k = 0; k < depth; k++) {
+      *term = (Term){ONE(from(left, i, k).start), scratch->lines + k * fours};
+      term += term->value != 0;
+    }
+}
+
+// It fails if the right matrix is not finite, since 0 × infinity is NaN and cannot be left out.
+INLINE int sparse_product(Matrix right, Matrix out, long rows, long depth, long columns, int fours) {
+  for (long first = 0; first < columns; first += 4 * fours) {
+    long width = columns - first;
+    Four zero = {0};
+    for (long k = 0; k < depth; k++) {
+      Four total = {0};
+      for (int j = 0; j < fours; j++) {
+        long at = least(4 * j, width - 1);
+        total += scratch->lines[k * fours + j] =
+            gather(from(right, k, first + at).start, right.across, width - at);
+      }
+      zero += total * 0;
+    }
+    if (zero[0] + zero[1] + zero[2] + zero[3] != 0) return 0;
+    const Term *term = scratch->terms;
+    for (long i = 0; i < rows; i++) {
+      Four sums[WIDE] = {0};
+      for (const Term *end = scratch->ends[i]; term < end; term++)
+        for (int j = 0; j < fours; j++) sums[j] += repeated(term->value) * term->line[j];
+      for (int j = 0; j < fours; j++)
+        scatter(from(out, i, first + 4 * j).start, out.across, width - 4 * j, sums[j]);
+    }
+  }
+  return 1;
+}
+
 // `sizes` is the number of products, then n, k and m in (n, k) @ (k, m). `strides` has three from
 // one product to the next, then each matrix's two.
 EXPORT void simd_matmul(char **arrays, const long *sizes, const long *strides, void *unused) {
-  for (long at = 0; at < sizes[0]; at++) {
+  long count = sizes[0], rows = sizes[1], depth = sizes[2], columns = sizes[3];
+  int is_shared = strides[0] == 0, is_narrow = columns <= 12, is_listed = 0;
+  int is_worth_listing = columns * (is_shared ? count : 1) >= 24;
+  for (long at = 0; at < count; at++) {
     Matrix m[3];
     for (int i = 0; i < 3; i++)
       m[i] = (Matrix){arrays[i] + at * strides[i], strides[3 + 2 * i], strides[4 + 2 * i]};
-    product(m[0], m[1], m[2], sizes[1], sizes[2], sizes[3]);
+    if (at == 0 || !is_shared) {
+      is_listed = is_worth_listing && is_sparse(m[0], rows, depth);
+      if (is_listed) list_terms(m[0], rows, depth, is_narrow ? 3 : WIDE);
+    }
+    int is_done = is_listed && (is_narrow ? sparse_product(m[1], m[2], rows, depth, columns, 3)
+                                          : sparse_product(m[1], m[2], rows, depth, columns, WIDE));
+    if (!is_done) product(m[0], m[1], m[2], rows, depth, columns);
   }
 }
 
