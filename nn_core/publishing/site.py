@@ -28,7 +28,8 @@ PAGES = {
 _UNLISTED = ("the-app", "homework")  # modules whose pages are not in the bar
 _OFFLINE = "glassnet-offline.js"
 _SHEETS = ("site/theme.css", "lib/base.css", "shell/shell.css", "site/site.css", "site/font.css")
-_FIRST_VIEWS = ("train/player", "train/welcome", "shell/sliders", "shell/help")
+_FIRST_VIEWS = ("train/player", "train/welcome", "shell/sliders", "shell/help", "shell/pin-button")
+_BUNDLED = ("site/main", "site/train", *_FIRST_VIEWS)
 _FONT_RULE = b"""@font-face {
   font-family: "Source Sans";
   font-weight: 200 900;
@@ -61,23 +62,30 @@ def _licences() -> Files:
     )
 
 
+def _modules(*names: str) -> dict[str, str]:
+    """The sources of some modules, and of all that they import."""
+    found: dict[str, str] = {}
+    for name in names:
+        modules_from(f"{name}.js", found)
+    return found
+
+
 def _pages(static: Files, views: str, site: dict[str, Any]) -> Files:
-    files = {}
+    links = [{"rel": "icon", "href": f"{views}icon.svg"}]
+    links += [{"rel": "stylesheet", "href": views + name} for name in _SHEETS]
+    links += [{"rel": "preload", "as": "fetch", "crossOrigin": "", "href": site["recordings"]}]
+    links += [{"rel": "preload", "as": "style", "href": f"{views}{n}.css"} for n in _FIRST_VIEWS]
+    files, bundled = {}, _modules(*_BUNDLED)
     for title, (path, module) in PAGES.items():
-        scripts: dict[str, str] = {}
-        for name in ("site/main", f"site/{module}", *_FIRST_VIEWS):
-            modules_from(f"{name}.js", scripts)
-        links = [{"rel": "icon", "href": f"{views}icon.svg"}]
-        links += [{"rel": "stylesheet", "href": views + name} for name in _SHEETS]
-        links += [{"rel": "preload", "as": "fetch", "crossOrigin": "", "href": site["recordings"]}]
-        links += [{"rel": "modulepreload", "href": views + name} for name in scripts]
+        own = [views + name for name in _modules(f"site/{module}") if name not in bundled]
         page = Template(static["site/page.html"].decode()).substitute(
             title=title,
             name=path,
             links=for_script(links),
             site=for_script(site),
             splash=static["shell/splash.html"].decode(),
-            main=for_script(f"{views}site/main.js"),
+            views=for_script(views),
+            modules=for_script(own),
         )
         files[f"{path}/index.html".lstrip("/")] = page.encode()
     return files
@@ -97,6 +105,7 @@ def site_files(lessons: Mapping[str, Lesson], app: str = "", source: str = "") -
     static, python = read_folder(app_folder() / "static"), browser_python(lessons)
     font = contents(FONT)["files/source-sans-3-latin-wght-normal.woff2"]
     browser = static | {"site/font.woff2": font, "site/font.css": _FONT_RULE}
+    browser["site/bundle.bin"] = compressed(json.dumps(_modules(*_BUNDLED)).encode())
     views = versioned("views", browser)
 
     index, recorded = wait_for(recordings(lessons))
