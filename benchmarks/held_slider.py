@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, Page
 from .harness import PLAYER, chromium, point_at_slider, serve, skip_to_end, timed
 from .site import checkouts, published
 
-TRIES = 3
+TRIES = 7
 LAST = 19  # lambda's last stop
 _seeds = count(1)
 _KEPT = f"[...document.querySelector('{PLAYER}').player.previews.kept.values()].filter(Boolean)"
@@ -59,8 +59,11 @@ def main() -> None:
         urls = {f"app of {at}": stack.enter_context(serve(root=at)).url for at in folders}
         urls |= {f"site of {at}": stack.enter_context(published(at))[0] for at in folders}
         for dataset in ("moons", "mnist"):
-            for name, url in urls.items():
-                first = statistics.median(first_value(browser, url, dataset) for _ in range(TRIES))
+            rounds = [
+                [first_value(browser, url, dataset) for url in urls.values()] for _ in range(TRIES)
+            ]
+            for (name, url), times in zip(urls.items(), zip(*rounds, strict=True), strict=True):
+                first = statistics.median(times)
                 waited, usual, most = later_values(browser, url, dataset)
                 print(
                     f"{dataset}, {name}: the first value in {first:.0f} ms. After holding for "

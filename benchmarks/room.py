@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks.student import FAULTS, Browser, Tally
 
-LOOK_SECONDS, POLL_SECONDS = 1.0, 0.4
+LOOK_SECONDS, POLL_SECONDS = 1.0, 0.25
 LESSON = "overfitting"  # the 2-D lesson with the most weights
 LINK = f"lesson={LESSON}&guess=1"
 

@@ -7,7 +7,7 @@ import { sharedAddress } from "../lib/address.js";
 import { randomHex, remember, remembered } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
 
-const POLL_MS = 400;
+const POLL_MS = 250;
 const FRAGMENT = "#teacher=";
 
 /** The secret of a teacher's link, which at once leaves the address, as that may be projected. */

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Coroutine, Mapping
@@ -40,8 +39,6 @@ Result = TypeVar("Result")
 CORES = 2  # each further one takes a process, and about 60 MB
 TRAINS_IN_BROWSER = os.environ.get("GLASSNET_TRAIN_IN_BROWSER") == "1"
 _FREEING_SECONDS = 30
-# Python's own 5 ms is how long a request would wait for a running page at each of its many steps.
-_SWITCH_SECONDS = 0.00025
 
 
 @ttl_cache(ttl=1)
@@ -132,7 +129,6 @@ async def _tend() -> None:
 
 
 def start() -> Future[None]:
-    sys.setswitchinterval(_SWITCH_SECONDS)
     log = logging.getLogger("glassnet.server")
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
