@@ -80,8 +80,8 @@ def step_seconds(config: Config, network: Network) -> float:
         per_place = filters.size / 15_000 + filters.shape[1] / 100
         microseconds += 300 + config.batch_size * side**2 * per_place
         side //= 2
-    if IN_BROWSER:  # as measured there: products suffer most, for want of BLAS
-        microseconds *= 5 if weights < 1000 else 11
+    if IN_BROWSER:  # by benchmarks/browser_steps.py
+        microseconds *= 2
     return microseconds / 1e6
 
 
