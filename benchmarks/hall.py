@@ -127,7 +127,7 @@ class _Student:
         async with self.browser.page("", "Lessons") as self.rerun:
             await self.ask("", "place", "lessons", "glossary")
             await self.show(QUESTION, "lesson", "glimpse")
-            # One in ten comes back to settings of their own, as after a reload.
+            # One in ten comes back to settings of their own, as after a reload. Those wait.
             own = "" if self.number % 10 else f"&my_l2={(self.number + 1) / 1e5}"
             await self.show(room.LINK + own, "lesson")
             await asyncio.gather(

@@ -1,7 +1,7 @@
 """The files of nn_core/data as browsers fetch them, when Python finds that it lacks one.
 
-A set of images is cut into parts, in the order in which a run with the default seed first reads
-them. So it can begin after a fortieth of the download, and no file is too large for any host.
+A set of images is cut into parts, in the order in which the usual runs first read them. So those
+can begin early in the download, and no file is too large for any host.
 """
 
 import gzip
@@ -9,7 +9,7 @@ import hashlib
 import io
 from itertools import pairwise
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -27,21 +27,41 @@ from ..schedules import draw_batches
 from .packages import Files, cache_folder
 
 FOLDER = Path(__file__).parents[1] / "data"
-# The training images in each part after the first. Frames are dense at first, and then far apart.
-_GROWTH = (1000, 2000, 4000, 8000, 15_000, 15_000, 15_000)
-_TEST_PART = len(_GROWTH) + 1
+_VALIDATION_SHARES = (0.1, 0.05, 0.2)  # the lessons' two, and the one that sweeps have
+
+
+def _drawn(config: Config, count: int) -> Array:
+    """The first so many training rows that a run learns from."""
+    examples = len(load_dataset(config).y_train)
+    return next(draw_batches(config.replace(batch_size=examples), examples))[:count]
+
+
+def _framed(config: Config) -> Array:
+    """The rows that each frame scores or shows. Validation rows follow the training ones."""
+    data = load_dataset(config)
+    held = [live_rows(data, "validation")[0], np.arange(len(data.y_validation))[:DIGITS_SHOWN]]
+    rows = [live_rows(data, "train")[0], example_rows(data), *class_rows(data)]
+    return np.concatenate([*rows, *(len(data.y_train) + each for each in held)])
 
 
 def parts_of(config: Config) -> Array:
     """The part of each training image, and then of each test image."""
     data = load_dataset(config)
-    count = len(data.y_train)
-    train, test = np.empty(count, np.uint8), np.full(len(data.y_test), _TEST_PART, np.uint8)
-    order = next(draw_batches(config.replace(batch_size=count), count))
-    train[order] = np.repeat(np.arange(1, _TEST_PART), _GROWTH)
-    train[sample(np.arange(count), SAMPLE)] = 1  # the Layers tab measures these
-    # The first part has all that a frame scores or shows.
-    train[np.concatenate([live_rows(data, "train")[0], example_rows(data), *class_rows(data)])] = 0
+    every = np.arange(len(data.y_train))
+    validated = [config.replace(validation_share=share) for share in _VALIDATION_SHARES]
+    # An image goes in the first of these that has it. Frames are dense at first, then far apart.
+    wanted = [
+        _framed(config),
+        np.concatenate([_drawn(config, 1000), sample(every, SAMPLE)]),  # and the Layers tab's
+        _drawn(config, 3000),
+        every[:2000],  # all that a small `train_size` has
+        *(np.concatenate([_framed(each), _drawn(each, 1000)]) for each in validated),
+        *(_drawn(config, count) for count in (7000, 15_000, 30_000, 45_000)),
+        every,
+    ]
+    train, test = np.empty(len(every), np.uint8), np.full(len(data.y_test), len(wanted), np.uint8)
+    for number, rows in reversed(list(enumerate(wanted))):
+        train[rows] = number
     test[live_rows(data, "test")[0]] = test[:DIGITS_SHOWN] = 0
     return np.concatenate([train, test])
 
@@ -50,9 +70,9 @@ def _compressed(pixels: bytes) -> bytes:
     """All the images take seconds, so the result is cached."""
     kept = cache_folder() / f"images-{hashlib.sha256(pixels).hexdigest()[:12]}.gz"
     if not kept.exists():
-        with NamedTemporaryFile(dir=kept.parent, delete=False) as fresh:
-            fresh.write(gzip.compress(pixels, 6, mtime=0))
-        Path(fresh.name).replace(kept)
+        with TemporaryDirectory(dir=kept.parent) as work:
+            (Path(work) / kept.name).write_bytes(gzip.compress(pixels, 6, mtime=0))
+            (Path(work) / kept.name).replace(kept)
     return kept.read_bytes()
 
 
@@ -60,7 +80,7 @@ def _images(config: Config, whole: Path) -> Files:
     data, parts, index = load_dataset(config), parts_of(config), io.BytesIO()
     np.savez_compressed(index, y_train=data.y_train, y_test=data.y_test, part=parts)
     files = {index_file(whole).name: index.getvalue()}
-    for number in range(_TEST_PART + 1):
+    for number in range(parts.max() + 1):
         train, test = np.split(parts == number, [len(data.y_train)])
         pixels = data.x_train[train].tobytes() + data.x_test[test].tobytes()
         files[part_file(whole, number).name] = _compressed(pixels)
@@ -78,8 +98,8 @@ def published_data() -> tuple[Files, dict[str, Any]]:
     following: dict[str, str] = {}
     for path in sorted(FOLDER.glob("*.npz")):
         if path in images:
-            contents |= _images(images[path], path)
-            following |= pairwise(part_file(path, 1 + at).name for at in range(_TEST_PART))
+            contents |= (parts := _images(images[path], path))
+            following |= pairwise(list(parts)[2:])  # after the index and the first part
         else:
             contents[path.name] = path.read_bytes()
     files, listing = {}, {}

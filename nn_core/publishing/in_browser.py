@@ -44,19 +44,23 @@ def site_host(lessons: Mapping[str, Lesson]) -> Host:
 class Desk:
     """Takes the worker's requests. Those that find a file missing fetch it, and begin again."""
 
-    def __init__(self, fetch: Callable[[str], Any]) -> None:
-        """`await fetch(path)` puts a file of data in place, or is false if the site has none."""
+    def __init__(self, fetch: Callable[[str, int], Any]) -> None:
+        """`await fetch(path, number)` puts a file of data in place, or is false if there is none.
+
+        The visitor is shown its progress while the request of that number lasts, unless it is 0.
+        """
         listed = json.loads((app_folder() / LESSONS).read_bytes())
         lessons = {values["name"]: from_json(values) for values in listed}
         self._host, self._fetch = site_host(lessons), fetch
         self._tasks: dict[int, asyncio.Future[None]] = {}
 
-    async def _answer(self, parts: Any) -> bytes:
+    async def _answer(self, number: int, parts: Any) -> bytes:
         try:
             return await answer(parts, self._host)
         except FileNotFoundError as error:
-            if await self._fetch(str(error.filename)):
-                return await self._answer(parts)
+            is_spare = parts.get("view") == "preview"  # which may only be loading data in advance
+            if await self._fetch(str(error.filename), 0 if is_spare else number):
+                return await self._answer(number, parts)
             raise
         except ModuleNotFoundError as error:  # the site leaves out libraries, but none of nn_core
             if str(error.name).startswith("nn_core"):
@@ -66,7 +70,7 @@ class Desk:
     def ask(self, number: int, request: str, reply: Callable[[int, bytes], None]) -> None:
         async def work() -> None:
             try:
-                reply(number, await self._answer(json.loads(request)))
+                reply(number, await self._answer(number, json.loads(request)))
             except Exception as error:
                 reply(number, failure(error))
 

@@ -57,10 +57,7 @@ def cache_folder() -> Path:
 def call(command: Sequence[str], folder: Path, purpose: str) -> None:
     """Run a program in a folder. If that fails, say what it was for and what it said."""
     if not (program := shutil.which(command[0])):
-        raise Refusal(
-            f"{command[0]} is needed to {purpose}, and was not found: install Node.js, "
-            "which comes with npm"
-        )
+        raise Refusal(f"{command[0]} was not found: install Node.js, which comes with npm")
     try:
         result = subprocess.run(
             [program, *command[1:]], cwd=folder, capture_output=True, timeout=_PATIENCE_SECONDS

@@ -19,7 +19,13 @@ from .runtime import runtime, runtime_file
 
 log = logging.getLogger("glassnet.server")
 
-_NEEDS = "The first time, the server needs Node.js with npm, and an internet connection."
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"It cannot use a folder ({error}). GLASSNET_CACHE can name another for its cache."
+    if isinstance(error, Refusal):
+        return f"The cause: {error}. The first time, it also needs the internet."
+    return "Its log says why."
 
 
 def _fetch(package: Package) -> None:
@@ -82,11 +88,8 @@ class ServedPython:
                 self._state = {"doing": doing, "share": number / len(steps)}
                 result = await self.worker.start(*call)
         except Exception as error:
-            problem = "The server could not prepare Python for browsers."
-            is_expected = isinstance(error, Refusal | OSError)
-            cause = f"The cause: {error}. {_NEEDS}" if is_expected else "Its log says why."
-            self._state = {"problem": f"{problem} {cause}"}
-            log.error(self._state["problem"], exc_info=not is_expected)
+            self._state = {"problem": f"The server could not prepare Python. {_cause(error)}"}
+            log.error(self._state["problem"], exc_info=not isinstance(error, Refusal | OSError))
         else:
             listing, names = result
             self._names.update(names)  # the earlier ones stay, for browsers that are loading them

@@ -10,10 +10,7 @@ const SERVER_VIEWS = [
 ];
 const SERVER_FILES = ["figures", "animation", "png", "svg", "frameworks"]; // the last, for ONNX
 // While Python loads, the server may train for these: see nn_core/publishing/stand_in.py.
-const FIRST_SCREENS = [
-  ...["run", "landscape", "layers", "filters", "walk"],
-  ...["sweep-layout", "sweep", "pins"],
-];
+const FIRST_SCREENS = ["run", "landscape", "layers", "filters", "walk", "sweep-layout"];
 // `reader` trains the network that the other two read with, so all three go to one place.
 const DRAW_VIEWS = ["pad", "mistakes", "reader"];
 

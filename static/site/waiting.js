@@ -29,7 +29,7 @@ export class Waiting {
     this.bar.hidden = Boolean(failure);
     if (share < 1) this.bar.value = share;
     else this.bar.removeAttribute("value");
-    let [title, text] = [`Loading ${what}`, "Your changes will be applied when it is ready."];
+    let [title, text] = [`Loading ${what}`, "The page goes on when it is ready."];
     if (size) title += ` (${Math.max(size / 1e6, 0.1).toFixed(1)} MB)`;
     if (doing) [title, text] = ["The server is preparing Python", `${doing}. ${text}`];
     if (isStuck) text = "The site is out of reach. This goes on when it is back.";

@@ -1,10 +1,10 @@
 /** The Web Worker in which Python answers. See nn_core/publishing/in_browser.py, and python.js. */
 
+import { DataFetcher } from "./data-fetcher.js";
 import { fetchFile } from "./fetching.js";
 
 const PACKAGES = "/glassnet";
-const DATA = `${PACKAGES}/nn_core/data/`;
-let desk;
+let [desk, fetcher] = [];
 
 /** The bytes of the runtime's files, by name, with word of the progress. */
 async function fetchAll(files, root) {
@@ -45,58 +45,17 @@ async function startPython({ root, loader, runtime }) {
   return python;
 }
 
-/** A function that puts a file of data in Python's reach, once, trying until it has come. */
-function dataFetcher(python, { root, data }) {
-  const [fetched, awaited, done] = [new Map(), new Set(), new Map()];
-  let isStuck = false;
-  const report = () => {
-    const sum = (of) => [...awaited].reduce((total, name) => total + of(name), 0);
-    const [size, have] = [sum((name) => data[name].size), sum((name) => done.get(name) ?? 0)];
-    postMessage({ loading: size ? { what: "data", size, done: have, isStuck } : null });
-  };
-  const get = async (name) => {
-    const { url, next } = data[name];
-    const onPiece = (bytes) => {
-      done.set(name, done.get(name) + bytes);
-      isStuck = false;
-      if (awaited.has(name)) report();
-    };
-    for (;;) {
-      done.set(name, 0);
-      const bytes = await fetchFile(new URL(url, root), onPiece).catch(() => null);
-      if (bytes) {
-        python.FS.writeFile(DATA + name, bytes, { canOwn: true });
-        return next && void once(next);
-      }
-      isStuck = true;
-      report();
-      await new Promise((resolve) => setTimeout(resolve, 2000));
-    }
-  };
-  const once = (name) => fetched.get(name) ?? fetched.set(name, get(name)).get(name);
-  return async (path) => {
-    const name = path.slice(DATA.length);
-    if (!path.startsWith(DATA) || !Object.hasOwn(data, name)) return false;
-    const coming = once(name);
-    awaited.add(name);
-    report();
-    await coming;
-    awaited.delete(name);
-    report();
-    return true;
-  };
-}
-
 function reply(number, answer) {
   const bytes = answer.toJs();
+  fetcher.forget(number);
   postMessage({ number, bytes }, [bytes.buffer]);
 }
 
 async function start(site) {
   try {
     const python = await startPython(site);
-    python.FS.mkdirTree(DATA);
-    desk = python.pyimport("nn_core.publishing.in_browser").Desk(dataFetcher(python, site));
+    fetcher = new DataFetcher(python, `${PACKAGES}/nn_core/data/`, site);
+    desk = python.pyimport("nn_core.publishing.in_browser").Desk(fetcher.fetch.bind(fetcher));
     postMessage({ isReady: true });
   } catch (error) {
     postMessage({ failure: String(error.message ?? error) });
@@ -104,7 +63,8 @@ async function start(site) {
 }
 
 self.onmessage = ({ data: { site, number, request } }) => {
-  if (site) start(site);
-  else if (request) desk.ask(number, request, reply);
-  else desk.cancel(number);
+  if (site) return start(site);
+  if (request) return desk.ask(number, request, reply);
+  desk.cancel(number);
+  fetcher.forget(number);
 };

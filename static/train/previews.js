@@ -6,7 +6,7 @@ import { frameOf } from "../lib/wire.js";
 import { Playback } from "../running/playback.js";
 
 const MOST_KEPT = 300;
-const NEARLY_DONE = 0.6; // past this share, the rest of a stack is quicker than one more run
+const SLOW_RUNS = 3; // a drag does not wait for a stack that needs the time of more runs than this
 
 export class Previews {
   constructor() {
@@ -14,6 +14,7 @@ export class Previews {
     // Two at once: in a steady drag the older finishes, while the newer keeps up with the hand.
     this.lines = [0, 1].map(() => ({ channel: new Channel(), key: null, asked: 0 }));
     this.asked = 0;
+    this.aloneMs = 1; // how long the last run took by itself
     this.together = new Channel(); // for all the values as one stack
     this.stop();
   }
@@ -37,7 +38,14 @@ export class Previews {
     return { still, state: this.kept.has(key) ? "dropped" : "waiting" };
   }
 
-  /** One run is quicker than the stack, so the first value, and any that the hand rests on, go first. */
+  /** Whether a new value is trained by itself, ahead of the stack, which is slower than one run. */
+  goesAlone(at) {
+    const { share, ms, askedAt, hasHadTurn, isOver } = this.stack;
+    if (isOver || this.isBusy || !this.hasShown) return true;
+    const runsLeft = (ms * (1 - share)) / share / this.aloneMs;
+    return hasHadTurn && runsLeft > (askedAt === at ? 1 : SLOW_RUNS);
+  }
+
   fetchNext({ edit, stops, at, from }, request, keyOf) {
     const isNew = (place) =>
       place !== from &&
@@ -45,15 +53,13 @@ export class Previews {
       !this.lines.some((line) => line.key === keyOf(stops[place]));
     const ask = (line, place) => {
       this.together.cancel();
+      this.stack.hasHadTurn = false;
       const link = changed(request.link, { [`set_${edit}`]: stops[place] });
       this.fetchOne(line, keyOf(stops[place]), { ...request, link });
     };
     const [older, newer] = [...this.lines].sort((a, b) => a.asked - b.asked);
     const { stack, together, isBusy } = this;
-    const isResting = stack.askedAt === at && !together.busy;
-    const goesAlone = stack.share < NEARLY_DONE && (!this.hasShown || isResting);
-    if (isNew(at) && (stack.isOver || isBusy || goesAlone))
-      return ask(older.key ? newer : older, at);
+    if (isNew(at) && this.goesAlone(at)) return ask(older.key ? newer : older, at);
     if (isBusy || together.busy || older.key || newer.key) return;
     const lacking = [...stops.keys()].filter(isNew);
     if (!lacking.length) return;
@@ -65,8 +71,10 @@ export class Previews {
 
   async fetchOne(line, key, request) {
     Object.assign(line, { key, asked: ++this.asked });
+    const began = performance.now();
     const answer = await line.channel.askUntilDone(request);
     if (!answer) return;
+    this.aloneMs = performance.now() - began;
     line.key = null;
     this.isBusy = !answer.header.scene;
     this.keep(key, this.isBusy ? null : Playback.still(answer));
@@ -74,11 +82,14 @@ export class Previews {
 
   /** One reply's worth. Python gives no values for a slider whose runs it cannot stack. */
   async fetchStack(request, keyOf) {
+    const [{ stack }, began] = [this, performance.now()];
     const { header, arrays } = (await this.together.ask(request)) ?? {};
+    stack.ms += performance.now() - began;
     if (!header) return;
     this.isBusy = Boolean(header.dropped);
-    this.stack.share = header.share ?? this.stack.share;
-    this.stack.isOver = !this.isBusy && header.share === undefined;
+    stack.share = header.share ?? stack.share;
+    stack.isOver = !this.isBusy && header.share === undefined;
+    stack.hasHadTurn = true;
     header.values?.forEach((own, at, { length }) => {
       const scene = { ...header.scene, ...own.scene };
       const pictures = { ...arrays, ...frameOf(arrays, at, length) };
@@ -93,7 +104,8 @@ export class Previews {
 
   /** The slider has been let go. */
   stop() {
-    Object.assign(this, { passed: [], hasShown: false, isBusy: false, stack: { share: 0 } });
+    Object.assign(this, { passed: [], hasShown: false, isBusy: false });
+    this.stack = { share: 0, ms: 0 };
     for (const [key, still] of this.kept) if (!still) this.kept.delete(key);
     this.together.cancel();
     for (const line of this.lines) {

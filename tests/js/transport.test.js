@@ -67,33 +67,58 @@ test("previews follow the hand, and a value already seen needs no request", asyn
   assert.equal(calls.length, before);
 });
 
-test("the first value goes ahead of the stack, which then gives all the others", async () => {
+/** Lambda is held. `answer` comes so many ms after its request. */
+function holding(context) {
   const [calls, previews] = [byHand(), new Previews()];
   const stops = ["0", "0.5", "1", "2", "3", "4"];
-  const at = (place) => previews.follow({ edit: "l2", stops, at: place, from: 0 }, "", null);
-  const answer = async (header) => {
-    calls.at(-1).answer(header);
-    await settled();
-  };
-  const asked = () => calls.map(({ request }) => request.slider ?? request.link.split("=")[1]);
   const still = (run) => ({ run, value: run, scene: { stops: [0] }, frames: [{ step: 0 }] });
+  let now = 0;
+  context.mock.method(performance, "now", () => now);
+  return {
+    calls,
+    still,
+    all: { scene: {}, values: stops.map(still) },
+    at: (place) => previews.follow({ edit: "l2", stops, at: place, from: 0 }, "", null),
+    asked: () => calls.map(({ request }) => request.slider ?? request.link.split("=")[1]),
+    async answer(header, ms = 400) {
+      now += ms;
+      calls.at(-1).answer(header);
+      await settled();
+    },
+  };
+}
+
+test("the first value goes ahead of the stack, which then gives all the others", async (context) => {
+  const { calls, still, all, at, asked, answer } = holding(context);
+  at(0);
+  await answer({ share: 0.7 });
   at(0);
   at(1);
-  assert.ok(calls[0].signal.aborted);
+  assert.ok(calls[1].signal.aborted);
   await answer(still("0.5"));
   for (const place of [2, 3]) assert.equal(at(place).still.run, "0.5");
-  await answer({ share: 0.2 });
-  at(3); // the hand has moved since the stack was asked for
-  await answer({ share: 0.4 });
-  at(3); // and now it has not
-  await answer(still("2"));
+  await answer({ share: 0.9 });
   at(3);
-  await answer({ scene: {}, values: stops.map(still) });
-  assert.deepEqual(
-    [1, 2, 4, 5].map((place) => at(place).still.run),
-    ["0.5", "1", "3", "4"],
-  );
-  assert.deepEqual(asked(), ["l2", "0.5", "l2", "l2", "2", "l2"]);
+  await answer(all);
+  assert.equal([1, 2, 4, 5].map((place) => at(place).still.run).join(), "0.5,1,3,4");
+  assert.deepEqual(asked(), ["l2", "l2", "0.5", "l2", "l2"]);
+});
+
+test("a slow stack takes turns with the values that the hand passes or rests on", async (context) => {
+  const { still, at, asked, answer } = holding(context);
+  const turns = [
+    [1, still("0.5")],
+    [2, { share: 0.1 }],
+    [3, still("2")], // the stack needs nine runs' time
+    [4, { share: 0.45 }],
+    [5, { share: 0.6 }], // it needs under three, and the hand is moving
+    [5, still("4")], // it needs two, and the hand rests
+  ];
+  for (const [place, header] of turns) {
+    at(place);
+    await answer(header);
+  }
+  assert.deepEqual(asked(), ["0.5", "l2", "2", "l2", "l2", "4"]);
 });
 
 test("values that cannot be stacked are fetched outward from the hand, until one is dropped", async () => {

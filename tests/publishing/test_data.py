@@ -13,7 +13,6 @@ from nn_core.datasets.arriving import arriving_arrays
 from nn_core.live import answer
 from nn_core.live.protocol.wire import unpack
 from nn_core.live.running import scenes
-from nn_core.live.views.train import player
 from nn_core.publishing.data import published_data
 from nn_core.publishing.in_browser import lone_host
 
@@ -77,6 +76,9 @@ def test_the_parts_give_the_whole_files_images_however_they_are_read(download, n
         ("dataset=mnist&hidden=8", 10, 1),
         ("dataset=fashion", 10, 2.5),
         ("dataset=mnist&seed=1", 1, 0.4),
+        ("dataset=fashion&train_size=100", 20, 3.5),
+        ("dataset=mnist&validation_share=0.1", 8, 2),
+        ("dataset=mnist&validation_share=0.2", 5, 3),
     ],
 )
 def test_a_runs_first_frames_need_little_of_the_download(
@@ -85,13 +87,12 @@ def test_a_runs_first_frames_need_little_of_the_download(
     def watch(host):
         held, scores = {}, []
         while len(scores) < count:
-            request = {"view": "run", "link": link, "want": count - len(scores), **held}
+            request = {"view": "run", "link": link, "want": 48, **held}
             header, _ = unpack(download.retrying(lambda r=request: complete(answer(r, host))))
             scores += header["frames"]
             held = {"film": header["film"], "have": scores[-1]["step"]}
         return scores[:count]
 
-    monkeypatch.setattr(player, "OPENING_SECONDS", 1)  # or a fast computer would train further
     expected = watch(lone_host())
     opened = cache(lambda path: arriving_arrays(download.folder / path.name))
     monkeypatch.setattr(mnist, "_arrays", opened)
@@ -104,4 +105,4 @@ def test_each_training_part_leads_to_the_next_and_the_test_images_to_none(publis
     chain, listing = ["mnist.1.bin"], published[1]
     while following := listing[chain[-1]]["next"]:
         chain.append(following)
-    assert chain == [f"mnist.{number}.bin" for number in range(1, 9)]
+    assert chain == [f"mnist.{number}.bin" for number in range(1, 13)]

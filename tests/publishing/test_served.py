@@ -67,7 +67,7 @@ def test_files_are_prepared_once_and_again_after_a_failure_or_an_edited_lesson(
     async def scene():
         assert fetched == []
         for state in await asyncio.gather(*(settled(python) for _ in range(5))):
-            assert "no network" in state["problem"] and "internet connection" in state["problem"]
+            assert "no network" in state["problem"] and "internet" in state["problem"]
         assert "problem" in await settled(python) and fetched == ["pyodide"]
 
         first = await settled(python, again=True)
@@ -88,24 +88,26 @@ def test_files_are_prepared_once_and_again_after_a_failure_or_an_edited_lesson(
     complete(scene())
 
 
-def test_a_class_that_arrives_makes_the_server_train_only_a_few_runs(host):
-    server = stand_in.StandIn()
-
+def test_the_server_stands_in_only_for_default_runs(host):
     def takes(link, **parts):
-        return server.takes(Request({"link": link, "isLoading": True, **parts}, host))
+        return stand_in.stands_in(Request({"link": link, "isLoading": True, **parts}, host))
 
-    assert not takes("set_l2=0.01")
-    taken = [seed for seed in range(1, 201) if takes(f"seed={seed}")]
-    assert taken == list(range(1, stand_in.MOST_RUNS + 1))
-    assert takes("seed=1&at=30&curve=accuracy")
-    for usual in ("", "dataset=mnist", "set_dataset=xor", "lesson=line&guess=2"):
+    for usual in ("", "dataset=mnist&at=30", "set_dataset=xor", "lesson=line&guess=2"):
         assert takes(usual)
-    for own in ("sweep=seed=1,2", "pin=seed%3D9", "lesson=line&part=Challenge&deal=7"):
+    for own in ("set_l2=0.01", "seed=1", "preset=mnist-conv-best", "sweep=seed=1,2", "pin=l2%3D1"):
         assert not takes(own)
+    assert not takes("lesson=line&part=Challenge&deal=7")
 
-    assert takes("seed=99&off=1:1", isLoading=False, begun="seed=99&at=5")
-    assert not takes("seed=99&set_l2=0.01", isLoading=False, begun="seed=99")
+    assert takes("off=1:1", isLoading=False, begun="at=5")
+    assert not takes("set_dataset=xor", isLoading=False, begun="")
     assert not takes("", isLoading=False)
+
+
+def test_a_cache_that_cannot_be_used_is_named(tmp_path, monkeypatch, complete):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GLASSNET_CACHE", str(tmp_path / "file" / "cache"))
+    problem = complete(settled(served.ServedPython(dict, tmp_path)))["problem"]
+    assert "GLASSNET_CACHE" in problem and "Node.js" not in problem
 
 
 def test_the_browsers_routes_name_real_views():
@@ -116,5 +118,11 @@ def test_the_browsers_routes_name_real_views():
 
 
 def test_the_ordinary_app_loads_none_of_it():
-    code = "import sys, app; assert 'nn_core.publishing.packages' not in sys.modules"
+    code = """
+import asyncio, sys, app
+from ui.shell import server
+assert asyncio.run(server.python_file("any")) is None
+assert b"without --train-in-browser" in asyncio.run(server.respond({"view": "python"}))
+assert "nn_core.publishing.packages" not in sys.modules
+"""
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

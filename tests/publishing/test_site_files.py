@@ -84,7 +84,7 @@ def test_a_package_is_checked_and_cached_and_failures_are_named(tmp_path, monkey
     assert gifts == []
 
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(ValueError, match=r"npm is needed to fetch pyodide .* install Node\.js"):
+    with pytest.raises(ValueError, match=r"npm was not found: install Node\.js"):
         packages.fetch(packages.PYODIDE)
 
 

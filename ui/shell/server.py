@@ -25,7 +25,7 @@ from nn_core.live.protocol.wire import pack
 from nn_core.live.work.scheduler import SLICES
 from nn_core.live.work.uploads import BUDGET_MB
 from nn_core.live.work.workers import server_scheduler, shared_folder
-from nn_core.publishing.stand_in import StandIn
+from nn_core.publishing.stand_in import stands_in
 from nn_core.refusal import Refusal
 
 from .overload import OverloadWatch
@@ -49,7 +49,6 @@ def _lessons() -> Mapping[str, Lesson]:
 
 _scheduler, _processes = server_scheduler(int(os.environ.get("GLASSNET_CORES", CORES)))
 host = Host(_scheduler, _lessons, float(os.environ.get("GLASSNET_UPLOAD_MB", BUDGET_MB)))
-_stand_in = StandIn()
 
 
 @cache
@@ -63,16 +62,18 @@ def browser_python() -> "ServedPython":
 
 
 async def python_file(name: str) -> Path | None:
-    return await browser_python().file(name)
+    return await browser_python().file(name) if TRAINS_IN_BROWSER else None
 
 
 async def respond(parts: Any) -> bytes:
     """The answer to a view, or to what static/site/served.js and routing.js ask besides."""
     given = parts if isinstance(parts, dict) else {}
     if given.get("view") == "python":
+        if not TRAINS_IN_BROWSER:  # the page was opened before the server was restarted
+            return pack({"problem": "The server was started without --train-in-browser."})
         return pack(await browser_python().describe(given.get("again") is True))
     with suppress(Refusal):  # which the answer then gives
-        if "isLoading" in given and not _stand_in.takes(Request(given, host)):
+        if "isLoading" in given and not stands_in(Request(given, host)):
             return pack({"declined": True})
     return await answer(parts, host)
 

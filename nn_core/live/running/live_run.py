@@ -172,7 +172,12 @@ class LiveRun:
                 return (judge, self.own, self._job.last) if is_due else None
             return self._filming(self._job, frames) if self.count < frames else None
 
-        await self.host.work(self._job, call, patience, self.lane, seconds)
+        before = self.count
+        try:
+            await self.host.work(self._job, call, patience, self.lane, seconds)
+        except FileNotFoundError:  # a browser still lacks some images, but can show the new frames
+            if self.count == before:
+                raise
         self._reel.collect(self._job)
         self.host.keep(self._reel)
 

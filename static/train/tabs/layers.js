@@ -77,6 +77,9 @@ export default class Layers {
     const record = records.at(-1);
     this.element.classList.toggle("gn-stale", record?.step !== step);
     if (this.problem) return setText(this.caption, this.problem);
+    if (playback !== this.player.playback) {
+      return setText(this.caption, "Let go of the slider to measure the layers with this value.");
+    }
     if (!record) return setText(this.caption, "Measuring the layers…");
     const caption = this.picture.show({ scene, fixed: this.fixed, record, records });
     if (record.step !== step) {

@@ -187,3 +187,19 @@ def test_a_student_uses_the_site(published, browser, thorough):
         assert all(path.startswith("/course/net/") for path in host.asked)
         returns_offline(page, host, url)
         assert faults == []
+
+
+def test_digits_play_before_all_have_come_and_their_card_leaves_with_their_run(published, browser):
+    with host_files(published) as host, browser.new_context() as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page, host.refused = context.new_page(), "mnist.2.bin"
+        page.goto(f"{host.url}/course/net/?dataset=mnist&hidden=8&steps=100")
+        wait_for_step(page, 2)
+        page.get_by_label("Timeline").press("End")
+        page.get_by_text("The site is out of reach").wait_for()
+        page.get_by_role("button", name="XOR").click()
+        expect(page.get_by_text("Loading data")).to_be_hidden(timeout=PATIENCE_MS)
+        host.refused = ""
+        page.go_back()
+        wait_for_run(page, "dataset=mnist&hidden=8&steps=100")
+        skip_to_end(page)

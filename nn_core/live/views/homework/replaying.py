@@ -25,7 +25,7 @@ from nn_core.runs import Run
 
 Goal = Mapping[str, Bounds]
 
-MOST_SECONDS = 330 if IN_BROWSER else 30  # for one run, as estimated
+MOST_SECONDS = 60 if IN_BROWSER else 30  # for one run, as estimated
 FEW_TRIES = 10  # seeds that fail before the lesson itself is suspected
 # Another processor adds in another order. In a steady run that moves a figure a little, and in an
 # unsteady one as much as a change in the learning rate's sixth digit does.
