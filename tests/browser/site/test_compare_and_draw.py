@@ -40,7 +40,7 @@ def draws(page, host):
     page.locator(".gn-pad").wait_for()
     write(page, [(0.3, 0.25), (0.7, 0.25), (0.45, 0.8)])
     page.locator("[data-testid=reading]:last-child[data-answer='7']").wait_for()
-    fetched = {path.rsplit("/", 1)[1] for path in host.asked if "/data-" in path}
+    fetched = {path.rsplit("/", 1)[1] for path in host.asked if "/glassnet/data-" in path}
     assert fetched == {*FILES.values(), TOUCHING.name}  # and none of MNIST's images
     go(page, "digit=1")
     page.locator("[data-testid=reading]:last-child[data-answer='2']").wait_for()
