@@ -88,7 +88,7 @@ def _images(config: Config, whole: Path) -> Files:
 
 
 def published_data() -> tuple[Files, dict[str, Any]]:
-    """The files by their address, and the listing by which static/site/worker.js finds them.
+    """The files by their address, and the listing by which static/site/data-fetcher.js finds them.
 
     A file's `next` is worth fetching after it, before Python asks. The test images come last, so
     Draw, which needs only them, fetches no others.

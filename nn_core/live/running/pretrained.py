@@ -19,7 +19,7 @@ from nn_core.runs.diagnosis import Finding
 from nn_core.runs.scoring import Scores
 from nn_core.training import Snapshot
 
-from .scenes import flat_weights, network_from
+from .scenes import flat_weights, network_from, records_from, stacked_by_name
 
 VERSION = 1
 FOLDER = Path(__file__).parents[2] / "data"
@@ -42,7 +42,7 @@ def save_film(film: Film, path: Path) -> None:
         "scores": [asdict(scores) for scores in (*run.history, run.final)],
         "verdict": asdict(verdict) if isinstance(verdict, Finding) else verdict,
     }
-    arrays = {name: np.stack([each[name] for each in pictures]) for name in pictures[0]}
+    arrays = stacked_by_name(pictures)
     arrays |= {"facts": np.array(json.dumps(facts)), "network": flat_weights(run.network)}
     np.savez_compressed(path, allow_pickle=False, **arrays)
 
@@ -53,7 +53,7 @@ def _layers_file(config: Config) -> Path:
 
 
 def save_layers(config: Config, records: dict[int, dict[str, Array]]) -> None:
-    arrays = {name: np.stack([each[name] for each in records.values()]) for name in records[0]}
+    arrays = stacked_by_name(list(records.values()))
     np.savez_compressed(_layers_file(config), allow_pickle=False, steps=list(records), **arrays)
 
 
@@ -61,8 +61,8 @@ def load_layers(config: Config) -> dict[int, dict[str, Array]]:
     """The statistics of a recorded run's layers, by step."""
     with np.load(_layers_file(config)) as file:
         arrays = dict(file)
-    steps = enumerate(arrays.pop("steps").tolist())
-    return {step: {name: array[at] for name, array in arrays.items()} for at, step in steps}
+    steps = arrays.pop("steps").tolist()
+    return dict(zip(steps, records_from(arrays), strict=True))
 
 
 def load_film(start: Run, path: Path) -> Film:
@@ -77,6 +77,6 @@ def load_film(start: Run, path: Path) -> Film:
     verdict = facts["verdict"]
     return Film(
         replace(start, snapshot=end, history=tuple(history), final=final),
-        [{name: array[at] for name, array in arrays.items()} for at in range(len(history))],
+        records_from(arrays),
         Finding(**verdict) if isinstance(verdict, dict) else tuple(verdict),
     )

@@ -5,6 +5,7 @@ network themselves; "images" and "columns" (a wider table) get finished pictures
 validation rows, those pictures are of them, and never of the test rows.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -51,6 +52,16 @@ def network_from(flat: Array, like: Network) -> Network:
     parts = np.split(flat, np.cumsum([np.prod(shape) for shape in shapes])[:-1])
     arrays = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
     return like.with_parameters(arrays[::2] + arrays[1::2])
+
+
+def stacked_by_name(records: Sequence[dict[str, Array]]) -> dict[str, Array]:
+    """Like records as one array for each name, with a row for each record."""
+    return {name: np.stack([each[name] for each in records]) for name in (records or [{}])[0]}
+
+
+def records_from(arrays: dict[str, Array]) -> list[dict[str, Array]]:
+    """The reverse of `stacked_by_name`."""
+    return [dict(zip(arrays, rows, strict=True)) for rows in zip(*arrays.values(), strict=True)]
 
 
 def quantise(images: Array, saturate: bool = True) -> tuple[Array, Array]:

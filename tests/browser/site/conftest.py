@@ -10,6 +10,7 @@ from nn_core.lessons.reading import all_lessons
 from nn_core.publishing import recordings
 
 FIRST = reading.FOLDER / "2-line.toml"
+PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
 APP = "https://app.example"
 
 

@@ -10,8 +10,7 @@ from benchmarks.file_host import host_files
 from benchmarks.harness import PLAYER
 from nn_core.handwriting.shipped import FILES, TOUCHING
 from tests.browser.pages import go
-
-PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
+from tests.browser.site.conftest import PATIENCE_MS
 
 
 def press(page, name):

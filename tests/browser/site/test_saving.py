@@ -4,7 +4,6 @@ import io
 import re
 import subprocess
 import sys
-import zipfile
 
 import numpy as np
 from PIL import Image
@@ -21,15 +20,10 @@ from nn_core.export.frameworks import framework_files
 from nn_core.live.running.pretrained import FILMED
 from nn_core.live.running.scenes import flat_weights
 from nn_core.model import load_model
+from nn_core.publishing.packages import unzipped
 from tests.browser.pages import go, press, save
+from tests.browser.site.conftest import PATIENCE_MS
 from tests.browser.train.test_first_screen import CONTROLS
-
-PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
-
-
-def unzipped(content):
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def has_a_calm_first_screen(page):

@@ -15,10 +15,9 @@ from nn_core.lessons.reading import all_lessons
 from nn_core.live.address.place import read_place
 from nn_core.live.address.visible_controls import has_control
 from tests.browser.pages import go, type_value
-from tests.browser.site.conftest import APP
+from tests.browser.site.conftest import APP, PATIENCE_MS
 from tests.browser.tour import PAGES, tour
 
-PATIENCE_MS = 60_000  # Python starts slowly on a busy machine
 PLAYBACK = f"document.querySelector('{PLAYER}').player.playback"
 
 

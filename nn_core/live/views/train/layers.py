@@ -14,7 +14,7 @@ from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, pa
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.pretrained import load_layers
 from nn_core.live.running.retraining import Record, open_run, retrace, training_sample
-from nn_core.live.running.scenes import Scenery, scenery_for
+from nn_core.live.running.scenes import Scenery, scenery_for, stacked_by_name
 from nn_core.live.running.strokes import PAD, Strokes
 from nn_core.live.work.scheduler import NOW
 from nn_core.losses import LOSSES, cross_entropy
@@ -99,8 +99,7 @@ async def layers(request: Request) -> Answer[Layers]:
     first = asked.have if asked.run == live.key else 0
     by_step = await statistics(live, count)
     steps = list(by_step)[first : first + MOST_FRAMES]
-    records = [by_step[step] for step in steps]
-    arrays = {name: np.stack([each[name] for each in records]) for name in (records or [{}])[0]}
+    arrays = stacked_by_name([by_step[step] for step in steps])
     header: Layers = {"run": live.key, "first": first, "steps": steps}
     if not first:
         header["fixed"], fixed = await live.host.scheduler.run(

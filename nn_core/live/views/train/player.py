@@ -4,8 +4,6 @@ import math
 from bisect import bisect_right
 from typing import Any, TypedDict
 
-import numpy as np
-
 from nn_core.config import SETTINGS, Config, ceilings
 from nn_core.config.controls import number_text, recipe_line, stops_for, summary
 from nn_core.config.kinds import Number
@@ -18,7 +16,7 @@ from nn_core.live.protocol.progress import LONG_SECONDS
 from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.running.frames import Picture
 from nn_core.live.running.live_run import Frame, LiveRun
-from nn_core.live.running.scenes import PACE, looking
+from nn_core.live.running.scenes import PACE, looking, stacked_by_name
 from nn_core.live.running.shown import is_raw, without_test_points
 from nn_core.live.running.stacked_runs import stacked_stills
 from nn_core.live.work.host import REPLY_SECONDS
@@ -112,8 +110,7 @@ def _scene(live: LiveRun, place: Place) -> Answer[Film]:
 
 
 def _pictures(pictures: list[Picture], raw: bool) -> dict[str, Any]:
-    arrays = [looking(picture, raw) for picture in pictures]
-    return {name: np.stack([each[name] for each in arrays]) for name in (arrays or [{}])[0]}
+    return stacked_by_name([looking(picture, raw) for picture in pictures])
 
 
 def _options(place: Place) -> dict[str, Any]:
@@ -245,20 +242,20 @@ async def _with_frames(
 async def _all_values(live: LiveRun, place: Place, slider: str, step: int) -> Answer[Preview]:
     """The arrays have a row for each value. There are none if the runs cannot be stacked."""
     stops = stops_for(place.shown, slider).values() if slider in STACKED else ()
-    recipes = {text: place.edited(slider, text).recipe.trained for text in stops}
-    configs = [recipe.config for recipe in recipes.values()]
+    recipes = {text: place.edited(slider, text).recipe for text in stops}
+    configs = [recipe.trained.config for recipe in recipes.values()]
     stills = await stacked_stills(live, configs, step)
     if isinstance(stills, float):
         return Answer({"share": stills})
     reply, values = _scene(live, place), list[Preview]()
     for (text, recipe), still in zip(recipes.items(), stills, strict=False):
-        config = recipe.config.replace(loss=live.run.config.loss)
+        config = recipe.trained.config.replace(loss=live.run.config.loss)
         own: Preview = {
             "value": text,
             "scene": _names(config, reply.header["scene"]),
-            "run": recipe.key,
+            "run": recipe.trained.key,
             "frames": [_figures(scores, place) for scores in still.history],
-            "off": place.edited(slider, text).config.off,
+            "off": recipe.config.off,
             "divergedAt": still.diverged_at,
         }
         values.append(own)
