@@ -10,6 +10,9 @@ from .config import Config
 from .config.presets import preset
 from .datasets import Dataset, load_dataset
 from .network import Network, backward, forward
+from .own.checking import check_gradients
+from .own.decorators import activation, loss, optimizer
+from .own.steps import using
 from .refusal import Refusal
 from .runs import Run, fit
 from .runs.diagnosis import diagnose
@@ -23,15 +26,20 @@ __all__ = [
     "Refusal",
     "Run",
     "Snapshot",
+    "activation",
     "backward",
+    "check_gradients",
     "diagnose",
     "fit",
     "forward",
     "load_dataset",
+    "loss",
+    "optimizer",
     "preset",
     "step",
     "sweep",
     "train",
+    "using",
 ]
 
 sys.meta_path.append(moved.OldNames())

@@ -1,16 +1,21 @@
 """An activation function is applied to each hidden node's weighted sum.
 
-Without one, a network can only draw straight lines. To add your own, write it and its slope
-(its derivative), and list them in `ACTIVATIONS`: menus, pictures and exports all read that.
+Without one, a network can only draw straight lines. Each stands beside its slope (its
+derivative), and is listed in `ACTIVATIONS`, to which `@glassnet.activation` adds your own.
 """
 
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from .arrays import Array
+from .own.functions import OwnFunction
+from .own.slips import PartWarning, activation_mistake
+from .parts import Parts
 
 __all__ = ["ACTIVATIONS", "Activation"]
 
@@ -94,6 +99,14 @@ class Activation:
     limits: tuple[float, float] | None = None  # the outputs at which it saturates (levels off)
     has_corner: bool = False  # whether its slope jumps at z = 0
     can_die: bool = False  # it gives 0, with no slope, for every negative sum
+    own: OwnFunction | None = None  # the user's function, if `glassnet.activation` made this
+
+    def __post_init__(self) -> None:
+        mistake = ""
+        with suppress(Exception):  # a function that cannot run says so when it is used
+            mistake = "" if self.own else self.mistake(self.label or self.apply.__name__)
+        if mistake:
+            warnings.warn(mistake, PartWarning, stacklevel=3)
 
     def forward(self, sums: Array) -> Array:
         """With `backward`, this lets a network list it as a layer, to mix activations."""
@@ -106,6 +119,11 @@ class Activation:
 
     def slope_at(self, sums: Array) -> Array:
         return self.backward(sums, self.apply(sums), np.ones_like(sums))
+
+    def mistake(self, name: str) -> str:
+        """What is wrong with its slope, by finite differences, or "" if nothing is."""
+        advice = "" if self.needs_sums else "Give the Activation needs_sums=True."
+        return activation_mistake(name, self.apply, self.slope_at, advice)
 
     @property
     def bound(self) -> float | None:
@@ -124,8 +142,9 @@ class Activation:
         return 2
 
 
-ACTIVATIONS = {
-    "relu": Activation(
+ACTIVATIONS = Parts(
+    Activation,
+    relu=Activation(
         relu,
         relu_slope,
         label="ReLU",
@@ -137,7 +156,7 @@ ACTIVATIONS = {
         has_corner=True,
         can_die=True,
     ),
-    "leaky_relu": Activation(
+    leaky_relu=Activation(
         leaky_relu,
         leaky_relu_slope,
         label="Leaky ReLU",
@@ -148,7 +167,7 @@ ACTIVATIONS = {
         onnx={"LeakyRelu": {"alpha": float(LEAK)}},
         has_corner=True,
     ),
-    "tanh": Activation(
+    tanh=Activation(
         tanh,
         tanh_slope,
         label="Tanh",
@@ -159,7 +178,7 @@ ACTIVATIONS = {
         onnx={"Tanh": {}},
         limits=(-1.0, 1.0),
     ),
-    "sigmoid": Activation(
+    sigmoid=Activation(
         sigmoid,
         sigmoid_slope,
         label="Sigmoid",
@@ -170,7 +189,7 @@ ACTIVATIONS = {
         onnx={"Sigmoid": {}},
         limits=(0.0, 1.0),
     ),
-    "linear": Activation(
+    linear=Activation(
         linear,
         linear_slope,
         label="Linear",
@@ -179,7 +198,7 @@ ACTIVATIONS = {
         slope_formula="1",
         torch="nn.Identity()",
     ),
-    "gelu": Activation(
+    gelu=Activation(
         gelu,
         gelu_slope,
         needs_sums=True,
@@ -190,7 +209,7 @@ ACTIVATIONS = {
         "with g the tanh in GELU's formula",
         torch='nn.GELU(approximate="tanh")',
     ),
-    "sine": Activation(
+    sine=Activation(
         sine,
         sine_slope,
         needs_sums=True,
@@ -201,4 +220,4 @@ ACTIVATIONS = {
         torch="torch.sin",
         onnx={"Sin": {}},
     ),
-}
+)

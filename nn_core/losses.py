@@ -3,7 +3,7 @@
 Each takes scores and targets, both (examples, outputs), and returns the loss with its gradient
 (`slope`): how the loss changes as each score rises. Backpropagation starts from that gradient.
 In a sweep the arrays have a leading axis, for several runs at once, so sum over `BATCH` alone.
-To add your own, write such a function and list it in `LOSSES`.
+They are listed in `LOSSES`, to which `@glassnet.loss` adds your own.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Amount, Array
+from .own.functions import OwnFunction
 from .parts import Parts
 
 __all__ = ["LOSSES", "Loss", "penalty"]
@@ -87,6 +88,7 @@ class Loss:
     # For a loss that works with probabilities, p: the function that gives them, its formula,
     # and the formulas of the loss for the right class and for a wrong one.
     probability: tuple[Callable[[Array], Array], str, str, str] | None = None
+    own: OwnFunction | None = None  # the user's function, if `glassnet.loss` made this
 
     def __call__(self, scores: Array, targets: Array) -> tuple[Array, Array]:
         return self.function(scores, targets)

@@ -1,7 +1,7 @@
 """An optimizer turns the gradient of an array of weights into the direction of their update.
 
 Each is (gradient, memory, step) -> (direction, new memory). Only momentum uses a fourth argument.
-To add your own, write such a function and list it in `OPTIMIZERS`.
+They are listed in `OPTIMIZERS`, to which `@glassnet.optimizer` adds your own.
 """
 
 import inspect
@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Array
+from .own.functions import OwnFunction
 from .parts import Parts
 
 __all__ = ["OPTIMIZERS", "Memory", "Optimizer"]
@@ -61,6 +62,7 @@ class Optimizer:
     usual_rates: tuple[float, float] = (0.1, 0.1)  # for most data, and for images
     is_adaptive: bool = False  # it divides by the gradient's size, so a steep loss is no harder
     settings: tuple[str, ...] = ()  # ("momentum",) if that setting, its fourth argument, matters
+    own: OwnFunction | None = None  # the user's function, if `glassnet.optimizer` made this
 
     def __call__(
         self, gradient: Array, memory: Memory, step: int, kept: float = 0.9
@@ -76,7 +78,7 @@ class Optimizer:
     @property
     def memories(self) -> int:
         """How many arrays of memory it keeps for each array of parameters."""
-        return len(self(np.zeros(1), (), 1)[1])
+        return len(self(np.ones((2, 2)), (), 1)[1])
 
 
 OPTIMIZERS = Parts(

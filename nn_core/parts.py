@@ -1,10 +1,43 @@
 """A table of parts by name, such as `LOSSES`."""
 
-from collections.abc import MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 Record = TypeVar("Record")
+
+
+class Pinned(str):
+    """The name of a user's own part, tied to one definition of it.
+
+    A run holds such a name, so it keeps the function that it was trained with, and a cache tells
+    it from a run of a later definition. Otherwise it is the plain name.
+    """
+
+    record: Any
+
+    def __new__(cls, name: str, record: Any) -> Self:
+        pinned = super().__new__(cls, name)
+        pinned.record = record
+        return pinned
+
+    def __getnewargs__(self) -> tuple[str, Any]:  # type: ignore[override]
+        return str(self), self.record
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        is_other_code = isinstance(other, Pinned) and other.record.own != self.record.own
+        return str(self) == other and not is_other_code
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+    def __repr__(self) -> str:
+        return repr(self.record.own)
 
 
 class Parts(dict[str, Record]):
@@ -15,9 +48,37 @@ class Parts(dict[str, Record]):
     def __init__(self, kind: type[Record], /, **parts: Record) -> None:
         super().__init__(parts)
         self.kind: Any = kind
+        self.built_in = frozenset(parts)
+
+    def __getitem__(self, name: str) -> Record:
+        return name.record if type(name) is Pinned else dict.__getitem__(self, name)
 
     def __setitem__(self, name: str, part: Any) -> None:
         if not isinstance(part, self.kind):
             old: Any = self.get(name)
-            part = replace(old, function=part) if old else self.kind(part)
+            if not callable(part):  # an activation function and its slope, as a pair
+                part = self.kind(*part)
+            else:
+                part = replace(old, function=part) if old else self.kind(part)
         super().__setitem__(name, part)
+
+    def latest(self, name: str) -> str:
+        """The name, pinned to its present definition if it is a user's own."""
+        record: Any = self.get(name)
+        return Pinned(name, record) if record and record.own else name
+
+
+class Words(Mapping[str, str]):
+    """The `label` or `help` of each part in a table, including those that are defined later."""
+
+    def __init__(self, parts: Mapping[str, Any], field: str) -> None:
+        self._parts, self._field = parts, field
+
+    def __getitem__(self, name: str) -> str:
+        return getattr(self._parts[name], self._field) or name * (self._field == "label")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(self._parts))
+
+    def __len__(self) -> int:
+        return len(self._parts)

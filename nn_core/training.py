@@ -16,11 +16,12 @@ import numpy as np
 from .arrays import Amount, Array, keep_memory_at_hand
 from .batch_norm import averages_after, folded, unfolded
 from .config import Config
+from .config.maths import BUILT_IN, Maths
 from .datasets import Dataset
 from .dropout import dropout_mask
 from .edits import set_by_hand
 from .initialization import new_network
-from .losses import LOSSES, penalised, penalty
+from .losses import LOSSES
 from .network import Gradients, Network, backward, forward, with_dropout
 from .optimizers import OPTIMIZERS, Memory, gradient_descent
 from .refusal import Refusal
@@ -47,7 +48,10 @@ def step(
 
     rate, moved = np.asarray(rate, loss.dtype), []
     for weights, gradient in zip(network.weights + network.biases, gradients):  # noqa: B905
-        moved.append(weights - rate * gradient)  # [update]
+        if extras.rule.maths.update:  # a student's own version of the line below
+            moved.append(extras.rule.maths.update(weights, gradient, rate))
+        else:
+            moved.append(weights - rate * gradient)  # [update]
     if network.averages:  # it has batch normalisation
         network = replace(network, averages=averages_after(network, values, extras.masks))
     return network.with_parameters(moved), loss, memory
@@ -61,6 +65,7 @@ class Rule(NamedTuple):
     l1: float = 0.0
     bias: bool = True
     momentum: float = 0.9
+    maths: Maths = BUILT_IN
 
     @classmethod
     def of(cls, config: Config) -> Rule:
@@ -82,7 +87,7 @@ class Extras:
     ) -> tuple[list[Array], tuple[Memory, ...]]:
         """The update direction of each parameter array, after regularisation and the optimizer."""
         rule, memory = self.rule, self.memory
-        gradients = penalised(found.weights, network.weights, self.l2, rule.l1)
+        gradients = rule.maths.penalised(found.weights, network.weights, self.l2, rule.l1)
         gradients = gradients + found.biases if rule.bias else gradients
         optimizer, directions, remembered = OPTIMIZERS[rule.optimizer], [], []
         if optimizer.function is gradient_descent:  # which leaves them as they are
@@ -127,12 +132,14 @@ def _is_hopeless(loss: Amount) -> bool:
 
 def begin(config: Config, data: Dataset) -> Snapshot:
     """The snapshot at initialization, before any training."""
+    config = config.pinned()
     sizes = (data.x_train.shape[1], *config.widths, data.outputs(config.loss))
     random = random_stream(config.seed, "weights")
     network = new_network(
         sizes, config.activation, config.init, config.bias, random, len(config.conv)
     )
-    network = replace(network, layers=with_dropout(network.layers, config.dropouts))
+    layers = with_dropout(config.maths.layers(network.layers), config.dropouts)
+    network = replace(network, layers=layers)
     return Snapshot(0, set_by_hand(folded(for_training(network, config)), config, 0))
 
 
@@ -164,11 +171,13 @@ def train(
     """
     if len(data.x_train) == 0:
         raise Refusal("there are no training points: add at least one")
+    config = config.pinned()
     snapshot = start or begin(config, data)
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
     is_steady = not (rates or config.changes) and config.decay == "none"
     rates = rates or partial(rates_after, config)
     rule, masks_for = Rule.of(config), partial(draw_masks, config, snapshot.network)
+    penalty = rule.maths.penalty
     keep_memory_at_hand()
     memory = _memory_for(config, snapshot, for_training(snapshot.network, config))
     yield snapshot

@@ -14,12 +14,16 @@ from ..initialization import INITIALIZATIONS
 from ..losses import LOSSES
 from ..network import weight_shapes
 from ..optimizers import OPTIMIZERS
+from ..parts import Parts, Pinned
 from .kinds import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
+from .maths import BUILT_IN, Maths
 
 DATASETS = {name: source.label for name, source in REGISTRY.items()}
 PLANAR = tuple(name for name, source in REGISTRY.items() if source.kind == "points")
 GENERATED = tuple(name for name in PLANAR if "points" in REGISTRY[name].settings)
 SURFACES = tuple(name for name in PLANAR if REGISTRY[name].classes == ())
+# The settings that can name a part of the user's own.
+PARTS: dict[str, Parts[Any]] = {"activation": ACTIVATIONS, "loss": LOSSES, "optimizer": OPTIMIZERS}
 
 LARGEST_CONV_BATCH = 1024  # every example's feature maps are in memory at once
 
@@ -35,6 +39,11 @@ _EDIT = {
     "to": Number(1, 1024, whole=True),
     "value": Number(-1e6, 1e6),
 }
+
+
+def suits_regression(loss: str) -> bool:
+    """The other built-in loss functions need classes. What a user's own needs is up to them."""
+    return loss == "squared" or loss not in LOSSES.built_in
 
 
 def _setting(default: Any, label: str, help: str, kind: Kind) -> Any:
@@ -276,7 +285,7 @@ class Config:
         latest = {edit[:4]: edit for edit in self.hand}
         object.__setattr__(self, "hand", tuple(sorted(latest.values())))
 
-        if self.source.classes == () and self.loss != "squared":
+        if self.source.classes == () and not suits_regression(self.loss):
             raise SettingError(
                 "loss", f"must be squared: {self.dataset} is regression, with no classes"
             )
@@ -343,6 +352,32 @@ class Config:
     def replace(self, **settings: Any) -> "Config":
         """A copy with some settings changed."""
         return dataclasses.replace(self, **settings)
+
+    def for_regression(self) -> "Config":
+        """With squared error in place of a loss function that needs classes."""
+        return self if suits_regression(self.loss) else self.replace(loss="squared")
+
+    @property
+    def maths(self) -> Maths:
+        return BUILT_IN
+
+    @property
+    def has_own_code(self) -> bool:
+        is_own = (parts[getattr(self, kind)].own for kind, parts in PARTS.items())
+        return any(is_own) or self.maths is not BUILT_IN
+
+    def pinned(self) -> "Config":
+        """With each of the user's own parts tied to its present definition, unless it is tied."""
+        return self._tied([kind for kind in PARTS if type(getattr(self, kind)) is not Pinned])
+
+    def renewed(self) -> "Config":
+        """With each of the user's own parts tied to its latest definition."""
+        return self._tied(list(PARTS))
+
+    def _tied(self, kinds: list[str]) -> "Config":
+        names = {kind: PARTS[kind].latest(getattr(self, kind)) for kind in kinds}
+        own = {kind: name for kind, name in names.items() if type(name) is Pinned}
+        return self.replace(**own) if own else self
 
     def varied(self, **settings: Any) -> "Config":
         """As `replace`, but edits by hand and early stopping are dropped if they no longer fit."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..parts import Words
 from ..refusal import Refusal
 
 
@@ -55,26 +56,26 @@ class Number:
 
 @dataclass(frozen=True)
 class Choice:
-    labels: dict[str, str]  # value -> what people are shown
-    helps: dict[str, str] = field(default_factory=dict)  # value -> a sentence about it
+    labels: Mapping[str, str]  # value -> what people are shown
+    helps: Mapping[str, str] = field(default_factory=dict)  # value -> a sentence about it
 
     @classmethod
     def of(cls, parts: Mapping[str, Any]) -> "Choice":
         """Among some of the engine's parts, such as `ACTIVATIONS`."""
-        labels = {name: part.label or name for name, part in parts.items()}
-        return cls(labels, {name: part.help for name, part in parts.items()})
+        return cls(Words(parts, "label"), Words(parts, "help"))
 
     @property
     def wanted(self) -> str:
         return "one of " + ", ".join(self.labels)
 
     def check(self, value: Any) -> Any:
+        value = getattr(value, "part_name", value)  # a user's own part stands for its name
         if not isinstance(value, str) or value not in self.labels:
             raise ValueError
         return value
 
     def parse(self, text: str) -> Any:
-        return text.strip().lower()
+        return text.strip() if text.strip() in self.labels else text.strip().lower()
 
     def format(self, value: Any) -> str:
         return str(value)
@@ -180,4 +181,7 @@ class Setting:
             raise self._refusal(text) from None
 
     def _refusal(self, value: object) -> SettingError:
+        if callable(value) and self.name in ("activation", "loss", "optimizer"):
+            problem = f"can be a function of your own only if @glassnet.{self.name} is above it"
+            return SettingError(self.name, problem)
         return SettingError(self.name, f"must be {self.kind.wanted}, not {quoted(value)}")

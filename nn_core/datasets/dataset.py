@@ -190,10 +190,15 @@ class Dataset:
 
 
 @cache
+def _targets(classes: int, wrong: float, shares_a_score: bool) -> Array:
+    rows = np.where(np.eye(classes), 1, wrong).astype(np.float32)
+    return rows[:, 1:].copy() if classes == 2 and shares_a_score else rows
+
+
 def class_targets(classes: int, loss: str) -> Array:
     """A row of targets for each class: 1 for the class itself, and 0 or -1 for the others."""
-    rows = np.where(np.eye(classes), 1, LOSSES[loss].wrong).astype(np.float32)
-    return rows[:, 1:].copy() if classes == 2 and LOSSES[loss].log_odds else rows
+    record = LOSSES[loss]
+    return _targets(classes, record.wrong, bool(record.log_odds))
 
 
 def accuracy(given: Array, answers: Array, classes: tuple[str, ...]) -> float:

@@ -41,7 +41,7 @@ Show = Callable[[Picture], list[Artist]]  # shows a picture; returns what to dra
 def gif(config: Config, data: Dataset, pause: Pause = nullcontext) -> bytes:
     """Train the run again and film it. Each short piece of work is done inside `with pause():`."""
     if not data.classes:
-        config = config.replace(loss="squared")
+        config = config.for_regression()
     return film(config, data, *_replay(config, data, pause), pause=pause)
 
 

@@ -10,6 +10,7 @@ from ..config import Config
 from ..convolution import WINDOW
 from ..datasets import Dataset, load_dataset
 from ..network import Network
+from ..own.checking import ready
 from ..training import Snapshot, begin, train
 from .scoring import Scores, best_step, score, switch_off
 
@@ -92,8 +93,7 @@ def steps_per_pause(config: Config, network: Network) -> int:
 
 def untrained(config: Config, data: Dataset) -> Run:
     """The run at step 0."""
-    if not data.classes:
-        config = config.replace(loss="squared")
+    config = (config if data.classes else config.for_regression()).pinned()
     snapshot = begin(config, data)
     scores = score(config, data, snapshot.network, 0)
     return Run(
@@ -143,7 +143,7 @@ def fit(
     config: Config, data: Dataset | None = None, progress: Callable[[Scores], None] | None = None
 ) -> Run:
     """Train a network to the end, on the config's own data set unless another is given."""
-    start = run = untrained(config, data or load_dataset(config))
+    start = run = untrained(ready(config), data or load_dataset(config))
     for run in unfold(start):
         if progress:
             progress(run.final)

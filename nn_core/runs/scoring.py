@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Amount, Array
 from ..config import Config
 from ..datasets import Dataset
-from ..losses import LOSSES, penalty, softmax
+from ..losses import LOSSES, softmax
 from ..network import Network, forward
 from ..schedules import rates_after
 from .pausing import piece
@@ -142,7 +142,10 @@ def _measure(
         return np.float64(np.average(values, -1, weights))
 
     scores, targets = scores_for(network, data, x), data.targets(y, loss)
-    losses, _ = LOSSES[loss](scores[..., None, :], targets[:, None])  # each row as its own batch
+    if LOSSES[loss].own and weights is None:  # it would have to be called for each row in turn
+        losses = LOSSES[loss](scores, targets)[0][..., None]
+    else:
+        losses, _ = LOSSES[loss](scores[..., None, :], targets[:, None])  # each row as a batch
     if data.classes:
         accuracy = mean(class_scores(scores).argmax(axis=-1) == y)
     else:
@@ -165,7 +168,7 @@ def figures(
     train, test = _rows(data, "train", train_limit), _rows(data, "test", test_limit)
     train_loss, train_accuracy, margins = _measure(network, data, config.loss, *train)
     test_loss, test_accuracy, _ = _measure(network, data, config.loss, *test)
-    charged = penalty((network.unfolded or network).weights, l2, config.l1)
+    charged = config.maths.penalty((network.unfolded or network).weights, l2, config.l1)
     held = _measure(network, data, config.loss, *_rows(data, "validation", test_limit))[:2]
     return train_loss, test_loss, charged, train_accuracy, test_accuracy, margins, *held
 

@@ -72,7 +72,8 @@ def is_plain(config: Config, data: Dataset) -> bool:
     is_float32 = data.targets(data.y_train[:1], config.loss).dtype == np.float32
     is_edited = config.changes or config.hand or config.keep == "best"
     is_varied = config.distortion or config.styles or config.dropout
-    return is_float32 and not (is_edited or is_varied or config.conv or config.batch_norm)
+    has_other_layers = config.conv or config.batch_norm
+    return is_float32 and not (is_edited or is_varied or has_other_layers or config.has_own_code)
 
 
 @np.errstate(all="ignore")  # overflow is an outcome here
@@ -92,7 +93,7 @@ def advance(
     if state is None and len(stacks(configs, data)) != 1:
         raise Refusal("these runs cannot be trained together: group them with `stacks`")
     if not data.classes:
-        configs = [c if c.loss == "squared" else c.replace(loss="squared") for c in configs]
+        configs = [config.for_regression() for config in configs]
     state = state or begin_stack(configs, data)
     pieces, state = state.pieces, replace(state, pieces=())
     work = _work(configs, data, state, train_limit)

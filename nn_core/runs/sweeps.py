@@ -16,6 +16,7 @@ from ..config.controls import deepened
 from ..config.kinds import Number, Setting, SettingError, Several, quoted
 from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset
+from ..own.checking import ready
 from ..refusal import Refusal
 from .fitting import Run
 from .stacking import Advance as Advance
@@ -78,7 +79,7 @@ def _cell(config: Config, settings: dict[str, Any]) -> Config:
         depth = _DEPTH.check(settings.pop("depth", max(len(config.hidden), 1)))
         settings["hidden"] = deepened(widths, depth) if all(widths) else ()
     stale = {"removed": ()} if {"points", "data_seed"} & set(settings) else {}
-    return config.varied(**{"changes": (), "off": ()} | stale | settings)
+    return config.varied(**{"changes": (), "off": ()} | stale | settings).pinned()
 
 
 def grid(config: Config, axes: Mapping[str, Sequence[Any]], repeats: int = 1) -> list[Config]:
@@ -148,7 +149,7 @@ def sweep(
 
     `data` is the config's own. `load` makes that of a cell whose data settings differ.
     """
-    cells = grid(config, axes, repeats)
+    cells = [*map(ready, grid(config, axes, repeats))]
     if data and not load and any(cell.data_key != config.data_key for cell in cells):
         raise Refusal("a sweep cannot vary the data settings of examples that it is given")
     runs: dict[int, Run] = {}

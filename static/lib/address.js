@@ -10,6 +10,7 @@ const [followers, editFollowers, placeFollowers] = [new Set(), new Set(), new Se
 let followed = null; // the path and link that followers were last told of
 let stepFrom = null; // the same, before an edit that Python has yet to answer
 let current = null;
+let edition = 0;
 let unwritten = null; // the link, while the browser will not put it in the address
 
 // Only a published site has a base. It is the page's address in the app, so that relative links
@@ -146,6 +147,15 @@ export async function follow() {
   current = { ...current, series: null, ...header, notes: header.notes ?? [header.problem] };
   tell(placeFollowers, current);
 }
+
+/** Tell every follower to ask again: the address is the same, but the code that trains is not. */
+export function refollow() {
+  [followed, edition] = [null, edition + 1];
+  return follow();
+}
+
+/** A number that changes with that code, for the keys of what a view keeps. */
+export const codeEdition = () => edition;
 
 /** Moves of one slider in a row have one Undo. After this, the next move begins a new series. */
 export function endSeries() {

@@ -1,6 +1,6 @@
 /** While a slider is held: the run of each of its values, at the step that was showing. */
 
-import { changed } from "../lib/address.js";
+import { changed, codeEdition } from "../lib/address.js";
 import { Channel } from "../lib/transport.js";
 import { frameOf } from "../lib/wire.js";
 import { Playback } from "../running/playback.js";
@@ -27,7 +27,7 @@ export class Previews {
    *   that of the value held, or until it comes, of the last one passed that has one
    */
   follow(held, link, step, look) {
-    const keyOf = (value) => [held.family, held.edit, value, step, look].join();
+    const keyOf = (value) => [held.family, held.edit, value, step, look, codeEdition()].join();
     const key = keyOf(held.stops[held.at]);
     if (held.at === held.from) this.passed = [];
     else if (this.passed.at(-1) !== key) this.passed.push(key);

@@ -46,6 +46,10 @@ class Recipe:
     config: Config
     table: TableChoice = field(default_factory=TableChoice)  # empty for a built-in data set
 
+    def __post_init__(self) -> None:
+        """The config's names of own parts carry the digest of their code into every key."""
+        object.__setattr__(self, "config", self.config.pinned())
+
     def with_config(self, config: Config) -> "Recipe":
         return Recipe(config, self.table if config.source.kind == "table" else TableChoice())
 

@@ -83,7 +83,7 @@ def film(config: Config, own: Scenery | None, last: Slice | None, frames: int) -
     """Train and record frames until the run has `frames` of them, or one time slice is up."""
     scenery = scenery_for(config, own)
     data, pictures, scene, until = scenery.data, {}, None, slice_end()
-    config = config if data.classes else config.replace(loss="squared")
+    config = config if data.classes else config.for_regression()
     last = last or Slice(None, begin(config, data))
     run, ahead, pieces = last.run and with_data(last.run, data), last.ahead, last.pieces
     stops = checkpoints(config, data) if len(data.x_train) else [0]

@@ -42,7 +42,7 @@ def _slice(
     until, scenery = slice_end(), scenery_for(configs[0], own)
     data = scenery.data
     if not data.classes:
-        configs = [config.replace(loss="squared") for config in configs]
+        configs = [config.for_regression() for config in configs]
     stack = last.stack if last and last.stack else stacking.begin_stack(configs, data)
     scores = dict(last.scores) if last else {0: stacking.live_scores(configs, data, stack.now)}
     stops, later = set(checkpoints(configs[0], data)), stacking.train_stack(configs, data, stack)
