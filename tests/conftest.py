@@ -10,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 from benchmarks import harness
+from nn_core.config import PARTS
 from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
 from nn_core.live.protocol.wire import unpack
@@ -76,6 +77,15 @@ def pytest_unconfigure(config):
 @pytest.fixture(scope="session")
 def thorough(pytestconfig):
     return pytestconfig.getoption("thorough")
+
+
+@pytest.fixture
+def own_parts():
+    """Takes the parts that a test defines out of the engine's tables afterwards."""
+    yield
+    for parts in PARTS.values():
+        for name in parts.keys() - parts.built_in:
+            del parts[name]
 
 
 @pytest.fixture

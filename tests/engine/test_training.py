@@ -127,6 +127,7 @@ def test_defaults_succeed_and_are_called_healthy(name, settings, at_least):
 def test_the_maths_imports_no_library_but_numpy():
     standard = {
         "collections",
+        "contextlib",
         "dataclasses",
         "enum",
         "inspect",
@@ -134,6 +135,7 @@ def test_the_maths_imports_no_library_but_numpy():
         "itertools",
         "math",
         "typing",
+        "warnings",
         "__future__",
     }
     names = [
