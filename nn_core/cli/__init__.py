@@ -21,6 +21,7 @@ COMMANDS = {
     "train": "train a neural network in the terminal, and report its loss and accuracy",
     "publish": "write Glassnet as a static site, which trains in the visitor's browser",
     "grade": "mark homework, retraining each student's runs to check them",
+    "exercises": "write the coding exercises as a notebook that checks itself",
     "predict": "use a saved model to make predictions for pictures or table rows",
     "export": "write a saved model as a NumPy or PyTorch script, a notebook, ONNX or a web page",
 }

@@ -4,6 +4,8 @@ import math
 import os
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -20,10 +22,11 @@ from .content import PICTURES, Claim, Lesson
 from .measures import MEASURES, Bounds
 
 FOLDER = app_folder() / "lessons"
+EXERCISE_SUFFIX = ".exercise.toml"  # such a file may be among a teacher's lessons
 CARDS = app_folder() / "static" / "lessons" / "cards"
 # These were shipped after teachers had begun to name lessons of their own, whose links come first.
 _GIVING_WAY = ("1-neuron", "9-backpropagation", "10-initialization", "12-depth")
-_TERM = re.compile(r":term\[([^]]*)\](?:\([^()]+\))?")
+TERM = re.compile(r":term\[([^]]*)\](?:\([^()]+\))?")
 _LAYER_TABS = ("gradients", "outputs", "weights", "activation", "example")
 
 
@@ -31,7 +34,7 @@ class LessonError(Refusal):
     pass
 
 
-def _config(place: str, settings: dict[str, Any], base: Config | None = None) -> Config:
+def config_from(place: str, settings: dict[str, Any], base: Config | None = None) -> Config:
     """Settings as TOML values or as a link's texts, on top of `base` if there is one."""
     try:
         schema.only(settings, SETTINGS if base else ("preset", *SETTINGS))
@@ -63,9 +66,9 @@ def _conditions(place: str, table: dict[str, schema.Ends], config: Config) -> di
 
 
 def _claim(place: str, claim: schema.Claimed, config: Config, text: str) -> Claim:
-    if _TERM.sub(r"\1", claim.says) not in _TERM.sub(r"\1", text):
+    if TERM.sub(r"\1", claim.says) not in TERM.sub(r"\1", text):
         raise SettingError(f"{place}.says", "must repeat words of the lesson exactly")
-    config = _config(f"{place}.settings", claim.settings, config)
+    config = config_from(f"{place}.settings", claim.settings, config)
     expect = _conditions(f"{place}.expect", claim.expect, config)
     return Claim(claim.says, config, expect, claim.seeds, Bounds(**dict(claim.count or {})))
 
@@ -80,7 +83,7 @@ def _looks(run: schema.Running, config: Config) -> dict[str, str]:
 
 def _lesson(name: str, file: schema.File) -> Lesson:
     predict, run, challenge = file.predict, file.run, file.challenge
-    config = _config("run.settings", run.settings)
+    config = config_from("run.settings", run.settings)
     if config.source.kind == "table":
         raise SettingError("run.settings.dataset", "cannot be table: a lesson has no file")
     usable = [name for name in WITH_CONTROLS if SETTINGS[name].applies_to(config.dataset)]
@@ -89,7 +92,7 @@ def _lesson(name: str, file: schema.File) -> Lesson:
         raise SettingError("run.controls", f"can name only {', '.join(usable)}")
     if run.depth and "hidden" not in run.controls:
         raise SettingError("run.depth", "needs hidden in run.controls")
-    solution = _config("challenge.solution", challenge.solution, config)
+    solution = config_from("challenge.solution", challenge.solution, config)
     if not set(solution.differences(config)) <= set(run.controls):
         raise SettingError("challenge.solution", "can change only the settings in run.controls")
     pictures = PICTURES if config.source.kind == "images" else PICTURES[:1]
@@ -129,17 +132,17 @@ def _lesson(name: str, file: schema.File) -> Lesson:
     )
 
 
-def _numbered(path: Path) -> tuple[float, str]:
+def numbered(path: Path) -> tuple[float, str]:
     """A file's place in the order, and its lesson's name."""
     number, _, rest = path.stem.partition("-")
     return (int(number), rest) if number.isdecimal() and rest else (math.inf, path.stem)
 
 
-def read_lesson(path: Path) -> Lesson:
-    """Read one lesson. Its name in links is the file's name, less `.toml` and any number."""
+@contextmanager
+def reading_toml(path: Path) -> Iterator[dict[str, Any]]:
+    """A file's values. Whatever is found to be wrong with them is reported with its name."""
     try:
-        values = tomllib.loads(path.read_text("utf-8-sig"))
-        return _lesson(_numbered(path)[1], schema.checked(values))
+        yield tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise LessonError(f"{path.name}: save the file as UTF-8") from None
     except OSError as error:
@@ -148,10 +151,16 @@ def read_lesson(path: Path) -> Lesson:
         raise LessonError(f"{path.name}: {error}") from None
 
 
+def read_lesson(path: Path) -> Lesson:
+    """Read one lesson. Its name in links is the file's name, less `.toml` and any number."""
+    with reading_toml(path) as values:
+        return _lesson(numbered(path)[1], schema.checked_as(schema.File, values))
+
+
 def lesson_files(own: Path | None = None) -> list[Path]:
     folders = [FOLDER, *map(Path, filter(None, [own or os.environ.get("GLASSNET_LESSONS")]))]
-    paths = [path for folder in folders for path in sorted(folder.glob("*.toml"), key=_numbered)]
-    return [path for path in paths if path.is_file()]
+    paths = [path for folder in folders for path in sorted(folder.glob("*.toml"), key=numbered)]
+    return [path for path in paths if path.is_file() and not path.name.endswith(EXERCISE_SUFFIX)]
 
 
 @lru_cache(maxsize=256)
@@ -164,7 +173,7 @@ def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
     lessons: dict[str, Lesson] = {}
     problems = []
     paths = lesson_files(own)
-    names = [_numbered(path)[1] for path in paths]
+    names = [numbered(path)[1] for path in paths]
     for path in paths:
         try:
             lesson = _as_last_saved(path, path.stat().st_mtime_ns)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -52,7 +52,7 @@ Texts = Annotated[list[str], AfterValidator(_different)]
 End = Annotated[float, WrapValidator(_as_written)]
 
 
-class _Table(BaseModel):
+class Table(BaseModel):
     model_config = ConfigDict(strict=True)
 
     @model_validator(mode="before")
@@ -62,7 +62,10 @@ class _Table(BaseModel):
         return values
 
 
-class Ends(_Table):
+SomeTable = TypeVar("SomeTable", bound=Table)
+
+
+class Ends(Table):
     at_least: End = -math.inf
     at_most: End = math.inf
 
@@ -75,7 +78,7 @@ class Ends(_Table):
         return self
 
 
-class Predict(_Table):
+class Predict(Table):
     question: str
     options: Texts
     answer: int
@@ -89,7 +92,7 @@ class Predict(_Table):
         return self
 
 
-class Running(_Table):
+class Running(Table):
     settings: dict[str, Any]
     controls: Texts
     text: str
@@ -99,18 +102,18 @@ class Running(_Table):
     depth: bool = False
 
 
-class Explain(_Table):
+class Explain(Table):
     text: str
 
 
-class Challenge(_Table):
+class Challenge(Table):
     text: str
     hint: str = ""
     goal: dict[str, Ends]
     solution: dict[str, Any] = {}
 
 
-class Claimed(_Table):
+class Claimed(Table):
     says: str
     settings: dict[str, Any] = {}
     expect: dict[str, Ends]
@@ -124,7 +127,7 @@ class Claimed(_Table):
         return self
 
 
-class File(_Table):
+class File(Table):
     title: str
     unit: str = ""
     summary: str = ""
@@ -138,10 +141,10 @@ class File(_Table):
     claims: list[Claimed] = []
 
 
-def checked(values: dict[str, Any]) -> File:
+def checked_as(kind: type[SomeTable], values: dict[str, Any]) -> SomeTable:
     """Check a file's values. Raises a SettingError that names the first field at fault."""
     try:
-        return File.model_validate(values)
+        return kind.model_validate(values)
     except ValidationError as errors:
         error = errors.errors()[0]
     key, problem = "", _PROBLEMS.get(error["type"], error["msg"])

@@ -93,9 +93,9 @@ def dense_backward(
     if getattr(for_biases, "shape", None) == weights.shape[1:]:  # a plain row will do
         for_biases = for_biases[None]
     return (
-        shaped(own, "for_inputs", back, inputs.shape, weights),
-        shaped(own, "for_weights", for_weights, weights.shape, weights),
-        shaped(own, "for_biases", for_biases, (1, weights.shape[1]), weights),
+        shaped(own, "array for_inputs", back, inputs.shape, weights),
+        shaped(own, "array for_weights", for_weights, weights.shape, weights),
+        shaped(own, "array for_biases", for_biases, (1, weights.shape[1]), weights),
     )
 
 

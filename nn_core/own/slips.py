@@ -48,12 +48,14 @@ def first_place(is_wrong: Array) -> tuple[int, ...]:
 
 
 def shape_mistake(what: str, given: Any, shape: tuple[int, ...]) -> str:
+    if given is ...:
+        return f"{what} is still blank: put your code in place of the three dots."
     try:
         found = np.asarray(given)
     except ValueError:
         return f"{what} should be an array, but its rows have different lengths."
     if found.dtype.kind not in "biuf":
-        kind = "None" if given is None else "..." if given is ... else type(given).__name__
+        kind = "None" if given is None else type(given).__name__
         return f"{what} should be {'an array of numbers' if shape else 'a number'}, not {kind}."
     if found.shape == shape:
         return ""
@@ -81,7 +83,7 @@ def usual_slip(given: Array, wanted: Array, examples: int = 0) -> str:
     return f"{times}, so look for a missing or extra factor."
 
 
-def _slopes(apply: Callable[[Array], Array], sums: Array) -> tuple[Array, Array]:
+def slopes_around(apply: Callable[[Array], Array], sums: Array) -> tuple[Array, Array]:
     here = apply(sums)
     return (here - apply(sums - NUDGE)) / NUDGE, (apply(sums + NUDGE) - here) / NUDGE
 
@@ -101,17 +103,17 @@ def activation_mistake(
             )
     if not is_close(apply(np.where(SUMS > 0, SUMS, 1))[SUMS > 0], outputs[SUMS > 0]):
         return f"Each output of {name} must depend on its own sum alone, with nothing random."
-    below, above = _slopes(apply, SUMS.copy())
+    below, above = slopes_around(apply, SUMS.copy())
     if (is_right := is_between(given, below, above)).all():
         return ""
     smooth, wanted = np.isclose(below, above, 0.05, 0.05), (below + above) / 2
     place = first_place(~is_right)
     slip = usual_slip(given[smooth], wanted[smooth])
-    if not slip and is_between(given, *_slopes(apply, outputs)).all():
+    if not slip and is_between(given, *slopes_around(apply, outputs)).all():
         slip = f"That is the slope at the output, not at the sum. {advice}"
     elif not slip and is_between(slope_at(outputs.copy()), below, above).all():
         slip = "Your formula for the slope needs the outputs, but it is given the sums."
-    elif not slip and is_between(outputs, *_slopes(slope_at, SUMS.copy())).all():
+    elif not slip and is_between(outputs, *slopes_around(slope_at, SUMS.copy())).all():
         slip = "The outputs and the slopes seem to be swapped: return the outputs first."
     return (
         f"The slope of {name} is wrong: at the sum {SUMS[place]:g} it gives {given[place]:.4g}, "

@@ -29,14 +29,17 @@ def _backward(own: OwnFunction, *arrays: Array) -> Array:
 
 
 def _penalty(own: OwnFunction, weights: Sequence[Array], l2: Amount, l1: float) -> Array:
-    return penalty(weights, 0, l1) + np.sum([adapters.l2_penalty(own, w, l2)[0] for w in weights])
+    amounts = [adapters.l2_penalty(own, layer, l2)[0] for layer in weights if l2]
+    return penalty(weights, 0, l1) + np.sum(amounts)
 
 
 def _penalised(
     own: OwnFunction, gradients: list[Array], weights: Sequence[Array], l2: Amount, l1: float
 ) -> list[Array]:
-    pairs = zip(gradients, weights, strict=True)
-    return penalised([g + adapters.l2_penalty(own, w, l2)[1] for g, w in pairs], weights, 0, l1)
+    if l2:
+        pairs = zip(gradients, weights, strict=True)
+        gradients = [each + adapters.l2_penalty(own, layer, l2)[1] for each, layer in pairs]
+    return penalised(gradients, weights, 0, l1)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

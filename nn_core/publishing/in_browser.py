@@ -2,9 +2,12 @@
 
 import asyncio
 import json
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ..exercises.content import Exercises
+from ..exercises.student_code import Printed, StudentCode
 from ..home import app_folder
 from ..lessons.content import Lesson, from_json
 from ..live import Host, answer
@@ -13,6 +16,7 @@ from ..live.protocol.wire import pack
 from ..live.work.scheduler import SLICES, Scheduler
 
 LESSONS = "lessons.json"  # read and checked when publishing, since that needs pydantic
+EXERCISES = "exercises.json"
 NEEDS_THE_APP = "This needs the full Glassnet app, which runs on a computer of your own."
 _BREATH_SECONDS = 0.001  # between slices, for new requests and cancellations to be heard
 
@@ -44,14 +48,19 @@ def site_host(lessons: Mapping[str, Lesson]) -> Host:
 class Desk:
     """Takes the worker's requests. Those that find a file missing fetch it, and begin again."""
 
-    def __init__(self, fetch: Callable[[str, int], Any]) -> None:
+    def __init__(self, fetch: Callable[[str, int], Any], printed: Printed = print) -> None:
         """`await fetch(path, number)` puts a file of data in place, or is false if there is none.
 
         The visitor is shown its progress while the request of that number lasts, unless it is 0.
+        `printed(exercise, line, text)` hears each `print` in a student's code.
         """
         listed = json.loads((app_folder() / LESSONS).read_bytes())
         lessons = {values["name"]: from_json(values) for values in listed}
         self._host, self._fetch = site_host(lessons), fetch
+        exercises = Exercises.unpacked((app_folder() / EXERCISES).read_bytes())
+        self._host.exercises = lambda: exercises
+        self._host.student_code = StudentCode(exercises, printed)
+        sys.modules.setdefault("glassnet", sys.modules["nn_core"])  # for a student to import
         self._tasks: dict[int, asyncio.Future[None]] = {}
 
     async def _answer(self, number: int, parts: Any) -> bytes:

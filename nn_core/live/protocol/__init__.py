@@ -14,6 +14,7 @@ from nn_core.config.kinds import Choice, Number
 from nn_core.live.work.host import Dropped, Host
 from nn_core.live.work.underway import Queued
 from nn_core.live.work.uploads import Gone
+from nn_core.own.functions import PartError
 from nn_core.refusal import Refusal
 
 from .request import Answer, Request
@@ -46,6 +47,10 @@ VIEWS = {
     "lessons": "lessons.lessons:contents",
     "lesson": "lessons.lessons:lesson",
     "glimpse": "lessons.lesson_picture:glimpse",
+    "exercises": "code.exercises:contents",
+    "exercises-file": "code.exercises:file",
+    "check": "code.checks:check",
+    "pieces": "code.checks:pieces",
     "homework-choices": "homework.homework:choices",
     "homework": "homework.homework:homework",
     "own-sheet": "homework.homework:worksheet",
@@ -69,6 +74,11 @@ def sentence(problem: object) -> str:
     return text[:1].upper() + text[1:].rstrip(".") + "."
 
 
+def error_entry(error: PartError) -> dict[str, Any]:
+    """A mistake in a student's code, for the editor to mark."""
+    return {"exercise": error.file.removesuffix(".py"), "line": error.line, "text": error.text}
+
+
 async def answer(parts: Any, host: Host) -> bytes:
     """The answer to any request. A fault in Glassnet is raised, for the carrier's `failure`."""
     request, number = Request(parts if isinstance(parts, dict) else {}, host), None
@@ -85,6 +95,8 @@ async def answer(parts: Any, host: Host) -> bytes:
         reply = Answer({"problem": f"{problem}, and starts by itself.", "queued": position})
     except MemoryError:
         reply = Answer({"problem": "The server ran out of memory for this. Try something smaller."})
+    except PartError as error:
+        reply = Answer({"problem": str(error), "error": error_entry(error)})
     except Refusal as error:
         reply = Answer({"problem": sentence(error), "gone": isinstance(error, Gone)})
     return pack(reply.header | {"number": number}, reply.arrays)

@@ -7,9 +7,9 @@ for a setting or a score, such as `train_loss`. Programs read these keys, so non
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nn_core.arrays import Array
 from nn_core.config.kinds import Number, quoted
@@ -17,6 +17,9 @@ from nn_core.lessons.content import Lesson
 from nn_core.live.address.place import Place, read_place
 from nn_core.live.work.host import Host
 from nn_core.refusal import Refusal
+
+if TYPE_CHECKING:
+    from nn_core.exercises.student_code import StudentCode
 
 Header = TypeVar("Header", bound=Mapping[str, Any], covariant=True)
 
@@ -36,6 +39,25 @@ class Text(NamedTuple):
         return value.encode(errors="replace").decode()
 
 
+class _Source(Text):
+    def check(self, value: Any) -> str:
+        if isinstance(value, str) and len(value) > self.most:
+            raise Refusal(f"your code can have at most {self.most:,} characters")
+        return super().check(value)
+
+
+SOURCE = _Source(20_000)
+
+
+class _Code:
+    """The exercise on screen, and the source of each that the run may use, by name."""
+
+    def check(self, value: Any) -> tuple[str, dict[str, str]]:
+        given = dict(value)
+        sources = dict(given.get("sources", {}))
+        return Text().check(given.get("current")), {k: SOURCE.check(v) for k, v in sources.items()}
+
+
 @dataclass(frozen=True)
 class Request:
     parts: dict[str, Any]
@@ -47,13 +69,25 @@ class Request:
             return default
         try:
             return kind.check(self.parts[name])
+        except Refusal:
+            raise
         except (ValueError, TypeError):
             raise Refusal(f"this request's {name} is not valid: reload the page") from None
 
     @cached_property
     def place(self) -> Place:
-        """What the visitor's address shows."""
-        return read_place(self.get("link", Text(), ""), self.host.lessons)
+        """What the visitor's address shows, trained by any `code` that the request has."""
+        place = read_place(self.get("link", Text(), ""), self.host.lessons)
+        if code := self.get("code", _Code()):
+            config = self.student_code.applied(place.config, *code)
+            return replace(place, recipe=place.recipe.with_config(config))
+        return place
+
+    @property
+    def student_code(self) -> "StudentCode":
+        if self.host.student_code is None:
+            raise Refusal("your code runs only in your browser, and never on the server")
+        return self.host.student_code
 
     @cached_property
     def token(self) -> str:

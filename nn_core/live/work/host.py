@@ -6,11 +6,12 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from nn_core.exercises.content import Exercises
 from nn_core.lessons.content import Lesson
 from nn_core.refusal import Refusal
 
@@ -18,6 +19,9 @@ from .rooms import Rooms
 from .scheduler import BULK, ERRANDS, SLICES, SPARE, Job, Scheduler
 from .underway import Underway
 from .uploads import BUDGET_MB, Upload, Uploads, unpacked
+
+if TYPE_CHECKING:
+    from nn_core.exercises.student_code import StudentCode
 
 Result = TypeVar("Result")
 SomeJob = TypeVar("SomeJob", bound=Job)
@@ -42,6 +46,12 @@ def _with_content(function: Callable[..., Result], packed: bytes, *arguments: An
     return function(unpacked(packed), *arguments)
 
 
+def _exercise_files() -> Exercises:
+    from nn_core.exercises.reading import all_exercises  # which a browser's Python cannot import
+
+    return all_exercises()
+
+
 class Host:
     """The scheduler, cache, uploads and rooms of one server.
 
@@ -49,6 +59,7 @@ class Host:
     """
 
     plays_films = False  # whether to replay the runs in running/pretrained.py, not train them
+    student_code: "StudentCode | None" = None  # only in a browser: a server runs no visitor's code
 
     def __init__(
         self,
@@ -57,6 +68,7 @@ class Host:
         upload_mb: float = BUDGET_MB,
     ) -> None:
         self.scheduler, self.lessons = scheduler, lessons
+        self.exercises: Callable[[], Exercises] = _exercise_files
         self.uploads = Uploads(upload_mb, self._forget)
         self.rooms = Rooms()
         self.cache: LRUCache[tuple[Hashable, ...], Any] = LRUCache(CACHE_BYTES, _size)

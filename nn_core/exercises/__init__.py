@@ -1,0 +1,1 @@
+"""Coding exercises: a student writes one piece of the network, and it is checked."""

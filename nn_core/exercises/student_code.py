@@ -1,0 +1,134 @@
+"""Checks the code in a student's editor, and trains with it. A server never does this."""
+
+import io
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache
+
+from ..config import PARTS, Config
+from ..own.checking import mistake_in
+from ..own.decorators import own_function
+from ..own.files import Evaluated, run_source
+from ..own.functions import OwnFunction, PartError, Source
+from ..own.steps import using
+from ..parts import Pinned
+from ..refusal import Refusal
+from .content import FREE, Exercise, Exercises
+from .trials import Check, run_trials
+
+MOST_PRINTS = 100  # after each check; a print in a training step would make thousands
+LONGEST_PRINT = 2000
+# The pictures work these results out with the built-in code, so they would be untrue of wrong ones.
+_DRAWN = ("sums", "penalty")
+
+Printed = Callable[[str, int, str], None]  # an exercise's name, a line of its code, and the text
+
+
+class Verdict(NamedTuple):
+    checks: list[Check]
+    can_train: bool  # it runs and gives the right shapes, though its numbers may be wrong
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.checks) and not any(check.text for check in self.checks)
+
+
+def _printer(name: str, printed: Printed) -> Callable[..., None]:
+    """A `print` that reports the line that called it."""
+    count = 0
+
+    def report(*values: Any, sep: str = " ", **_: Any) -> None:
+        nonlocal count
+        if (count := count + 1) <= MOST_PRINTS:
+            print(*values, sep=sep, end="", file=(file := io.StringIO()))
+            text = file.getvalue()
+            text = text[:LONGEST_PRINT] + "…" * (len(text) > LONGEST_PRINT)
+            if count == MOST_PRINTS:
+                text += f"\n(Only the first {MOST_PRINTS} prints are shown.)"
+            printed(name, sys._getframe(1).f_lineno, text)
+
+    return report
+
+
+def _function(exercise: Exercise, code: Evaluated) -> OwnFunction:
+    try:
+        return own_function(exercise.piece, code.names[exercise.function])
+    except (KeyError, Refusal) as error:
+        missing = f"Your code must define a function called {exercise.function}, with def."
+        is_placed = isinstance(error, PartError)
+        raise error if is_placed else PartError(code.source.file, None, missing) from None
+
+
+def _last_parts(code: Evaluated) -> dict[str, Pinned]:
+    """Of each kind of part that the code defines, the last."""
+    return {kind: Pinned(*[*named.items()][-1]) for kind, named in code.parts.items() if named}
+
+
+def _free_check(kind: str, name: Pinned) -> Check:
+    title = f"The {kind} {name.record.label}"
+    try:
+        mistake = mistake_in(kind, name)
+    except PartError as error:
+        return Check(title, f"It cannot be used: see line {error.line}.", error=error)
+    return Check(title, mistake, wrong=mistake and kind)
+
+
+class StudentCode:
+    def __init__(self, exercises: Exercises, printed: Printed) -> None:
+        self._exercises, self._printed = exercises.by_name, printed
+        self._evaluated: LRUCache[tuple[str, str], Evaluated] = LRUCache(64)
+
+    def _run(self, name: str, text: str) -> Evaluated:
+        if (name, text) not in self._evaluated:
+            source = Source(f"{name}.py", text)
+            self._evaluated[name, text] = run_source(source, _printer(name, self._printed))
+        return self._evaluated[name, text]
+
+    def check(self, name: str, text: str) -> Verdict:
+        if name != FREE and name not in self._exercises:
+            raise Refusal("this exercise is no longer on the list: reload the page")
+        self._evaluated.pop((name, text), None)  # so that it prints again
+        try:
+            code = self._run(name, text)
+            return self._check_free(code) if name == FREE else self._check(name, code)
+        except PartError as error:
+            return Verdict([Check("Running your code", "It could not run.", error=error)], False)
+
+    def _check_free(self, code: Evaluated) -> Verdict:
+        checks = [_free_check(kind, name) for kind, name in _last_parts(code).items()]
+        advice = "Put @glassnet.activation, @glassnet.loss or @glassnet.optimizer above a function."
+        checks = checks or [Check("Finding your parts", f"The code defines none. {advice}")]
+        return Verdict(checks, not any(check.error for check in checks))
+
+    def _check(self, name: str, code: Evaluated) -> Verdict:
+        exercise = self._exercises[name]
+        own, answers = _function(exercise, code), (exercise.solution, exercise.slips)
+        try:
+            checks = run_trials(exercise.piece, own, exercise.function, *answers)
+        except Exception as error:
+            raise Refusal(f"this exercise's own solution cannot run: {error}") from None
+        wrong = [check.wrong for check in checks if check.text]
+        return Verdict(checks, not set(wrong) & {"", *_DRAWN})
+
+    def applied(self, config: Config, current: str, sources: Mapping[str, str]) -> Config:
+        """The config with the `current` exercise's function, and any others that it can use."""
+        if current == FREE:
+            parts = _last_parts(self._run(FREE, sources[FREE])) if FREE in sources else {}
+            return config.replace(**parts)
+        chosen: dict[str, Exercise] = {}
+        for exercise in (each for name, each in self._exercises.items() if name in sources):
+            piece = exercise.piece
+            is_wanted = piece not in PARTS or getattr(config, piece) == getattr(
+                exercise.config, piece
+            )
+            if exercise.name == current or (
+                exercise.is_standard and is_wanted and piece not in chosen
+            ):
+                chosen[piece] = exercise
+        functions = {
+            piece: _function(each, self._run(each.name, sources[each.name])).function
+            for piece, each in chosen.items()
+        }
+        return using(config, **functions) if functions else config

@@ -1,0 +1,52 @@
+"""The exercises' texts, and their notebook. Nothing here runs any code, so a server can answer."""
+
+from typing import Any, TypedDict
+
+from nn_core.config import DATASETS, PARTS, Config, links
+from nn_core.exercises.content import Exercise
+from nn_core.exercises.notebook import NAME, notebook
+from nn_core.live.protocol.progress import File, file_answer
+from nn_core.live.protocol.request import Answer, Request
+
+# A run of plain gradient descent needs these pieces, and no others.
+_ESSENTIAL = ("activation", "dense_forward", "loss", "dense_backward", "update")
+
+
+class Contents(TypedDict):
+    exercises: list[dict[str, Any]]
+    alone: list[str]  # with these passed, a network runs on the student's code alone
+    free: dict[str, Any]
+    notes: list[str]
+
+
+def _described(exercise: Exercise) -> dict[str, Any]:
+    def link(config: Config) -> str:
+        return links.query(links.write(config) | {"exercise": exercise.name})
+
+    listing = f"import glassnet\n\nglassnet.{exercise.piece}({exercise.function})\n"
+    words = ("name", "title", "text", "hints", "starter", "sliders")
+    return {name: getattr(exercise, name) for name in words} | {
+        "ending": listing * (exercise.piece in PARTS),
+        "links": {"moons": link(exercise.config), "mnist": link(exercise.mnist)},
+    }
+
+
+async def contents(request: Request) -> Answer[Contents]:
+    found = request.host.exercises()
+    exercises = found.by_name.values()
+    firsts = {each.piece: each.name for each in reversed(exercises) if each.is_standard}
+    datasets = [(name, DATASETS[name]) for name in found.free["datasets"]]
+    return Answer(
+        {
+            "exercises": [_described(each) for each in exercises],
+            "alone": [firsts[piece] for piece in _ESSENTIAL],
+            "free": found.free | {"datasets": datasets},
+            "notes": [f"An exercise was left out. {note}" for note in found.notes],
+        }
+    )
+
+
+async def file(request: Request) -> Answer[File]:
+    exercises = list(request.host.exercises().by_name.values())
+    content = await request.host.once((NAME, repr(exercises)), notebook, exercises)
+    return file_answer(NAME, content)
