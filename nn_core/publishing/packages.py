@@ -38,6 +38,12 @@ FONT = Package(
     "5.3.1",
     "dfa23bee63f9cc5c2871149a453215093bd8f1b694a5c1d999ecdc7560435fcf",
 )
+EDITOR = Package(
+    "npm",
+    "codemirror",
+    "5.65.21",
+    "b26d9d7ae0f42e34b44a8f7667d29a3ab0d3df88d0e79c0dad39dc03ba43f6dc",
+)
 WHEELS = tuple(
     Package("pip", *pin)
     for pin in [

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..config.presets import DEFAULTS, PRESETS
+from ..exercises.content import Exercises
 from ..lessons.content import Lesson
 from ..live import Host, answer
 from ..live.address.place import query, read_place
@@ -25,6 +26,7 @@ from .runtime import compressed
 _LOOKS = sorted(set(LOOKS) - {"weights", "race"})  # the answers depend on those two
 PASSIVE = ("at", "part", "stage", "embed", "embed_options", *_LOOKS)
 _FORMS = ("train-page", "compare-page", "draw-page", "lessons-page", "teach-page")
+_USUAL_VIEWS = (*_FORMS, "walk", "lessons", "glossary")  # for each link of the Train page
 
 
 def _default_links() -> list[str]:
@@ -92,11 +94,23 @@ async def _compare_and_draw(recorder: _Recorder, link: str) -> None:
     await add(f"{start}mistakes", "draw-page", finished="" if has_images else "mistakes")
 
 
-async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]], Files]:
+async def _exercise_runs(recorder: _Recorder) -> None:
+    """The run that each exercise opens with, which the built-in functions train at first."""
+    listed = unpack(await answer({"view": "exercises"}, recorder.host))[0]
+    for each in listed["exercises"]:
+        await recorder.add(each["links"]["moons"])
+    await recorder.add(listed["free"]["examples"][0]["link"])
+
+
+async def recordings(
+    lessons: Mapping[str, Lesson], exercises: Exercises
+) -> tuple[list[dict[str, Any]], Files]:
     """For each address, its links and each view's file; and those files."""
     recorder = _Recorder(site_host(lessons))
+    recorder.host.exercises = lambda: exercises
+    await recorder.add("", *_USUAL_VIEWS, "exercises", "exercises-file")
     for link in _train_links():
-        await recorder.add(link, *_FORMS, "walk", "lessons", "glossary")
+        await recorder.add(link, *_USUAL_VIEWS)
     for link in ("", *_default_links()):
         await _compare_and_draw(recorder, link)
     for name, lesson in lessons.items():
@@ -106,6 +120,7 @@ async def recordings(lessons: Mapping[str, Lesson]) -> tuple[list[dict[str, Any]
         await recorder.add(f"{link}&guess=0&projector=1", *views)
         for guess in range(1, len(lesson.options) + 1):
             await recorder.add(f"{link}&guess={guess}", *views)
+    await _exercise_runs(recorder)
     index = [
         {"links": sorted(links), "files": recorder.answers[link]}
         for link, links in recorder.links.items()

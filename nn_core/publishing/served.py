@@ -8,6 +8,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from cachetools.func import ttl_cache
+
+from ..exercises.content import Exercises
+from ..exercises.reading import all_exercises
 from ..lessons.content import Lesson, as_json
 from ..live.work.host import REPLY_SECONDS
 from ..live.work.workers import Process
@@ -53,17 +57,19 @@ class ServedPython:
 
     def __init__(self, lessons: Callable[[], Mapping[str, Lesson]], folder: Path) -> None:
         self._lessons, self._folder, self.worker = lessons, folder, Process()
-        self._named: tuple[Mapping[str, Lesson] | None, str] = None, ""
+        self._named: tuple[tuple[Mapping[str, Lesson], Exercises] | None, str] = None, ""
+        self._exercises = ttl_cache(ttl=1)(all_exercises)  # a class asks many times a second
         self._preparing: asyncio.Future[None] | None = None
         self._names: set[str] = set()
         self._state: dict[str, Any] = {}  # as `describe` gives it
 
     @property
     def edition(self) -> str:
-        """A name for the lessons as they now stand. A teacher may edit one during a class."""
-        if (lessons := self._lessons()) != self._named[0]:
+        """A name for the lessons and exercises as they now stand. A teacher may edit one in class."""
+        lessons, exercises = files = self._lessons(), self._exercises()
+        if files != self._named[0]:
             text = json.dumps([as_json(lesson) for lesson in lessons.values()])
-            self._named = lessons, hashlib.sha256(text.encode()).hexdigest()[:10]
+            self._named = files, hashlib.sha256(text.encode() + exercises.packed()).hexdigest()[:10]
         return self._named[1]
 
     def prepare(self, again: bool = False) -> "asyncio.Future[None]":

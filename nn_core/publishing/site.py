@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from string import Template
 from typing import Any
 
+from ..exercises.reading import all_exercises
 from ..home import app_folder
 from ..lessons.content import Lesson
 from ..live.views.train.one_file import for_script, modules_from
 from .blocking import wait_for
 from .browser_python import PACKAGE, browser_python, under, versioned
-from .packages import FONT, PYODIDE, WHEELS, Files, contents
+from .packages import EDITOR, FONT, PYODIDE, WHEELS, Files, contents
 from .recordings import PASSIVE, recordings
 from .runtime import compressed, read_folder
 
@@ -21,6 +23,7 @@ PAGES = {
     "Draw": ("Draw", "draw"),
     "Step by step": ("Step_by_step", "step-by-step"),
     "Lessons": ("Lessons", "lessons"),
+    "Code": ("Code", "code"),
     "Teach": ("Teach", "teach"),
     "Homework": ("Homework", "homework"),
     "The full app": ("Full_app", "the-app"),
@@ -44,6 +47,7 @@ _NOTICE = f"""This site was made with Glassnet, and holds these works of others.
   notices of what is compiled into it, are at https://github.com/pyodide/pyodide.
 - Python (Python.txt), as part of Pyodide. Some of its library is left out, and some is compiled.
 - {", ".join(f"{wheel.name} {wheel.version}" for wheel in WHEELS)}, likewise: see their folders.
+- CodeMirror {EDITOR.version}, the Code page's editor (CodeMirror.txt).
 - The font Source Sans 3 (Source-Sans.txt).
 - Sets of images, each with its own notice here.
 """
@@ -51,6 +55,7 @@ _NOTICE = f"""This site was made with Glassnet, and holds these works of others.
 
 def _licences() -> Files:
     files = {"README.txt": _NOTICE.encode(), "Source-Sans.txt": contents(FONT)["LICENSE"]}
+    files["CodeMirror.txt"] = contents(EDITOR)["LICENSE"]
     files["Glassnet.txt"] = (app_folder() / "LICENSE").read_bytes()
     for wheel in WHEELS:
         for name, content in contents(wheel).items():
@@ -97,18 +102,21 @@ def _offline(static: Files, first: Files, later: Files) -> bytes:
     return f"const SITE = {for_script(site)};\n".encode() + static["site/offline.js"]
 
 
-def site_files(lessons: Mapping[str, Lesson], app: str = "", source: str = "") -> Files:
+def site_files(
+    lessons: Mapping[str, Lesson], app: str = "", source: str = "", own: Path | None = None
+) -> Files:
     """The pages come last, so that a site being written never names a file that is not there.
 
     `app` and `source` are the addresses, if any, at which the full app runs and can be had.
+    `own` is a teacher's folder of lessons, which may also hold exercises.
     """
-    static, python = read_folder(app_folder() / "static"), browser_python(lessons)
+    static, python = read_folder(app_folder() / "static"), browser_python(lessons, own)
     font = contents(FONT)["files/source-sans-3-latin-wght-normal.woff2"]
     browser = static | {"site/font.woff2": font, "site/font.css": _FONT_RULE}
     browser["site/bundle.bin"] = compressed(json.dumps(_modules(*_BUNDLED)).encode())
     views = versioned("views", browser)
 
-    index, recorded = wait_for(recordings(lessons))
+    index, recorded = wait_for(recordings(lessons, all_exercises(own)))
     later = under("glassnet/recorded/", recorded) | python.data
     listing = {"index.bin": compressed(json.dumps(index).encode())}
     listing_folder = versioned("recordings", listing)

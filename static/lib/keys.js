@@ -7,7 +7,8 @@ export const ARROWS = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
-export const TYPING = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select";
+export const TYPING =
+  "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, [contenteditable=true]";
 const GROUPS = "[role=radiogroup], [role=tablist], [role=toolbar]";
 
 /** Whether a click put the focus where it is, and not Tab. */

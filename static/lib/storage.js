@@ -47,6 +47,7 @@ const lasting = new Store("localStorage", () => ({
   painting: "",
   solved: [],
   lessons: {},
+  code: {},
 }));
 /** What this tab alone keeps: `read()` and `write(changes)`. */
 export const tab = new Store("sessionStorage", () => ({
@@ -75,6 +76,9 @@ export function remember(changes) {
   lasting.write(changes);
   announce();
 }
+
+/** Whether what is remembered will be lost with this page, as storage is blocked or full. */
+export const isUnsaved = () => Boolean(lasting.unsaved);
 
 /** Hear of every change to what is remembered. Returns a function that stops that. */
 export function onRemember(listener) {

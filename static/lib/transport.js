@@ -38,9 +38,12 @@ export async function overHttp(request, signal) {
 
 /**
  * `carry(request, signal)` resolves to an answer's bytes; replace it to use another carrier.
- * `onReach(isReached)` is told how each attempt went.
+ * `onReach(isReached)` is told how each attempt went. `python` is the browser's own, if the carrier
+ * has one. A page may set `divert`, a carrier that comes first, and returns null to pass a request on.
  */
-export const connection = { carry: overHttp, onReach() {} };
+export const connection = { carry: overHttp, onReach() {}, python: null, divert: null };
+
+const usualCarrier = (...asked) => connection.divert?.(...asked) ?? connection.carry(...asked);
 
 /** One line of requests, on which only the latest counts. */
 export class Channel {
@@ -49,7 +52,7 @@ export class Channel {
   #dismissed = null; // the view and link whose failure the visitor has dismissed
 
   /** @param carry its own carrier, if it is not to use that of `connection` */
-  constructor(carry = (request, signal) => connection.carry(request, signal)) {
+  constructor(carry = usualCarrier) {
     this.carry = carry;
   }
 

@@ -7,7 +7,8 @@ import { Channel } from "../lib/transport.js";
 
 const making = new Set();
 
-function save(name, bytes) {
+/** Have the browser save some bytes, or a text, as a file. */
+export function save(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));
   el("a", { href, download: name }).click();
   addEventListener("pagehide", () => URL.revokeObjectURL(href), { once: true });

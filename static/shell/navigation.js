@@ -15,14 +15,14 @@ import {
 import { announce, isUndoing } from "../lib/notice.js";
 import { remember, remembered, tab } from "../lib/storage.js";
 
-const LESSONS = "Lessons"; // a lesson has a run of its own, which stays there
+const OWN_RUNS = ["Lessons", "Code"]; // a lesson or an exercise has its own run, which stays there
 const MOST_ERASED = 20;
 
 /** The parameters with which to open a page. */
 export function linkFor(page) {
   const { run, pages } = tab.read();
   const parts = [new URLSearchParams(embedding()).toString()];
-  if (pageOf(page) !== LESSONS) {
+  if (!OWN_RUNS.includes(pageOf(page))) {
     const own = changed(pages[pageOf(page)] ?? "", { embed: null, embed_options: null });
     parts.unshift(run, own);
   }
@@ -68,7 +68,7 @@ function noteRestored() {
 }
 
 function hasSharedRun() {
-  return ![LESSONS, "Homework"].includes(pageOf());
+  return ![...OWN_RUNS, "Homework"].includes(pageOf());
 }
 
 /** Edits go along with the run before Python has answered them. */
@@ -91,8 +91,9 @@ let inHomework = null; // the last address, if it was one of a homework's
 /** A page that has no homework's banner says once that the homework was left, with the way back. */
 function noteHomework() {
   const [left, title] = [inHomework, parameters().get("homework")];
-  inHomework = title && !hasSharedRun() ? { title, text: link(), path: location.pathname } : null;
-  if (!left || !hasSharedRun()) return;
+  const hasBanner = ["Lessons", "Homework"].includes(pageOf());
+  inHomework = title && hasBanner ? { title, text: link(), path: location.pathname } : null;
+  if (!left || hasBanner) return;
   const text = `You have left “${left.title}”. Your work on it is kept.`;
   announce(text, () => go(left.text, { path: left.path }), pageOnScreen);
 }

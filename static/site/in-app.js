@@ -25,6 +25,7 @@ function follow() {
   waiting.show(python);
 }
 
+connection.python = python;
 connection.carry = async (request, signal) => {
   const bytes = await router.carry(request, signal);
   // The first picture has the connection to itself. A teacher's page trains nothing here.

@@ -13,6 +13,7 @@ site.root = new URL("./", document.baseURI).href;
 const waiting = new Waiting(() => python.start());
 const python = new Python(site, () => waiting.show(python));
 const carrier = new Carrier(site, python);
+connection.python = python;
 connection.carry = async (request, signal) => {
   const bytes = await carrier.carry(request, signal);
   // The first picture has the connection to itself. Python loads behind it.

@@ -1,6 +1,7 @@
 /** The carrier that takes requests to Python in a Web Worker. Those that come early wait for it. */
 
-export class Python {
+/** Its events are `change`, as `onChange`, and `print`, whose `data` a visitor's code printed. */
+export class Python extends EventTarget {
   isReady = false;
   /** What is on its way: `{what, size, done}` in bytes, `{what, isStuck}` or `{doing, share}`. */
   loading = null;
@@ -15,7 +16,9 @@ export class Python {
    * @param {() => void} onChange called when any of the fields above, or `isAwaited`, changes
    */
   constructor(site, onChange) {
-    Object.assign(this, { site, onChange });
+    super();
+    this.site = site;
+    this.addEventListener("change", onChange);
     this.ready = new Promise((resolve) => {
       this.becomeReady = resolve;
     });
@@ -36,19 +39,27 @@ export class Python {
     if (this.#isStarted) return;
     [this.#isStarted, this.failure] = [true, null];
     this.locate((loading) => this.#hear({ loading }))
-      .then((site) => site && this.#launch(site))
+      .then((site) => site && this.#isStarted && !this.#worker && this.#launch(site))
       .catch(({ message }) => this.#hear({ failure: message }));
-    this.onChange();
+    this.#changed();
   }
 
-  #launch({ root, loader, runtime, data }) {
+  #changed() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #launch(site) {
+    const { root, loader, runtime, data } = site;
+    this.site = site;
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = ({ message }) => this.#hear({ failure: message || "no connection" });
     this.#worker.postMessage({ site: { root, loader, runtime, data } });
+    this.#changed();
   }
 
-  #stop() {
+  /** End it, whatever it is doing. The next request starts it again. */
+  stop() {
     this.#worker?.terminate();
     this.#worker = this.loading = null;
     this.#isStarted = this.isReady = false;
@@ -57,30 +68,32 @@ export class Python {
   /** If it has started, start afresh. The requests that it has yet to answer wait for that. */
   restart() {
     if (!this.#isStarted) return;
-    this.#stop();
+    this.stop();
     this.start();
   }
 
-  /** After a failure, answer every waiting request with null. They would wait for another start. */
-  giveUp() {
-    for (const { resolve } of this.#asked.values()) resolve(null);
-    this.#asked.clear();
+  /** Answer waiting requests with null, so that they do not wait for another start. */
+  giveUp(isDropped = () => true) {
+    for (const [number, { parts, resolve }] of this.#asked) {
+      if (isDropped(parts) && this.#asked.delete(number)) resolve(null);
+    }
   }
 
-  #hear({ number, bytes, ...news }) {
+  #hear({ number, bytes, printed, ...news }) {
+    if (printed) return this.dispatchEvent(new MessageEvent("print", { data: printed }));
     if (bytes) {
       this.#asked.get(number)?.resolve(bytes);
       return this.#asked.delete(number);
     }
     Object.assign(this, news);
-    if (news.failure) this.#stop();
+    if (news.failure) this.stop();
     else if (news.isReady) {
       this.loading = null;
       for (const [number, { request }] of this.#asked)
         this.#worker.postMessage({ number, request });
       this.becomeReady();
     }
-    this.onChange();
+    this.#changed();
   }
 
   /** As `connection.carry` in lib/transport.js. */
@@ -88,15 +101,15 @@ export class Python {
     const [number, request] = [++this.#count, JSON.stringify(parts)];
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      this.#asked.set(number, { request, resolve });
+      this.#asked.set(number, { parts, request, resolve });
       signal?.addEventListener("abort", () => {
         if (this.#asked.delete(number) && this.isReady) this.#worker.postMessage({ number });
         reject(signal.reason);
-        this.onChange();
+        this.#changed();
       });
       if (this.isReady) this.#worker.postMessage({ number, request });
       else if (!this.failure) this.start();
-      this.onChange();
+      this.#changed();
     });
   }
 }

@@ -55,7 +55,10 @@ async function start(site) {
   try {
     const python = await startPython(site);
     fetcher = new DataFetcher(python, `${PACKAGES}/nn_core/data/`, site);
-    desk = python.pyimport("nn_core.publishing.in_browser").Desk(fetcher.fetch.bind(fetcher));
+    // A print is posted at once, so it is seen even if an endless loop comes after it.
+    const print = (exercise, line, text) => postMessage({ printed: { exercise, line, text } });
+    const { Desk } = python.pyimport("nn_core.publishing.in_browser");
+    desk = Desk(fetcher.fetch.bind(fetcher), print);
     postMessage({ isReady: true });
   } catch (error) {
     postMessage({ failure: String(error.message ?? error) });

@@ -38,6 +38,7 @@ test("built-in data sets train in the browser, and the server keeps the rest", a
       ["place"],
       ["seat"],
       ["marks"],
+      ["exercises"],
       ["run", table],
       ["run", "set_dataset=table"],
       ["walk", "sheet=3"],

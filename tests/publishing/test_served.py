@@ -117,12 +117,11 @@ def test_the_browsers_routes_name_real_views():
     assert set(re.findall(r'"([\w-]+)"', "".join(lists))) <= set(VIEWS)
 
 
-def test_the_ordinary_app_loads_none_of_it():
+def test_the_ordinary_app_loads_none_of_it_until_it_is_asked():
     code = """
 import asyncio, sys, app
 from ui.shell import server
-assert asyncio.run(server.python_file("any")) is None
-assert b"without --train-in-browser" in asyncio.run(server.respond({"view": "python"}))
+assert b"sliders" in asyncio.run(server.respond({"view": "place"}))
 assert "nn_core.publishing.packages" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

@@ -21,6 +21,7 @@ PAGES = {
     "Draw": "Draw",
     "Step by step": "Step_by_step",
     "Lessons": "Lessons",
+    "Code": "Code",
     "Teach": "Teach",
     "Homework": "Homework",
 }

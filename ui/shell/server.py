@@ -53,7 +53,7 @@ host = Host(_scheduler, _lessons, float(os.environ.get("GLASSNET_UPLOAD_MB", BUD
 
 @cache
 def browser_python() -> "ServedPython":
-    """Python for browsers. A server that is never asked for it does not even import it."""
+    """For the Code page and --train-in-browser. Until it is asked for, it is not even imported."""
     from nn_core.publishing.served import ServedPython
 
     served = ServedPython(_lessons, Path(shared_folder().name) / "browser")
@@ -62,15 +62,13 @@ def browser_python() -> "ServedPython":
 
 
 async def python_file(name: str) -> Path | None:
-    return await browser_python().file(name) if TRAINS_IN_BROWSER else None
+    return await browser_python().file(name)
 
 
 async def respond(parts: Any) -> bytes:
     """The answer to a view, or to what static/site/served.js and routing.js ask besides."""
     given = parts if isinstance(parts, dict) else {}
     if given.get("view") == "python":
-        if not TRAINS_IN_BROWSER:  # the page was opened before the server was restarted
-            return pack({"problem": "The server was started without --train-in-browser."})
         return pack(await browser_python().describe(given.get("again") is True))
     with suppress(Refusal):  # which the answer then gives
         if "isLoading" in given and not stands_in(Request(given, host)):

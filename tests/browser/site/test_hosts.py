@@ -29,11 +29,12 @@ def test_every_page_opens_with_its_query_where_addresses_are_lower_cased(publish
         host.lower_cases, host.withheld = True, "python.bin"
         url = f"{host.url}/course/net/"
         for title, (path, _) in PAGES.items():
-            page.goto(f"{url}{path}?at=7")
+            query = "exercise=free&at=7" if title == "Code" else "at=7"  # or it picks an exercise
+            page.goto(f"{url}{path}?{query}")
             expect(page.locator("main > *").first).to_be_attached()
             expect(page.locator("[data-view=help] button").first).to_be_visible()
             assert page.title() == f"{title} · Glassnet"
-            assert re.fullmatch(rf"{url}{path and f'{path}/'}\?(.*&)?at=7", page.url)
+            assert re.fullmatch(rf"{url}{path and f'{path}/'}\?(.*&)?at=7(&.*)?", page.url)
         assert "/course/net/Homework?at=7" in host.redirected
 
 

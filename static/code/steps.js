@@ -1,0 +1,48 @@
+/** The row of exercises, and going from one to another. */
+
+import { addressOfPage, changed, embedding, go } from "../lib/address.js";
+import { el } from "../lib/dom.js";
+import { FREE, hasPassed, kept } from "./work.js";
+
+/** Go to a link of this page. An embedded page stays so. */
+export function visit(link, options) {
+  go([link, new URLSearchParams(embedding())].filter(String).join("&"), options);
+}
+
+/** The link with which an exercise, or an example of the free page, opens. */
+export function opening({ name, links, examples }) {
+  if (links) return links.moons;
+  const example = examples.find(({ code }) => code === kept(name).text) ?? examples[0];
+  return changed(example.link, { exercise: name });
+}
+
+/** A link to an exercise. */
+export function anchorTo(exercise, attributes, ...children) {
+  const href = addressOfPage("Code", opening(exercise));
+  return el("a", { href, "data-page": "", ...attributes }, ...children);
+}
+
+export class Steps {
+  element = el("nav", { class: "gn-exercises", "aria-label": "Exercises" });
+
+  show(exercises, current) {
+    const passed = exercises.map(({ name }) => name !== FREE && hasPassed(name));
+    const state = JSON.stringify([current.name, passed, opening(exercises.at(-1))]);
+    if (state === this.state) return;
+    this.state = state;
+    const step = (exercise, at) => {
+      const number = exercise.name === FREE ? "★" : String(at + 1);
+      const label = `${exercise.title}${passed[at] ? ", passed" : ""}`;
+      const attributes = { title: label, "aria-label": label, "data-passed": String(passed[at]) };
+      attributes["aria-current"] = exercise === current && "step";
+      const content = [
+        el("b", {}, el("i", {}, number), passed[at] ? "✓" : ""),
+        el("span", {}, exercise.title),
+      ];
+      return anchorTo(exercise, attributes, ...content);
+    };
+    const hadFocus = this.element.contains(document.activeElement);
+    this.element.replaceChildren(...exercises.map(step));
+    if (hadFocus) this.element.querySelector("[aria-current]").focus();
+  }
+}
