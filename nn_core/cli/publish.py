@@ -16,7 +16,9 @@ from ..refusal import Refusal
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="where to write the site")
-    parser.add_argument("--lessons", type=Path, metavar="DIR", help="add your own lesson files")
+    parser.add_argument(
+        "--lessons", type=Path, metavar="DIR", help="add your own lesson and exercise files"
+    )
     parser.add_argument(
         "--app", default="", metavar="URL", help="link to the full app, running at this address"
     )
@@ -49,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise Refusal("; ".join(problems))
     print("Fetching Python for browsers, unless it is cached, and recording the first runs…")
     with threadpool_limits(1):  # as in the app, so that both give the same weights
-        files = site_files(lessons, arguments.app, arguments.source)
+        files = site_files(lessons, arguments.app, arguments.source, own=arguments.lessons)
     folder.write(arguments.folder, files)
     size = sum(map(len, files.values())) / 1e6
     print(f"Wrote {arguments.folder} ({size:.0f} MB). Put it on any web host.")

@@ -142,10 +142,13 @@ def loss_mistake(name: str, function: Callable[..., tuple[Any, Array]], targets:
         return ""
     place, wanted = first_place(~is_right), (below + above) / 2
     slip = usual_slip(given, wanted, examples)
-    if slip and outputs > 1 and is_close(given / scores.size, wanted):
-        slip = f"The loss is a mean of all {scores.size} scores, so divide the slope by that too."
+    if outputs > 1 and any(is_close(given / times, wanted) for times in (outputs, scores.size)):
+        slip = (
+            f"If the loss is a mean of all {scores.size} scores, divide the slope by that too: "
+            "the batch size times the number of outputs."
+        )
     elif is_close(given * examples, wanted):
-        slip = "The slope is divided by the batch size, but the loss is not: divide both."
+        slip += " If the loss is a sum, divide that by the batch size too."
     return (
         f"The slope of {name} is wrong: for the score {scores[place]:g} with the target "
         f"{targets[place]:g}, in a batch of {examples}, it gives {given[place] + 0:.4g}, but "
