@@ -65,7 +65,7 @@ class ServedPython:
 
     @property
     def edition(self) -> str:
-        """A name for the lessons and exercises as they now stand. A teacher may edit one in class."""
+        """A name for the lessons and exercises as they stand. A teacher may edit one in class."""
         lessons, exercises = files = self._lessons(), self._exercises()
         if files != self._named[0]:
             text = json.dumps([as_json(lesson) for lesson in lessons.values()])

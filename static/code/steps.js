@@ -32,14 +32,16 @@ export class Steps {
     this.state = state;
     const step = (exercise, at) => {
       const number = exercise.name === FREE ? "★" : String(at + 1);
-      const label = `${exercise.title}${passed[at] ? ", passed" : ""}`;
-      const attributes = { title: label, "aria-label": label, "data-passed": String(passed[at]) };
+      const attributes = { title: exercise.title, "data-passed": String(passed[at]) };
       attributes["aria-current"] = exercise === current && "step";
-      const content = [
-        el("b", {}, el("i", {}, number), passed[at] ? "✓" : ""),
+      const tick = passed[at] && el("b", { role: "img", "aria-label": "Passed:" }, "✓");
+      return anchorTo(
+        exercise,
+        attributes,
+        el("b", {}, number),
+        tick,
         el("span", {}, exercise.title),
-      ];
-      return anchorTo(exercise, attributes, ...content);
+      );
     };
     const hadFocus = this.element.contains(document.activeElement);
     this.element.replaceChildren(...exercises.map(step));

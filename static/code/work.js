@@ -6,7 +6,7 @@ export const FREE = "free";
 
 /** What is kept of an exercise: the editor's `text`, and the source that last `passed`, if any. */
 export function kept(name) {
-  const entries = Object.entries(remembered().code[name] ?? {});
+  const entries = Object.entries(remembered().code?.[name] ?? {});
   return Object.fromEntries(entries.filter(([, value]) => typeof value === "string"));
 }
 

@@ -51,7 +51,7 @@ export class Workbench extends Part {
     this.hinter = button("Hint", () => this.hint());
     this.resetter = button("Start again", () => this.replace(this.exercise.starter));
     this.examples = el("select", { "aria-label": "Examples", onchange: () => this.openExample() });
-    this.examples.append(el("option", { value: "" }, "Examples"));
+    this.examples.append(el("option", { value: "", disabled: "" }, "Examples"));
     for (const { name, title } of exercises.at(-1).examples)
       this.examples.add(new Option(title, name));
     const files = [button("Download .py", () => this.download()), notebookButton("Notebook")];
@@ -78,8 +78,7 @@ export class Workbench extends Part {
     this.resetter.hidden = name === FREE;
     Object.assign(this.hinter, { hidden: !hints.length, disabled: false });
     setText(this.checker, name === FREE ? "Check and train" : "Check");
-    const text = kept(name).text ?? exercise.starter;
-    showText(this.about, exercise.examples?.find(({ code }) => code === text)?.about);
+    showText(this.about, "");
     this.results.clear();
     const isPassed = name !== FREE && hasPassed(name);
     if (isPassed) this.results.say([line("good", "You have passed this exercise.", this.onward())]);
@@ -94,6 +93,9 @@ export class Workbench extends Part {
     const { site, failure } = runner.python;
     if (site?.editor && !failure) loadCodeMirror(site).then((loaded) => editor.upgrade(loaded));
     editor.show(exercise.name, kept(exercise.name).text ?? exercise.starter);
+    const example = exercise.examples?.find(({ code }) => code === editor.text);
+    this.examples.value = example?.name ?? "";
+    if (example) showText(this.about, example.about); // it stays while the example is edited
     setText(this.keys, isUnsaved() ? UNSAVED : KEYS);
     this.keys.dataset.unsaved = isUnsaved();
     this.checker.disabled = Boolean(failure);
@@ -242,9 +244,7 @@ export class Workbench extends Part {
 
   openExample() {
     const example = this.exercise.examples.find(({ name }) => name === this.examples.value);
-    this.examples.value = "";
     this.replace(example.code);
-    showText(this.about, example.about);
     visit(example.link);
     this.check();
   }

@@ -47,7 +47,6 @@ const lasting = new Store("localStorage", () => ({
   painting: "",
   solved: [],
   lessons: {},
-  code: {},
 }));
 /** What this tab alone keeps: `read()` and `write(changes)`. */
 export const tab = new Store("sessionStorage", () => ({
