@@ -108,6 +108,9 @@ class Activation:
         if mistake:
             warnings.warn(mistake, PartWarning, stacklevel=3)
 
+    def __repr__(self) -> str:
+        return f"<Activation {self.label}: {self.formula}>"
+
     def forward(self, sums: Array) -> Array:
         """With `backward`, this lets a network list it as a layer, to mix activations."""
         return self.apply(sums)

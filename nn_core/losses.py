@@ -90,6 +90,9 @@ class Loss:
     probability: tuple[Callable[[Array], Array], str, str, str] | None = None
     own: OwnFunction | None = None  # the user's function, if `glassnet.loss` made this
 
+    def __repr__(self) -> str:
+        return f"<Loss {self.label}: {self.formula}>"
+
     def __call__(self, scores: Array, targets: Array) -> tuple[Array, Array]:
         return self.function(scores, targets)
 

@@ -106,6 +106,9 @@ class Gradients(NamedTuple):
     biases: list[Array]  # each bias, (1, outputs)
     sums: list[Array]  # each node's weighted sum, (examples, outputs)
 
+    def __repr__(self) -> str:
+        return f"<Gradients of weights {[each.shape for each in self.weights]}, biases and sums>"
+
 
 class Slot(Enum):
     """A placeholder in the list of layers, which is filled in for each batch."""
@@ -145,6 +148,9 @@ class Network:
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(vars(Network(**fields)))  # a pickle may have the short form of `layers`
+
+    def __repr__(self) -> str:
+        return f"<Network: weights {[each.shape for each in self.weights]}, {self.activation}>"
 
     @property
     def sizes(self) -> tuple[int, ...]:

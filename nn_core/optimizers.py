@@ -64,6 +64,9 @@ class Optimizer:
     settings: tuple[str, ...] = ()  # ("momentum",) if that setting, its fourth argument, matters
     own: OwnFunction | None = None  # the user's function, if `glassnet.optimizer` made this
 
+    def __repr__(self) -> str:
+        return f"<Optimizer {self.label or self.function}>"
+
     def __call__(
         self, gradient: Array, memory: Memory, step: int, kept: float = 0.9
     ) -> tuple[Array, Memory]:

@@ -67,6 +67,9 @@ class Rule(NamedTuple):
     momentum: float = 0.9
     maths: Maths = BUILT_IN
 
+    def __repr__(self) -> str:
+        return f"<Rule: {dict(zip(self._fields, self[:-1], strict=False))}>"
+
     @classmethod
     def of(cls, config: Config) -> Rule:
         return cls(*(getattr(config, name) for name in cls._fields))
@@ -119,6 +122,9 @@ class Snapshot:
     loss: Amount = 0.0
     penalty: Amount = 0.0
     optimizer: str = ""  # whose memory it is
+
+    def __repr__(self) -> str:
+        return f"<Snapshot: step {self.step:,}, loss {self.loss!s}, {self.network}>"
 
     @property
     def diverged(self) -> bool:

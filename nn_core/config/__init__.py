@@ -4,6 +4,7 @@ Each setting is declared here once. Validation, flags, links and controls all de
 """
 
 import dataclasses
+import hashlib
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -311,6 +312,17 @@ class Config:
             raise SettingError(
                 "keep", "can be best only with a validation share, which early stopping needs"
             )
+
+    def __repr__(self) -> str:
+        """The call that makes it. Caches are keyed by this, so it tells any two configs apart."""
+        words = [repr(self.dataset)]
+        for name in [*SETTINGS][1:]:
+            text = repr(value := getattr(self, name))
+            if len(text) > 100:
+                text = f"<{len(value)} values, {hashlib.sha256(text.encode()).hexdigest()[:16]}>"
+            if text != repr(self.source.defaults.get(name, getattr(Config, name))):
+                words.append(f"{name}={text}")
+        return f"preset({', '.join(words)})"
 
     @property
     def widths(self) -> tuple[int, ...]:

@@ -55,14 +55,14 @@ class Level:
 class Plane:
     """Where 2-D examples lie, in the units in which they are drawn."""
 
-    train: Array  # (examples, 2), row for row with x_train
-    test: Array
+    train: Array = field(repr=False)  # (examples, 2), row for row with x_train
+    test: Array = field(repr=False)
     bounds: tuple[float, float, float, float]  # left, right, bottom, top
     axes: tuple[str, str] = ("x₁", "x₂")
     features: tuple[str, ...] = ("x1", "x2")
     centre: tuple[float, float] = (0.0, 0.0)
     spread: tuple[float, float] = (1.0, 1.0)
-    validation: Array = field(default_factory=lambda: np.empty((0, 2)))
+    validation: Array = field(default_factory=lambda: np.empty((0, 2)), repr=False)
 
     def inputs(self, points: Array) -> Array:
         """The network's inputs for any points of the plane."""
@@ -75,9 +75,9 @@ class Plane:
 class Curve:
     """Where examples with one input lie, in the units in which they are drawn. Their y is as is."""
 
-    train: Array  # (examples,): each one's x, row for row with x_train
-    test: Array
-    validation: Array
+    train: Array = field(repr=False)  # (examples,): each one's x, row for row with x_train
+    test: Array = field(repr=False)
+    validation: Array = field(repr=False)
     bounds: tuple[float, float, float, float]  # left, right, bottom, top
     centre: float = 0.0
     spread: float = 1.0
@@ -115,6 +115,19 @@ class Dataset:
     curve: Curve | None = None
     x_validation: Array = field(default_factory=lambda: np.empty((0, 0), np.float32))
     y_validation: Array = field(default_factory=lambda: np.empty(0, np.intp))
+    # These three are for a caller's arrays: see tables/arrays.py.
+    labels: tuple[Any, ...] = ()  # the classes as they were given, such as True or 7
+    pixel_range: tuple[float, float] = (0, 255)  # the values that became 0 and 255
+    notes: tuple[str, ...] = ()  # what was done to the rows and columns
+
+    def __repr__(self) -> str:
+        counts = {"training": self.y_train, "validation": self.y_validation, "test": self.y_test}
+        examples = ", ".join(f"{len(y):,} {part}" for part, y in counts.items() if len(y))
+        inputs = math.prod(self.x_train.shape[1:])
+        names = ", ".join(map(str, self.classes[:10])) + ", …" * (len(self.classes) > 10)
+        target = f"{len(self.classes)} classes: {names}" if self.classes else "a value to predict"
+        width = f"{inputs:,} {'pixel' if self.is_images else 'input'}{'s' * (inputs > 1)}"
+        return f"<Dataset: {examples or 'no'} examples; {width}; {target}>"
 
     @property
     def is_drawn(self) -> bool:

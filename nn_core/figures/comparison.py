@@ -62,6 +62,7 @@ def _part(runs: Sequence[Run]) -> str:
 
 
 def _label(name: str, value: Any) -> str:
+    value = getattr(value, "part_name", value)  # a user's own function stands for its name
     is_number = type(value) in (int, float)
     return plain(value) if is_number else textwrap.fill(value_text(name, value), 20)
 
@@ -133,6 +134,9 @@ def sweep_figure(
         else:
             axes.set(facecolor="#eee", box_aspect=1 if is_plane else 0.4)
         outcome = "\n".join(spread(cells[at])[1:]).strip() if run else "not trained"
+        stops = [each.interrupted_at for each in cells[at] if each.interrupted_at is not None]
+        if run and stops and run.diverged_at is None:
+            outcome += f"\nat step {min(stops):,}"
         axes.set(title=outcome, xticks=[], yticks=[])
     for axes, value in zip(grid[-1], values[column_name], strict=True):
         axes.set_xlabel(_label(column_name, value))

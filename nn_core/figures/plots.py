@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -48,6 +49,8 @@ def headline(run: Run) -> str:
     when = f"Step {step:,}"
     if run.diverged_at is not None:
         when += ", before it diverged"
+    elif run.interrupted_at is not None:
+        when += f" of {run.config.steps:,} (interrupted{', the best' * (step < run.snapshot.step)})"
     elif step < run.config.steps:
         when += f" of {run.config.steps:,}" + " (the best)" * (step < run.snapshot.step)
     if off := len(set(run.config.off)):
@@ -138,14 +141,43 @@ def _draw_confusion(axes: Axes, run: Run, predicted: Array) -> None:
             axes.text(column, row, f"{count:,}", ha="center", va="center", size=size, color=colour)
 
 
+def _without_test(run: Run, reveal: bool = False) -> Run:
+    if run.data.judged_on == "test":
+        return run
+    final = run.final if reveal else run.final.sealed()
+    return replace(run, data=run.data.without_test(), final=final)
+
+
+def overview_figure(run: Run, only_curves: bool = False) -> Figure:
+    """The run in one picture: what the network learned, beside its loss and accuracy."""
+    run, figure = _without_test(run), new_figure(9.5, 4.4)
+    data, has_curves = run.data, len(run.history) > 1 or only_curves
+    left: Any = figure
+    right: Any = figure
+    if has_curves and not only_curves:
+        left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[3, 2])[0]
+    if has_curves:
+        upper, lower = right.subplots(2, sharex=True)
+        draw_losses(upper, run.history)
+        draw_accuracies(lower, run.history, bool(data.classes))
+        upper.set(xlabel="", ylabel="loss", title="With all nodes on" * bool(run.config.off))
+        lower.set_ylabel("accuracy" if data.classes else "R²")
+        lower.get_legend().remove()
+    if data.is_drawn and not only_curves:
+        draw_boundary(left.subplots(), run.network, data, run.config.loss)
+        left.suptitle(headline(run), fontsize="medium")
+    elif not only_curves:
+        _, images, label = learned(run.config, data, run.network)
+        ClassPicture(left, data, images, f"{headline(run)}\n{title_for(run.config, label)}", 12)
+    return figure
+
+
 def drawings(run: Run, raw: bool = False, reveal: bool = False) -> dict[str, Callable[[], Figure]]:
     """What draws each figure that suits a run, by name.
 
     With validation they show that, and the test's score only if asked to `reveal` it.
     """
-    if run.data.judged_on == "validation":
-        final = run.final if reveal else run.final.sealed()
-        run = replace(run, data=run.data.without_test(), final=final)
+    run = _without_test(run, reveal)
     data = run.data
     accuracies = partial(draw_accuracies, has_classes=bool(data.classes))
     draw: dict[str, Callable[[], Figure]] = {

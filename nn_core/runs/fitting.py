@@ -4,14 +4,18 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
-from ..arrays import IN_BROWSER
+from ..arrays import IN_BROWSER, Array
 from ..config import Config
+from ..config.controls import recipe_line
 from ..convolution import WINDOW
-from ..datasets import Dataset, load_dataset
+from ..datasets import Dataset
 from ..network import Network
+from ..notebooks import in_notebook
 from ..own.checking import ready
 from ..training import Snapshot, begin, train
+from .arguments import examples_for
 from .scoring import Scores, best_step, score, switch_off
 
 
@@ -25,11 +29,29 @@ class Run:
     diverged_at: int | None = None
     seconds: float = 0.0  # training alone, without loading or scoring
     best: Snapshot | None = None  # only for early stopping: at the lowest validation loss so far
+    interrupted_at: int | None = None  # the step at which it was stopped, in a notebook
+
+    def __repr__(self) -> str:
+        recipe = recipe_line(self.config, self.network.sizes, len(self.data.y_train))
+        return f"<Run: {recipe}\n {self.ending}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """How a notebook shows it."""
+        from ..notebooks.showing import run_bundle
+
+        return run_bundle(self)
+
+    def predict(self, x: Any) -> Array:
+        """The class or the value for each new example, given as the training examples were."""
+        from ..tables.new_arrays import predictions
+
+        return predictions(self.network, self.data, x)
 
     @property
     def kept(self) -> Snapshot:
         """The run's result: its last snapshot or, once it ends with early stopping, its best."""
-        return self.best if self.best and self.snapshot.step == self.config.steps else self.snapshot
+        has_ended = self.snapshot.step in (self.config.steps, self.interrupted_at)
+        return self.best if self.best and has_ended else self.snapshot
 
     @property
     def network(self) -> Network:
@@ -46,6 +68,22 @@ class Run:
         if math.isnan(accuracy):
             return "no test"
         return f"{accuracy:.1%}" if self.data.classes else f"R² {accuracy:.2f}"
+
+    @property
+    def ending(self) -> str:
+        """How far it got, and the score of its `network`."""
+        step, part = self.snapshot.step, self.data.judged_on
+        if self.diverged_at is not None:
+            return f"Diverged at step {self.diverged_at:,}"
+        words = f"{'Trained to' if self.interrupted_at is None else 'Interrupted at'} step {step:,}"
+        if self.interrupted_at is not None or step < self.config.steps:
+            words += f" of {self.config.steps:,}"
+        if self.kept.step < step:
+            words += f", and kept step {self.kept.step:,}"
+        if off := len(set(self.config.off)):
+            words += f", with {off} node{'s' * (off > 1)} off"
+        measure = f"{part} {'accuracy ' * bool(self.data.classes)}{self.outcome}"
+        return words if self.outcome == "no test" else f"{words}: {measure}"
 
     def without_test(self) -> "Run":
         """With validation, if there is any, in the test's place: in the data and every score."""
@@ -117,6 +155,11 @@ def unfold(run: Run, pause_every: int | None = None) -> Iterator[Run]:
 
     It is also yielded, unchanged, every `pause_every` steps, for a caller with other work to do.
     """
+    return (run for run, _ in unfold_with_snapshots(run, pause_every))
+
+
+def unfold_with_snapshots(run: Run, pause_every: int | None) -> Iterator[tuple[Run, Snapshot]]:
+    """As `unfold`, with the latest snapshot, which in a pause is further on than the run's own."""
     config, data = run.config, run.data
     scored = set(checkpoints(config, data))
     stops = sorted(scored.union(range(0, config.steps, pause_every or config.steps)))
@@ -127,7 +170,7 @@ def unfold(run: Run, pause_every: int | None = None) -> Iterator[Run]:
         seconds += time.perf_counter() - resumed
         if snapshot.step in scored or snapshot.diverged:
             run = replace(record(run, snapshot), seconds=seconds)
-        yield run
+        yield run, snapshot
         if run.diverged_at is not None:
             return
         resumed = time.perf_counter()
@@ -140,10 +183,29 @@ def conclude(run: Run, train_limit: int | None = None) -> Run:
 
 
 def fit(
-    config: Config, data: Dataset | None = None, progress: Callable[[Scores], None] | None = None
+    config: Config | Any,
+    data: Any = None,
+    y: Any = None,
+    *,
+    progress: Callable[[Scores], None] | None = None,
+    target: Any = None,
+    task: str = "auto",
 ) -> Run:
-    """Train a network to the end, on the config's own data set unless another is given."""
-    start = run = untrained(ready(config), data or load_dataset(config))
+    """Train a network to the end, on the config's own data set unless other data is given.
+
+    That may be a `Dataset`, arrays or lists as in `fit(config, x, y)`, or a DataFrame with the
+    name of its `target` column. With arrays or a DataFrame, the config is optional. `task` can be
+    "classes" or "values", to overrule the guess of what a target's numbers are. `progress` is
+    called with the scores at each checkpoint.
+    """
+    if callable(y):  # `progress` may also come third
+        y, progress = None, y
+    config, load = examples_for(config, data, y, target, task)
+    start = run = untrained(ready(config), load(config))
+    if in_notebook():
+        from ..notebooks.watching import watch_fit
+
+        return watch_fit(start, progress)
     for run in unfold(start):
         if progress:
             progress(run.final)

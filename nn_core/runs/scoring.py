@@ -36,6 +36,10 @@ class Scores:
     validation_loss: float = math.nan
     validation_accuracy: float = math.nan
 
+    def __repr__(self) -> str:
+        measured = [(name, x) for name, x in vars(self).items() if not math.isnan(x)]
+        return f"Scores(step={self.step}{''.join(f', {n}={x:.4g}' for n, x in measured[1:])})"
+
     def sealed(self) -> "Scores":
         """A copy with the test loss and accuracy hidden."""
         return replace(self, test_loss=math.nan, test_accuracy=math.nan)

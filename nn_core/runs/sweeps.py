@@ -7,8 +7,9 @@ import csv
 import io
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ..config import DATA_SETTINGS, SETTINGS, Config
@@ -16,11 +17,14 @@ from ..config.controls import deepened
 from ..config.kinds import Number, Setting, SettingError, Several, quoted
 from ..config.presets import DEFAULTS
 from ..datasets import Dataset, load_dataset
+from ..notebooks import in_notebook
 from ..own.checking import ready
 from ..refusal import Refusal
+from .arguments import examples_for
 from .fitting import Run
+from .scoring import score, switch_off
 from .stacking import Advance as Advance
-from .stacking import advance, stacks
+from .stacking import Stack, advance, outcome, stacks
 
 _DEPTH = Setting("depth", "Hidden layers", "The network's depth.", Number(0, 6, whole=True), None)
 AXES = SETTINGS | {"depth": _DEPTH}
@@ -35,6 +39,33 @@ _SLICE_SECONDS = 0.05
 class Progress:
     share: float  # of the whole sweep, from 0 to 1
     finished: dict[int, Run]  # the cells just finished, by their place in `grid`
+    # Makes the runs that are under way, as they stand, in case the sweep is interrupted.
+    unfinished: Callable[[], dict[int, Run]] = field(default=dict, repr=False, compare=False)
+
+
+class Sweep(list[Run]):
+    """A sweep's runs, row by row. A notebook shows them as a grid."""
+
+    axes: dict[str, list[Any]]
+    repeats: int
+    cells: tuple[Run | None, ...]  # in the order of `grid`, with None for any that never began
+
+    @property
+    def is_interrupted(self) -> bool:
+        return any(not run or run.interrupted_at is not None for run in self.cells)
+
+    def __repr__(self) -> str:
+        varied = " × ".join(f"{len(values)} of {name}" for name, values in self.axes.items())
+        varied += f" × {self.repeats} seeds" * (self.repeats > 1)
+        outcomes = ", ".join(run.outcome for run in self[:12]) + ", …" * (len(self) > 12)
+        title = "Sweep, interrupted" if self.is_interrupted else "Sweep"
+        return f"<{title}: a list of {len(self)} runs, for {varied}\n {outcomes}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        """How a notebook shows it."""
+        from ..notebooks.showing import sweep_bundle
+
+        return sweep_bundle(self)
 
 
 def parse_axes(texts: Sequence[str], most: int = MOST_VALUES) -> dict[str, list[Any]]:
@@ -75,8 +106,11 @@ def _cell(config: Config, settings: dict[str, Any]) -> Config:
             own["loss"] = usual.loss
         settings = own | {"validation_share": config.validation_share} | settings
     if "hidden" in settings or "depth" in settings:
-        widths = (settings["hidden"],) if "hidden" in settings else config.hidden
-        depth = _DEPTH.check(settings.pop("depth", max(len(config.hidden), 1)))
+        widths = settings.get("hidden", config.hidden)
+        is_list = isinstance(widths, tuple | list)
+        layers = len(widths if is_list else config.hidden)
+        depth = _DEPTH.check(settings.pop("depth", max(layers, 1)))
+        widths = (tuple(widths) if is_list else (widths,)) or (0,) * ("hidden" in settings)
         settings["hidden"] = deepened(widths, depth) if all(widths) else ()
     stale = {"removed": ()} if {"points", "data_seed"} & set(settings) else {}
     return config.varied(**{"changes": (), "off": ()} | stale | settings).pinned()
@@ -85,11 +119,15 @@ def _cell(config: Config, settings: dict[str, Any]) -> Config:
 def grid(config: Config, axes: Mapping[str, Sequence[Any]], repeats: int = 1) -> list[Config]:
     """Every cell's config, row by row, each followed by its repeats with the next seeds.
 
-    A `hidden` value is the width of every hidden layer; `depth` cuts them short or adds more.
+    A `hidden` value is the width of every hidden layer, or a tuple with that of each. `depth` cuts
+    them short or adds more.
     """
-    if not 1 <= len(axes) <= 2 or not set(axes) <= set(AXES):
+    if not isinstance(axes, Mapping) or not 1 <= len(axes) <= 2 or not set(axes) <= set(AXES):
         raise Refusal(f"a sweep varies {_WHAT}")
-    if not all(1 <= len(values) <= MOST_VALUES for values in axes.values()):
+    lists = [
+        each for each in axes.values() if isinstance(each, Sized) and not isinstance(each, str)
+    ]
+    if len(lists) < len(axes) or not all(1 <= len(values) <= MOST_VALUES for values in lists):
         raise Refusal(f"a sweep takes 1 to {MOST_VALUES} values of each setting")
     if not 1 <= repeats <= (1 if "seed" in axes else MOST_REPEATS):
         raise Refusal(
@@ -125,6 +163,19 @@ def spread(runs: Sequence[Run]) -> tuple[float, str, str]:
     return mean, f"R² {mean:.2f}", f"{low:.2f} to {high:.2f}"
 
 
+def _interrupted(cells: dict[int, Config], data: Dataset, state: Stack) -> dict[int, Run]:
+    """A stack's runs as they stand."""
+    runs = {}
+    for at, (place, config) in enumerate(cells.items()):
+        config, (lost, end) = (
+            config if data.classes else config.for_regression(),
+            outcome(state, at),
+        )
+        final = score(config, data, switch_off(end.network, config.off), end.step, test_limit=None)
+        runs[place] = Run(config, data, end, (final,), final, lost, interrupted_at=end.step)
+    return runs
+
+
 def sweep_in_slices(cells: list[Config], data: Dataset) -> Iterator[Progress]:
     """Train every cell, yielding after each short slice of work."""
     done = 0
@@ -132,35 +183,81 @@ def sweep_in_slices(cells: list[Config], data: Dataset) -> Iterator[Progress]:
         configs = [cells[place] for place in places]
         news = advance(configs, data, None, _SLICE_SECONDS)
         while news.runs is None:
-            yield Progress((done + news.share * len(places)) / len(cells), {})
+            so_far = partial(
+                _interrupted, dict(zip(places, configs, strict=True)), data, news.state
+            )
+            yield Progress((done + news.share * len(places)) / len(cells), {}, so_far)
             news = advance(configs, data, news.state, _SLICE_SECONDS)
         done += len(places)
         yield Progress(done / len(cells), dict(zip(places, news.runs, strict=True)))
 
 
+def _train_all(cells: list[Config], load: Callable[[Config], Dataset]) -> Iterator[Progress]:
+    """As `sweep_in_slices`, for cells that may learn from different examples."""
+    done = 0
+    for places in by_data(cells):
+        for news in sweep_in_slices([cells[place] for place in places], load(cells[places[0]])):
+
+            def placed(
+                runs: Callable[[], dict[int, Run]], at: list[int] = places
+            ) -> dict[int, Run]:
+                return {at[number]: run for number, run in runs().items()}
+
+            share = (done + news.share * len(places)) / len(cells)
+            yield Progress(share, placed(news.finished.copy), partial(placed, news.unfinished))
+        done += len(places)
+
+
 def sweep(
-    config: Config,
-    axes: Mapping[str, Sequence[Any]],
-    data: Dataset | None = None,
+    config: Config | Any,
+    axes: Mapping[str, Sequence[Any]] | Any,
+    data: Any = None,
+    y: Any = None,
+    _load: Callable[[Config], Dataset] | None = None,
+    *,
     repeats: int = 1,
     load: Callable[[Config], Dataset] | None = None,
-) -> list[Run]:
-    """Train the whole grid. Each run's history holds only its final scores.
+    target: Any = None,
+    task: str = "auto",
+) -> Sweep:
+    """Train the whole grid, and return a list of runs. Each history holds only the final scores.
 
-    `data` is the config's own. `load` makes that of a cell whose data settings differ.
+    The data is given as to `fit`. If it is a `Dataset`, then `load` makes that of any cell whose
+    data settings differ from the config's.
     """
+    if isinstance(y, int):  # `repeats` and `load` may also follow `data`, without their names
+        y, repeats, load = None, y, load or _load
+    if isinstance(config, Mapping):  # sweep(axes, x, y)
+        config, axes = axes, config
+    elif not isinstance(config, Config) and isinstance(data, Mapping):  # sweep(x, y, axes)
+        axes, data = data, axes
+    config, own = examples_for(config, data, y, target, task)
     cells = [*map(ready, grid(config, axes, repeats))]
-    if data and not load and any(cell.data_key != config.data_key for cell in cells):
+    is_given, is_varied = isinstance(data, Dataset), len(by_data([config, *cells])) > 1
+    if not load and own is not load_dataset and is_varied and (is_given or "dataset" in axes):
         raise Refusal("a sweep cannot vary the data settings of examples that it is given")
-    runs: dict[int, Run] = {}
-    for places in by_data(cells):
-        first = cells[places[0]]
-        examples = (
-            data if data and first.data_key == config.data_key else (load or load_dataset)(first)
-        )
-        for progress in sweep_in_slices([cells[place] for place in places], examples):
-            runs |= {places[at]: run for at, run in progress.finished.items()}
-    return [runs[place] for place in sorted(runs)]
+
+    def examples(cell: Config) -> Dataset:
+        return own(cell) if is_given and cell.data_key == config.data_key else (load or own)(cell)
+
+    def gathered(runs: dict[int, Run]) -> Sweep:
+        result = Sweep(runs[place] for place in sorted(runs))
+        result.axes = {name: [_plain(name, value) for value in axes[name]] for name in axes}
+        result.repeats, result.cells = repeats, tuple(map(runs.get, range(len(cells))))
+        return result
+
+    slices = _train_all(cells, examples)
+    if in_notebook():
+        from ..notebooks.watching import watch_sweep
+
+        return watch_sweep(slices, len(cells), gathered)
+    return gathered({place: run for news in slices for place, run in news.finished.items()})
+
+
+def _plain(name: str, value: Any) -> Any:
+    """An axis's value as a config holds it: a name for a function, and no NumPy numbers."""
+    is_width = name == "hidden" and not isinstance(value, tuple | list)
+    return int(value) if is_width else AXES[name].check(value)
 
 
 def as_text_cell(value: object) -> str:

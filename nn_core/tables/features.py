@@ -14,15 +14,13 @@ import pandas as pd
 from ..arrays import Array
 from ..config.kinds import quoted
 from . import limits
+from .assembling import IDENTIFIER
 from .cells import EMPTY, Survey, common_spellings, in_order, is_empty, respell, to_numbers
 from .layout import Table
 from .preparation import Column, number_column
 from .target import note_spellings
 from .wording import counted, lines, names, whereabouts
 
-_IDENTIFIER = re.compile(
-    r"(?i:(.*[\s_.-])?id|id[\s_.-].*|index|row|rowid|no\.?|nr\.?|#|unnamed.*)|.*[a-z](Id|ID)"
-)
 _COUNTS_UP = re.compile(r"(?i)x|t|(time|hour|day|week|month|year|age)s?")  # real features
 
 
@@ -31,7 +29,7 @@ def objection(survey: Survey, target: Survey, columns: int) -> str:
     name, count, distinct = survey.name, survey.is_filled.sum(), survey.distinct
     if distinct < 2 or survey.kind:
         return ""  # `fit_feature` says so, or the user wants it
-    if _IDENTIFIER.fullmatch(name) and (distinct == count or distinct > limits.MAX_VALUES):
+    if IDENTIFIER.fullmatch(name) and (distinct == count or distinct > limits.MAX_VALUES):
         is_measured = survey.is_numeric and survey.decimal
         return "" if is_measured else "it looks like an identifier"
     if survey.is_numeric:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
 
@@ -30,7 +30,7 @@ _CHUNK = 200_000  # cells held as Python strings at a time
 class Table:
     """A file's cells, still as text."""
 
-    cells: pd.DataFrame  # indexed by line number
+    cells: pd.DataFrame = field(repr=False)  # indexed by line number
     places: dict[str, int]  # where each column is on a line, counted from 0
     repeated: frozenset[str]  # names that the header has more than once
     skipped: tuple[int, ...]  # lines below the header that are neither empty nor data

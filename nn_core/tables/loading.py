@@ -7,19 +7,18 @@ import numpy as np
 from ..arrays import Array
 from ..config import Config
 from ..config.kinds import quoted
-from ..datasets import Dataset, Plane
-from ..datasets.splitting import held_out, split_order
+from ..datasets import Dataset
 from ..refusal import Refusal
 from . import limits
+from .assembling import MIN_ROWS as MIN_ROWS
+from .assembling import TASKS as TASKS
+from .assembling import assembled, note_standardised, split_rows
 from .cells import Survey, in_order
 from .features import fit_feature, objection
 from .layout import Table, read_table
 from .preparation import Column, Preparation
 from .target import read_target
-from .wording import check_choice, counted, names
-
-TASKS = ("auto", "classes", "values")
-MIN_ROWS = 4
+from .wording import check_choice, names
 
 
 def load_table(
@@ -63,60 +62,21 @@ def prepare_table(
         )
     notes, surveys = list(table.notes), table.settled(kinds)
     goal, answers = read_target(surveys[table.find_only(target)], task, notes)
-    order, first_test = _split(answers.to_numpy(), len(goal.values), config, notes)
-    held = held_out(first_test, config)  # validation rows go last, and set no scale
-    order[:first_test] = order[held.argsort(kind="stable")]
-    training = first_test - int(held.sum())
-    if held.any():
-        notes.append(f"Set aside {held.sum():,} of the training rows as a validation set.")
+    order, training, first_test = split_rows(answers.to_numpy(), len(goal.values), config, notes)
     rows, y = table.cells.index.get_indexer(answers.index[order]), answers.to_numpy()[order]
     chosen = None if columns is None else list(dict.fromkeys(map(table.find, columns)))
     features = _fit_features(surveys, goal.name, chosen, rows, training, notes)
-    x = np.hstack([column.one_hot(read) if column.values else read for column, read in features])
-    if not goal.values:
-        goal = goal.scaled_on(y[:training])
-    y = y.astype(np.intp) if goal.values else goal.standardise(y)[:, 0]
-
     recipes = tuple(column for column, _ in features)
-    if numeric := [column.name for column in (*recipes, goal) if not column.values]:
-        notes.append(
-            "Standardised to mean 0 and standard deviation 1 on the training set: "
-            f"{names(numeric)}."
-        )
+    goal = goal if goal.values else goal.scaled_on(y[:training])
+    note_standardised((*recipes, goal), notes)
     if commas := [column.name for column in (*recipes, goal) if (",", ".") in column.swaps]:
         notes.append(f"Read decimal commas in {names(commas)}.")
     source = table.filename, table.sha256, table.format, int(table.cells.index[0]), table.skipped
     reading = table.has_header, table.width, table.chosen_decimal
     preparation = Preparation(recipes, goal, *source, first_test, *reading)
-    data = Dataset(
-        x[:training],
-        y[:training],
-        x[first_test:],
-        y[first_test:],
-        classes=goal.values,
-        input_names=tuple(name for column in recipes for name in column.input_names),
-        plane=_plane(recipes, surveys, rows, training, first_test),
-        target_name=goal.name,
-        target_centre=goal.centre,
-        target_spread=goal.spread,
-        preparation=preparation.to_json(),
-        x_validation=x[training:first_test],
-        y_validation=y[training:first_test],
-    )
+    x = np.hstack([column.one_hot(read) if column.values else read for column, read in features])
+    data = assembled(preparation, x, y, training, lambda c: surveys[c.name].numbers()[0][rows])
     return data, notes
-
-
-def _split(answers: Array, classes: int, config: Config, notes: list[str]) -> tuple[Array, int]:
-    """A shuffled order of the rows with the training set first, and the size of that set."""
-    count, least = len(answers), max(classes, 2)
-    if count < MIN_ROWS:
-        raise Refusal(f"the table has {counted(count, 'usable row')}, and needs {MIN_ROWS}")
-    training = min(max(round(count * config.train_share), least), count - least)
-    notes.append(
-        f"Split {count:,} rows at random into a training set of {training:,} and a test set of "
-        f"{count - training:,}" + (", with each class in proportion." if classes else ".")
-    )
-    return split_order(answers, classes, training, config.data_seed), training
 
 
 def _fit_features(
@@ -146,28 +106,3 @@ def _fit_features(
         reasons = notes[first_note : first_note + 3]
         raise Refusal(" ".join(["no feature is left to learn from.", *reasons]))
     return features
-
-
-def _plane(
-    features: tuple[Column, ...],
-    surveys: dict[str, Survey],
-    rows: Array,
-    training: int,
-    first_test: int,
-) -> Plane | None:
-    if len(features) != 2 or any(column.values for column in features):
-        return None
-    across, up = features
-    points = np.column_stack([surveys[column.name].numbers()[0][rows] for column in features])
-    points = np.where(np.isnan(points), [across.fill, up.fill], points)
-    low, high = points.min(axis=0), points.max(axis=0)
-    (left, bottom), (right, top) = low - (high - low) / 20, high + (high - low) / 20
-    return Plane(
-        points[:training],
-        points[first_test:],
-        (float(left), float(right), float(bottom), float(top)),
-        axes=(across.name, up.name),
-        centre=(across.centre, up.centre),
-        spread=(across.spread, up.spread),
-        validation=points[training:first_test],
-    )

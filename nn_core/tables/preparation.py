@@ -7,17 +7,20 @@ import dataclasses
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-import pandas as pd
 from pydantic import Field, FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..arrays import Array
 from ..refusal import Refusal
 from . import limits
-from .cells import EMPTY, EMPTY_IN_NUMBERS, Survey, Swaps, is_empty, to_numbers, value_key
 from .files import Format
+
+if TYPE_CHECKING:  # arrays.py uses this module, and must not load pandas
+    import pandas as pd
+
+    from .cells import Survey
 
 FARTHEST = 1e6  # standard deviations; only a row outside the training set can lie further out
 
@@ -30,7 +33,7 @@ class Column:
     place: NonNegativeInt  # on a line of the training file, counted from 0
 
     unit: str = ""
-    swaps: Swaps = ()
+    swaps: tuple[tuple[str, str], ...] = ()
     fill: FiniteFloat = 0.0  # what stands in for an empty cell
     centre: FiniteFloat = 0.0
     spread: Annotated[FiniteFloat, Field(gt=0)] = 1.0
@@ -58,11 +61,13 @@ class Column:
         filled = np.where(np.isnan(numbers), self.fill, numbers)[:, None]
         return ((filled - self.centre) / self.spread).clip(-FARTHEST, FARTHEST).astype(np.float32)
 
-    def codes(self, cells: pd.Series) -> Array:
+    def codes(self, cells: "pd.Series") -> Array:
         """Each cell's position in `values`, or -1."""
+        from .cells import EMPTY, EMPTY_IN_NUMBERS, is_empty, value_key
+
         known = {value_key(value): code for code, value in enumerate(self.values)}
         empty = is_empty(cells, EMPTY if self.keeps_none else EMPTY_IN_NUMBERS)
-        which, texts = pd.factorize(cells.mask(empty, ""))
+        which, texts = cells.mask(empty, "").factorize()
         return np.array([known.get(value_key(text), -1) for text in texts.tolist()])[which]
 
     def one_hot(self, codes: Array) -> Array:
@@ -70,8 +75,10 @@ class Column:
         return (codes[:, None] == np.arange(len(self.values))).astype(np.float32)
 
 
-def number_column(survey: Survey) -> tuple[Column, Array]:
+def number_column(survey: "Survey") -> tuple[Column, Array]:
     """A `Column` for numbers, with no mean or standard deviation yet, and the numbers."""
+    from .cells import to_numbers
+
     numbers, swaps = survey.numbers()
     misfits = survey.cells[survey.is_misfit] if survey.kind else None
     # An exported script would take these for numbers.

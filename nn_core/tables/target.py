@@ -5,12 +5,11 @@ import pandas as pd
 from ..config.kinds import quoted
 from ..refusal import Refusal
 from . import limits
+from .assembling import MAX_NUMBERED_CLASSES, are_values
 from .cells import EMPTY, Survey, common_spellings, in_order, is_empty, respell
 from .layout import Table
 from .preparation import Column, number_column
 from .wording import counted, joined, lines, names, whereabouts
-
-MAX_NUMBERED_CLASSES = 20  # more whole numbers than this are taken for amounts
 
 
 def read_target(survey: Survey, task: str, notes: list[str]) -> tuple[Column, pd.Series]:
@@ -33,9 +32,7 @@ def read_target(survey: Survey, task: str, notes: list[str]) -> tuple[Column, pd
     numbers = pd.Series(read, cells.index).dropna() + 0.0  # -0 is 0
     _note_unanswered(survey, numbers, notes)
     distinct = numbers.nunique()
-    most = min(MAX_NUMBERED_CLASSES, len(numbers) / 3)
-    are_labels = (numbers % 1 == 0).all() and distinct <= most
-    if distinct > 1 and (task == "values" or (task == "auto" and distinct > 2 and not are_labels)):
+    if are_values(numbers.to_numpy(), task):
         notes.append(f"{quoted(name)} has {distinct:,} different numbers, so this is regression.")
         return column, numbers
     if distinct > limits.MAX_CLASSES:

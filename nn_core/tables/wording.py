@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from itertools import islice
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from ..config.kinds import quoted
 from ..refusal import Refusal
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Unsettled(Refusal):
@@ -40,7 +42,7 @@ def lines(numbers: Collection[int]) -> str:
     return ("line " if len(numbers) == 1 else "lines ") + joined(numbers, 8)
 
 
-def whereabouts(cells: pd.Series) -> str:
+def whereabouts(cells: "pd.Series") -> str:
     """What some cells say, if anything, and which lines they are on."""
     texts = cells.unique()
     return (f"{names(texts, 4)} " if any(texts) else "") + f"on {lines(cells.index)}"

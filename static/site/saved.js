@@ -20,7 +20,7 @@ connection.carry = async ({ view, link, film }) => {
   if (view !== "run") return plainAnswer({ problem: "A saved page cannot work this out." });
   const recorded = films.get(parameters.get("weights")) ?? films.get("");
   return amended(replayRun(recorded, { link: standard, film }), ({ options, scene }) => {
-    if (scene) scene.isRecorded = true;
+    if (scene) scene.seconds = undefined; // nothing is left to train
     options.off = (off?.match(/\d+:\d+/g) ?? []).map((node) => node.split(":").map(Number));
   });
 };
@@ -29,7 +29,23 @@ const root = document.querySelector("main").appendChild(el("div", { class: "gn" 
 readTheme(root);
 go(link() || recording.link, { replace: true });
 const player = new Player(root, recording.player);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+function retheme() {
   readTheme(root);
   player.retheme();
+}
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", retheme);
+
+// A notebook sends a port, to say whether its theme is dark and to hear how tall the player is.
+// See nn_core/notebooks/showing.py.
+addEventListener("message", ({ data, ports: [port] }) => {
+  if (data !== "glassnet-notebook") return;
+  const rules = [...document.styleSheets[0].cssRules];
+  const forDark = rules.filter(({ media }) => media?.mediaText.includes("color-scheme: dark"));
+  port.onmessage = ({ data: isDark }) => {
+    for (const { media } of forDark) media.mediaText = isDark ? "all" : "not all";
+    document.documentElement.style.colorScheme = isDark ? "dark" : "light";
+    retheme();
+  };
+  document.documentElement.classList.add("in-notebook");
+  new ResizeObserver(() => port.postMessage(document.body.offsetHeight)).observe(document.body);
 });

@@ -22,6 +22,7 @@ from nn_core.training import Snapshot
 from .frames import (
     Filming,
     Reel,
+    Slice,
     Training,
     film,
     for_a_slice,
@@ -91,6 +92,10 @@ class LiveRun:
             raise Queued(position)
         await live._begin(frames, NOW)
         return live
+
+    def adopt(self, finished: Slice) -> None:
+        """Take the frames and the diagnosis of a run that was trained elsewhere."""
+        self._job.take(finished)
 
     async def _begin(self, frames: int, patience: float) -> None:
         while not self.count:

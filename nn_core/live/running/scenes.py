@@ -144,6 +144,15 @@ class Scenery:
     def _examples(self) -> list[Array]:
         return class_examples(self.data.without_test())
 
+    @cached_property
+    def _spreads(self) -> Array:
+        return self.data.inputs(self.data.x_train).std(axis=0)
+
+    @property
+    def _numbered_inputs(self) -> list[str]:
+        count = 0 if self.data.is_images else self.data.x_train.shape[1]
+        return [f"input {number + 1}" for number in range(count)]
+
     def scene(self, config: Config) -> tuple[dict[str, Any], dict[str, Array]]:
         data = self.data.without_test()
         scene: dict[str, Any] = {
@@ -151,7 +160,7 @@ class Scenery:
             "pace": PACE[self.kind],
             "dataset": config.dataset,
             "classes": data.classes,
-            "inputs": data.input_names,
+            "inputs": data.input_names or self._numbered_inputs,
             "target": [data.target_name, data.target_centre, data.target_spread],
             "rows": [len(y) for y in (data.y_train, self.data.y_test, self.data.y_validation)],
             "judgedOn": self.data.judged_on,
@@ -194,11 +203,13 @@ class Scenery:
             x, y = (getattr(places, name), getattr(data, f"y_{name}"))
             columns = [x, y, y] if data.curve else [x, y]
             drawn = np.column_stack([*columns, np.full((len(y), 2), part)])
-            rows.append(drawn if data.curve else sample(drawn))
+            rows.append(sample(drawn, 2000) if data.curve else sample(drawn))
         return np.concatenate(rows).astype(np.float32)
 
     def _tiles(self, network: Network, first: Array, nodes: bool) -> dict[str, Array]:
         images = class_images(network, self._examples, first)
+        if self.kind == "columns" and not (self.data.classes or self.data.preparation):
+            images = images * self._spreads  # it is shown for one standard deviation of each input
         arrays = dict(zip(("tiles", "limit"), quantise(images, self.kind == "images"), strict=True))
         if nodes and network.convolutions:
             arrays["nodes"], arrays["nodeLimit"] = quantise(first.T, saturate=False)

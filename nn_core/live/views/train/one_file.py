@@ -94,7 +94,7 @@ async def record(live: LiveRun, place: Place) -> bytes:
     return pack(film.header, film.arrays)
 
 
-async def interactive_page(live: LiveRun, place: Place) -> bytes:
+async def interactive_page(live: LiveRun, place: Place, title: str = "") -> bytes:
     """The HTML file. It opens at the address's step, with the same tabs and nodes."""
     kept = {n: text for n, text in place.run_parameters().items() if n in ("at", "off", "reveal")}
     marks = {name: value for name, value in place.marks.items() if name == "reveal"}
@@ -106,5 +106,5 @@ async def interactive_page(live: LiveRun, place: Place) -> bytes:
         "player": WATCHING | {"panels": offer(place).player["panels"], "recorded": True},
         "films": {n: _base64(film) for n, film in films.items() if not n or film != films[""]},
     }
-    title = html.escape(f"{place.config.source.label}: {summary(place.config)}")
+    title = html.escape(title or f"{place.config.source.label}: {summary(place.config)}")
     return _PAGE.format(title=title, recording=for_script(recording), **_player()).encode()
