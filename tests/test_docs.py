@@ -31,7 +31,7 @@ def blocks(page, kinds="python|console"):
 
 
 @pytest.mark.parametrize("page", [page.name for page in DOCS if blocks(page.name)])
-def test_examples_run_in_order(page, tmp_path, monkeypatch):
+def test_examples_run_in_order(page, tmp_path, monkeypatch, own_parts):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}
     for kind, code in blocks(page):

@@ -55,6 +55,7 @@ def test_each_term_has_one_spelling():
         "*.md",
         "docs/*.md",
         "lessons/*.toml",
+        "exercises/*.toml",
         "static/**/*.js",
         "nn_core/**/*.py",
         "ui/**/*.py",
