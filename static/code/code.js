@@ -79,7 +79,7 @@ export default class Code extends View {
     this.words.scrollTop = 0;
     this.bench.open(exercise);
     this.network.mount();
-    this.root.scrollIntoView({ block: "nearest" });
+    this.title.scrollIntoView({ block: "nearest" });
   }
 
   show() {

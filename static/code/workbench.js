@@ -95,7 +95,7 @@ export class Workbench extends Part {
     editor.show(exercise.name, kept(exercise.name).text ?? exercise.starter);
     const example = exercise.examples?.find(({ code }) => code === editor.text);
     this.examples.value = example?.name ?? "";
-    if (example) showText(this.about, example.about); // it stays while the example is edited
+    if (example) showText(this.about, `${example.title}. ${example.about}`); // until the next
     setText(this.keys, isUnsaved() ? UNSAVED : KEYS);
     this.keys.dataset.unsaved = isUnsaved();
     this.checker.disabled = Boolean(failure);
@@ -103,6 +103,7 @@ export class Workbench extends Part {
     if (!canStop && document.activeElement === this.stopper) this.checker.focus();
     this.stopper.disabled = !canStop;
 
+    if (failure && runner.code) tab.write({ isHalted: true }); // the code may have crashed Python
     const sources = this.sources();
     const { isHalted } = tab.read();
     const hasCode = runner.isUsable && Object.keys(sources).length > 0;
@@ -150,8 +151,7 @@ export class Workbench extends Part {
   async check() {
     const [{ name }, source, { runner, results }] = [this.exercise, this.editor.text, this];
     if (this.checker.disabled || this.#checking?.source === source) return;
-    // Nothing more can be checked while the last check is looping.
-    if (runner.isChecking) runner.release({ trainsOn: true });
+    if (runner.isChecking || runner.isStuck) this.halt(); // or this would wait behind a loop
     const asked = { source };
     this.#checking = asked;
     results.prints.replaceChildren();

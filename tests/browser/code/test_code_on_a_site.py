@@ -1,7 +1,5 @@
 """The Code page on a published site, where every page shares one Python."""
 
-from playwright.sync_api import expect
-
 from benchmarks.file_host import host_files
 from benchmarks.harness import wait_for_step
 from tests.browser.code.student import (
@@ -12,7 +10,7 @@ from tests.browser.code.student import (
     write,
     written,
 )
-from tests.browser.pages import nudge, press
+from tests.browser.pages import press
 from tests.browser.site.conftest import PATIENCE_MS, published  # noqa: F401
 
 # It passes its checks, and then goes wrong in training.
@@ -44,15 +42,17 @@ def test_code_that_fails_in_training_leaves_the_site_working(published, browser)
         write(page, looping := LATE.format("pass"))
         press(page, "Check and train")
         page.get_by_text("Passed.").wait_for()
-        page.reload()
-        stop_when_stuck(page)
-        expect_training(page, "built-in")
-        assert written(page) == looping
-
-        press(page, "Train with it again")
-        expect(page.get_by_text("taking a long time")).to_be_visible(timeout=PATIENCE_MS)
+        address = page.url
+        page.get_by_text("taking a long time").wait_for()
         page.get_by_role("link", name="Train", exact=True).click()
         page.get_by_role("button", name="XOR").wait_for()
         wait_for_step(page, 0)
-        nudge(page, "Hidden nodes")
+        page.get_by_role("slider", name="Hidden nodes").press("ArrowRight")
+        page.wait_for_url("**&hidden=9&*")  # which only Python can work out
+
+        page.goto(address)
+        stop_when_stuck(page)
+        expect_training(page, "built-in")
+        page.get_by_role("button", name="Train with it again").wait_for()
+        assert written(page) == looping
         assert faults == []

@@ -103,7 +103,7 @@ def test_publishing_names_the_preview_and_ctrl_c_ends_it(tmp_path, monkeypatch, 
     def interrupted(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(publish, "site_files", lambda *_: {"index.html": b""})
+    monkeypatch.setattr(publish, "site_files", lambda *_, **__: {"index.html": b""})
     monkeypatch.setattr(preview, "USUAL_PORT", 0)
     monkeypatch.setattr(preview.ThreadingHTTPServer, "serve_forever", interrupted)
     assert main(["publish", str(tmp_path)]) == 0
