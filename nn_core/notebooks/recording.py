@@ -61,7 +61,8 @@ class Recording:
         if not self.obstacle and len(self._pictures) < len(run.history):
             with self._sparing_the_run():
                 picture = self._scenery.frame(run.config, run.kept.network, self._start)
-                self._pictures.append(picture)
+                wide = {n: a.astype(np.float32) for n, a in picture.items() if a.dtype == float}
+                self._pictures.append(picture | wide)  # a hand-made Dataset may be float64
 
     def keep_for(self, run: Run) -> Run:
         """Tie it to the finished run."""

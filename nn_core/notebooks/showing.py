@@ -31,26 +31,23 @@ from .recording import data_name, recorded, title
 _DPI = 110
 _CHANGED = "your own functions now give other results than in training"
 _ALL_ON = "The player's figures were measured with all nodes on, unless they say otherwise."
-# The frame is sandboxed, so it shares no styles, keys or address with the notebook. It takes its
-# colour scheme from the text around it, and a transition tells when a new theme changes that.
+# The frame is sandboxed, so it shares no styles, keys or address with the notebook. Once the
+# player has drawn, it keeps reporting its height, and is told if the text around it is light.
 _SCRIPT = """<script>
-for (const still of document.querySelectorAll("img.%(name)s")) {
+for (const still of document.querySelectorAll("img.%s")) {
   still.className = "";
-  const packed = Uint8Array.from(atob("%(page)s"), (letter) => letter.charCodeAt(0));
+  const packed = Uint8Array.from(atob(still.dataset.page), (letter) => letter.charCodeAt(0));
   const page = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   const frame = document.createElement("iframe");
   Object.assign(frame, { title: still.alt, sandbox: "allow-scripts" });
   frame.style = "display:block;width:100%%;height:0;border:0;border-radius:8px";
-  frame.style.transition = "color 1ms";
   frame.onload = () => {
     const { port1, port2 } = new MessageChannel();
-    frame.ontransitionend = () => {
-      port1.postMessage(getComputedStyle(frame).color.match(/[\\d.]+/g)[1] > 127);
-    };
+    frame.port = port1;
     port1.onmessage = ({ data: height }) => {
       if (height) [frame.style.height, still.style.display] = [`${height}px`, "none"];
+      port1.postMessage(getComputedStyle(frame).color.match(/[\\d.]+/g)?.[1] > 127);
     };
-    frame.ontransitionend();
     frame.contentWindow.postMessage("glassnet-notebook", "*", [port2]);
   };
   new Response(page).text().then((text) => {
@@ -105,17 +102,17 @@ def run_bundle(run: Run) -> dict[str, str]:
     has_changed, name = _has_changed(run), f"glassnet-{os.urandom(6).hex()}"
     still = _png(partial(overview_figure, run, only_curves=has_changed))
     heading, ending = html.escape(title(run)), html.escape(run.ending)
+    packed = base64.b64encode(gzip.compress(page, 6, mtime=0)).decode() if page else ""
+    source = f'src="data:image/png;base64,{still}" data-page="{packed}"'
     parts = [
         f"<p><b>{heading}.</b> {ending}.</p>",
-        f'<img class="{name}" alt="{heading}" src="data:image/png;base64,{still}">',
+        f'<img class="{name}" alt="{heading}" {source}>',
         f"<p>There is no player: {html.escape(obstacle)}.</p>" * bool(obstacle),
         f"<p>This is the run as it was trained, but {_CHANGED}.</p>" * has_changed,
         f"<p>{_ALL_ON}</p>" * bool(page and run.config.off),
         _notes(run),
+        _SCRIPT % name if page else "",
     ]
-    if page:
-        packed = base64.b64encode(gzip.compress(page, 6, mtime=0)).decode()
-        parts.append(_SCRIPT % {"name": name, "page": packed})
     return {"text/html": f'<div style="width: 100%">{"".join(parts)}</div>', "image/png": still}
 
 

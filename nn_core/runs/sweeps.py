@@ -55,7 +55,7 @@ class Sweep(list[Run]):
         return any(not run or run.interrupted_at is not None for run in self.cells)
 
     def __repr__(self) -> str:
-        varied = " × ".join(f"{len(values)} of {name}" for name, values in self.axes.items())
+        varied = " × ".join(f"{len(values)} values of {name}" for name, values in self.axes.items())
         varied += f" × {self.repeats} seeds" * (self.repeats > 1)
         outcomes = ", ".join(run.outcome for run in self[:12]) + ", …" * (len(self) > 12)
         title = "Sweep, interrupted" if self.is_interrupted else "Sweep"

@@ -32,6 +32,7 @@ from .preparation import Column, Preparation
 from .wording import check_choice, counted, names
 
 MAX_CLASSES = 1000  # as many as a model file holds
+FEWEST_TO_SPLIT = 10  # rows. A truth table, such as XOR's, needs all of its own
 _DIGITS = tuple("0123456789")
 
 
@@ -43,12 +44,16 @@ class Examples:
         x, y, name = _separated(x, y, target)
         self.images = as_images(x)
         self.columns = columns_of(x) if self.images is None else {}
+        if has_names(x) and getattr(y, "name", None) is not None:
+            self.columns.pop(name, None)  # as in fit(frame, frame["species"])
         if self.images is None and not self.columns:
             raise Refusal("there is no column to learn from, other than the target")
         cells, missing = cells_of(y, name)
         for each in self.columns.values() or [self.images]:
             if (rows := len(as_array(each, "x"))) != len(cells):
                 raise Refusal(f"x has {counted(rows, 'row')}, but y has {len(cells):,}")
+        if cells.dtype.kind in "mM":
+            raise Refusal(f"the target {quoted(name)} holds dates or times: make them numbers")
         if missing.all():
             raise Refusal(f"the target {quoted(name)} is missing in every row")
         self.rows, self.notes = np.flatnonzero(~missing), []
@@ -75,9 +80,12 @@ class Examples:
 
     def dataset(self, config: Config) -> Dataset:
         notes, goal = list(self.notes), self.goal
-        order, training, first_test = split_rows(
-            self.answers, len(goal.values), for_table(config), notes
-        )
+        if (count := len(self.rows)) < FEWEST_TO_SPLIT:
+            order, training, first_test = np.arange(count), count, count
+            notes.append(f"Trained on all {count} rows, which are too few to spare a test set.")
+        else:
+            split = split_rows(self.answers, len(goal.values), for_table(config), notes)
+            order, training, first_test = split
         rows, y = self.rows[order], self.answers[order]
         goal = goal if goal.values else goal.scaled_on(y[:training])
         if self.images is not None:
@@ -88,7 +96,8 @@ class Examples:
             for place, (name, column) in enumerate(self.columns.items())
         ]
         if not (read := {each[0].name: each for each in found if each}):
-            raise Refusal(" ".join(["no feature is left to learn from.", *notes[-3:]]))
+            reasons = notes[-min(len(found), 3) :]
+            raise Refusal(" ".join(["no feature is left to learn from.", *reasons]))
         features = tuple(column for column, _ in read.values())
         note_standardised((*features, goal), notes)
         goal, width = replace(goal, place=len(found)), len(found) + 1

@@ -58,7 +58,8 @@ def _shaped(x: Any, width: int) -> Array:
 def _prepared(learnt: Preparation, x: Any) -> Array:
     """Columns are found by their names or, in an array, by their places."""
     wanted = [column.name for column in learnt.features]
-    if has_names(x):
+    is_numbered = all(column.name in ("x", f"x{column.place + 1}") for column in learnt.features)
+    if has_names(x) and (not is_numbered or set(wanted) & set(columns_of(x))):
         columns = columns_of(x)
     elif hasattr(x, "keys") and set(wanted) <= set(map(str, x.keys())):  # one row of a DataFrame
         columns = columns_of(dict(x))

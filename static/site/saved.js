@@ -42,10 +42,13 @@ addEventListener("message", ({ data, ports: [port] }) => {
   const rules = [...document.styleSheets[0].cssRules];
   const forDark = rules.filter(({ media }) => media?.mediaText.includes("color-scheme: dark"));
   port.onmessage = ({ data: isDark }) => {
+    const [{ style }, scheme] = [document.documentElement, isDark ? "dark" : "light"];
+    if (style.colorScheme === scheme) return;
+    style.colorScheme = scheme;
     for (const { media } of forDark) media.mediaText = isDark ? "all" : "not all";
-    document.documentElement.style.colorScheme = isDark ? "dark" : "light";
     retheme();
   };
   document.documentElement.classList.add("in-notebook");
-  new ResizeObserver(() => port.postMessage(document.body.offsetHeight)).observe(document.body);
+  // No one event tells of a new theme in every kind of notebook, so this keeps asking.
+  setInterval(() => port.postMessage(root.dataset.step ? document.body.offsetHeight : 0), 200);
 });

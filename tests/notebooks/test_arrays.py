@@ -59,12 +59,19 @@ def test_values_come_back_in_their_units():
     assert not fit(SHORT, X, IS_HIGH, task="values").data.classes
 
 
+def test_a_truth_table_is_learned_whole():
+    corners = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    run = fit(corners, [0, 1, 1, 0])
+    assert run.predict(pd.DataFrame(corners)).tolist() == [0, 1, 1, 0]
+
+
 def test_each_way_of_calling_gives_the_same_run():
     table, calls, frame = preset("table"), [], {"x1": X[:, 0], "x2": X[:, 1], "y": NAMES}
     runs = [
         fit(SHORT, (X, NAMES), calls.append),
         fit(SHORT, X, NAMES, progress=calls.append),
         fit(SHORT, pd.DataFrame(frame), target="y"),
+        fit(SHORT, pd.DataFrame(frame), pd.Series(NAMES, name="y")),
         fit(SHORT, X, pd.get_dummies(NAMES)),
         *sweep(SHORT, {"seed": [0]}, X, NAMES, repeats=1),
         *sweep(SHORT, {"seed": [0]}, frame, target="y"),
@@ -133,7 +140,6 @@ def test_a_built_in_set_predicts_in_the_units_of_its_picture():
         ((SHORT, "iris.csv"), {}, "not one str"),
         (([], []), {}, "empty"),
         (([[1, 2], [3]], [0, 1]), {}, "same length"),
-        ((X[:3], [0, 1, 0]), {}, "3 usable rows"),
         ((X, X), {}, "one target for each row"),
         ((X, np.ones(200)), {}, "nothing to learn"),
         ((X, np.full(200, np.nan)), {}, "missing in every row"),
@@ -145,7 +151,7 @@ def test_a_built_in_set_predicts_in_the_units_of_its_picture():
         ((FRAME,), {}, "give target="),
         ((FRAME,), {"target": "sort"}, "no column 'sort'"),
         ((FRAME[["kind"]],), {"target": "kind"}, "no column to learn from"),
-        ((X, FRAME["seen"]), {}, "too many to be classes"),
+        ((X, np.arange(200).astype("datetime64[D]")), {}, "dates or times"),
         ((np.ones((200, 32, 32, 3)), NAMES), {}, "square and grey"),
         ((preset("mnist-conv"), X, NAMES), {}, "filters need images"),
     ],

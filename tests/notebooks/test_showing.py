@@ -34,9 +34,11 @@ def shown(notebook, monkeypatch):
         words, _, script = run._repr_mimebundle_()["text/html"].partition("<script>")
         if not script:
             return words, None, None
-        page = gzip.decompress(base64.b64decode(re.search(r'atob\("(.*?)"', script)[1])).decode()
+        page = gzip.decompress(base64.b64decode(re.search(r'data-page="(.*?)"', words)[1])).decode()
         films = json.loads(re.search(r'id="recording">(.*?)</script>', page)[1])["films"]
-        return words, *unpack(base64.b64decode(films[""]))
+        header, arrays = unpack(base64.b64decode(films[""]))
+        assert {a.dtype.name for a in arrays.values()} <= {"float32", "int32", "int8", "uint8"}
+        return re.sub('data-page=".*?"', "", words), header, arrays
 
     return shown
 
@@ -77,7 +79,7 @@ def test_own_data_is_shown_and_not_named_as_the_configs(shown):
     words, _, arrays = shown(fit(SHORT, circles))
     assert "Moons" not in words
     assert arrays["scene.points"][:200, :2] == pytest.approx(circles.plane.train)
-    x, y = np.float32(np.hstack([X, X]) / 50), np.float32(X[:, 0] / 50)
+    x, y = np.hstack([X, X]) / 50, X[:, 0] / 50
     assert len(shown(fit(SHORT, Dataset(x, y, x, y)))[1]["scene"]["inputs"]) == 4
 
     images = np.random.default_rng(0).random((100, 28, 28))

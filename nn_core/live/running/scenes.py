@@ -172,7 +172,8 @@ class Scenery:
             "hand": config.hand,
         }
         if data.is_images:
-            digits = {"digits": data.x_test[:DIGITS_SHOWN], "labels": data.y_test[:DIGITS_SHOWN]}
+            labels = data.y_test[:DIGITS_SHOWN].astype(np.uint8)
+            digits = {"digits": data.x_test[:DIGITS_SHOWN], "labels": labels}
             if config.conv:
                 scene |= {"conv": config.conv, "weightCounts": _weight_counts(config)}
             return scene | {"credit": config.source.credit}, digits
