@@ -13,6 +13,7 @@ from ..exercises.reading import packed
 from ..home import app_folder
 from ..lessons import glossary
 from ..lessons.content import Lesson, as_json
+from ..live.views.train.one_file import modules_from
 from ..refusal import Refusal
 from .data import published_data
 from .in_browser import EXERCISES, LESSONS
@@ -47,7 +48,9 @@ def _engine(lessons: Mapping[str, Lesson], own_folder: Path | None) -> bytes:
     """nn_core as a wheel lays it out, with the texts that it reads and a saved page's sources."""
     code = read_folder(PACKAGE, "**/*.py") | read_folder(PACKAGE, "**/*.wasm")
     code = {name: content for name, content in code.items() if not name.startswith("_app/")}
-    app = read_folder(app_folder(), "static/**/*.js") | read_folder(app_folder(), "static/**/*.css")
+    app = read_folder(app_folder(), "static/**/*.css")
+    for name in modules_from("site/saved.js"):
+        app |= read_folder(app_folder(), f"static/{name}")
     app[glossary.FILE] = (app_folder() / glossary.FILE).read_bytes()
     app[LESSONS] = json.dumps([as_json(lesson) for lesson in lessons.values()]).encode()
     app[EXERCISES] = packed(own_folder)
