@@ -3,7 +3,6 @@
 The file holds float32 arrays and one JSON description, and no pickle: see docs/architecture.md.
 """
 
-import dataclasses
 import io
 import json
 import math
@@ -11,18 +10,21 @@ import os
 import sys
 import zipfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeGuard
 
 import numpy as np
 
 from .arrays import Array
-from .config import SETTINGS, Config
+from .config import PARTS, SETTINGS, Config
+from .config.controls import layers_text
 from .config.kinds import quoted
+from .config.maths import BUILT_IN
 from .datasets import Dataset, class_targets, load_dataset
 from .datasets.arriving import Arriving
 from .network import Network, usual_layers, weight_shapes, with_dropout
+from .own.samples import Samples, differing, own_names, samples
 from .refusal import Refusal
 from .runs import Run
 from .runs.scoring import in_chunks
@@ -53,6 +55,10 @@ _DAMAGED = "this model file is damaged"
 _OVERSIZED = f"this model file is too large: the limit is {MAX_BYTES // 10**6} MB, unpacked"
 
 
+class MissingPart(Refusal):
+    """A model file names a part of the user's own that is not defined."""
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """The fields from `classes` to `image_shape` mean what they do in `Dataset`."""
@@ -69,6 +75,15 @@ class Model:
     image_shape: tuple[int, ...] = ()
     own_data: bool = False  # it learnt from a caller's arrays, which the config cannot make again
     step: int | None = None  # where the run was paused or stopped early, if it was
+    redefined: str = ""  # an own part that would now train otherwise than it did for this file
+
+    def __repr__(self) -> str:
+        config, layers = self.config, layers_text(self.network.sizes, len(self.config.conv))
+        data = "arrays of your own" if self.own_data else config.source.label
+        classes = f"{len(self.classes)} classes" if self.classes else "regression"
+        parts = ", ".join(f"{kind} {getattr(config, kind)}" for kind in PARTS)
+        steps = config.steps if self.step is None else self.step
+        return f"<Model: a {layers} network for {data} ({classes})\n {parts}, {steps:,} steps>"
 
     def __post_init__(self) -> None:
         if not self.own_data:
@@ -106,6 +121,12 @@ class Model:
         """Files and scripts rebuild a network from its settings, so those must describe it."""
         config, network = self.config, self.network
         usual = usual_layers(len(config.widths) + 1, len(config.conv))
+        if config.maths is not BUILT_IN:
+            names = ", ".join(own.name for _, own in getattr(config, "functions", ()))
+            raise Refusal(
+                f"this model cannot be {verb}: it was trained with {names}, and only an "
+                "activation function, a loss function or an optimizer of your own can be"
+            )
         if with_dropout(network.layers, 0) != usual:
             cause = "has layers of its own"
         elif (network.activation, network.sizes[1:-1]) != (config.activation, config.widths):
@@ -115,6 +136,14 @@ class Model:
         raise Refusal(
             f"this model cannot be {verb}: its network {cause}, which its settings do not describe"
         )
+
+    def check_repeatable(self) -> None:
+        """A script or a page trains the network again, and must arrive at this model."""
+        if self.redefined:
+            raise Refusal(
+                f"{self.redefined} has changed since this model was saved, so its training cannot "
+                "be repeated: restore the function, or train and save the model again"
+            )
 
     def inputs(self, x: Array) -> Array:
         """Rows like those of the data set's x_train, as the network takes them."""
@@ -189,16 +218,24 @@ def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
     return facts
 
 
+def _samples(model: Model, kind: str) -> Samples:
+    if kind == "activation" and not model.config.widths:  # it is never applied
+        return {}
+    return samples(kind, getattr(model.config, kind), model.network.sizes[-1])
+
+
 def model_bytes(model: Model) -> bytes:
     """The contents of a model's file."""
     model.check_described("saved")
     settings = {
         name: value
-        for name, value in dataclasses.asdict(model.config).items()
+        for name, value in ((name, getattr(model.config, name)) for name in SETTINGS)
         if name not in _LATER_SETTINGS or value != getattr(Config, name)
     }
     description = {"version": 2 if model.config.conv else 1, "settings": settings}
     description |= _checked_facts(vars(model), "this model cannot be saved")
+    if own := [kind for kind in PARTS if settings[kind] not in PARTS[kind].built_in]:
+        description["own_parts"] = {kind: _samples(model, kind) for kind in own}
     arrays: dict[str, Any] = {
         _DESCRIPTION: np.frombuffer(json.dumps(description).encode(), np.uint8)
     }
@@ -234,9 +271,17 @@ def load_model(source: str | os.PathLike[str] | bytes) -> Model:
     if not isinstance(source, bytes):
         with open(source, "rb") as file:
             source = file.read(MAX_BYTES + 1)
-    archive = _open_archive(source)
+    return read_model(source, own_names())
+
+
+def read_model(content: bytes, defined: Sequence[tuple[str, str]]) -> Model:
+    """As `load_model`, given `own_names()`, since a worker's tables do not list own parts."""
+    archive = _open_archive(content)
     description = _read_description(archive)
-    config = _read_config(description.get("settings"))
+    own = description.get("own_parts", {})
+    if not (isinstance(own, dict) and own.keys() <= PARTS.keys()):
+        raise Refusal(f"{_DAMAGED}: its own_parts entry is wrong")
+    config = _read_config(description.get("settings"), list(own), defined)
     facts = _checked_facts(description, _DAMAGED)
 
     layers = range(len(config.widths) + 1)
@@ -246,7 +291,25 @@ def load_model(source: str | os.PathLike[str] | bytes) -> Model:
     network = Network(weights, biases, config.activation, kinds)
     model = Model(config, network, **facts)
     _check_fit(model)
-    return model
+    return replace(model, redefined=_redefined(model, own))
+
+
+def _redefined(model: Model, saved: dict[str, Any]) -> str:
+    """The name of a part that now trains otherwise. One that also predicts otherwise is refused."""
+    found = ""
+    for kind in saved:
+        name, now = getattr(model.config, kind), _samples(model, kind)
+        try:
+            changes = differing(saved[kind], now)
+        except (TypeError, ValueError, OverflowError):
+            raise Refusal(f"{_DAMAGED}: its own_parts entry is wrong") from None
+        if "outputs" in changes:
+            raise Refusal(
+                f"the activation function {name} gives other outputs than it did when this model "
+                "was saved: restore the function, or train and save the model again"
+            )
+        found = str(name) if changes else found
+    return found
 
 
 def _open_archive(content: bytes) -> zipfile.ZipFile:
@@ -303,15 +366,28 @@ def _read_description(archive: zipfile.ZipFile) -> dict[str, Any]:
     return description
 
 
-def _read_config(settings: Any) -> Config:
+def _own_name(kind: str, name: Any, defined: Sequence[tuple[str, str]]) -> Any:
+    """The name that a file gives to an own part, pinned to its present definition."""
+    if (kind, name) in defined:
+        return defined[defined.index((kind, name))][1]
+    if not isinstance(name, str) or name in PARTS[kind].built_in:
+        return name
+    raise MissingPart(
+        f"this model needs your own {kind}, {quoted(name)}, and a model file holds no code: "
+        f"define that function under @glassnet.{kind} first, or give its file with --parts FILE.py"
+    )
+
+
+def _read_config(settings: Any, own: list[str], defined: Sequence[tuple[str, str]]) -> Config:
     if not isinstance(settings, dict):
         raise Refusal(f"{_DAMAGED}: it has no settings")
     if unknown := sorted(settings.keys() - SETTINGS.keys()):
         raise Refusal(
             f"this model file has a setting, {quoted(unknown[0])}, from a newer Glassnet: upgrade"
         )
+    names = {kind: _own_name(kind, settings.get(kind), defined) for kind in own}
     try:
-        return Config(**settings)
+        return Config(**settings | names).pinned()
     except Refusal as error:
         raise Refusal(f"{_DAMAGED}: its setting {error}") from None
 

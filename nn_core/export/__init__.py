@@ -14,6 +14,7 @@ from .code import Code
 from .copying import check_names
 from .examples import images_file, images_name, write_curve, write_images, write_points
 from .learning import write_network, write_settings, write_training
+from .own_parts import write_own_parts
 from .results import write_results
 
 __all__ = ["SCRIPT_NAME", "export_files", "script"]
@@ -25,6 +26,7 @@ _THREADED = 8000  # multiplications in one product, past which BLAS may split it
 def settings_and_data(model: Model) -> Code:
     """The start of every script: its settings and its data."""
     model.check_described("exported")
+    model.check_repeatable()
     is_table = model.config.source.kind == "table"
     if model.own_data or (is_table and model.preparation is None):
         raise Refusal(
@@ -64,6 +66,7 @@ def script(model: Model, reveal: bool = True) -> str:
     write_training(code, model)
     write_results(code, model, reveal)
     check_names(code)
+    write_own_parts(code, model)
     is_large = any(config.batch_size * left * right > _THREADED for left, right in pairwise(sizes))
     return code.source(f"{title(model)}, from scratch.", one_thread=is_large or bool(config.conv))
 

@@ -60,6 +60,11 @@ class Code:
         self.gap()
         self.add(f"# ---- {title} ----")
 
+    def insert(self, other: "Code", before: str) -> None:
+        """Put another's lines before the section with that title."""
+        at = self._lines.index(f"# ---- {before} ----")
+        self._lines[at:at] = other._lines
+
     def listing(
         self,
         before: str,

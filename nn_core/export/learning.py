@@ -51,7 +51,7 @@ def in_training(model: Model) -> Network:
 
 
 def loss_name(model: Model) -> str:
-    return model.config.loss if model.classes else "squared"
+    return (model.config if model.classes else model.config.for_regression()).loss
 
 
 def _pull(config: Config, layer: str) -> str:
@@ -120,7 +120,10 @@ def write_network(code: Code, model: Model) -> None:
         _write_layered_passes(code, config)
     else:
         _write_passes(code, config)
-    copy_function(code, LOSSES[loss_name(model)].function, "measure")
+    if LOSSES[loss_name(model)].own:
+        code.define("def measure(scores, targets):\n    return own_loss(scores, targets)")
+    else:
+        copy_function(code, LOSSES[loss_name(model)].function, "measure")
 
 
 def write_start(code: Code, config: Config, shapes: str) -> None:
@@ -145,7 +148,9 @@ def _write_passes(code: Code, config: Config) -> None:
         return f"values[{inputs}] @ weights[{layer}]" + f" + biases[{layer}]" * config.bias
 
     activation, outputs, slope = ACTIVATIONS[config.activation], "", ""
-    if config.hidden:
+    if activation.own:
+        outputs, slope = "activate(sums)[0]", "activate(sums)[1]"
+    elif config.hidden:
         outputs = call(code, activation.apply, "sums")
         slope = call(code, activation.slope, "sums" if activation.needs_sums else "values[layer]")
     code.define(f'''
@@ -174,8 +179,10 @@ def _write_passes(code: Code, config: Config) -> None:
 def _write_layers(code: Code, model: Model) -> None:
     config, network = model.config, in_training(model)
     activation = ACTIVATIONS[config.activation]
-    apply = copy_function(code, activation.apply)
-    slope = call(code, activation.slope, "sums" if activation.needs_sums else "outputs")
+    apply, slope = "lambda sums: activate(sums)[0]", "activate(sums)[1]"
+    if not activation.own:
+        apply = copy_function(code, activation.apply)
+        slope = call(code, activation.slope, "sums" if activation.needs_sums else "outputs")
     copy_name(code, layers, "FixedLayer")
     copy_name(code, layers, "Layer")
     if config.dropouts:
@@ -272,8 +279,9 @@ def write_training(code: Code, model: Model) -> None:
     write_augmentation(code, config)
     if config.hand:
         _write_hand(code, config)
-    is_plain = optimizer.function is gradient_descent
-    optimize = "" if is_plain else copy_function(code, optimizer.function)
+    optimize = "optimize" if optimizer.own else ""
+    if not optimizer.own and optimizer.function is not gradient_descent:
+        optimize = copy_function(code, optimizer.function)
     given = ", ".join(["gradient, memory[n], step", *map(str.upper, optimizer.settings)])
     rate = write_schedules(code, config)
     code.add(f"""

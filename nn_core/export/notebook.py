@@ -13,10 +13,13 @@ from ..datasets import class_targets
 from ..losses import LOSSES, cross_entropy
 from ..model import Model
 from ..network import forward, retraced
+from ..own.checking import mistake_in
+from ..refusal import Refusal
 from . import checks, script
 from .code import Code, parsed
 from .copying import copy_module
 from .learning import has_l2, in_training, is_layered, loss_name
+from .own_parts import SECTION, own_functions
 
 _EXAMPLES = 4  # in a check
 
@@ -26,6 +29,9 @@ Cell = tuple[str, str]  # "markdown" or "code", and its source
 def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
     """The contents of an .ipynb file: the exercise, or its solution."""
     source = script(model, reveal)
+    for kind in sorted(own_functions(model).keys() - {"optimizer"}):
+        if mistake := mistake_in(kind, getattr(model.config, kind), not model.classes):
+            raise Refusal(f"no answer could pass this notebook's checks. {mistake}")
     opening, *parts = re.split(r"^# ---- (.+) ----\n", source, flags=re.MULTILINE)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
     title, _, needs = (ast.get_docstring(parsed(opening)) or "").partition("\n\n")
@@ -34,6 +40,7 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
     checking = Code()
     copy_module(checking, checks)
     work = "This is the solution: it has" if solved else "Your part is to write"
+    own = ("markdown", "## Functions that are provided"), ("code", sections.get(SECTION, ""))
     cells: list[Cell] = [
         (
             "markdown",
@@ -50,6 +57,7 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
         ("markdown", "## Settings and data"),
         ("code", sections["Settings"]),
         ("code", sections["The data"]),
+        *(own if SECTION in sections else ()),
         ("markdown", "## Initialization"),
         ("code", given),
         ("markdown", "## The checks\n\nRun this cell. You need not read it."),
@@ -122,12 +130,17 @@ def _tasks(model: Model) -> dict[str, str]:
             r"$\delta W^T$."
         ) + r" The gradient of its biases is the sum of the rows of $\delta$." * config.bias
     if config.widths and not is_layered(config):
-        sums += f" A hidden layer then applies the activation function, `h = {activation.formula}`."
+        formula, slope = activation.formula, activation.slope_formula
+        if activation.own:
+            formula, slope = "activate(z)[0]", "activate(z)[1]"
+        sums += f" A hidden layer then applies the activation function, `h = {formula}`."
         back += " To go back through the activation function, multiply by its derivative: "
-        back += f"`{activation.slope_formula}`."
+        back += f"`{slope}`."
         back += " `values` does not hold `z`, so work it out again." * activation.needs_sums
     term = f"`{loss.formula}`"
-    if loss.function is not cross_entropy:
+    if loss.own:
+        term = f"that of {loss.own.name}. `own_loss(scores, targets)` calls it for a whole batch"
+    elif loss.function is not cross_entropy:
         term += ", added up over its scores"
     if loss.probability:
         term += f", where `p = {loss.probability[1]}`"

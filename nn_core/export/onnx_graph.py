@@ -18,9 +18,11 @@ from ..pooling import POOLING
 from ..refusal import Refusal
 from ..runs.scoring import class_scores
 from ..tracing import OPERATIONS, traced
+from .own_formula import outputs_of
 
 NO_ONNX = "ONNX needs Glassnet's optional extra, onnx, which is not installed: pip install onnx"
 OPSET, IR_VERSION = 17, 8  # old enough for any runtime since 2022
+_TYPES = 1, 9  # ONNX's numbers for float32 and bool
 
 
 class _Graph:
@@ -48,8 +50,14 @@ class _Graph:
             raise Refusal(f"ONNX has no operators for what {function.__name__} does")
         for name, *given in formula:
             given = [values[int(each)] if isinstance(each, str) else each for each in given]
-            values.append(self.add(OPERATIONS[name], *given))
-        return values[-1]
+            kinds = [name == "where" and at == 0 for at in range(len(given))]
+            values.append(self.add(OPERATIONS[name], *map(self._cast, given, kinds)))
+        return str(self._cast(values[-1], False))
+
+    def _cast(self, value: Any, to_truth: bool) -> Any:
+        """NumPy does arithmetic with the result of a comparison, but ONNX must convert it first."""
+        is_truth = str(value).startswith(("greater", "less"))
+        return value if is_truth == to_truth else self.add("Cast", value, to=_TYPES[to_truth])
 
 
 def onnx_bytes(model: Model) -> bytes:
@@ -126,6 +134,28 @@ def _has_operator(activation: Activation) -> bool:
     return False
 
 
+def _traceable(activation: Activation) -> Callable[..., Any]:
+    """What to follow. A user's function is refused unless the operators give its own outputs."""
+    from onnx import helper
+    from onnx.reference import ReferenceEvaluator
+
+    if not activation.own:
+        return activation.apply
+    function, graph = outputs_of(activation.own), _Graph()
+    sums = np.linspace(-20, 20, 401, dtype=np.float32)
+    last = graph.follow(function, "z")
+    values: dict[str, Any] = {"z": sums} | graph.constants
+    with np.errstate(all="ignore"):
+        for kind, ins, out, more in graph.nodes:
+            given = {name: values[name] for name in ins}
+            (values[out],) = ReferenceEvaluator(helper.make_node(kind, ins, [out], **more)).run(
+                None, given
+            )
+        if not np.allclose(values[last], activation.apply(sums), atol=1e-5):
+            raise Refusal(f"ONNX has no operators for what {function.__name__} does")
+    return function
+
+
 def _layers(graph: _Graph, model: Model, value: str) -> str:
     network = model.network
     activation = ACTIVATIONS[network.activation]
@@ -149,5 +179,5 @@ def _layers(graph: _Graph, model: Model, value: str) -> str:
             ((operator, attributes),) = activation.onnx.items()
             value = graph.add(operator, value, **attributes)
         elif layer is ACTIVATION:
-            value = graph.follow(activation.apply, value)
+            value = graph.follow(_traceable(activation), value)
     return value

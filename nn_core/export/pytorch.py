@@ -23,6 +23,7 @@ from .learning import (
     write_start,
     write_targets,
 )
+from .own_parts import write_own_parts
 from .results import write_test
 
 
@@ -30,7 +31,12 @@ def torch_script(model: Model, reveal: bool = True) -> str:
     """Python source that trains the same network, with the same initial weights and batches."""
     config, code = model.config, settings_and_data(model)
     parts = ACTIVATIONS[config.activation], LOSSES[loss_name(model)], OPTIMIZERS[config.optimizer]
-    if lacking := [part.label for part in parts if not part.torch]:
+    if own := parts[-1].own:
+        raise Refusal(
+            f"a PyTorch script cannot hold your optimizer, {own.name}, which is written for "
+            "NumPy's arrays: export the NumPy script instead"
+        )
+    if lacking := [part.label for part in parts if not (part.torch or part.own)]:
         raise Refusal(
             f"a PyTorch script cannot be written: {lacking[0]} has no `torch` in its record"
         )
@@ -41,6 +47,7 @@ def torch_script(model: Model, reveal: bool = True) -> str:
     _write_start(code, config)
     _write_training(code, model)
     _write_result(code, model, reveal)
+    write_own_parts(code, model)
     lines = [f"{title(model)}, in PyTorch.", "", "Not carried over from the run:"]
     lines.append("- the last digits: PyTorch rounds differently, which adds up in a long run")
     if drops(config):
@@ -53,6 +60,21 @@ def _write_activation(code: Code, config: Config) -> str:
     torch = ACTIVATIONS[config.activation].torch
     if torch.startswith("nn.") or not config.widths:
         return torch
+    if ACTIVATIONS[config.activation].own:
+        torch = "OwnActivation.apply"
+        code.define('''
+            class OwnActivation(torch.autograd.Function):
+                """Your NumPy function. Backpropagation uses the slopes that it returns."""
+
+                @staticmethod
+                def forward(context, sums):
+                    outputs, context.slopes = map(torch.tensor, activate(sums.detach().numpy()))
+                    return outputs
+
+                @staticmethod
+                def backward(context, slope):
+                    return slope * context.slopes
+            ''')
     code.define(f"""
         class Activation(nn.Module):
             def forward(self, sums):
@@ -147,10 +169,17 @@ def _write_training(code: Code, model: Model) -> None:
     each = "for layer in layers" + " + norms" * config.is_normalised
     l2, l1, eps = has_l2(config), config.l1, optimizer.torch_epsilon
     rate_varies = config.decay != "none" or config.changes
+    if LOSSES[loss_name(model)].own:
+        code.define('''
+            def measure(scores, wanted):
+                """Your NumPy loss function. Backpropagation begins with the slope it returns."""
+                loss, slope = own_loss(scores.detach().numpy(), wanted.numpy())
+                return float(loss) + ((scores - scores.detach()) * torch.tensor(slope)).sum()
+            ''')
     with training_loop(code, model, "loss.item()") as inputs:
         learning = f"""
             scores, wanted = model(torch.tensor({inputs})), torch.tensor(targets[rows])
-            loss = {LOSSES[loss_name(model)].torch}
+            loss = {LOSSES[loss_name(model)].torch or "measure(scores, wanted)"}
             penalty = L2 / 2 * sum(layer.weight.square().sum() {each})  {only_if(l2)}
             penalty {"+=" if l2 else "="} L1 * sum(layer.weight.abs().sum() {each})  {only_if(l1)}
             optimizer.param_groups[0]["lr"] = {rate}  {only_if(rate_varies)}

@@ -4,14 +4,22 @@ Only a file named on the command line, or the editor of the browser that Python 
 """
 
 import linecache
+import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib import invalidate_caches
+from importlib.util import decode_source
+from pathlib import Path
 from typing import Any
 
 from ..config import PARTS
+from ..parts import Pinned
+from .checking import mistake_in
 from .functions import SOURCE, OwnFunction, PartError, Source, blamed
+from .slips import PartWarning
 
 Records = dict[str, dict[str, Any]]  # by kind, then by name, in the order of their definitions
 
@@ -45,27 +53,92 @@ def _collecting(found: Records) -> Iterator[None]:
             parts.update(before[kind])
 
 
+def read_source(path: Path) -> Source:
+    """A file's text, decoded as Python itself would decode it."""
+    content = path.read_bytes()
+    try:
+        return Source(path.name, decode_source(content), str(path.resolve().parent))
+    except (SyntaxError, ValueError, LookupError):
+        raise PartError(path.name, None, "it cannot be read as text: save it as UTF-8") from None
+
+
+@contextmanager
+def _beside(source: Source, names: dict[str, Any]) -> Iterator[None]:
+    """Let a file import Glassnet and the modules beside it. Its next version reads those afresh."""
+    if not source.folder:
+        yield
+        return
+    names["__file__"] = str(Path(source.folder, source.file))
+    sys.modules.setdefault("glassnet", sys.modules["nn_core"])
+    sys.path += [source.folder] * (source.folder not in sys.path)  # last, so it hides no package
+    invalidate_caches()
+    before = set(sys.modules)
+    try:
+        with warnings.catch_warnings(action="ignore", category=PartWarning):
+            yield
+    finally:
+        for name in sys.modules.keys() - before:
+            if Path(source.folder, f"{name}.py").is_file():
+                del sys.modules[name]
+
+
 def run_source(source: Source, printer: Callable[..., None] = print) -> Evaluated:
     """Run the code. Any error in it is raised as a `PartError`, with its line."""
     names, found = {"__name__": "my_parts", SOURCE: source, "print": printer}, Records()
     linecache.cache[source.file] = (0, None, source.text.splitlines(keepends=True), source.file)
     try:
-        with _collecting(found):
+        with _collecting(found), _beside(source, names):
             # A browser's Python runs with -OO, which would drop the user's asserts.
             exec(compile(source.text, source.file, "exec", dont_inherit=True, optimize=0), names)
     except (Exception, SystemExit) as error:
         raise blamed(error, source.file, source.file) from error
+    for own in (record.own for records in found.values() for record in records.values()):
+        own.source, own.digest = source, source.digest  # a module that it imports may define one
     return Evaluated(source, names, found)
 
 
 evaluated = lru_cache(maxsize=16)(run_source)
 
 
-def install(code: Evaluated, earlier: Evaluated | None = None) -> None:
-    """List the code's parts in the engine's tables, in place of those of its `earlier` version."""
+def _named(code: Evaluated) -> list[tuple[str, Pinned]]:
+    """The kind and name of each part. Code that defines none is refused."""
     if not any(code.parts.values()):
         advice = "put @glassnet.activation, @glassnet.loss or @glassnet.optimizer above a function"
         raise PartError(code.source.file, None, f"it defines no part: {advice}")
+    return [(kind, Pinned(*each)) for kind in PARTS for each in code.parts[kind].items()]
+
+
+def _mistake(kind: str, name: str) -> str:
+    try:
+        return mistake_in(kind, name)
+    except PartError as error:
+        try:  # a loss function may be meant for regression alone
+            return mistake_in(kind, name, is_regression=True)
+        except PartError:
+            raise error from None
+
+
+def tried(code: Evaluated) -> list[str]:
+    """Call every part, and list any wrong slopes. One that cannot run raises `PartError`."""
+    return list(filter(None, (_mistake(*part) for part in _named(code))))
+
+
+def renamings(code: Evaluated) -> list[str]:
+    return [
+        f'{name.record.own.name} is the name of a built-in part, so yours is called "{name}".'
+        for _, name in _named(code)
+        if name != name.record.own.name
+    ]
+
+
+def uninstall(code: Evaluated) -> None:
+    for kind, name in _named(code):
+        PARTS[kind].pop(name, None)
+
+
+def install(code: Evaluated, earlier: Evaluated | None = None) -> None:
+    """List the code's parts in the engine's tables, in place of those of its `earlier` version."""
+    _named(code)
     for kind, parts in PARTS.items():
         parts.update(code.parts[kind])
         for name in earlier.parts[kind].keys() - code.parts[kind].keys() if earlier else ():

@@ -1,6 +1,7 @@
 """A user's function as the engine holds it, and the errors that it can cause."""
 
 import hashlib
+import linecache
 import os
 import traceback
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from ..refusal import Refusal
+from .uses import fingerprints
 
 SOURCE = "__glassnet_source__"  # the global in which code that is run from text finds its `Source`
 
@@ -17,6 +19,7 @@ class Source(NamedTuple):
 
     file: str
     text: str
+    folder: str = ""  # where a file is, so that it can import the modules beside it
 
     @property
     def digest(self) -> str:
@@ -48,6 +51,14 @@ def blamed(error: BaseException, file: str, label: str, line: int | None = None)
     return PartError(label, lines[-1] if lines else line, text.strip()[:1000])
 
 
+def module_text(function: Callable[..., Any]) -> str:
+    """The text of the file or notebook cell that defines a function, or "" if Python lacks it."""
+    if source := function.__globals__.get(SOURCE):
+        return str(source.text)
+    linecache.checkcache(function.__code__.co_filename)
+    return "".join(linecache.getlines(function.__code__.co_filename, function.__globals__))
+
+
 class OwnFunction:
     """One definition of a user's function. Two are equal if they come from the same code."""
 
@@ -56,6 +67,9 @@ class OwnFunction:
         self.source: Source | None = function.__globals__.get(SOURCE)
         # Any other function may read variables that change unseen, so no two count as the same.
         self.digest = digest or (self.source.digest if self.source else os.urandom(6).hex())
+        # An export needs these as they are now, before a file is edited or a cell is run again.
+        self.text = module_text(function)
+        self.fingerprints = {} if self.source else fingerprints(function)
 
     def __call__(self, *arguments: Any) -> Any:
         try:
@@ -68,7 +82,9 @@ class OwnFunction:
 
     @property
     def _file(self) -> str:
-        return self.source.file if self.source else ""
+        """The source's name, or that of a module beside it which defines the function."""
+        file, source = self.function.__code__.co_filename, self.source
+        return "" if not source else file if file == source.file else os.path.basename(file)
 
     def mistake(self, text: str) -> PartError:
         """An error in what the function returns, placed at its first line."""

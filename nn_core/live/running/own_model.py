@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from nn_core.config import ceilings
 from nn_core.config.kinds import SettingError
 from nn_core.live.address.place import Place
 from nn_core.live.address.recipe import Recipe, TableChoice
 from nn_core.live.work.host import Host
-from nn_core.model import Model, load_model
+from nn_core.model import MissingPart, Model, read_model
+from nn_core.own.samples import own_names
 from nn_core.refusal import Refusal
 
 _MEMORY = 130_000_000  # the arrays of the largest model, unpacked and then sent back
@@ -38,16 +40,25 @@ def _choice(model: Model) -> TableChoice:
     )
 
 
-def _load(content: bytes) -> tuple[Model, TableChoice]:
-    model = load_model(content)
+def _load(content: bytes, *defined: tuple[str, str]) -> tuple[Model, TableChoice] | str:
+    """The model, or else a sentence on the own part that it needs."""
+    try:
+        model = read_model(content, defined)
+    except MissingPart as error:
+        return str(error)
     return model, _choice(model)
 
 
 async def _opened(host: Host, token: str, digest: str) -> tuple[Model, TableChoice, str]:
     upload, name = host.uploads.get(token, digest, "model")
-    model, choice = await host.opened(upload, min(_MEMORY, 200 * upload.length), _load)
-    upload.let_go()  # the model is all that is needed of it
-    return model, choice, name
+    opened = partial(host.opened, upload, min(_MEMORY, 200 * upload.length), _load)
+    if isinstance(found := await opened(), str):
+        found = await opened(*own_names())  # again whenever their code changes
+    else:
+        upload.let_go()  # the model is all that is needed of it
+    if isinstance(found, str):
+        raise Refusal(found)
+    return *found, name
 
 
 async def model_of(host: Host, token: str, digest: str) -> tuple[Model, str]:
