@@ -29,10 +29,16 @@ def stuck_nodes(outputs: Array, activation: str) -> int:
     """How many of a hidden layer's nodes are dead (ReLU) or saturated (sigmoid and tanh)."""
     record = ACTIVATIONS[activation]
     if record.can_die:
-        return int((outputs.max(axis=0) == 0).sum())
-    if not record.limits or record.needs_sums:
+        return int((~outputs.any(axis=0)).sum())
+    if not record.limits:
         return 0
-    is_flat = record.slope(outputs) < FLAT * record.steepest
+    if record.needs_sums:  # so look up the slope at which it gives each output
+        sums = np.sinh(np.linspace(-6, 6, 2001))
+        order = np.argsort(known := record.apply(sums))
+        slopes = np.interp(outputs, known[order], np.abs(record.slope(sums))[order])
+    else:
+        slopes = record.slope(outputs)
+    is_flat = slopes < FLAT * record.steepest
     return int((is_flat.mean(axis=0) >= MOSTLY).sum())
 
 

@@ -11,10 +11,13 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array
-from ..config import Config
+from ..config import PARTS, Config
+from ..config.maths import BUILT_IN
 from ..datasets import FEATURES
 from ..losses import LOSSES
 from ..network import backward, forward
+from ..own.checking import check_gradients, mistake_in
+from ..refusal import Refusal
 from .anatomy import gradient_sizes
 from .explanations import silent_nodes
 from .fitting import Run
@@ -29,6 +32,7 @@ from .remedies import (
     rates_used,
     raw_pixel_factor,
     rounded,
+    sets_own_scale,
     shrinks_gradients,
     usual_rate,
     wider,
@@ -49,20 +53,45 @@ def _even_loss(run: Run) -> float:
     return float(LOSSES[run.config.loss](np.zeros_like(targets), targets)[0])
 
 
+def _is_under(loss: float, share: float, other: float) -> bool:
+    """Whether one loss is under a share of another. A user's own loss may be negative."""
+    return loss < (share if other >= 0 else 2 - share) * other
+
+
+def wrong_slope(run: Run) -> Finding | None:
+    """An own part that fails the gradient check. No change of settings would mend that."""
+    config = run.config
+    kinds = [kind for kind in PARTS if getattr(config, kind) not in PARTS[kind].built_in]
+    kinds = [kind for kind in kinds if config.widths or kind != "activation"]
+    said = {kind: mistake_in(kind, getattr(config, kind), not run.data.classes) for kind in kinds}
+    if config.maths is not BUILT_IN and not any(said.values()):
+        try:
+            check_gradients(config)
+        except Refusal as error:
+            said["backpropagation"] = str(error)
+    if not (wrong := [kind for kind in said if said[kind]]):
+        return None
+    title = "Wrong direction" if wrong == ["optimizer"] else "Wrong slope"
+    return found("wrong_slope", " ".join(said[kind] for kind in wrong), title=title)
+
+
 def jumpiness(run: Run) -> float:
     """The median change in the loss late in the run, relative to the loss of a blind guess."""
     late = _late_losses(run, 0.25)
     if len(late) < 8:
         return 0.0
     changes = np.diff(late)
-    return float(np.median(np.abs(changes)) * (changes.max() > 0) / (_even_loss(run) + 1e-9))
+    scale = _even_loss(run)
+    if LOSSES[run.config.loss].own:  # which need not be 0 at its best, nor above 0 for a guess
+        scale = max(abs(scale), float(np.ptp(_late_losses(run, 0))))
+    return float(np.median(np.abs(changes)) * (changes.max() > 0) / (scale + 1e-9))
 
 
 def blew_up(run: Run) -> bool:
     """Whether the loss overflowed, or ended far above both its start and its middle."""
     first, last = run.history[0].train_loss, run.history[-1].train_loss
     middle = run.history[len(run.history) // 2].train_loss
-    return run.diverged_at is not None or last > 10 * max(first, middle, 0.1)
+    return run.diverged_at is not None or last > 10 * max(abs(first), abs(middle), 0.1)
 
 
 def _examples(run: Run) -> tuple[Array, Array]:
@@ -98,6 +127,11 @@ def diverged(run: Run, config: Config, standard: Standard) -> Finding | None:
         title, last = f"Diverged at step {run.diverged_at:,}", math.inf
     why = f"The loss went from {number(first)} to {number(last)}. The learning rate is too high: "
     why += "each update overshoots the minimum by more than the one before."
+    if config.has_own_code:
+        why = f"The loss began at {number(first)}, and " if math.isfinite(first) else "The loss "
+        why += "became huge or not a number. " if math.isinf(last) else f"ends at {number(last)}. "
+        why += "The learning rate may be too high, or a function of your own may go wrong for "
+        why += "some values, as exp does for large ones and log does for 0."
     return lower_rate("diverged", why, config, title)
 
 
@@ -148,18 +182,20 @@ def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
                 f"In layer {layer}, {silent} of {width} {kind} output 0 for every example checked, "
             )
             why += "so they get no gradient to learn from."
-            return found("dead", why, "Use leaky ReLU", "Dead ReLUs", activation="leaky_relu")
+            title = "Dead nodes" if ACTIVATIONS[config.activation].own else "Dead ReLUs"
+            return found("dead", why, "Use leaky ReLU", title, activation="leaky_relu")
     return None
 
 
 def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
     usual, late = usual_rate(config), _late_losses(run, 0.25)
     same_steps = config.pixels == run.config.pixels
-    if same_steps and rates_used(config)[-1] >= 3 * usual and jumpiness(run) >= 0.025:
+    is_own = bool(sets_own_scale(config))
+    if same_steps and (is_own or rates_used(config)[-1] >= 3 * usual) and jumpiness(run) >= 0.025:
         why = f"The loss still jumps between {number(late.min())} and {number(late.max())}: "
-        why += "the learning rate is too high for it to settle."
+        why += f"the learning rate {'may be' if is_own else 'is'} too high for it to settle."
         return lower_rate("oscillating", why, config, "Oscillating loss")
-    if max(rates_used(config)) >= 8 * usual:
+    if max(rates_used(config)) >= 8 * usual and not is_own:
         times = max(rates_used(config)) / usual
         why = f"The learning rate is {times:,.0f} times the usual one for these settings."
         return lower_rate("big_steps", why, config, "Learning rate too high")
@@ -169,11 +205,13 @@ def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
 def penalised(run: Run, config: Config, standard: Standard) -> Finding | None:
     size = 255**2 if config.pixels == "raw" and raw_pixel_factor(config) > 1 else 1
     heavy = last_lambda(config) / size >= 0.02 or config.l1 >= 0.005
-    felt = standard.scores.penalty > 0.15 * standard.scores.train_loss
-    if blew_up(run) or not (heavy or (felt and config.init == "auto")):
+    felt = standard.scores.penalty > 0.15 * abs(standard.scores.train_loss)
+    is_own = LOSSES[config.loss].own  # then lambda's size says nothing by itself
+    if blew_up(run) or not ((heavy and (felt or not is_own)) or (felt and config.init == "auto")):
         return None
     fix = {name: 0.0 for name, value in (("l2", last_lambda(config)), ("l1", config.l1)) if value}
-    why = "The regularisation penalty keeps the weights too small to fit the data."
+    keeps = "may keep" if is_own else "keeps"
+    why = f"The regularisation penalty {keeps} the weights too small to fit the data."
     return Finding("underfitting", "Underfitting", why, "Remove the penalty", fix)
 
 
@@ -273,7 +311,7 @@ def deep_sigmoids(run: Run, config: Config, standard: Standard) -> Finding | Non
 
 def bad_start(run: Run, config: Config, standard: Standard) -> Finding | None:
     first, even = run.history[0].train_loss, _even_loss(run)
-    if config.init != "auto" and first > 3 * even:
+    if config.init != "auto" and first > 3 * even > 0:
         why = f"The initial weights gave a loss of {number(first)}, "
         why += f"where all-zero weights would give {number(even)}."
     elif config.init in ("small", "large") and config.widths:
@@ -297,7 +335,7 @@ def small_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
     usual = usual_rate(config)
     if blew_up(run) and config.pixels == run.config.pixels:
         return None
-    if rates_used(config)[-1] >= usual * min(0.4, 1000 / config.steps):
+    if sets_own_scale(config) or rates_used(config)[-1] >= usual * min(0.4, 1000 / config.steps):
         return None
     advice = f"Raise the learning rate to {number(rounded(usual))}"
     why = "Each update changes the weights too little for training to finish in time."
@@ -343,7 +381,8 @@ def harmed_by_hand(run: Run) -> Finding | None:
     if run.diverged_at is not None or (run.kept is not run.snapshot and not blew_up(run)):
         return None
     for before, after in pairwise(run.history):
-        stays_higher = min(after.train_loss, last.train_loss) > 1.1 * before.train_loss
+        lowest = min(after.train_loss, last.train_loss)
+        stays_higher = lowest > before.train_loss + 0.1 * abs(before.train_loss)
         if after.step in edited and stays_higher:
             why = f"A weight set by hand at step {after.step:,} raised the training loss from "
             why += f"{number(before.train_loss)} to {number(after.train_loss)}"
@@ -359,7 +398,7 @@ def setback(run: Run, standard: Standard) -> Finding | None:
     last = run.history[-1]
     if not best.train_accuracy - last.train_accuracy > 0.7 * standard.slack:
         return None
-    if run.kept is not run.snapshot or not best.train_loss < 0.9 * last.train_loss:
+    if run.kept is not run.snapshot or not _is_under(best.train_loss, 0.9, last.train_loss):
         return None
     why = f"The training loss was {number(best.train_loss)} at step {best.step:,}, "
     why += f"but ends at {number(last.train_loss)}."
@@ -374,5 +413,9 @@ def stalled(run: Run) -> Finding:
     """A run that scores too low, although no particular cause was found."""
     middle, last = _late_losses(run, 0.45)[[0, -1]]
     why = f"In the second half of the run the loss went from {number(middle)} to {number(last)}."
-    name, title = ("too_slow", "Learning slowly") if last < 0.9 * middle else ("stuck", "Stuck")
+    is_falling = _is_under(last, 0.9, middle)
+    name, title = ("too_slow", "Learning slowly") if is_falling else ("stuck", "Stuck")
+    if own := sets_own_scale(run.config):
+        why += f" The best learning rate depends on {own}, so try a sweep of learning rates."
+        return found(name, why, title=title)
     return Finding(name, title, why, *last_resort(run.config))

@@ -78,7 +78,7 @@ def _overfitting(run: Run, held: Standard) -> Finding | None:
     scores = held.scores
     gap = scores.train_accuracy - scores.test_accuracy
     lowest = min(run.history, key=lambda each: each.test_loss)
-    rose = run.history[-1].test_loss > 1.1 * lowest.test_loss + 0.02
+    rose = run.history[-1].test_loss > lowest.test_loss + 0.1 * abs(lowest.test_loss) + 0.02
     if held.falls_short:  # does the gap explain most of the shortfall?
         is_wide = gap > max(held.slack, 0.6 * (held.level.par - held.score))
     else:
@@ -145,7 +145,8 @@ def diagnose(run: Run) -> Finding | None:
     """The main thing wrong with a finished run, or None. Causes are tried before symptoms."""
     run = run.without_test()
     held = standard(run)
-    if (causes.blew_up(run) or held.falls_short) and (finding := causes.harmed_by_hand(run)):
+    has_failed = causes.blew_up(run) or held.falls_short
+    if has_failed and (finding := causes.wrong_slope(run) or causes.harmed_by_hand(run)):
         return finding
     if causes.blew_up(run):
         return _obstacles(run, held)
@@ -153,7 +154,10 @@ def diagnose(run: Run) -> Finding | None:
         return None
     if finding := _no_signal(run, held):
         return finding
-    return _falling_short(run, held) if held.falls_short else _despite_score(run, held)
+    if held.falls_short:
+        return _falling_short(run, held)
+    finding = _despite_score(run, held)
+    return finding and (causes.wrong_slope(run) or finding)
 
 
 @np.errstate(all="ignore")
@@ -177,6 +181,8 @@ def clean_bill(run: Run) -> tuple[str, str]:
         said += f"With this much noise, about {_shown(run, held.level.best)} is the best possible."
     else:
         said += f"For comparison, {_best(run, held)}."
+    if mistake := causes.wrong_slope(run):
+        return mistake.title, f"{mistake.evidence} {said}"
     if held.rows < ENOUGH_ROWS:
         return "Too few examples to judge", said
     return HEALTHY if held.score > held.guess + held.luck else "Close to guessing", said

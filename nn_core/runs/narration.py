@@ -18,7 +18,7 @@ CHANGE = 0.03  # a loss that moves by less than this share of itself has hardly 
 def _figure(loss: float) -> str:
     """Three significant figures, as in the readout beside the sentence."""
     rounded = float(f"{loss:.3g}")
-    return f"{rounded:g}" if rounded and not 1e-6 <= rounded < 1e7 else significant(loss, 3)
+    return f"{rounded:g}" if rounded and not 1e-6 <= abs(rounded) < 1e7 else significant(loss, 3)
 
 
 def initial_weights(config: Config) -> str:
@@ -47,10 +47,10 @@ def narrate(history: Sequence[Scores], at: int, frames: int, weights: str) -> st
     earlier = history[max(at - LOOK_BACK, 0)]
     then, since = earlier.train_loss, f"at step {earlier.step:,}"
     figures = f"from {_figure(then)} {since} to {_figure(now)} now"
-    if now < then * (1 - CHANGE):
+    if now < then - CHANGE * abs(then):
         more = "as the steps adjust the weights" if now < first else "but began lower still"
         return f"The training loss has fallen {figures}, {more}."
-    if now > then * (1 + CHANGE):
+    if now > then + CHANGE * abs(then):
         return f"The training loss has risen {figures}, so the fit has become worse."
     level = f"The training loss is {_figure(now)}, about what it was {since}."
     return f"{level} It began at {_figure(first)}."

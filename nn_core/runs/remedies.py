@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,13 @@ class Finding:
     advice: str  # what the fix does, short enough for a button; empty if no setting should help
     fix: dict[str, Any]  # settings to change
 
+    def __repr__(self) -> str:
+        fix = ", ".join(f"{name}={value!r}" for name, value in self.fix.items())
+        advice = f"\n {self.advice}: {fix}" if fix else ""
+        return (
+            f"<Finding: {self.title}\n {fill(self.evidence, 100, subsequent_indent=' ')}{advice}>"
+        )
+
     def apply(self, config: Config) -> Config:
         overruled = {"changes": ()} if {"learning_rate", "l2"} & set(self.fix) else {}
         return config.varied(**{"off": (), **overruled, **self.fix})
@@ -38,6 +46,8 @@ def found(name: str, evidence: str, advice: str = "", title: str = "", **fix: An
 
 def number(value: float) -> str:
     """A number to two or three significant figures, with no exponent."""
+    if value < 0:  # as a user's own loss can be
+        return "below minus a trillion" if value <= -1e12 else f"−{number(-value)}"
     if value >= 1e12:
         return "over a trillion"
     if value >= 100:
@@ -73,6 +83,16 @@ def raw_pixel_factor(config: Config) -> int:
     return 255 if OPTIMIZERS[config.optimizer].is_adaptive else 255**2
 
 
+def sets_own_scale(config: Config) -> str:
+    """The name of an own part that decides how large a step is, so that no rate is usual; or ""."""
+    owns = [LOSSES[config.loss].own, OPTIMIZERS[config.optimizer].own]
+    owns += [own for _, own in getattr(config, "functions", ())]
+    activation = ACTIVATIONS[config.activation]
+    if config.widths and activation.own and not 0.1 < activation.steepest < 3:
+        owns.append(activation.own)
+    return next((own.name for own in owns if own), "")
+
+
 def usual_rate(config: Config) -> float:
     images = config.source.kind == "images"
     optimizer = OPTIMIZERS[config.optimizer]
@@ -80,7 +100,7 @@ def usual_rate(config: Config) -> float:
     if not optimizer.is_adaptive:
         rate /= LOSSES[config.loss].steepness[images]
         if shrinks_gradients(config) and config.loss != "squared":
-            rate /= ACTIVATIONS[config.activation].steepest
+            rate /= max(ACTIVATIONS[config.activation].steepest, 0.01)
     rate *= math.sqrt(min(1, config.batch_size / (50 if images else 10)))
     if config.pixels == "raw":
         rate /= raw_pixel_factor(config)
@@ -88,7 +108,8 @@ def usual_rate(config: Config) -> float:
 
 
 def lower_rate(name: str, evidence: str, config: Config, title: str = "") -> Finding:
-    rate = rounded(min(max(rates_used(config)) / 5, usual_rate(config)))
+    highest = max(rates_used(config))
+    rate = rounded(highest / 10 if sets_own_scale(config) else min(highest / 5, usual_rate(config)))
     advice = f"Lower the learning rate to {number(rate)}"
     return found(name, evidence, advice, title, learning_rate=rate)
 
