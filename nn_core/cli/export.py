@@ -14,6 +14,7 @@ from ..export.pytorch import torch_script
 from ..model import Model, load_model
 from ..publishing.run_page import SUFFIXES, check_page, write_page
 from ..refusal import Refusal
+from .parts import add_parts_flag, own_parts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds += "an .onnx model or an .html page"
     parser.add_argument("out", type=Path, metavar="OUT", help=kinds)
     parser.add_argument("--torch", action="store_true", help="write the .py script for PyTorch")
+    add_parts_flag(parser, ", if the model was trained with any")
 
 
 def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
@@ -39,7 +41,8 @@ def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
     return model, name
 
 
-def _page(model: Model, path: Path) -> None:
+def _page(model: Model, path: Path) -> list[str]:
+    model.check_repeatable()
     if model.own_data:
         raise Refusal("this model was trained on your own arrays, so its run cannot be replayed")
     if model.config.source.kind == "table":
@@ -47,7 +50,7 @@ def _page(model: Model, path: Path) -> None:
     check_page(path, model.config)
     with threadpool_limits(1):  # as in the app, so that both give the same weights
         write_page(path, model.config, load_dataset(model.config), model.step)
-    print(f"Wrote {path}")
+    return [f"Wrote {path}"]
 
 
 def _sources(model: Model, out: Path, for_torch: bool) -> dict[Path, bytes]:
@@ -56,13 +59,13 @@ def _sources(model: Model, out: Path, for_torch: bool) -> dict[Path, bytes]:
     return {out: notebook(model), out.with_stem(f"{out.stem}-solution"): notebook(model, True)}
 
 
-def _write(files: dict[Path, bytes]) -> None:
+def _write(files: dict[Path, bytes]) -> list[str]:
     for path, content in files.items():
         path.write_bytes(content)
-        print(f"Wrote {path}")
+    return [f"Wrote {path}" for path in files]
 
 
-def run(arguments: argparse.Namespace) -> None:
+def _export(arguments: argparse.Namespace) -> list[str]:
     out: Path = arguments.out
     suffix = out.suffix.lower()
     if suffix not in (".py", ".ipynb", ".onnx", *SUFFIXES):  # so a typo cannot overwrite a model
@@ -71,6 +74,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise Refusal(f"--torch writes a script, so the name must end in .py: {out} does not")
     if arguments.torch and out.stem == "torch":
         raise Refusal("a script named torch.py would import itself: choose another name")
+    if arguments.parts and out.exists() and out.samefile(arguments.parts):
+        raise Refusal(f"{out} is your file of parts: choose another name for the script")
     try:
         model = load_model(arguments.model)
         if suffix in SUFFIXES:
@@ -85,7 +90,14 @@ def run(arguments: argparse.Namespace) -> None:
     for path, content in companions.items():
         if path.exists() and path.read_bytes() != content:
             raise Refusal(f"{out} needs the name {path} for its data: move that file")
-    _write(sources | companions)
+    lines = _write(sources | companions)
     if missing:
         other = ", or give it the path" * (suffix == ".py")
-        print(f"It needs your table, {missing!r}: put that beside it{other}.")
+        lines.append(f"It needs your table, {missing!r}: put that beside it{other}.")
+    return lines
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with own_parts(arguments.parts):
+        lines = _export(arguments)
+    print("\n".join(lines))

@@ -13,6 +13,7 @@ from ..refusal import Refusal
 from ..runs.scoring import probabilities
 from ..text import one_line
 from . import complain
+from .parts import add_parts_flag, own_parts
 from .reading import add_reading_flags, corrections, table_content
 
 
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print only a JSON list of the predictions"
     )
+    add_parts_flag(parser, ", if the model was trained with any")
     add_reading_flags(parser)
 
 
@@ -94,7 +96,7 @@ def _model(path: Path) -> Model:
     return model
 
 
-def run(arguments: argparse.Namespace) -> int:
+def _predict(arguments: argparse.Namespace) -> tuple[list[dict[str, Any]], int]:
     """A file that cannot be read is named on standard error, and the rest are still answered."""
     model, reading = _model(arguments.model), corrections(arguments)
     answers, status = [], 0
@@ -107,6 +109,12 @@ def run(arguments: argparse.Namespace) -> int:
             status = complain(f"{path}: {error}")
         else:
             answers += [answer | {"file": str(path)} for answer in found]
+    return answers, status
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with own_parts(arguments.parts):
+        answers, status = _predict(arguments)
     if answers or arguments.json:
         print(json.dumps(answers) if arguments.json else "\n".join(map(_line, answers)))
     return status

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..home import app_folder
 from ..live.work.uploads import BUDGET_MB
 from ..refusal import Refusal
+from .parts import add_parts_flag
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "0.0.0.0 lets other computers connect",
     )
     parser.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
+    add_parts_flag(parser, ". They join the menus, and saving the file retrains")
     parser.add_argument(
         "--cores", type=int, metavar="N", help="how many processor cores to train on; default: 2"
     )
@@ -54,6 +56,14 @@ def run(arguments: argparse.Namespace) -> None:
         if not arguments.lessons.is_dir():
             raise Refusal(f"--lessons: there is no folder {arguments.lessons}")
         os.environ["GLASSNET_LESSONS"] = str(arguments.lessons.resolve())
+    if arguments.parts:
+        if not arguments.parts.is_file():
+            raise Refusal(f"--parts: there is no file {arguments.parts}")
+        if arguments.train_in_browser:
+            raise Refusal(
+                "--parts trains on this computer, so it cannot go with --train-in-browser"
+            )
+        os.environ["GLASSNET_PARTS"] = str(arguments.parts.absolute())
     for flag, variable, value, most in (
         ("--cores", "GLASSNET_CORES", arguments.cores, 64),
         ("--upload-memory", "GLASSNET_UPLOAD_MB", arguments.upload_memory, 1_000_000),

@@ -14,6 +14,7 @@ from ..config import SETTINGS, Config
 from ..config.kinds import Choice
 from ..config.presets import PRESETS, preset
 from ..datasets import Dataset, load_dataset
+from ..own.samples import own_names
 from ..publishing.run_page import check_page, write_page
 from ..refusal import Refusal
 from ..runs import Run, fit
@@ -21,6 +22,7 @@ from ..runs.diagnosis import diagnose
 from ..runs.scoring import Scores, best_step
 from ..runs.sweeps import MOST_REPEATS, axis_text, parse_axes, results_csv, sweep
 from . import flag
+from .parts import add_parts_flag, own_parts
 from .reading import add_reading_flags, corrections, table_content
 
 
@@ -63,6 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print only a JSON object of the results"
     )
+    add_parts_flag(parser, ". Choose them by name, as in --activation NAME")
     add_reading_flags(parser)
     settings = parser.add_argument_group(
         "settings", "Any that you leave out come from the preset, or else the data set's defaults."
@@ -150,7 +153,7 @@ def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[
         return load_table(content, path, target, config, columns, arguments.task, **reading)
 
 
-def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> None:
+def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> str:
     if arguments.save:
         raise Refusal("--save keeps one network, so it cannot go with --sweep")
     if arguments.page:
@@ -174,17 +177,14 @@ def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> 
         ]
         # Stacked runs are scored at the end, and share a clock.
         unmeasured = ("first_loss", "best_step", "seconds")
-        print(json.dumps({"runs": [cell | dict.fromkeys(unmeasured) for cell in cells]}))
-    else:
-        print(results_csv(runs, names).replace("\r", ""), end="")
+        return json.dumps({"runs": [cell | dict.fromkeys(unmeasured) for cell in cells]})
+    return results_csv(runs, names).replace("\r", "").removesuffix("\n")
 
 
-def _run_one(
-    arguments: argparse.Namespace, config: Config, data: Dataset, notes: list[str]
-) -> None:
+def _run_one(arguments: argparse.Namespace, config: Config, data: Dataset, notes: list[str]) -> str:
     on_terminal = sys.stderr.isatty()
     progress = (lambda scores: _show_progress(scores, config.steps)) if on_terminal else None
-    result = fit(config, data, progress)
+    result = fit(config, data, progress=progress)
     if on_terminal:
         print(file=sys.stderr)
     if arguments.save:
@@ -199,8 +199,7 @@ def _run_one(
         write_page(arguments.page, config, data)
     summary, finding = _summary(result), diagnose(result)
     if arguments.json:
-        print(json.dumps(summary | {"notes": notes, "diagnosis": finding and asdict(finding)}))
-        return
+        return json.dumps(summary | {"notes": notes, "diagnosis": finding and asdict(finding)})
     lines = [*notes, _report(summary)]
     if finding:
         lines.append(f"{finding.title}. {finding.evidence}")
@@ -208,10 +207,13 @@ def _run_one(
         fixed = finding.apply(result.config)
         flags = " ".join(f"{flag(name)} {fixed.text(name)}" for name in finding.fix)
         lines.append(f"{finding.advice}: {flags}")
-    print("\n".join(lines))
+    if arguments.parts and not config.has_own_code:
+        flags = " or ".join(f"{flag(kind)} {name}" for kind, name in own_names())
+        lines.append(f"This run used no part of {arguments.parts}. To use one, add {flags}.")
+    return "\n".join(lines)
 
 
-def run(arguments: argparse.Namespace) -> None:
+def _train(arguments: argparse.Namespace) -> str:
     config = _config(arguments)
     data, notes = _data(arguments, config)
     # Find out now, not after the training, that there is nowhere to write.
@@ -225,6 +227,11 @@ def run(arguments: argparse.Namespace) -> None:
         check_page(arguments.page, config)
     with threadpool_limits(1):  # as in the app, so that both give the same weights
         if arguments.sweep:
-            _run_sweep(arguments, config, data)
-        else:
-            _run_one(arguments, config, data, notes)
+            return _run_sweep(arguments, config, data)
+        return _run_one(arguments, config, data, notes)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with own_parts(arguments.parts):
+        report = _train(arguments)
+    print(report)

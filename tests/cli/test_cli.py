@@ -103,7 +103,7 @@ def test_a_name_that_the_output_cannot_encode_is_escaped(monkeypatch, tmp_path):
 
 
 def test_running_out_of_memory_is_one_line_and_status_2(monkeypatch, capsys):
-    monkeypatch.setattr("nn_core.cli.train.fit", lambda *_: bytearray(2**62))
+    monkeypatch.setattr("nn_core.cli.train.fit", lambda *_, **__: bytearray(2**62))
     assert main(["train"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert "out of memory" in line
