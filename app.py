@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from ui.shell import frame, routes
+from ui.shell import frame, parts_file, routes
 
 
 def main() -> None:
+    parts_file.show()
     frame.run_page()
 
 
 app = st.App(
     main,
-    routes=routes.ROUTES,
+    routes=[*routes.ROUTES, *parts_file.ROUTES],
     middleware=routes.MIDDLEWARE,
-    lifespan=routes.lifespan,
+    lifespan=parts_file.lifespan,
     on_script_error=frame.show_failure,
 )

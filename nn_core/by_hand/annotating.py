@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any, TypedDict
 
+from ..own.slips import is_close
 from .problem import NUDGE, Problem, Weight, value_of
 from .stages import Stage, chain, shown, stages
 
@@ -58,6 +59,18 @@ def _labels(problem: Problem) -> dict[str, dict[str, str]] | None:
     }
 
 
+def _remark(problem: Problem, weight: Weight) -> str:
+    """Why backpropagation and the numerical check differ."""
+    if not problem.own_parts:
+        return _CORNERS[problem.corner(weight)]
+    if problem.mistake:
+        return problem.mistake
+    if is_close(problem.estimate(weight), value_of(problem.gradients, weight)):
+        return _CORNERS[""]
+    names = " or ".join(problem.own_parts.values())
+    return f"They differ because a function has a corner here, or the slope of {names} is wrong."
+
+
 def _followed(problem: Problem, weight: Weight, every: list[Stage]) -> dict[str, Any]:
     """The chain rule for one weight. Each number comes with the stage that works it out."""
     number = {(stage.shows, stage.level): at for at, stage in enumerate(every, 1)}
@@ -76,7 +89,7 @@ def _followed(problem: Problem, weight: Weight, every: list[Stage]) -> dict[str,
         "estimate": estimate,
         "due": due[-1],
         "nudge": f"{NUDGE:.5f}",
-        "remark": "" if estimate == gradient else _CORNERS[problem.corner(weight)],
+        "remark": "" if estimate == gradient else _remark(problem, weight),
     }
 
 

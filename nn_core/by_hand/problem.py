@@ -7,9 +7,11 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array
+from ..config import PARTS
 from ..datasets import Dataset
 from ..losses import LOSSES
 from ..network import Gradients, Network, backward, forward
+from ..own.checking import mistake_in
 from ..refusal import Refusal
 from ..runs import Run
 from ..schedules import rates_after
@@ -89,6 +91,18 @@ class Problem:
         rule = Rule(self.loss, bias=self.bias)
         network, _, _ = step(self.network, *self.example, self.learning_rate, rule=rule)
         return replace(self, network=network)
+
+    @cached_property
+    def own_parts(self) -> dict[str, str]:
+        """The names of the user's own parts that it uses, by kind."""
+        names = {"activation": self.network.activation} if len(self.network.weights) > 1 else {}
+        return {k: name for k, name in (names | {"loss": self.loss}).items() if PARTS[k][name].own}
+
+    @cached_property
+    def mistake(self) -> str:
+        """What is wrong with the slope of one of those, or "" if nothing is."""
+        found = (mistake_in(*part, not self.data.classes) for part in self.own_parts.items())
+        return next(filter(None, found), "")
 
     def with_weight(self, weight: Weight, value: float) -> "Problem":
         network = self.network.copy()

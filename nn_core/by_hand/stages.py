@@ -14,6 +14,9 @@ from .. import layers, training
 from ..activations import ACTIVATIONS, Activation
 from ..config.controls import number_text
 from ..losses import LOSSES
+from ..own.functions import OwnFunction
+from ..own.writing import definition
+from ..refusal import Refusal
 from .problem import Problem, Weight, value_of
 
 MOST_LINES = 9
@@ -64,7 +67,7 @@ def _filled(formula: str, **numbers: float) -> str:
         is_first = before in ("", "(") and after not in ("²", "³")  # so it needs no brackets
         return (shown if is_first else _factor)(numbers[letter[0]])
 
-    return re.sub(rf"(?<![a-z])[{''.join(numbers)}](?![a-z])", number, formula)
+    return re.sub(rf"(?<![A-Za-z_])[{''.join(numbers)}](?![A-Za-z0-9_(′])", number, formula)
 
 
 _MARK = re.compile(r"  # (?:BP\d )?\[(\w+)\]$")
@@ -84,6 +87,17 @@ def source(mark: str, *functions: Callable[..., Any]) -> tuple[str, str]:
         marked = [line for line in lines if (found := _MARK.search(line)) and found[1] == mark]
         code += [_MARK.sub("", line).strip() for line in marked] or lines
     return " and ".join(dict.fromkeys(files)), "\n".join(code)
+
+
+def _own_source(own: OwnFunction | None) -> tuple[str, str] | None:
+    """A user's function as it was when it was defined, though its file may have changed since."""
+    if own is None:
+        return None
+    try:
+        code = textwrap.dedent("\n".join(definition(own.function, own.text)[1]))
+    except Refusal as error:
+        code = f"# The code cannot be shown. {error}."
+    return Path(own.function.__code__.co_filename).name, code
 
 
 def _some(items: Sequence[Any], chosen: Any) -> list[Any]:
@@ -136,7 +150,8 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
             len(sums) - len(lines),
         )
         if not is_last:
-            bend = ACTIVATIONS[network.activation].formula
+            activation = ACTIVATIONS[network.activation]
+            bend = activation.formula
             lines = [
                 Line(
                     problem.name(layer + 1, node),
@@ -152,7 +167,7 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 "Unless this is non-linear, the network can only draw straight lines.",
                 f"h = {bend}",
                 lines,
-                source("", ACTIVATIONS[network.activation].apply),
+                _own_source(activation.own) or source("", activation.apply),
                 layer + 1,
                 "outputs",
                 len(sums) - len(lines),
@@ -176,6 +191,9 @@ def _loss(problem: Problem) -> Iterator[Stage]:
     filled = [_filled(term, **own) for term, own in zip(terms, numbers, strict=True) if term]
     working = " + ".join(filled).replace("+ −", "− ")
     slopes = [_filled(loss.slope_formula, **own) for own in numbers]
+    if loss.own:  # it takes all the scores at once, and need not be a sum over them
+        given = "; ".join(", ".join(map(shown, each)) for each in (scores, targets))
+        working, slopes = f"{loss.own.name}({given})", [""] * len(scores)
     yield Stage(
         "Loss",
         "The loss",
@@ -183,7 +201,7 @@ def _loss(problem: Problem) -> Iterator[Stage]:
         "Training tries to make it small.",
         formula,
         [*lines, Line("L", working, shown(problem.loss_value))],
-        source("loss", loss.function),
+        _own_source(loss.own) or source("loss", loss.function),
         level,
         "loss",
     )
@@ -198,7 +216,7 @@ def _loss(problem: Problem) -> Iterator[Stage]:
         "how fast the loss changes as the score rises.",
         f"∂L/∂s = {loss.slope_formula}",
         lines,
-        source("slope", loss.function),
+        _own_source(loss.own) or source("slope", loss.function),
         level,
         "slopes",
     )
@@ -248,7 +266,8 @@ def _backward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
                 "then multiplies it by ∂h/∂z, the derivative of the activation function.",
                 f"∂L/∂z = (Σ ∂L/∂{after} × w) × ∂h/∂z;   ∂h/∂z = {activation.slope_formula}",
                 lines,
-                source("back", layers.dense_backward, Activation.backward),
+                _own_source(activation.own)
+                or source("back", layers.dense_backward, Activation.backward),
                 layer,
                 "slopes",
                 network.sizes[layer] - len(lines),
@@ -283,7 +302,9 @@ def _update(problem: Problem, chosen: Weight) -> Iterator[Stage]:
     idea = (
         "The loss fell: the network has learnt a little. Training repeats this thousands of times."
     )
-    if change > 0:
+    if change > 0 and problem.mistake:
+        idea = f"The loss rose. {problem.mistake}"
+    elif change > 0:
         idea = "The loss rose: the update overshot. A smaller learning rate would avoid that."
     elif problem.learning_rate == 0:
         idea = "The loss did not change: by this step the learning rate has decayed to 0."

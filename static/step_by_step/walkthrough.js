@@ -3,7 +3,7 @@
 import { StageBar } from "../charts/stage-bar.js";
 import { StageText } from "../charts/stage-text.js";
 import { WorkedDiagram } from "../charts/worked-diagram.js";
-import { changed, edit, link, onAddress, parameters } from "../lib/address.js";
+import { changed, codeEdition, edit, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { usesKey } from "../lib/keys.js";
@@ -57,8 +57,9 @@ export default class Walkthrough extends View {
     if (location.pathname !== this.page) return; // the view is about to go
     this.showStage();
     const problem = changed(link(), { stage: null });
-    if (problem === this.asked) return;
-    this.asked = problem;
+    const key = `${problem} ${codeEdition()}`;
+    if (key === this.asked) return;
+    this.asked = key;
     const shown = { shownRun: lastShown.run, shownStep: lastShown.step };
     const request = { view: "walk", link: problem, ...shown };
     this.channel.askUntilDone(request, (answer) => this.hear(answer));

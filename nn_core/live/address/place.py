@@ -302,7 +302,7 @@ def _dataset(place: Place, text: str) -> Place:
     new = new.replace(**{name: getattr(old, name) for name in _JUDGING})
     if place.has_own_network and old.source.kind == new.source.kind == "points":
         kept = {name: getattr(old, name) for name in set(NETWORK) - _LEFT_BEHIND}
-        if () in (old.source.classes, new.source.classes):  # regression has only one loss
+        if (old.source.classes == ()) != (new.source.classes == ()):  # they need other losses
             del kept["loss"]
         new = new.replace(**kept)
     return place.opening(new)

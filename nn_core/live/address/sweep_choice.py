@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from nn_core.config import Config, ceilings
+from nn_core.config import PARTS, Config, ceilings
 from nn_core.config.controls import STOPS
 from nn_core.config.kinds import Choice, Number, Switch
+from nn_core.own.samples import own_names
 from nn_core.refusal import Refusal
 from nn_core.runs.sweeps import AXES, MOST_REPEATS, grid, parse_axes
 
@@ -33,11 +34,18 @@ _USUAL_VALUES = {
 }
 
 
-@lru_cache(maxsize=256)
 def usual_values(config: Config, name: str) -> str:
     """What a setting is swept over until the visitor says otherwise: values that suit the run."""
-    texts = _values_for(config, name).split(",")
-    return ",".join([text for text in texts if _suits(config, name, text)] or texts)
+    own = [str(part) for kind, part in own_names() if kind == name] if name in PARTS else []
+    return _usual_values(config, name, *own)
+
+
+@lru_cache(maxsize=256)
+def _usual_values(config: Config, name: str, *own: str) -> str:
+    """The user's own parts come first, so that they are not the ones left out."""
+    texts = list(dict.fromkeys([*own, *_values_for(config, name).split(",")]))
+    suited = [text for text in texts if _suits(config, name, text)] or texts
+    return ",".join(suited[: ceilings.MOST_SWEEP_VALUES])
 
 
 def _suits(config: Config, name: str, text: str) -> bool:

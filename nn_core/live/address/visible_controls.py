@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from nn_core.config import SETTINGS, Config
+from nn_core.config import SETTINGS, Config, suits_regression
 from nn_core.config.controls import SLIDERS
 from nn_core.config.kinds import quoted
 from nn_core.lessons.content import Lesson
+from nn_core.losses import LOSSES
 from nn_core.optimizers import OPTIMIZERS
 
 from .place import Place
@@ -88,9 +89,15 @@ def to_share(place: Place) -> Parameters:
     return place.recipe.parameters() | {k: v for k, v in place.own.items() if k in LOOKS}
 
 
+def losses_for(config: Config) -> list[str]:
+    """The loss functions that suit the run's data set."""
+    names = dict.fromkeys([*LOSSES, config.loss])  # a worker's table does not list own parts
+    return [name for name in names if config.source.classes != () or suits_regression(name)]
+
+
 def has_control(config: Config, name: str) -> bool:
-    """Whether a setting has any effect on this run. Regression has only one loss."""
-    has_one_loss = name == "loss" and config.source.classes == ()
+    """Whether a setting has any effect on this run. Regression has only one built-in loss."""
+    has_one_loss = name == "loss" and len(losses_for(config)) == 1
     read = OPTIMIZERS[config.optimizer].settings
     needs = {own: own in read for optimizer in OPTIMIZERS.values() for own in optimizer.settings}
     needs["keep"] = config.validation_share > 0

@@ -130,4 +130,5 @@ async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | 
     is_small = (
         data.x_train.nbytes + data.x_validation.nbytes + data.x_test.nbytes <= _MOST_SENT_BYTES
     )
-    return reading.scenery, SLICES if is_small else HERE
+    # A thread could not be stopped if a user's code never returned.
+    return reading.scenery, SLICES if is_small or recipe.config.has_own_code else HERE

@@ -52,7 +52,7 @@ class Lane:
     """A group of workers, and the queue of calls that wait for one of them."""
 
     def __init__(self, workers: Sequence[Worker]) -> None:
-        self.size = len(workers)
+        self.workers, self.size = tuple(workers), len(workers)
         self._idle = list(workers)
         self._queue: list[_Ticket] = []
 

@@ -6,6 +6,7 @@ run its `__main__`, which under Streamlit is a page; loky's workers outlive a se
 """
 
 import asyncio
+import io
 import os
 import pickle
 import re
@@ -13,6 +14,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -64,6 +66,8 @@ class Process(Thread):
     """A worker that runs calls in a child process, which ends when this process does."""
 
     _child: subprocess.Popen[bytes] | None = None
+    _why: Exception | None = None
+    busy_since = 0.0  # on `time.monotonic`, or 0 between calls
 
     def _living(self) -> subprocess.Popen[bytes]:
         if self._child is None or self._child.poll() is not None:
@@ -79,7 +83,10 @@ class Process(Thread):
         return self._child
 
     def start(self, function: Callable[..., Any], *arguments: Any) -> "asyncio.Future[Any]":
-        return asyncio.ensure_future(self._see_through(self._living(), function, arguments))
+        call = asyncio.ensure_future(self._see_through(self._living(), function, arguments))
+        self.busy_since = time.monotonic()
+        call.add_done_callback(lambda _: setattr(self, "busy_since", 0.0))
+        return call
 
     async def _see_through(self, child: subprocess.Popen[bytes], *call: Any) -> Any:
         """If the child is killed, a new one does the call, unless it was stopped on purpose."""
@@ -89,14 +96,16 @@ class Process(Thread):
                 return await Thread.start(self, _call, child, *call)
             kills.append(_kills_for_memory())
             if child is not self._child:
-                raise Abandoned
+                raise self._why or Abandoned
             if tries < TRIES:
                 child = self._living()
         if kills[-1] > kills[0] and child.returncode == -signal.SIGKILL:
             raise MemoryError
         raise RuntimeError(f"{TRIES} workers died in turn, the last with status {child.returncode}")
 
-    def stop(self) -> None:
+    def stop(self, why: Exception | None = None) -> None:
+        """End the child. A call that is under way raises `why`, if that is given."""
+        self._why = why
         if self._child:
             self._child.kill()
             self._child.wait()
@@ -145,6 +154,7 @@ def serve() -> None:
     """The child process's main loop: run each call that comes, until the parent closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     calls, results, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    sys.stdin = io.StringIO()  # so that a user's input() or exit() leaves the pipe alone
     while calls.peek(1):  # type: ignore[union-attr]
         try:
             function, arguments = pickle.load(calls)

@@ -7,6 +7,7 @@ from nn_core.config import SETTINGS, Config, ceilings
 from nn_core.config.controls import MOST_LAYERS, SLIDERS, STOPS, deepened, filter_choices, stops_for
 from nn_core.config.kinds import Choice, Number, Several, Switch
 
+from ..visible_controls import losses_for
 from .fields import Field, View, listed
 
 
@@ -28,7 +29,10 @@ def setting_field(config: Config, name: str, examples: int = 0, short: bool = Fa
     if isinstance(kind, Choice):
         about = kind.helps.get(config.text(name), "")
         help = about if short and about else f"{setting.help} {about}".strip()
-        return replace(field, kind="choice", options=listed(kind.labels), help=help)
+        names = losses_for(config) if name == "loss" else kind.labels
+        return replace(
+            field, kind="choice", options=[(n, kind.labels[n]) for n in names], help=help
+        )
     if isinstance(kind, Several) and isinstance(kind.item, Choice):
         return replace(field, kind="several", options=listed(kind.item.labels))
     return replace(field, kind="switch") if isinstance(kind, Switch) else field

@@ -13,7 +13,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from nn_core.arrays import Array
-from nn_core.config import Config, ceilings
+from nn_core.config import PARTS, Config, ceilings
 from nn_core.config.controls import SLIDERS, value_text
 from nn_core.config.kinds import Choice, Number, SettingError, Several
 from nn_core.config.presets import DEFAULTS
@@ -43,7 +43,7 @@ from nn_core.live.running.run_summary import (
 )
 from nn_core.live.running.scenes import Scenery, looking, scenery_for, tiles_label
 from nn_core.live.running.shown import is_raw
-from nn_core.live.work.scheduler import BULK, ERRANDS, NOW, SLICE_SECONDS, Job
+from nn_core.live.work.scheduler import BULK, ERRANDS, NOW, SLICE_SECONDS, SLICES, Job
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
 from nn_core.runs import Run, step_seconds
@@ -188,6 +188,8 @@ class _Grid:
             axes = parse_axes(texts, ceilings.MOST_SWEEP_VALUES)
         except Refusal as error:
             raise _refusal(error) from None
+        for kind in axes.keys() & PARTS.keys():  # a worker's tables do not list own parts
+            axes[kind] = [PARTS[kind].latest(name) for name in axes[kind]]
         validates, repeats = method(place)
         share = place.config.validation_share or USUAL_VALIDATION * validates
         recipe = place.recipe.with_config(_plain(place.config).replace(validation_share=share))
@@ -206,6 +208,7 @@ class _Grid:
             patience=NOW,
             lane=lane,
         )
+        lane = SLICES if any(cell.config.has_own_code for cell in plan.recipes) else lane
         keys = [cell.key for cell in plan.recipes]
         key = hashlib.sha256(repr((axes, keys)).encode()).hexdigest()[:12]
         stopped, *kept = place.get("stopped").split(",")

@@ -108,7 +108,7 @@ async def _own(request: Request) -> Reader | None:
         except Refusal as error:
             return Reader(OWN, (), problem=f"Your model file cannot be used: {error}.")
         step = "" if model.step is None else f"step {model.step:,}, "
-        return Reader(OWN, (digest,), model, f"{step}from {name}")
+        return Reader(OWN, (digest, model.config), model, f"{step}from {name}")
     if _trains_on_digits(place):
         return host.cache.get(_key(place)) or Reader(OWN, _key(place))
     return None

@@ -49,5 +49,5 @@ def _picture(config: Config, picture: str) -> Answer[Glimpse]:
 
 async def glimpse(request: Request) -> Answer[Glimpse]:
     lesson = lesson_of(request)
-    arguments = lesson.config, lesson.picture
+    arguments = lesson.config.pinned(), lesson.picture
     return await request.host.once(("glimpse", *arguments), _picture, *arguments)
