@@ -417,5 +417,6 @@ def stalled(run: Run) -> Finding:
     name, title = ("too_slow", "Learning slowly") if is_falling else ("stuck", "Stuck")
     if own := sets_own_scale(run.config):
         why += f" The best learning rate depends on {own}, so try a sweep of learning rates."
-        return found(name, why, title=title)
+        is_known = not LOSSES[run.config.loss].own  # or a small share of the loss may be a lot
+        return found(name, why, title=title if is_known else "Low score")
     return Finding(name, title, why, *last_resort(run.config))
