@@ -20,7 +20,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .arrays import Array
 from .config import PARTS, Config, suits_regression
 from .config.kinds import quoted
-from .config.presets import preset
 from .datasets import Dataset
 from .network import forward
 from .own.checking import ready
@@ -94,12 +93,11 @@ class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
         config = Config(dataset="table", seed=seed, **settings)
-        if functions:
-            config = using(config, **functions)
-            ready(using(preset("table" if classes else "line"), **functions))
+        data = Dataset(x, y, x[:0], y[:0], classes)
+        config = ready(using(config, **functions) if functions else config, lambda _: data)
         if not (classes or suits_regression(config.loss)):
             raise Refusal(f"loss must be squared or one of your own, not {quoted(config.loss)}")
-        *_, last = train(config, Dataset(x, y, x[:0], y[:0], classes), stops=[config.steps])
+        *_, last = train(config, data, stops=[config.steps])
         if last.diverged or not all(np.isfinite(layer).all() for layer in last.network.weights):
             raise Refusal(
                 f"training diverged at step {last.step}: "

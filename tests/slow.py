@@ -24,6 +24,7 @@ SLOW = (
     "live/work/test_scheduler.py",
     "test_a_script_runs_from_any_folder",
     "test_a_search_over_a_pipeline",
+    "test_a_search_names_a_part_in_workers_that_lack_it",
     "pytorch",
     # They draw many figures, or read large pictures.
     "figures/",

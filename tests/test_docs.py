@@ -54,6 +54,14 @@ def test_the_example_lesson_is_a_true_one(tmp_path):
     assert meets(fit(lesson.solution), lesson.goal)
 
 
+def test_the_example_exercise_can_be_solved(tmp_path):
+    ((_, code),) = blocks("code.md", "toml")
+    (tmp_path / "softsign.exercise.toml").write_text(code, "utf-8")
+    out = tmp_path / "a.ipynb"
+    assert main(["exercises", str(out), "--lessons", str(tmp_path)]) == 0
+    assert "9. Softsign" in out.read_text()
+
+
 def anchors(page):
     """The anchor that GitHub gives each heading. A comment in a code block is not a heading."""
     prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)

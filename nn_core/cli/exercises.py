@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise Refusal("; ".join(exercises.notes))
     _try_out(exercises)
     content = notebook(list(exercises.by_name.values()), arguments.solutions)
-    if out.exists() and out.read_bytes() != content and not arguments.force:
+    if out.exists() and out.read_bytes() not in (b"", content) and not arguments.force:
         raise Refusal(f"{out} exists, and may hold someone's answers: add --force to replace it")
     out.write_bytes(content)
     print(f"Wrote {out}, with {len(exercises.by_name)} exercises.")

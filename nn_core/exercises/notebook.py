@@ -9,11 +9,11 @@ from textwrap import indent
 from ..config.presets import DEFAULTS
 from ..export.code import Code
 from ..export.copying import copy_module
-from ..export.notebook import Cell, _cell
+from ..export.notebook import Cell, notebook_file
 from . import notebook_checks
 from .content import Exercise
 
-NAME = "glassnet-exercises.ipynb"
+NAME = "exercises.ipynb"
 _OPENING = """# Write a neural network
 
 Each exercise asks for one function. Write it, run its cell, and then run the `check` cell below
@@ -51,20 +51,10 @@ def _setup(exercises: Sequence[Exercise]) -> str:
     )
 
 
-def notebook_file(cells: list[Cell]) -> bytes:
-    content = {
-        "nbformat": 4,
-        "nbformat_minor": 5,
-        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-        "cells": [_cell(number, *cell) for number, cell in enumerate(cells)],
-    }
-    return json.dumps(content, indent=1).encode()
-
-
 def notebook(exercises: Sequence[Exercise], solved: bool = False) -> bytes:
     cells: list[Cell] = [
         ("markdown", f"{_OPENING}\n\nFirst run the next cell. You need not read it."),
-        ("code", _setup(exercises)),
+        ("hidden", _setup(exercises)),
     ]
     for number, each in enumerate(exercises, 1):
         cells += [

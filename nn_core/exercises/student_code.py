@@ -52,6 +52,10 @@ def _printer(name: str, printed: Printed) -> Callable[..., None]:
     return report
 
 
+def _no_input(*_: object) -> str:
+    raise Refusal("input() cannot be used on this page: write the value in your code.")
+
+
 def _function(exercise: Exercise, code: Evaluated) -> OwnFunction:
     try:
         return own_function(exercise.piece, code.names[exercise.function])
@@ -83,7 +87,8 @@ class StudentCode:
     def _run(self, name: str, text: str) -> Evaluated:
         if (name, text) not in self._evaluated:
             source = Source(f"{name}.py", text)
-            self._evaluated[name, text] = run_source(source, _printer(name, self._printed))
+            printer = _printer(name, self._printed)
+            self._evaluated[name, text] = run_source(source, print=printer, input=_no_input)
         return self._evaluated[name, text]
 
     def check(self, name: str, text: str) -> Verdict:

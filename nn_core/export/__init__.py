@@ -28,7 +28,7 @@ def settings_and_data(model: Model) -> Code:
     model.check_described("exported")
     model.check_repeatable()
     is_table = model.config.source.kind == "table"
-    if model.own_data or (is_table and model.preparation is None):
+    if model.own_data or (is_table and not (model.preparation or {}).get("file")):
         raise Refusal(
             "this model was trained on arrays of your own, which a script cannot make again: "
             "only a model of a built-in data set or of a table file can be exported"

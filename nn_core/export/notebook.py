@@ -23,7 +23,7 @@ from .own_parts import SECTION, own_functions
 
 _EXAMPLES = 4  # in a check
 
-Cell = tuple[str, str]  # "markdown" or "code", and its source
+Cell = tuple[str, str]  # "markdown", "code" or "hidden" (code that is folded away), and its source
 
 
 def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
@@ -74,6 +74,10 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
         ("markdown", "## The result"),
         ("code", sections["The result"]),
     ]
+    return notebook_file(cells)
+
+
+def notebook_file(cells: list[Cell]) -> bytes:
     content = {
         "nbformat": 4,
         "nbformat_minor": 5,
@@ -85,7 +89,10 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
 
 def _cell(number: int, kind: str, source: str) -> dict[str, Any]:
     cell = {"id": f"cell-{number}", "cell_type": kind, "metadata": {}, "source": source.strip()}
-    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
+    if kind == "hidden":  # for Jupyter and VS Code, and for Colab
+        folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
+        cell |= {"cell_type": "code", "metadata": folded}
+    return cell if kind == "markdown" else cell | {"execution_count": None, "outputs": []}
 
 
 def _without(source: str, names: set[str], solved: bool) -> tuple[str, dict[str, str]]:

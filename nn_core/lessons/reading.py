@@ -154,7 +154,7 @@ def reading_toml(path: Path) -> Iterator[dict[str, Any]]:
 def read_lesson(path: Path) -> Lesson:
     """Read one lesson. Its name in links is the file's name, less `.toml` and any number."""
     with reading_toml(path) as values:
-        return _lesson(numbered(path)[1], schema.checked_as(schema.File, values))
+        return _lesson(numbered(path)[1], schema.checked(values))
 
 
 def lesson_files(own: Path | None = None) -> list[Path]:

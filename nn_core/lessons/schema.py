@@ -141,6 +141,10 @@ class File(Table):
     claims: list[Claimed] = []
 
 
+def checked(values: dict[str, Any]) -> File:
+    return checked_as(File, values)
+
+
 def checked_as(kind: type[SomeTable], values: dict[str, Any]) -> SomeTable:
     """Check a file's values. Raises a SettingError that names the first field at fault."""
     try:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +11,14 @@ import numpy as np
 from ..activations import ACTIVATIONS
 from ..batch_norm import normalised
 from ..config import PARTS, Config
-from ..datasets import class_targets
+from ..datasets import Dataset, class_targets
 from ..initialization import new_network
 from ..losses import LOSSES
 from ..network import backward, forward
 from ..optimizers import OPTIMIZERS
 from ..refusal import Refusal
 from . import slips
+from .functions import PartError
 from .slips import PartWarning, is_between, one_sided_slopes
 
 _VALUES = np.array([[1.1], [-0.4], [0.3], [-2.2]])  # targets for regression
@@ -47,28 +49,32 @@ def _optimizer_mistake(name: str) -> str:
     return ""
 
 
-def mistake_in(kind: str, name: str, is_regression: bool = False) -> str:
-    """What is wrong with a part that runs, or "". One that cannot run raises `PartError`."""
+def mistake_in(kind: str, name: str, is_regression: bool | None = None) -> str:
+    """What is wrong with a part that runs, or "". One that cannot run raises `PartError`.
+
+    If the task is not known, a loss function is tried on classes, unless it cannot run on them.
+    """
     if kind == "activation":
         return ACTIVATIONS[name].mistake(name)
-    if kind == "loss":
-        return slips.loss_mistake(name, LOSSES[name], _targets(name, is_regression))
-    return _optimizer_mistake(name)
+    if kind == "optimizer":
+        return _optimizer_mistake(name)
+    try:
+        return slips.loss_mistake(name, LOSSES[name], _targets(name, bool(is_regression)))
+    except PartError:
+        with suppress(PartError):
+            if is_regression is None:
+                return mistake_in(kind, name, is_regression=True)
+        raise
 
 
-def mistakes(config: Config) -> list[str]:
-    """What is wrong with the parts that a config uses, other than the built-in ones."""
-    names = {kind: getattr(config, kind) for kind in PARTS}
-    added = {kind: name for kind, name in names.items() if name not in PARTS[kind].built_in}
-    is_regression = config.source.classes == ()
-    return list(filter(None, (mistake_in(*part, is_regression) for part in added.items())))
-
-
-def ready(config: Config) -> Config:
+def ready(config: Config, examples: Callable[[Config], Dataset]) -> Config:
     """The config with the latest definitions of its own parts. It warns of any wrong slope."""
     config = config.renewed()
-    for mistake in mistakes(config):
-        warnings.warn(f"{mistake} Training goes ahead with it.", PartWarning, stacklevel=3)
+    for kind in PARTS:
+        if (name := getattr(config, kind)) not in PARTS[kind].built_in:
+            is_regression = kind == "loss" and not examples(config).classes
+            if mistake := mistake_in(kind, name, is_regression):
+                warnings.warn(f"{mistake} Training goes ahead with it.", PartWarning, stacklevel=3)
     return config
 
 
@@ -78,9 +84,9 @@ def _by(config: Config) -> str:
 
 
 @np.errstate(all="ignore")
-def _backpropagation_mistake(config: Config) -> str:
+def _backpropagation_mistake(config: Config, is_regression: bool) -> str:
     """Check a narrow network with the config's layers, from the last layer to the first."""
-    random, targets = np.random.default_rng(0), _targets(config.loss, config.source.classes == ())
+    random, targets = np.random.default_rng(0), _targets(config.loss, is_regression)
     sizes = (784 if config.conv else 5, *(min(n, 4) for n in config.widths), targets.shape[1])
     network = new_network(sizes, config.activation, "auto", True, random, len(config.conv))
     network = replace(network, layers=config.maths.layers(network.layers))
@@ -111,20 +117,24 @@ def _backpropagation_mistake(config: Config) -> str:
     return ""
 
 
-def check_gradients(config: Config | Callable[..., Any]) -> None:
+def _config_mistake(config: Config, is_regression: bool) -> str:
+    found = [mistake_in(kind, getattr(config, kind), is_regression) for kind in PARTS]
+    return " ".join(filter(None, found)) or _backpropagation_mistake(config, is_regression)
+
+
+def check_gradients(config: Config | Callable[..., Any], data: Dataset | None = None) -> None:
     """Check a config's parts, and then backpropagation through them; or check just one part.
 
     It returns nothing if all is well. Otherwise it raises a ValueError that names the function,
-    the input, what the function gave and what it should give.
+    the input, what the function gave and what it should give. A table's `data` says whether the
+    loss function is for regression.
     """
     if isinstance(config, Config):
-        config, is_regression = config.renewed(), config.source.classes == ()
-        found = [mistake_in(kind, getattr(config, kind), is_regression) for kind in PARTS]
-        found = found if any(found) else [_backpropagation_mistake(config)]
+        classes = data.classes if data else config.source.classes
+        mistake = _config_mistake(config.renewed(), classes == ())
+    elif kinds := [kind for kind in PARTS if getattr(config, "part_name", "") in PARTS[kind]]:
+        mistake = mistake_in(kinds[0], config.part_name)  # type: ignore[attr-defined]
     else:
-        name = getattr(config, "part_name", "")
-        found = [mistake_in(kind, name) for kind in PARTS if name in PARTS[kind]]
-        if not found:
-            raise Refusal("check_gradients takes a Config, or a function that has been made a part")
-    if any(found):
-        raise Refusal(" ".join(filter(None, found)))
+        raise Refusal("check_gradients takes a Config, or a function that has been made a part")
+    if mistake:
+        raise Refusal(mistake)

@@ -95,21 +95,22 @@ def record_of(kind: str, own: OwnFunction, label: str) -> Any:
     return replace(record, label=label, help=about or f"{own.name} is not built into Glassnet.")
 
 
-def part_name(kind: str, own: OwnFunction) -> str:
+def part_name(kind: str, function: str) -> str:
     """Links, lessons and saved models rely on the built-in parts, so none is ever replaced."""
-    return f"my_{own.name}" if own.name.lower() in PARTS[kind].built_in else own.name
+    return f"my_{function}" if function.lower() in PARTS[kind].built_in else function
 
 
 def _define(kind: str, function: Function) -> Function:
     own = own_function(kind, function)
-    name = part_name(kind, own)
+    name = part_name(kind, own.name)
     PARTS[kind][name] = record_of(kind, own, name)
     function.part_name = name  # type: ignore[attr-defined]
     if not own.source:  # a file is checked once all of it has run
         renamed = f'{own.name} is the name of a built-in part, so yours is called "{name}".'
         notes = [renamed] * (name != own.name)
         with suppress(PartError):
-            notes.append(mistake_in(kind, name))
+            mistakes = [mistake_in(kind, name, is_regression) for is_regression in (False, True)]
+            notes += mistakes[:1] * all(mistakes)  # its task is not known yet, so one is enough
         for note in filter(None, notes):
             warnings.warn(note, PartWarning, stacklevel=3)
     return function

@@ -82,9 +82,9 @@ def _beside(source: Source, names: dict[str, Any]) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def run_source(source: Source, printer: Callable[..., None] = print) -> Evaluated:
-    """Run the code. Any error in it is raised as a `PartError`, with its line."""
-    names, found = {"__name__": "my_parts", SOURCE: source, "print": printer}, Records()
+def run_source(source: Source, **given: Callable[..., Any]) -> Evaluated:
+    """Run the code, with any `given` globals. An error is raised as a `PartError`."""
+    names, found = {"__name__": "my_parts", SOURCE: source, **given}, Records()
     linecache.cache[source.file] = (0, None, source.text.splitlines(keepends=True), source.file)
     try:
         with _collecting(found), _beside(source, names):
@@ -108,19 +108,9 @@ def _named(code: Evaluated) -> list[tuple[str, Pinned]]:
     return [(kind, Pinned(*each)) for kind in PARTS for each in code.parts[kind].items()]
 
 
-def _mistake(kind: str, name: str) -> str:
-    try:
-        return mistake_in(kind, name)
-    except PartError as error:
-        try:  # a loss function may be meant for regression alone
-            return mistake_in(kind, name, is_regression=True)
-        except PartError:
-            raise error from None
-
-
 def tried(code: Evaluated) -> list[str]:
     """Call every part, and list any wrong slopes. One that cannot run raises `PartError`."""
-    return list(filter(None, (_mistake(*part) for part in _named(code))))
+    return list(filter(None, (mistake_in(*part) for part in _named(code))))
 
 
 def renamings(code: Evaluated) -> list[str]:

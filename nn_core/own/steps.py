@@ -83,7 +83,7 @@ def _settings(config: Config) -> Config:
 
 
 def using(config: Config, **functions: Callable[..., Any]) -> Config:
-    """The config, trained by plain functions of your own. docs/code.md gives their arguments.
+    """The config, trained by plain functions of your own. docs/own-parts.md describes them.
 
     The keywords are activation, loss, optimizer, dense_forward, dense_backward, update and
     l2_penalty. Nothing is added to the engine's tables.
@@ -94,6 +94,6 @@ def using(config: Config, **functions: Callable[..., Any]) -> Config:
     settings = {name: getattr(config.renewed(), name) for name in SETTINGS}
     for kind in PARTS.keys() & owns.keys():
         own = owns.pop(kind)
-        settings[kind] = Pinned(part_name(kind, own), record_of(kind, own, f"your {own.name}"))
+        settings[kind] = Pinned(part_name(kind, own.name), record_of(kind, own, f"your {own.name}"))
     pieces = dict(getattr(config, "functions", ())) | owns
     return OwnConfig(**settings, functions=tuple(sorted(pieces.items())))

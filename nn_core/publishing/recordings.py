@@ -103,11 +103,12 @@ async def _exercise_runs(recorder: _Recorder) -> None:
 
 
 async def recordings(
-    lessons: Mapping[str, Lesson], exercises: Exercises
+    lessons: Mapping[str, Lesson], exercises: Exercises | None = None
 ) -> tuple[list[dict[str, Any]], Files]:
     """For each address, its links and each view's file; and those files."""
     recorder = _Recorder(site_host(lessons))
-    recorder.host.exercises = lambda: exercises
+    if exercises:
+        recorder.host.exercises = lambda: exercises
     await recorder.add("", *_USUAL_VIEWS, "exercises", "exercises-file")
     for link in _train_links():
         await recorder.add(link, *_USUAL_VIEWS)

@@ -66,7 +66,7 @@ def wrong_slope(run: Run) -> Finding | None:
     said = {kind: mistake_in(kind, getattr(config, kind), not run.data.classes) for kind in kinds}
     if config.maths is not BUILT_IN and not any(said.values()):
         try:
-            check_gradients(config)
+            check_gradients(config, run.data)
         except Refusal as error:
             said["backpropagation"] = str(error)
     if not (wrong := [kind for kind in said if said[kind]]):

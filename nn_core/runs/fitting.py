@@ -201,7 +201,8 @@ def fit(
     if callable(y):  # `progress` may also come third
         y, progress = None, y
     config, load = examples_for(config, data, y, target, task)
-    start = run = untrained(ready(config), load(config))
+    examples = load(config)
+    start = run = untrained(ready(config, lambda _: examples), examples)
     if in_notebook():
         from ..notebooks.watching import watch_fit
 

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 from ..config import DATA_SETTINGS, SETTINGS, Config
@@ -225,14 +226,14 @@ def sweep(
     The data is given as to `fit`. If it is a `Dataset`, then `load` makes that of any cell whose
     data settings differ from the config's.
     """
-    if isinstance(y, int):  # `repeats` and `load` may also follow `data`, without their names
-        y, repeats, load = None, y, load or _load
+    if isinstance(y, Integral):  # `repeats` and `load` may also follow `data`, without their names
+        y, repeats, load = None, int(y), load or _load
     if isinstance(config, Mapping):  # sweep(axes, x, y)
         config, axes = axes, config
     elif not isinstance(config, Config) and isinstance(data, Mapping):  # sweep(x, y, axes)
         axes, data = data, axes
     config, own = examples_for(config, data, y, target, task)
-    cells = [*map(ready, grid(config, axes, repeats))]
+    cells = grid(config, axes, repeats)
     is_given, is_varied = isinstance(data, Dataset), len(by_data([config, *cells])) > 1
     if not load and own is not load_dataset and is_varied and (is_given or "dataset" in axes):
         raise Refusal("a sweep cannot vary the data settings of examples that it is given")
@@ -246,6 +247,7 @@ def sweep(
         result.repeats, result.cells = repeats, tuple(map(runs.get, range(len(cells))))
         return result
 
+    cells = [*map(ready, cells, itertools.repeat(examples))]
     slices = _train_all(cells, examples)
     if in_notebook():
         from ..notebooks.watching import watch_sweep

@@ -131,6 +131,7 @@ def test_slips_that_no_file_lists_are_explained_too(name, old, new, said, code):
         ("def relu(sums):\n    return relu(sums)", 2, "RecursionError"),
         ("\ndef relu():\n    pass", 2, "def relu(sums):"),
         ("def ReLU(sums):\n    pass", None, "function called relu"),
+        ("\nrate = input()", 2, "write the value in your code"),
         ("relu = 3", None, "function called relu"),
     ],
 )

@@ -82,6 +82,19 @@ def test_an_own_loss_is_kept_for_regression():
     assert run.final.test_loss == pytest.approx(np.abs(errors).mean())
 
 
+def test_a_loss_for_one_output_causes_no_warning_on_arrays_of_values():
+    @glassnet.loss
+    def absolute(scores, targets):  # with several outputs, its slope would be too large
+        return np.abs(scores - targets).mean(), np.sign(scores - targets) / len(scores)
+
+    config, x = preset("table", loss=absolute, steps=5), np.linspace(0, 1, 30)
+    run = fit(config, x, x**2)
+    sweep(config, {"seed": [0]}, x, x**2)
+    glassnet.check_gradients(config, run.data)
+    with pytest.warns(PartWarning, match="slope of absolute is wrong"):
+        fit(config, x, x > 0.5)
+
+
 def test_each_cell_of_a_sweep_is_the_run_that_fit_gives():
     @glassnet.optimizer
     def unit(gradient, memory, step):  # which would be wrong on a stack of runs

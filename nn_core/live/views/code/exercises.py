@@ -7,6 +7,7 @@ from nn_core.exercises.content import Exercise
 from nn_core.exercises.notebook import NAME, notebook
 from nn_core.live.protocol.progress import File, file_answer
 from nn_core.live.protocol.request import Answer, Request
+from nn_core.own.decorators import part_name
 
 # A run of plain gradient descent needs these pieces, and no others.
 _ESSENTIAL = ("activation", "dense_forward", "loss", "dense_backward", "update")
@@ -19,14 +20,19 @@ class Contents(TypedDict):
     notes: list[str]
 
 
+def _ending(kind: str, function: str) -> str:
+    """The lines that make a part of the function, in a file for `--parts`."""
+    use = f"glassnet train --parts FILE.py --{kind} {part_name(kind, function)}"
+    return f"import glassnet\n\nglassnet.{kind}({function})  # {use}\n"
+
+
 def _described(exercise: Exercise) -> dict[str, Any]:
     def link(config: Config) -> str:
         return links.query(links.write(config) | {"exercise": exercise.name})
 
-    listing = f"import glassnet\n\nglassnet.{exercise.piece}({exercise.function})\n"
     words = ("name", "title", "text", "hints", "starter", "sliders")
     return {name: getattr(exercise, name) for name in words} | {
-        "ending": listing * (exercise.piece in PARTS),
+        "ending": _ending(exercise.piece, exercise.function) if exercise.piece in PARTS else "",
         "links": {"moons": link(exercise.config), "mnist": link(exercise.mnist)},
     }
 
