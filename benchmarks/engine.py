@@ -30,6 +30,8 @@ import numpy as np
 
 from nn_core import Config, Dataset, fit, load_dataset, preset, sweep, train
 from nn_core.convolution import WINDOW
+from nn_core.exercises.reading import all_exercises
+from nn_core.exercises.student_code import StudentCode
 from nn_core.schedules import draw_batches
 from nn_core.training import begin
 
@@ -195,11 +197,29 @@ def sweep_costs(rounds: int) -> dict[str, float]:
     return {name: round(taken / single, 2) for name, taken in seconds.items()}
 
 
+def own_code_costs(rounds: int) -> dict[str, float]:
+    """What a whole run costs on the first five exercises' solutions, in built-in runs."""
+    exercises = all_exercises()
+    sources = {name: each.solution for name, each in [*exercises.by_name.items()][:5]}
+    costs = {}
+    for name in ("moons", "mnist"):
+        own = StudentCode(exercises, print).applied(preset(name), "", sources)
+        trainers: dict[str, Trainer] = {
+            "usual": partial(fit, preset(name)),
+            "own": partial(fit, own),
+        }
+        seconds = median_seconds(trainers, rounds)
+        costs[name] = round(seconds["own"] / seconds["usual"], 2)
+    return costs
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--only", nargs="+", choices=[*WORK, "sweep"], default=[*WORK, "sweep"])
+    parser.add_argument(
+        "--only", nargs="+", choices=[*WORK, "sweep", "own"], default=[*WORK, "sweep"]
+    )
     parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="in place of the peers")
     arguments = parser.parse_args()
     peer = arguments.against and release_in(arguments.against)
@@ -207,8 +227,9 @@ def main() -> None:
         name: measure(name, arguments.rounds, peer) for name in WORK if name in arguments.only
     }
     costs = sweep_costs(arguments.rounds) if "sweep" in arguments.only else {}
+    own = own_code_costs(arguments.rounds) if "own" in arguments.only else {}
     if arguments.json:
-        print(json.dumps({**results, "sweep": costs}))
+        print(json.dumps({**results, "sweep": costs, "own": own}))
         return
     for name, speeds in results.items():
         ours = speeds.pop("glassnet") or 0
@@ -216,6 +237,8 @@ def main() -> None:
         print(f"{name}: {ours:,} examples a second; {', '.join(peers)}")
     if costs:
         print("5×5 sweeps, in single runs:", costs)
+    if own:
+        print("A run on a student's functions, in built-in runs:", own)
 
 
 if __name__ == "__main__":

@@ -130,7 +130,7 @@ class Check(NamedTuple):
 def _shown(value: Any) -> str:
     if np.ndim(value):
         return f"[{', '.join(map(_shown, value))}]"
-    return f"{value + 0:.5g}"
+    return f"{value + 0:.4g}"
 
 
 def _agrees(one: Array, other: Array) -> bool:
@@ -174,7 +174,7 @@ def _check(
     says = says or usual_slip(yours[name], wanted[name], examples)
     inputs = ", ".join(f"{each} = {_shown(value)}" for each, value in given.items())
     found = f"{name} should be {_shown(wanted[name])}, but yours is {_shown(yours[name])}."
-    return Check(title, f"{says}\nWith {inputs},\n{found}".strip(), name)
+    return Check(title, f"{says}\nWith {inputs}, {found}".strip(), name)
 
 
 def defined(code: str, name: str) -> OwnFunction:

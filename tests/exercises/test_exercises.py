@@ -106,7 +106,7 @@ def test_other_right_answers_pass(name, old, new, code):
         ("relu", "    return outputs, slopes", "", "relu returns nothing"),
         ("forward", "+ biases", "- biases", r"should be \[\[17, 27, 26.5]], but yours is \[\[-3"),
         ("cross-entropy", "log_probabilities) / len(scores)", "log_probabilities)", "batch size"),
-        ("cross-entropy", "np.log(totals)", "np.log10(totals)", "loss should be 1.7258"),
+        ("cross-entropy", "np.log(totals)", "np.log10(totals)", "loss should be 1.726"),
         ("backward", "inputs.T @ slope", "-inputs.T @ slope", "The sign is wrong"),
         ("backward", "slope @ weights.T", "weights @ slope.T", "It is transposed"),
         ("adam", "0.999 * v + 0.001", "0.99 * v + 0.01", "the direction at step 1 should be"),

@@ -11,6 +11,7 @@ import threading
 import pytest
 
 from nn_core.cli import main
+from nn_core.exercises.reading import packed
 from nn_core.homework import collecting
 from nn_core.live.protocol import failure
 from nn_core.live.protocol.wire import unpack
@@ -126,6 +127,7 @@ def test_a_fault_keeps_its_traceback_on_the_command_line(monkeypatch):
 
 def test_a_published_site_reports_a_fault_in_the_same_way(complete, monkeypatch, tmp_path, caplog):
     (tmp_path / in_browser.LESSONS).write_text("[]")
+    (tmp_path / in_browser.EXERCISES).write_bytes(packed())
     monkeypatch.setattr(in_browser, "app_folder", lambda: tmp_path)
     monkeypatch.setattr(LiveRun, "reach", broken)
 
