@@ -221,7 +221,11 @@ def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
 def _samples(model: Model, kind: str) -> Samples:
     if kind == "activation" and not model.config.widths:  # it is never applied
         return {}
-    return samples(kind, getattr(model.config, kind), model.network.sizes[-1])
+    once, again = (
+        samples(kind, getattr(model.config, kind), model.network.sizes[-1]) for _ in range(2)
+    )
+    random = differing(once, again)  # those could never be recognised
+    return {what: values for what, values in once.items() if what not in random}
 
 
 def model_bytes(model: Model) -> bytes:

@@ -1,7 +1,8 @@
 """A table of parts by name, such as `LOSSES`."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self, TypeVar
 
 Record = TypeVar("Record")
@@ -15,6 +16,7 @@ class Pinned(str):
     """
 
     record: Any
+    is_fixed = False  # it was asked for although a later definition exists, so it stays as it is
 
     def __new__(cls, name: str, record: Any) -> Self:
         pinned = super().__new__(cls, name)
@@ -49,6 +51,10 @@ class Parts(dict[str, Record]):
         super().__init__(parts)
         self.kind: Any = kind
         self.built_in = frozenset(parts)
+        self.defined: dict[Callable[..., Any], Record] = {}  # every own function, even if replaced
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Parts, self.kind, **self), ()
 
     def __getitem__(self, name: str) -> Record:
         return name.record if type(name) is Pinned else dict.__getitem__(self, name)
@@ -65,7 +71,18 @@ class Parts(dict[str, Record]):
     def latest(self, name: str) -> str:
         """The name, pinned to its present definition if it is a user's own."""
         record: Any = self.get(name)
-        return Pinned(name, record) if record and record.own else name
+        is_fixed = getattr(name, "is_fixed", False)
+        return Pinned(name, record) if record and record.own and not is_fixed else name
+
+    def name_of(self, function: Any) -> Any:
+        """An own function stands for its name or, if it has since been replaced, for itself."""
+        if not (record := self.defined.get(function)):
+            return function
+        if self.get(function.part_name) is record:
+            return function.part_name
+        name = Pinned(function.part_name, record)
+        name.is_fixed = True
+        return name
 
 
 class Words(Mapping[str, str]):

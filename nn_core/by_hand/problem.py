@@ -11,7 +11,7 @@ from ..config import PARTS
 from ..datasets import Dataset
 from ..losses import LOSSES
 from ..network import Gradients, Network, backward, forward
-from ..own.checking import mistake_in
+from ..own.checking import known_mistake
 from ..refusal import Refusal
 from ..runs import Run
 from ..schedules import rates_after
@@ -101,7 +101,7 @@ class Problem:
     @cached_property
     def mistake(self) -> str:
         """What is wrong with the slope of one of those, or "" if nothing is."""
-        found = (mistake_in(*part, not self.data.classes) for part in self.own_parts.items())
+        found = (known_mistake(*part, len(self.data.classes)) for part in self.own_parts.items())
         return next(filter(None, found), "")
 
     def with_weight(self, weight: Weight, value: float) -> "Problem":

@@ -221,6 +221,8 @@ def _train(arguments: argparse.Namespace) -> str:
         arguments.plots.mkdir(parents=True, exist_ok=True)
     if arguments.save and not arguments.save.parent.is_dir():
         raise Refusal(f"--save: there is no folder {arguments.save.parent}")
+    if arguments.parts and arguments.save and arguments.save.resolve() == arguments.parts.resolve():
+        raise Refusal(f"--save: {arguments.save} is your file of parts, so choose another name")
     if arguments.repeats != 1 and not arguments.sweep:
         raise Refusal("--repeats goes with --sweep")
     if arguments.page:

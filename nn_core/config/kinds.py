@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..parts import Words
+from ..parts import Parts, Words
 from ..refusal import Refusal
 
 
@@ -58,18 +58,20 @@ class Number:
 class Choice:
     labels: Mapping[str, str]  # value -> what people are shown
     helps: Mapping[str, str] = field(default_factory=dict)  # value -> a sentence about it
+    parts: Parts[Any] | None = None  # the table that the values name, if they do
 
     @classmethod
     def of(cls, parts: Mapping[str, Any]) -> "Choice":
         """Among some of the engine's parts, such as `ACTIVATIONS`."""
-        return cls(Words(parts, "label"), Words(parts, "help"))
+        table = parts if isinstance(parts, Parts) else None
+        return cls(Words(parts, "label"), Words(parts, "help"), table)
 
     @property
     def wanted(self) -> str:
         return "one of " + ", ".join(self.labels)
 
     def check(self, value: Any) -> Any:
-        value = getattr(value, "part_name", value)  # a user's own part stands for its name
+        value = self.parts.name_of(value) if self.parts and callable(value) else value
         if not isinstance(value, str) or value not in self.labels:
             raise ValueError
         return value

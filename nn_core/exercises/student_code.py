@@ -70,10 +70,10 @@ def _last_parts(code: Evaluated) -> dict[str, Pinned]:
     return {kind: Pinned(*[*named.items()][-1]) for kind, named in code.parts.items() if named}
 
 
-def _free_check(kind: str, name: Pinned) -> Check:
+def _free_check(kind: str, name: Pinned, classes: int | None) -> Check:
     title = f"The {kind} {name.record.label}"
     try:
-        mistake = mistake_in(kind, name)
+        mistake = mistake_in(kind, name, classes)
     except PartError as error:
         return Check(title, f"It cannot be used: see line {error.line}.", error=error)
     return Check(title, mistake, wrong=mistake and kind)
@@ -91,18 +91,19 @@ class StudentCode:
             self._evaluated[name, text] = run_source(source, print=printer, input=_no_input)
         return self._evaluated[name, text]
 
-    def check(self, name: str, text: str) -> Verdict:
+    def check(self, name: str, text: str, classes: int | None = None) -> Verdict:
+        """On the free page, a loss function must be right for the run's number of `classes`."""
         if name != FREE and name not in self._exercises:
             raise Refusal("this exercise is no longer on the list: reload the page")
         self._evaluated.pop((name, text), None)  # so that it prints again
         try:
             code = self._run(name, text)
-            return self._check_free(code) if name == FREE else self._check(name, code)
+            return self._check_free(code, classes) if name == FREE else self._check(name, code)
         except PartError as error:
             return Verdict([Check("Running your code", "It could not run.", error=error)], False)
 
-    def _check_free(self, code: Evaluated) -> Verdict:
-        checks = [_free_check(kind, name) for kind, name in _last_parts(code).items()]
+    def _check_free(self, code: Evaluated, classes: int | None) -> Verdict:
+        checks = [_free_check(kind, name, classes) for kind, name in _last_parts(code).items()]
         advice = "Put @glassnet.activation, @glassnet.loss or @glassnet.optimizer above a function."
         checks = checks or [Check("Finding your parts", f"The code defines none. {advice}")]
         return Verdict(checks, not any(check.error for check in checks))

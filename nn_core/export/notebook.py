@@ -13,7 +13,7 @@ from ..datasets import class_targets
 from ..losses import LOSSES, cross_entropy
 from ..model import Model
 from ..network import forward, retraced
-from ..own.checking import mistake_in
+from ..own.checking import known_mistake
 from ..refusal import Refusal
 from . import checks, script
 from .code import Code, parsed
@@ -30,7 +30,7 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
     """The contents of an .ipynb file: the exercise, or its solution."""
     source = script(model, reveal)
     for kind in sorted(own_functions(model).keys() - {"optimizer"}):
-        if mistake := mistake_in(kind, getattr(model.config, kind), not model.classes):
+        if mistake := known_mistake(kind, getattr(model.config, kind), len(model.classes)):
             raise Refusal(f"no answer could pass this notebook's checks. {mistake}")
     opening, *parts = re.split(r"^# ---- (.+) ----\n", source, flags=re.MULTILINE)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))

@@ -11,6 +11,7 @@ import numpy as np
 from ..activations import ACTIVATIONS
 from ..batch_norm import normalised
 from ..config import PARTS, Config
+from ..config.maths import BUILT_IN
 from ..datasets import Dataset, class_targets
 from ..initialization import new_network
 from ..losses import LOSSES
@@ -24,8 +25,30 @@ from .slips import PartWarning, is_between, one_sided_slopes
 _VALUES = np.array([[1.1], [-0.4], [0.3], [-2.2]])  # targets for regression
 
 
-def _targets(loss: str, is_regression: bool) -> Any:
-    return _VALUES if is_regression else class_targets(3, loss)[[2, 0, 1, 2]].astype(float)
+_TASKS = (3, 2, 0, 10)  # the numbers of classes to try a loss function on, if that is not known
+
+
+def _targets(loss: str, classes: int) -> Any:
+    rows = np.array([2, 0, 1, 2]) % (classes or 1)
+    return class_targets(classes, loss)[rows].astype(float) if classes else _VALUES
+
+
+def _likely_classes(loss: str) -> int:
+    """A task that the loss function is right for, or else one that it runs on."""
+    outcomes = {}
+    for classes in _TASKS:
+        with suppress(PartError):
+            outcomes[classes] = mistake_in("loss", loss, classes)
+            if not outcomes[classes]:
+                return classes
+    return next(iter(outcomes), _TASKS[0])
+
+
+def classes_in(config: Config, data: Dataset | None = None) -> int | None:
+    """How many classes a run has: 0 for regression, and None for a table that is not at hand."""
+    if (names := data.classes if data else config.source.classes) is not None:
+        return len(names)
+    return None if config.source.kind == "table" else config.classes
 
 
 @np.errstate(all="ignore")
@@ -49,44 +72,66 @@ def _optimizer_mistake(name: str) -> str:
     return ""
 
 
-def mistake_in(kind: str, name: str, is_regression: bool | None = None) -> str:
-    """What is wrong with a part that runs, or "". One that cannot run raises `PartError`.
-
-    If the task is not known, a loss function is tried on classes, unless it cannot run on them.
-    """
+def mistake_in(kind: str, name: str, classes: int | None = None) -> str:
+    """What is wrong with a part that runs, or "". One that cannot run raises `PartError`."""
     if kind == "activation":
         return ACTIVATIONS[name].mistake(name)
     if kind == "optimizer":
         return _optimizer_mistake(name)
-    try:
-        return slips.loss_mistake(name, LOSSES[name], _targets(name, bool(is_regression)))
-    except PartError:
+    classes = _likely_classes(name) if classes is None else classes
+    return slips.loss_mistake(name, LOSSES[name], _targets(name, classes))
+
+
+def known_mistake(kind: str, name: str, classes: int | None = None) -> str:
+    """The same, but "" if it cannot run on the check's arrays: it may still run on its own."""
+    with suppress(PartError):
+        return mistake_in(kind, name, classes)
+    return ""
+
+
+def own_mistakes(config: Config, classes: int | None) -> dict[str, str]:
+    """What is wrong with each piece that a run uses and that is not built in, by its kind."""
+    kinds = [kind for kind in PARTS if getattr(config, kind) not in PARTS[kind].built_in]
+    kinds = [kind for kind in kinds if config.widths or kind != "activation"]
+    said = {kind: known_mistake(kind, getattr(config, kind), classes) for kind in kinds}
+    if config.maths is not BUILT_IN and not any(said.values()):
         with suppress(PartError):
-            if is_regression is None:
-                return mistake_in(kind, name, is_regression=True)
-        raise
+            said["backpropagation"] = _step_mistake(config, classes)
+    return {kind: mistake for kind, mistake in said.items() if mistake}
 
 
 def ready(config: Config, examples: Callable[[Config], Dataset]) -> Config:
     """The config with the latest definitions of its own parts. It warns of any wrong slope."""
     config = config.renewed()
-    for kind in PARTS:
-        if (name := getattr(config, kind)) not in PARTS[kind].built_in:
-            is_regression = kind == "loss" and not examples(config).classes
-            if mistake := mistake_in(kind, name, is_regression):
-                warnings.warn(f"{mistake} Training goes ahead with it.", PartWarning, stacklevel=3)
+    data = None if config.loss in LOSSES.built_in else examples(config)
+    for mistake in own_mistakes(config, classes_in(config, data)).values():
+        warnings.warn(f"{mistake} Training goes ahead with it.", PartWarning, stacklevel=3)
     return config
 
 
-def _by(config: Config) -> str:
-    own = dict(getattr(config, "functions", ())).get("dense_backward")
+def _penalty_mistake(config: Config) -> str:
+    maths, weights, l2 = config.maths, [slips.SCORES.copy()], 0.5
+    (given,) = maths.penalised([np.zeros_like(slips.SCORES)], weights, l2, 0)
+    for place in np.ndindex(given.shape):
+        sides = one_sided_slopes(lambda: maths.penalty(weights, l2, 0), weights[0], place)
+        if not is_between(given[place], *sides):
+            return (
+                f"The slope of the L2 penalty{_by(config, 'l2_penalty')} is wrong: for the weight "
+                f"{slips.SCORES[place]:g} and lambda {l2} it gives {given[place]:.4g}, but finite "
+                f"differences give {np.mean(sides):.4g}."
+            )
+    return ""
+
+
+def _by(config: Config, piece: str) -> str:
+    own = dict(getattr(config, "functions", ())).get(piece)
     return f" by {own.name}" if own else ""
 
 
 @np.errstate(all="ignore")
-def _backpropagation_mistake(config: Config, is_regression: bool) -> str:
+def _backpropagation_mistake(config: Config, classes: int) -> str:
     """Check a narrow network with the config's layers, from the last layer to the first."""
-    random, targets = np.random.default_rng(0), _targets(config.loss, is_regression)
+    random, targets = np.random.default_rng(0), _targets(config.loss, classes)
     sizes = (784 if config.conv else 5, *(min(n, 4) for n in config.widths), targets.shape[1])
     network = new_network(sizes, config.activation, "auto", True, random, len(config.conv))
     network = replace(network, layers=config.maths.layers(network.layers))
@@ -110,30 +155,31 @@ def _backpropagation_mistake(config: Config, is_regression: bool) -> str:
                 if not any(is_between(given[place], *each) for each in sides):
                     above = sides[-1][1]
                     return (
-                        f"Backpropagation{_by(config)} is wrong in layer {at + 1}: the gradient of "
-                        f"its {what} is {given[place]:.4g} at {place}, but finite differences give "
-                        f"{above:.4g}."
+                        f"Backpropagation{_by(config, 'dense_backward')} is wrong in layer "
+                        f"{at + 1}: the gradient of its {what} is {given[place]:.4g} at {place}, "
+                        f"but finite differences give {above:.4g}."
                     )
     return ""
 
 
-def _config_mistake(config: Config, is_regression: bool) -> str:
-    found = [mistake_in(kind, getattr(config, kind), is_regression) for kind in PARTS]
-    return " ".join(filter(None, found)) or _backpropagation_mistake(config, is_regression)
+def _step_mistake(config: Config, classes: int | None) -> str:
+    classes = _likely_classes(config.loss) if classes is None else classes
+    return _backpropagation_mistake(config, classes) or _penalty_mistake(config)
 
 
 def check_gradients(config: Config | Callable[..., Any], data: Dataset | None = None) -> None:
     """Check a config's parts, and then backpropagation through them; or check just one part.
 
     It returns nothing if all is well. Otherwise it raises a ValueError that names the function,
-    the input, what the function gave and what it should give. A table's `data` says whether the
-    loss function is for regression.
+    the input, what the function gave and what it should give. A table's `data` says which task
+    the loss function must be right for.
     """
     if isinstance(config, Config):
-        classes = data.classes if data else config.source.classes
-        mistake = _config_mistake(config.renewed(), classes == ())
-    elif kinds := [kind for kind in PARTS if getattr(config, "part_name", "") in PARTS[kind]]:
-        mistake = mistake_in(kinds[0], config.part_name)  # type: ignore[attr-defined]
+        config, classes = config.renewed(), classes_in(config, data)
+        found = [mistake_in(kind, getattr(config, kind), classes) for kind in PARTS]
+        mistake = " ".join(filter(None, found)) or _step_mistake(config, classes)
+    elif kinds := [kind for kind in PARTS if callable(config) and config in PARTS[kind].defined]:
+        mistake = mistake_in(kinds[0], PARTS[kinds[0]].name_of(config))
     else:
         raise Refusal("check_gradients takes a Config, or a function that has been made a part")
     if mistake:

@@ -16,7 +16,7 @@ from ..losses import Loss
 from ..optimizers import OPTIMIZERS, Optimizer
 from ..refusal import Refusal
 from . import adapters
-from .checking import mistake_in
+from .checking import known_mistake
 from .functions import OwnFunction, PartError
 from .slips import SUMS, PartWarning, is_close
 
@@ -103,15 +103,11 @@ def part_name(kind: str, function: str) -> str:
 def _define(kind: str, function: Function) -> Function:
     own = own_function(kind, function)
     name = part_name(kind, own.name)
-    PARTS[kind][name] = record_of(kind, own, name)
+    PARTS[kind][name] = PARTS[kind].defined[function] = record_of(kind, own, name)
     function.part_name = name  # type: ignore[attr-defined]
     if not own.source:  # a file is checked once all of it has run
         renamed = f'{own.name} is the name of a built-in part, so yours is called "{name}".'
-        notes = [renamed] * (name != own.name)
-        with suppress(PartError):
-            mistakes = [mistake_in(kind, name, is_regression) for is_regression in (False, True)]
-            notes += mistakes[:1] * all(mistakes)  # its task is not known yet, so one is enough
-        for note in filter(None, notes):
+        for note in filter(None, [renamed * (name != own.name), known_mistake(kind, name)]):
             warnings.warn(note, PartWarning, stacklevel=3)
     return function
 

@@ -37,6 +37,10 @@ class PartError(Refusal):
         place = f"{self.file}, line {self.line}" if self.line else self.file
         return f"{place}: {self.text}" if self.file else self.text
 
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this, in place of a traceback that is mostly Glassnet's own code."""
+        return [str(self)]
+
 
 def blamed(error: BaseException, file: str, label: str, line: int | None = None) -> PartError:
     """An exception, at the last line of the user's `file` that it passed through."""
@@ -77,7 +81,9 @@ class OwnFunction:
         except (Exception, SystemExit) as error:
             code = self.function.__code__
             found = blamed(error, code.co_filename, self._file, code.co_firstlineno)
-            text = found.text if self.source else f"{self.name} failed. {found.text}"
+            written = linecache.getline(code.co_filename, found.line or 0).strip()
+            place = f"{self.name} failed at line {found.line}{f', `{written}`' * bool(written)}."
+            text = found.text if self.source else f"{place} {found.text}"
             raise PartError(found.file, found.line, text) from error
 
     @property

@@ -109,7 +109,9 @@ def activation_mistake(
     smooth, wanted = np.isclose(below, above, 0.05, 0.05), (below + above) / 2
     place = first_place(~is_right)
     slip = usual_slip(given[smooth], wanted[smooth])
-    if not slip and is_between(given, *slopes_around(apply, outputs)).all():
+    at_outputs, wrong = slopes_around(apply, outputs), ~is_right
+    is_exact = is_close(given[wrong], np.mean(at_outputs, axis=0)[wrong])  # not just at a corner
+    if not slip and is_exact and is_between(given, *at_outputs).all():
         slip = f"That is the slope at the output, not at the sum. {advice}"
     elif not slip and is_between(slope_at(outputs.copy()), below, above).all():
         slip = "Your formula for the slope needs the outputs, but it is given the sums."
@@ -123,15 +125,15 @@ def activation_mistake(
 
 @np.errstate(all="ignore")
 def loss_mistake(name: str, function: Callable[..., tuple[Any, Array]], targets: Array) -> str:
-    """`targets` has four rows, and at most three columns."""
+    """`targets` has four rows."""
     examples, outputs = targets.shape
-    scores = SCORES[:, :outputs].copy()
+    scores = SCORES[:, np.arange(outputs) % 3] + np.arange(outputs) // 3 / 100
     loss, given = function(scores.copy(), targets)
     if not (np.isfinite(loss) and np.isfinite(given).all()):
         return (
-            f"{name} gives the loss {loss:.4g} and the slopes {given[0].round(4).tolist()}… for "
-            f"the scores {scores[0].tolist()}…, but all must be finite. Scores can be any numbers, "
-            "even negative ones: they are not probabilities."
+            f"{name} gives the loss {loss:.4g} and the slopes {given[0, :3].round(4).tolist()}… "
+            f"for the scores {scores[0, :3].tolist()}…, but all must be finite. Scores can be any "
+            "numbers, even negative ones: they are not probabilities."
         )
     sides = [
         one_sided_slopes(lambda: function(scores.copy(), targets)[0], scores, place)
@@ -143,8 +145,8 @@ def loss_mistake(name: str, function: Callable[..., tuple[Any, Array]], targets:
     place, wanted = first_place(~is_right), (below + above) / 2
     slip = usual_slip(given, wanted, examples)
     if outputs > 1 and any(is_close(given / times, wanted) for times in (outputs, scores.size)):
-        slip = (
-            f"If the loss is a mean of all {scores.size} scores, divide the slope by that too: "
+        slip += (
+            f" If the loss is a mean of all {scores.size} scores, divide the slope by that too: "
             "the batch size times the number of outputs."
         )
     elif is_close(given * examples, wanted):

@@ -11,13 +11,11 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array
-from ..config import PARTS, Config
-from ..config.maths import BUILT_IN
+from ..config import Config
 from ..datasets import FEATURES
 from ..losses import LOSSES
 from ..network import backward, forward
-from ..own.checking import check_gradients, mistake_in
-from ..refusal import Refusal
+from ..own.checking import own_mistakes
 from .anatomy import gradient_sizes
 from .explanations import silent_nodes
 from .fitting import Run
@@ -60,19 +58,10 @@ def _is_under(loss: float, share: float, other: float) -> bool:
 
 def wrong_slope(run: Run) -> Finding | None:
     """An own part that fails the gradient check. No change of settings would mend that."""
-    config = run.config
-    kinds = [kind for kind in PARTS if getattr(config, kind) not in PARTS[kind].built_in]
-    kinds = [kind for kind in kinds if config.widths or kind != "activation"]
-    said = {kind: mistake_in(kind, getattr(config, kind), not run.data.classes) for kind in kinds}
-    if config.maths is not BUILT_IN and not any(said.values()):
-        try:
-            check_gradients(config, run.data)
-        except Refusal as error:
-            said["backpropagation"] = str(error)
-    if not (wrong := [kind for kind in said if said[kind]]):
+    if not (said := own_mistakes(run.config, len(run.data.classes))):
         return None
-    title = "Wrong direction" if wrong == ["optimizer"] else "Wrong slope"
-    return found("wrong_slope", " ".join(said[kind] for kind in wrong), title=title)
+    title = "Wrong direction" if list(said) == ["optimizer"] else "Wrong slope"
+    return found("wrong_slope", " ".join(said.values()), title=title)
 
 
 def jumpiness(run: Run) -> float:
@@ -191,7 +180,9 @@ def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
     usual, late = usual_rate(config), _late_losses(run, 0.25)
     same_steps = config.pixels == run.config.pixels
     is_own = bool(sets_own_scale(config))
-    if same_steps and (is_own or rates_used(config)[-1] >= 3 * usual) and jumpiness(run) >= 0.025:
+    is_unchanged = rates_used(config) == rates_used(run.config)  # or an earlier fix has lowered it
+    is_high = is_unchanged if is_own else rates_used(config)[-1] >= 3 * usual
+    if same_steps and is_high and jumpiness(run) >= 0.025:
         why = f"The loss still jumps between {number(late.min())} and {number(late.max())}: "
         why += f"the learning rate {'may be' if is_own else 'is'} too high for it to settle."
         return lower_rate("oscillating", why, config, "Oscillating loss")

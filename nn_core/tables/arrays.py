@@ -44,11 +44,16 @@ class Examples:
         x, y, name = _separated(x, y, target)
         self.images = as_images(x)
         self.columns = columns_of(x) if self.images is None else {}
-        if has_names(x) and getattr(y, "name", None) is not None:
-            self.columns.pop(name, None)  # as in fit(frame, frame["species"])
+        cells, missing = cells_of(y, name)
+        self.notes = []
+        if name in self.columns and _is_same(self.columns[name], y, name):
+            del self.columns[name]  # as in fit(frame, frame["species"])
+            self.notes.append(f"Left out {quoted(name)}: it is the target.")
+        elif name in self.columns:  # pandas keeps the name in frame["price"] > 100
+            name = f"target from {name}"
         if self.images is None and not self.columns:
             raise Refusal("there is no column to learn from, other than the target")
-        cells, missing = cells_of(y, name)
+        _check_order(x, y)
         for each in self.columns.values() or [self.images]:
             if (rows := len(as_array(each, "x"))) != len(cells):
                 raise Refusal(f"x has {counted(rows, 'row')}, but y has {len(cells):,}")
@@ -56,7 +61,7 @@ class Examples:
             raise Refusal(f"the target {quoted(name)} holds dates or times: make them numbers")
         if missing.all():
             raise Refusal(f"the target {quoted(name)} is missing in every row")
-        self.rows, self.notes = np.flatnonzero(~missing), []
+        self.rows = np.flatnonzero(~missing)
         if missing.any():
             self.notes.append(f"Left out {counted(missing.sum(), 'row')} with no {quoted(name)}.")
         is_label = is_category(y) or (self.images is not None and cells.dtype.kind in "iu")
@@ -124,6 +129,18 @@ def encoded(column: Column, read: Array) -> Array:
     return (read[:, None] == np.array(column.values)).astype(np.float32)
 
 
+def _is_same(one: Any, other: Any, name: str) -> bool:
+    return np.array_equal(texts_of(*cells_of(one, name)), texts_of(*cells_of(other, name)))
+
+
+def _check_order(x: Any, y: Any) -> None:
+    """Rows are paired by position, which is a mistake if only one of the two has been shuffled."""
+    if hasattr(x, "iloc") and hasattr(y, "iloc") and not x.index.equals(y.index):  # noqa: SIM102
+        if set(x.index) == set(y.index):
+            problem = "x and y have their rows in different orders, and are paired by position."
+            warnings.warn(f"{problem} To pair them by index, give y.loc[x.index].", stacklevel=5)
+
+
 def _separated(x: Any, y: Any, target: Any) -> tuple[Any, Any, str]:
     """The inputs, the one column of targets, and its name."""
     if isinstance(y, str) and target is None:
@@ -186,7 +203,8 @@ def _feature(
     is_time = cells.dtype.kind in "mM" or isinstance(
         cells[missing.argmin()], date | time | timedelta
     )
-    is_text = is_category(given) or (cells.dtype == bool and hasattr(given, "iloc"))  # as in a file
+    is_truth = isinstance(cells[missing.argmin()], bool | np.bool_) and hasattr(given, "iloc")
+    is_text = is_category(given) or is_truth  # as in a file
     numbers = None if is_time or is_text else numbers_of(cells, missing, name)
     read = (texts_of(cells, missing) if numbers is None else numbers)[rows]
     seen = read[:training][~missing[rows[:training]]]

@@ -74,7 +74,7 @@ def cells_of(column: Any, name: str) -> tuple[Array, Array]:
 def texts_of(cells: Array, missing: Array) -> Array:
     """Each cell as text, or "" if it is missing. The numbers 2 and 2.0 read the same."""
     texts = [str(x).removesuffix(".0") if isinstance(x, Number) else str(x) for x in cells.tolist()]
-    return np.where(missing, "", texts)
+    return np.where(missing, "", np.char.strip(texts))
 
 
 def numbers_of(cells: Array, missing: Array, name: str, is_needed: bool = False) -> Array | None:

@@ -1,6 +1,6 @@
 /** Takes a student's code to the browser's Python, and nowhere else; and stops it when asked. */
 
-import { pageOf, refollow } from "../lib/address.js";
+import { link, pageOf, refollow } from "../lib/address.js";
 import { connection } from "../lib/transport.js";
 import { Part } from "../lib/view.js";
 import { unpack } from "../lib/wire.js";
@@ -94,7 +94,7 @@ export class Runner extends Part {
 
   /** Resolves to the answer's header. A check first waits its turn, so that Stop knows what looped. */
   async check(exercise, source) {
-    const request = { view: "check", exercise, source };
+    const request = { view: "check", exercise, source, link: link() };
     const turn = unpack(await this.carry({ ...request, view: "keep" })).header;
     if (turn.isStopped) return turn;
     this.#checksBegun.add(request);

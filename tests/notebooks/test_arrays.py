@@ -181,3 +181,28 @@ def test_a_script_is_silent_and_loads_neither_pandas_nor_ipython():
     """
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout + done.stderr == ""
+
+
+def test_a_target_made_from_a_column_does_not_take_that_column_away():
+    frame = pd.DataFrame({"price": np.linspace(-1, 1, 60), "rooms": np.arange(60) % 7})
+    run = fit(preset("table", steps=5), frame, frame.price > 0)
+    assert run.data.input_names == ("price", "rooms")
+    run = fit(preset("table", steps=5), frame, frame.price)
+    assert run.data.input_names == ("rooms",) and "it is the target" in run.data.notes[0]
+    with pytest.warns(UserWarning, match="different orders"):
+        fit(preset("table", steps=5), frame[::-1], frame.price > 0)
+
+
+def test_spaces_and_truths_with_gaps_are_read_as_in_the_frames_own_file(tmp_path, capsys):
+    frame = pd.DataFrame(
+        {
+            "work": [" State", " Private"] * 30,
+            "ok": [True, False, None] * 20,
+            "y": ["lo", "hi"] * 30,
+        }
+    )
+    run = fit(preset("table", steps=200), frame, target="y")
+    save_model(Model.from_run(run), tmp_path / "m.npz")
+    frame.to_csv(tmp_path / "rows.csv", index=False)
+    assert main(["predict", str(tmp_path / "m.npz"), str(tmp_path / "rows.csv"), "--json"]) == 0
+    assert [each["label"] for each in json.loads(capsys.readouterr().out)] == list(frame.y)

@@ -78,10 +78,14 @@ def test_it_does_not_cry_wolf(kind, result):
         ("activation", "summs, 1", "NameError"),
         ("loss", f"{SQUARES}.sum() / len(scores), 2 * (scores - targets)", "divide by the batch"),
         ("loss", f"{SQUARES}.sum(), 2 * (scores - targets) / len(scores)", "once too often"),
-        ("loss", f"{SQUARES}.mean(), 2 * (scores - targets) / len(scores)", "mean of all 12"),
+        ("loss", f"{SQUARES}.mean(), 2 * (scores - targets) / len(scores)", "mean of all 8"),
         ("loss", f"{SQUARES}.mean(), 2 * (scores - targets)", "batch size"),
-        ("loss", f"{SQUARES}.sum(), 2 * (targets - scores)", "score 0.5 .* -1, .* 1. The sign"),
-        ("loss", f"{SQUARES}.sum(), 2 * (scores - targets).T", r"\(4, 3\).* It is transposed"),
+        (
+            "loss",
+            f"{SQUARES}.sum(), 2 * (targets - scores)",
+            "score 0.5 .* gives 1, .* -1. The sign",
+        ),
+        ("loss", f"{SQUARES}.sum(), 2 * (scores - targets).T", r"\(4, 2\).* It is transposed"),
         ("loss", f"{SQUARES}.sum(axis=1), scores", "should be one number"),
         ("loss", "-(targets * np.log(scores)).sum(), -targets / scores", "not probabilities"),
         ("optimizer", "-gradient, memory", "wrong sign"),
@@ -100,6 +104,33 @@ def test_a_loss_for_regression_is_checked_on_values():
     config = with_part("loss", f"{SQUARES}.mean(), 2 * (scores - targets)", "line")
     with pytest.raises(ValueError, match=r"target 1\.1.*divide by the batch size, which is 4"):
         check_gradients(config)
+
+
+@pytest.mark.parametrize(
+    ("result", "dataset"),
+    [
+        (f"({SQUARES} * [1, 3]).sum(), (scores - targets) * [2, 6]", "moons"),
+        (f"({SQUARES} @ np.arange(10)).sum(), 2 * (scores - targets) * np.arange(10)", "mnist"),
+        (f"{SQUARES}.mean(), 2 * (scores - targets) / len(scores)", "wave"),
+    ],
+)
+def test_a_loss_need_only_be_right_for_its_own_task(result, dataset):
+    config = with_part("loss", result, dataset)
+    for checked in (config, preset("table", loss="mine"), LOSSES["mine"].own.function):
+        assert check_gradients(checked) is None
+
+
+def test_a_forgotten_corner_is_not_taken_for_another_slip():
+    with pytest.raises(ValueError, match=r"sum 8 it gives 1, but finite differences give 0\.$"):
+        check_gradients(with_part("activation", "np.clip(sums, 0, 6), sums > 0"))
+
+
+def test_a_wrong_penalty_is_found():
+    def pull(weights, l2):
+        return l2 * (weights**2).sum(), l2 * weights
+
+    with pytest.raises(ValueError, match=r"penalty by pull is wrong.* 0\.25, .* 0\.5"):
+        check_gradients(glassnet.using(preset(), l2_penalty=pull))
 
 
 def test_it_takes_one_part_too():

@@ -118,6 +118,23 @@ def test_defining_a_part_again_replaces_it_but_an_older_run_keeps_its_own():
     assert Recipe(old.config).key == old_key != Recipe(config).key
 
 
+def test_a_replaced_function_stands_for_itself():
+    functions = [scaled(1), scaled(2), scaled(3)]
+    cells = sweep(preset(steps=20), {"activation": functions})
+    assert len({cell.final.train_loss for cell in cells}) == 3
+    assert same_weights(cells[0], fit(preset(steps=20, activation="tanh")))
+    assert same_weights(cells[1], fit(preset(steps=20, activation=functions[1])), 0)
+
+
+def test_a_run_that_diverges_is_given_the_rate_that_its_advice_names():
+    @glassnet.activation
+    def cube(sums):
+        return sums**3, 3 * sums**2
+
+    finding = glassnet.diagnose(fit(preset(steps=100, activation=cube)))
+    assert finding.advice.endswith(f" {finding.fix['learning_rate']:g}")
+
+
 def wobble(sums):
     return sums + np.sin(sums), 1 + np.cos(sums)
 
@@ -125,6 +142,7 @@ def wobble(sums):
 def test_a_run_can_be_pickled_with_its_part():
     run = fit(preset(steps=5, activation=glassnet.activation(wobble)))
     content = pickle.dumps(run)
+    assert pickle.loads(pickle.dumps(ACTIVATIONS)).keys() == ACTIVATIONS.keys()
     del ACTIVATIONS["wobble"]
     again = pickle.loads(content)
     assert again.config == run.config and same_weights(fit(again.config), run, 0)
@@ -164,7 +182,7 @@ def test_a_record_has_the_facts_that_the_diagnosis_needs():
 def test_a_part_may_use_a_name_that_is_defined_after_it():
     names = {"glassnet": glassnet}
     exec("@glassnet.activation\ndef times(sums):\n    return K * sums, K", names)
-    with pytest.raises(ValueError, match=r"times failed\. NameError: name 'K'"):
+    with pytest.raises(ValueError, match=r"times failed at line 3\. NameError: name 'K'"):
         fit(preset(steps=1, activation="times"))
     names["K"] = 2
     assert fit(preset(steps=1, activation="times")).snapshot.step == 1
@@ -206,8 +224,10 @@ def test_every_piece_that_is_given_does_its_work():
 
     config = preset(steps=10, l2=0.01)
     usual, start = fit(config), next(train(config, load_dataset(config)))
-    assert not same_weights(fit(using(config, dense_forward=dense_forward)), usual)
-    assert same_weights(fit(using(config.replace(l2=0), dense_backward=dense_backward)), start, 0)
+    with pytest.warns(PartWarning, match="Backpropagation"):
+        assert not same_weights(fit(using(config, dense_forward=dense_forward)), usual)
+        stuck = fit(using(config.replace(l2=0), dense_backward=dense_backward))
+    assert same_weights(stuck, start, 0)
     assert same_weights(fit(using(config, update=update)), fit(config.replace(learning_rate=0.6)))
     theirs, ours = fit(using(config, l2_penalty=l2_penalty)), fit(config.replace(l2=0.04))
     assert same_weights(theirs, ours) and theirs.final.penalty == pytest.approx(ours.final.penalty)

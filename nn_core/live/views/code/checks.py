@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 from nn_core.config import PARTS, Config
 from nn_core.live.protocol import error_entry
 from nn_core.live.protocol.request import SOURCE, Answer, Parts, Request, Text, part
+from nn_core.own.checking import classes_in
 
 _LABELS = {
     "activation": "Activation",
@@ -37,7 +38,8 @@ class Pieces(TypedDict):
 
 async def check(request: Request) -> Answer[Checked]:
     asked = _Asked(request)
-    verdict = request.student_code.check(asked.exercise, asked.source)
+    classes = classes_in(request.place.config)
+    verdict = request.student_code.check(asked.exercise, asked.source, classes)
     errors = [error_entry(each.error) for each in verdict.checks if each.error]
     checks = [{"title": c.title, "ok": not c.text, "text": c.text} for c in verdict.checks]
     return Answer(
