@@ -47,7 +47,8 @@ class Checker:
             is_wanted = (
                 self.exercises[other]["is_standard"] and getattr(config, piece, None) == usual
             )
-            if other == name or is_wanted:
+            has_work = {"activation": config.hidden, "l2_penalty": config.l2}.get(piece, True)
+            if other == name or (is_wanted and has_work):
                 functions[piece] = self.passed[other]
         print("Training with your", ", ".join(each.__name__ for each in functions.values()) + ".")
         return glassnet.fit(glassnet.using(config, **functions))

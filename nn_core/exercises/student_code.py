@@ -2,9 +2,11 @@
 
 import io
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+import numpy as np
 from cachetools import LRUCache
 
 from ..config import PARTS, Config
@@ -52,6 +54,16 @@ def _printer(name: str, printed: Printed) -> Callable[..., None]:
     return report
 
 
+@contextmanager
+def _sparing_numpy() -> Iterator[None]:
+    """Undo a slip such as `np.maximum = (sums, 0)`, which would break every later run."""
+    before = dict(vars(np))
+    try:
+        yield
+    finally:
+        vars(np).update(before)
+
+
 def _no_input(*_: object) -> str:
     raise Refusal("input() cannot be used on this page: write the value in your code.")
 
@@ -84,6 +96,7 @@ class StudentCode:
         self._exercises, self._printed = exercises.by_name, printed
         self._evaluated: LRUCache[tuple[str, str], Evaluated] = LRUCache(64)
 
+    @_sparing_numpy()
     def _run(self, name: str, text: str) -> Evaluated:
         if (name, text) not in self._evaluated:
             source = Source(f"{name}.py", text)
@@ -91,6 +104,7 @@ class StudentCode:
             self._evaluated[name, text] = run_source(source, print=printer, input=_no_input)
         return self._evaluated[name, text]
 
+    @_sparing_numpy()
     def check(self, name: str, text: str, classes: int | None = None) -> Verdict:
         """On the free page, a loss function must be right for the run's number of `classes`."""
         if name != FREE and name not in self._exercises:
@@ -105,7 +119,8 @@ class StudentCode:
     def _check_free(self, code: Evaluated, classes: int | None) -> Verdict:
         checks = [_free_check(kind, name, classes) for kind, name in _last_parts(code).items()]
         advice = "Put @glassnet.activation, @glassnet.loss or @glassnet.optimizer above a function."
-        checks = checks or [Check("Finding your parts", f"The code defines none. {advice}")]
+        if not checks:
+            return Verdict([Check("Finding your parts", f"The code defines none. {advice}")], False)
         return Verdict(checks, not any(check.error for check in checks))
 
     def _check(self, name: str, code: Evaluated) -> Verdict:

@@ -29,7 +29,7 @@ def _activation(own: OwnFunction, sums: Array) -> Results:
     if not sums.all():  # if 0 is a corner, every slope between its two sides counts as the same
         below, above = slopes_around(lambda near: activate(own, 0, near), sums)
         is_corner = (np.abs(above - below) > 0.01) & is_between(slopes, below, above)
-        slopes = np.where(is_corner, np.round((below + above) / 2, 2), slopes)
+        slopes = np.where(is_corner, np.round(below, 2), slopes)
     return {"outputs": outputs, "slopes": slopes}
 
 
@@ -81,6 +81,7 @@ TRIALS: dict[str, tuple[Callable[..., Results], dict[str, dict[str, Any]]]] = {
                 "targets": [[1, 0], [1, 0], [0, 1]],
             },
             "Very large scores": {"scores": [[1000, 998, 997]], "targets": [[0, 1, 0]]},
+            "A probability that rounds to 0": {"scores": [[900, 0, 898]], "targets": [[0, 0, 1]]},
         },
     ),
     "dense_backward": (
@@ -120,11 +121,26 @@ TRIALS: dict[str, tuple[Callable[..., Results], dict[str, dict[str, Any]]]] = {
 }
 
 
+# Advice for an error whose text holds these words, if no slip of the exercise gives that error.
+_ADVICE = {
+    "bitwise_xor": "In Python a power is written with **, and not with ^.",
+    "for ^": "In Python a power is written with **, and not with ^.",
+    "attribute 'ln'": "The natural logarithm is np.log.",
+    "name 'np'": "Begin with the line: import numpy as np",
+    "'ellipsis'": "Put your code in place of every three dots.",
+    "only integer scalar": "np.max finds the largest of many numbers. np.maximum compares two.",
+    "core dimension": "In a matrix product a @ b, a needs as many columns as b has rows.",
+    "not aligned": "In a matrix product a @ b, a needs as many columns as b has rows.",
+    "be broadcast": "+ and * need shapes that match, place by place. The matrix product is @.",
+}
+
+
 class Check(NamedTuple):
     title: str
     text: str = ""  # what is wrong, if anything is
     wrong: str = ""  # the name of the first result that has the right shape but wrong numbers
     error: PartError | None = None  # the exception, if the function raised one
+    advice: str = ""  # about that exception
 
 
 def _shown(value: Any) -> str:
@@ -167,7 +183,10 @@ def _check(
     )
     says = next(known, "")
     if isinstance(yours, PartError) and yours.__cause__:
-        return Check(title, f"Your code stopped at line {yours.line}. {says}".strip(), error=yours)
+        says = says or next((_ADVICE[words] for words in _ADVICE if words in yours.text), "")
+        return Check(
+            title, f"Your code stopped at line {yours.line}. {says}".strip(), "", yours, says
+        )
     if isinstance(yours, PartError):
         return Check(title, f"{yours.text} {says}".strip())
     examples = len(given.get("inputs", given.get("scores", [])))

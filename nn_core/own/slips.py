@@ -55,7 +55,7 @@ def shape_mistake(what: str, given: Any, shape: tuple[int, ...]) -> str:
     except ValueError:
         return f"{what} should be an array, but its rows have different lengths."
     if found.dtype.kind not in "biuf":
-        kind = "None" if given is None else type(given).__name__
+        kind = "None: a return may be missing" if given is None else type(given).__name__
         return f"{what} should be {'an array of numbers' if shape else 'a number'}, not {kind}."
     if found.shape == shape:
         return ""
@@ -80,7 +80,8 @@ def usual_slip(given: Array, wanted: Array, examples: int = 0) -> str:
         return f"{times}: divide by the batch size, which is {examples} here."
     if examples and is_close(factor * examples, 1):
         return f"{times}: it is divided by the batch size, {examples}, once too often."
-    return f"{times}, so look for a missing or extra factor."
+    is_telling = np.size(wanted) > 2 or is_close(factor, 2) or is_close(factor, 0.5)
+    return f"{times}, so look for a missing or extra factor." * is_telling  # or it may be chance
 
 
 def slopes_around(apply: Callable[[Array], Array], sums: Array) -> tuple[Array, Array]:
@@ -119,7 +120,7 @@ def activation_mistake(
         slip = "The outputs and the slopes seem to be swapped: return the outputs first."
     return (
         f"The slope of {name} is wrong: at the sum {SUMS[place]:g} it gives {given[place]:.4g}, "
-        f"but finite differences give {round(wanted[place], 4) + 0:.4g}. {slip}"
+        f"but finite differences give {round(wanted[place], 6) + 0:.4g}. {slip}"
     ).strip()
 
 
@@ -154,5 +155,5 @@ def loss_mistake(name: str, function: Callable[..., tuple[Any, Array]], targets:
     return (
         f"The slope of {name} is wrong: for the score {scores[place]:g} with the target "
         f"{targets[place]:g}, in a batch of {examples}, it gives {given[place] + 0:.4g}, but "
-        f"finite differences give {round(wanted[place], 4) + 0:.4g}. {slip}"
+        f"finite differences give {round(wanted[place], 6) + 0:.4g}. {slip}"
     ).strip()

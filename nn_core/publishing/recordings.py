@@ -98,7 +98,7 @@ async def _exercise_runs(recorder: _Recorder) -> None:
     """The run that each exercise opens with, which the built-in functions train at first."""
     listed = unpack(await answer({"view": "exercises"}, recorder.host))[0]
     for each in listed["exercises"]:
-        await recorder.add(each["links"]["moons"])
+        await recorder.add(next(iter(each["links"].values())))
     await recorder.add(listed["free"]["examples"][0]["link"])
 
 

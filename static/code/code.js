@@ -1,21 +1,16 @@
 /** The Code page: an exercise and its editor, beside the network that trains with the code. */
 
-import { isVenue, onAddress, pageOf, parameters } from "../lib/address.js";
+import { changed, isVenue, link, onAddress, pageOf, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { prose } from "../lib/lessons.js";
 import { loadSheet } from "../lib/mount.js";
 import { announce } from "../lib/notice.js";
-import { onRemember } from "../lib/storage.js";
+import { onRemember, tab } from "../lib/storage.js";
 import { View } from "../lib/view.js";
 import { Network } from "./network.js";
 import { opening, Steps, visit } from "./steps.js";
 import { FREE, hasPassed } from "./work.js";
 import { Workbench } from "./workbench.js";
-
-const DATASETS = [
-  ["moons", "Moons"],
-  ["mnist", "MNIST"],
-];
 
 export default class Code extends View {
   constructor(root) {
@@ -56,7 +51,7 @@ export default class Code extends View {
     this.bench.runner.start();
   }
 
-  /** Turn to the exercise that the address names, or else to the first that is not yet passed. */
+  /** Turn to the exercise that the address names, or else to the last on screen, or the first not yet passed. */
   follow() {
     if (pageOf() !== "Code") return this.bench.runner.release(); // the view is about to go
     const [here, { exercises }] = [parameters(), this];
@@ -65,9 +60,13 @@ export default class Code extends View {
     const hasRun = [...here.keys()].some((name) => name !== "exercise" && !isVenue(name));
     if (!named || !hasRun) {
       const first = exercises.find(({ name }) => !hasPassed(name)) ?? exercises.at(-1);
-      visit(opening(named ?? first), { replace: true });
+      visit((!asked && tab.read().exercise) || opening(named ?? first), { replace: true });
       if (asked && !named) announce(`There is no exercise called “${asked.slice(0, 40)}”.`);
-    } else if (named === this.exercise) this.show();
+      return;
+    }
+    const venue = [...here.keys()].filter(isVenue).map((name) => [name, null]);
+    tab.write({ exercise: changed(link(), Object.fromEntries(venue)) });
+    if (named === this.exercise) this.show();
     else this.open(named);
   }
 
@@ -86,7 +85,8 @@ export default class Code extends View {
     const { exercise, alone } = this;
     if (pageOf() !== "Code") return;
     this.steps.show(this.exercises, exercise);
-    this.network.show(exercise, exercise.datasets ?? (alone.every(hasPassed) ? DATASETS : []));
+    const earned = alone.every(hasPassed) ? exercise.choices : [];
+    this.network.show(exercise, exercise.datasets ?? earned);
   }
 
   retheme() {

@@ -20,7 +20,7 @@ export function fallback(python) {
       "p",
       {},
       "The notebook has the same exercises, and checks them itself. ",
-      "Or download your code, and train with it on your own computer: ",
+      "Or download an activation function, a loss or an optimizer, and train with it on your own computer: ",
       command,
     ),
     el("p", { class: "gn-row" }, notebookButton("Download the notebook"), retry),

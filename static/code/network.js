@@ -54,9 +54,9 @@ export class Network extends Part {
 
   /** Ask Python whose code the run uses. Until it answers, nothing is claimed. */
   async follow(current) {
-    const { code, isUsable } = this.runner;
+    const { code, isUsable, hasFailed } = this.runner;
     const request = { view: "pieces", link: link(), code: code ?? { current, sources: {} } };
-    const subject = JSON.stringify([request, isUsable]);
+    const subject = JSON.stringify([request, isUsable, hasFailed]);
     if (subject === this.subject) return;
     const isOtherCode = JSON.stringify(request.code) !== JSON.stringify(this.code);
     Object.assign(this, { subject, code: request.code });
@@ -66,7 +66,8 @@ export class Network extends Part {
     if (!answer) return;
     const { pieces = [], says, isStopped } = answer.header;
     if (isStopped) this.subject = null;
-    if (code) setText(this.says, says ?? "Your code is not training this network.");
+    if (hasFailed) setText(this.says, "Your code stopped with an error, so training has stopped.");
+    else if (code) setText(this.says, says ?? "Your code is not training this network.");
     const group = ([state, title]) => {
       const found = pieces.filter((piece) => piece.state === state);
       const items = found.map(({ label }) => el("dd", { "data-state": state }, label));

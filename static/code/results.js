@@ -39,9 +39,10 @@ export class Results {
   }
 
   /** The line that tells of an error in an exercise's code. */
-  error(title, { exercise, line: number, text }) {
+  error(title, { exercise, line: number, text, advice }) {
     const place = this.nameLine(exercise, number);
-    return line("wrong", title, place, place && ": ", el("code", {}, text));
+    const more = advice ? `\n${advice}` : "";
+    return line("wrong", title, place, place && ": ", el("code", {}, text), more);
   }
 
   print({ exercise, line: number, text }) {

@@ -19,6 +19,8 @@ export class Runner extends Part {
   isStuck = false;
   /** What trains the network on screen: `{current, sources}`, or null for the built-in functions. */
   code = null;
+  /** Whether that code raised an error in training. */
+  hasFailed = false;
   #hasRun = false; // whether this Python has been given any code
   #checksBegun = new Set();
   #ping = null;
@@ -71,7 +73,7 @@ export class Runner extends Part {
   /** Train with other code, or with none. */
   train(code) {
     if (JSON.stringify(code) === JSON.stringify(this.code)) return;
-    this.code = code;
+    [this.code, this.hasFailed] = [code, false];
     refollow();
   }
 
@@ -81,6 +83,10 @@ export class Runner extends Part {
     return this.carry({ ...request, code: this.code }, signal).then((bytes) => {
       const { error } = unpack(bytes).header;
       if (error && !signal.aborted) this.onError(error);
+      if (request.view === "run" && !signal.aborted && this.hasFailed !== Boolean(error)) {
+        this.hasFailed = Boolean(error);
+        this.onChange();
+      }
       return bytes;
     });
   }
@@ -89,6 +95,8 @@ export class Runner extends Part {
   async carry(request, signal) {
     this.#hasRun ||= Boolean(this.code) || "source" in request;
     const bytes = this.python.failure ? null : await this.python.carry(request, signal);
+    // Python cannot be relied on to give memory back.
+    if (bytes && unpack(bytes).header.error?.isOutOfMemory) this.release({ trainsOn: true });
     return bytes ?? plainAnswer({ problem: "Your code was stopped.", isStopped: true });
   }
 

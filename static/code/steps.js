@@ -11,7 +11,7 @@ export function visit(link, options) {
 
 /** The link with which an exercise, or an example of the free page, opens. */
 export function opening({ name, links, examples }) {
-  if (links) return links.moons;
+  if (links) return Object.values(links)[0];
   const example = examples.find(({ code }) => code === kept(name).text) ?? examples[0];
   return changed(example.link, { exercise: name });
 }

@@ -12,7 +12,7 @@ import { fallback, notebookButton } from "./fallback.js";
 import { line, Results } from "./results.js";
 import { Runner } from "./runner.js";
 import { anchorTo, visit } from "./steps.js";
-import { asFile, FREE, hasPassed, keep, kept, passedSources } from "./work.js";
+import { asFile, clashes, FREE, hasPassed, keep, kept, passedSources } from "./work.js";
 
 const COMMAND = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
 const KEYS = `${COMMAND}+Enter checks. Tab indents; to leave the editor, press Escape and then Tab.`;
@@ -20,10 +20,12 @@ const UNSAVED = "▲ This browser is not saving your code. Download it before yo
 const AT_FIRST = "The results of the checks appear here, with any errors and whatever you print.";
 const STUCK = "It may be in an endless loop. Stop ends it, and keeps what you have written.";
 
+const ANY_FUNCTION = "The loop may be in any function that the network uses, even an earlier one. ";
+
 const button = (label, onclick, attributes) => el("button", { onclick, ...attributes }, label);
 
 export class Workbench extends Part {
-  #trial = null; // a source that failed its checks, and trains all the same
+  #trial = null; // `source` failed its checks, but trains in place of the one that `passed`
   #checking = null; // the check whose answer is awaited
 
   /**
@@ -50,12 +52,14 @@ export class Workbench extends Part {
     this.stopper = button("Stop", () => this.halt(), { class: "gn-stop" });
     this.hinter = button("Hint", () => this.hint());
     this.resetter = button("Start again", () => this.replace(this.exercise.starter));
+    this.restorer = button("Bring back my code", () => this.bringBack());
     this.examples = el("select", { "aria-label": "Examples", onchange: () => this.openExample() });
     this.examples.append(el("option", { value: "", disabled: "" }, "Examples"));
     for (const { name, title } of exercises.at(-1).examples)
       this.examples.add(new Option(title, name));
     const files = [button("Download .py", () => this.download()), notebookButton("Notebook")];
     const tools = [this.checker, this.stopper, this.hinter, this.resetter, this.examples];
+    tools.push(this.restorer);
     const row = el("div", { class: "gn-row gn-code-tools" }, ...tools, el("span", {}, ...files));
     this.keys = el("p", { class: "gn-hint gn-code-keys" });
     this.alert = el("div", { class: "gn-code-alert", role: "alert" });
@@ -96,6 +100,7 @@ export class Workbench extends Part {
     const example = exercise.examples?.find(({ code }) => code === editor.text);
     this.examples.value = example?.name ?? "";
     if (example) showText(this.about, `${example.title}. ${example.about}`); // until the next
+    this.restorer.hidden = !this.earlier().length;
     setText(this.keys, isUnsaved() ? UNSAVED : KEYS);
     this.keys.dataset.unsaved = isUnsaved();
     this.checker.disabled = Boolean(failure);
@@ -104,6 +109,10 @@ export class Workbench extends Part {
     this.stopper.disabled = !canStop;
 
     if (failure && runner.code) tab.write({ isHalted: true }); // the code may have crashed Python
+    if (this.#trial && this.#trial.passed !== kept(exercise.name).passed) {
+      this.#trial = null; // another tab has passed since
+      this.results.say([]);
+    }
     const sources = this.sources();
     const { isHalted } = tab.read();
     const hasCode = runner.isUsable && Object.keys(sources).length > 0;
@@ -122,7 +131,7 @@ export class Workbench extends Part {
   sources() {
     const { name } = this.exercise;
     const names = name === FREE ? [FREE] : this.exercises.slice(0, -1).map((each) => each.name);
-    return { ...passedSources(names), ...(this.#trial && { [name]: this.#trial }) };
+    return { ...passedSources(names), ...(this.#trial && { [name]: this.#trial.source }) };
   }
 
   showAlert(states) {
@@ -133,7 +142,7 @@ export class Workbench extends Part {
     const lines = {
       failed: () => fallback(this.runner.python),
       stuck: () => [line("warns", "Your code is taking a long time.", STUCK)],
-      halted: () => [line("warns", "Your code was stopped during training.", resume)],
+      halted: () => [line("warns", "Your code was stopped during training.", ANY_FUNCTION, resume)],
       edited: () => [
         el("p", {}, "The network on screen still uses an earlier version of this code."),
       ],
@@ -174,10 +183,11 @@ export class Workbench extends Part {
     const { exercise, results } = this;
     const say = (...parts) => results.say([line(...parts)], checks);
     const anyway = button("Train with it anyway", () => {
-      this.#trial = source;
+      this.#trial = { source, passed: kept(exercise.name).passed };
       say("warns", "Training with it anyway.", "Watch what the mistake does to the network.");
       results.element.focus({ preventScroll: true });
       this.restart();
+      this.checker.scrollIntoView({ block: "start" }); // on a phone, the network is below it
     });
     if (isStopped) results.say([]);
     else if (problem) say("wrong", "Not checked.", problem);
@@ -233,13 +243,28 @@ export class Workbench extends Part {
     if (this.hinter.disabled) this.results.element.focus({ preventScroll: true });
   }
 
-  /** Put another text in the editor. If that takes the student's own away, offer it back. */
+  /** The student's own texts that have been replaced, the latest first. */
+  earlier() {
+    return (kept(this.exercise.name).earlier ?? []).filter((text) => text !== this.editor.text);
+  }
+
+  /** What is in the editor, as a list that is empty unless the student wrote it. */
+  written() {
+    const { starter, examples = [] } = this.exercise;
+    const given = [starter, ...examples.map(({ code }) => code)];
+    return [this.editor.text].filter((text) => !given.includes(text));
+  }
+
+  /** Put another text in the editor. If that takes the student's own away, it is kept. */
   replace(text) {
-    const [{ name, starter, examples = [] }, before] = [this.exercise, this.editor.text];
-    keep(name, { text });
-    if ([starter, ...examples.map(({ code }) => code)].includes(before)) return;
-    const subject = () => `${location.pathname} ${this.exercise.name}`;
-    announce("Your code in the editor was replaced.", () => keep(name, { text: before }), subject);
+    keep(this.exercise.name, { text, earlier: [...this.written(), ...this.earlier()] });
+  }
+
+  /** What is in the editor goes to the back, so that pressing again leads through them all. */
+  bringBack() {
+    const [text, ...others] = this.earlier();
+    keep(this.exercise.name, { text, earlier: [...others, ...this.written()] });
+    if (this.restorer.hidden) this.checker.focus();
   }
 
   openExample() {
@@ -249,10 +274,15 @@ export class Workbench extends Part {
     this.check();
   }
 
-  /** What is in the editor, with the other exercises that have passed. */
+  /** What is in the editor, with the other exercises that have passed, and any drafts. */
   download() {
     const { name } = this.exercise;
-    const text = asFile(this.exercises, { ...this.sources(), [name]: this.editor.text });
-    save(name === FREE ? "my_parts.py" : "my_exercises.py", text);
+    const sources = { ...this.sources(), [name]: this.editor.text };
+    save(name === FREE ? "my_parts.py" : "my_exercises.py", asFile(this.exercises, sources));
+    const names = clashes(sources).join(", ");
+    if (names)
+      announce(
+        `Two exercises define ${names}. Rename one in the file, or both will use the later.`,
+      );
   }
 }

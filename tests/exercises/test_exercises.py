@@ -101,12 +101,15 @@ def test_other_right_answers_pass(name, old, new, code):
             "relu",
             "np.where(sums > 0, 1, 0)",
             "outputs / sums",
-            "slopes should be .* yours is ..nan",
+            r"slopes should be ..0, 1.*\[nan",
         ),
         ("relu", "    return outputs, slopes", "", "relu returns nothing"),
         ("forward", "+ biases", "- biases", r"should be \[\[17, 27, 26.5]], but yours is \[\[-3"),
         ("cross-entropy", "log_probabilities) / len(scores)", "log_probabilities)", "batch size"),
         ("cross-entropy", "np.log(totals)", "np.log10(totals)", "loss should be 1.726"),
+        ("cross-entropy", "shifted - np.log(totals)", "np.log(1 * probabilities)", "rounds to 0"),
+        ("l2-penalty", "weights**2", "weights^2", "a power is written with"),
+        ("l2-penalty", "weights**2", "weights**4", "^With weights"),
         ("backward", "inputs.T @ slope", "-inputs.T @ slope", "The sign is wrong"),
         ("backward", "slope @ weights.T", "weights @ slope.T", "It is transposed"),
         ("adam", "0.999 * v + 0.001", "0.99 * v + 0.01", "the direction at step 1 should be"),
@@ -139,6 +142,11 @@ def test_an_error_has_the_students_line(source, line, said, code):
     verdict = code.check("relu", source)
     error = verdict.checks[-1].error
     assert (error.line, verdict.can_train) == (line, False) and said in error.text
+
+
+def test_a_slip_that_overwrites_numpy_harms_no_later_check(code):
+    assert not code.check("relu", edited("relu", "np.maximum(", "np.maximum = (")).passed
+    assert code.check("relu", SOLUTIONS["relu"]).passed
 
 
 def test_prints_have_their_lines_and_are_limited(code, printed):

@@ -76,7 +76,8 @@ def sentence(problem: object) -> str:
 
 def error_entry(error: PartError) -> dict[str, Any]:
     """A mistake in a student's code, for the editor to mark."""
-    return {"exercise": error.file.removesuffix(".py"), "line": error.line, "text": error.text}
+    entry = {"exercise": error.file.removesuffix(".py"), "line": error.line, "text": error.text}
+    return entry | ({"isOutOfMemory": True} if isinstance(error.__cause__, MemoryError) else {})
 
 
 async def answer(parts: Any, host: Host) -> bytes:
@@ -94,7 +95,8 @@ async def answer(parts: Any, host: Host) -> bytes:
         problem = f"The server is full. Your run is number {position:,} in the queue"
         reply = Answer({"problem": f"{problem}, and starts by itself.", "queued": position})
     except MemoryError:
-        reply = Answer({"problem": "The server ran out of memory for this. Try something smaller."})
+        who = "Python" if IN_BROWSER else "The server"
+        reply = Answer({"problem": f"{who} ran out of memory for this. Try something smaller."})
     except PartError as error:
         reply = Answer({"problem": str(error), "error": error_entry(error)})
     except Refusal as error:

@@ -39,7 +39,7 @@ def types_without_being_trapped(page):
     expect(page.get_by_role("button", name="Check")).to_be_focused()
     press(page, "Start again")
     assert written(page) == RELU.starter
-    press(page, "Undo")
+    press(page, "Bring back my code")
     assert "for b in r" in written(page)
 
 
@@ -47,6 +47,7 @@ def is_told_of_mistakes(page):
     check(page, f"print('<b>{SECRET}</b>')\n\n1 / 0", "Line 3: ZeroDivisionError")
     expect(page.get_by_role("log")).to_have_text(f"Line 1<b>{SECRET}</b>")
     expect(page.locator(".gn-error-line")).to_contain_text("1 / 0")
+    check(page, "def relu(sums):\n    return sums ^ 2", "a power is written with **")
     check(page, "def relu(sums):\n    return sums * (sums > 0), 1 * (sums < 0)", "Not yet")
     expect_training(page, "built-in")
     new_run(page, page.get_by_role("button", name="Train with it anyway").click)
@@ -94,6 +95,8 @@ def test_a_student_writes_a_network_that_the_server_never_sees(visit_still, miss
     page.get_by_role("link", name="Train", exact=True).click()
     page.wait_for_url("**dataset=xor*")
     wait_for_step(page, 0)
+    page.get_by_role("link", name="Code").click()
+    page.wait_for_url("**dataset=mnist*exercise=update*")
     assert not [each for each in sent if SECRET in each or '"sources"' in each]
 
 

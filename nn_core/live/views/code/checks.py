@@ -40,7 +40,7 @@ async def check(request: Request) -> Answer[Checked]:
     asked = _Asked(request)
     classes = classes_in(request.place.config)
     verdict = request.student_code.check(asked.exercise, asked.source, classes)
-    errors = [error_entry(each.error) for each in verdict.checks if each.error]
+    errors = [error_entry(c.error) | {"advice": c.advice} for c in verdict.checks if c.error]
     checks = [{"title": c.title, "ok": not c.text, "text": c.text} for c in verdict.checks]
     return Answer(
         {

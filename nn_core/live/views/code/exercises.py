@@ -21,7 +21,10 @@ class Contents(TypedDict):
 
 
 def _ending(kind: str, function: str) -> str:
-    """The lines that make a part of the function, in a file for `--parts`."""
+    """The lines that follow the function in a downloaded file, and say how to train with it."""
+    if kind not in PARTS:
+        run = f"glassnet.fit(glassnet.using(glassnet.preset(l2=0.001), {kind}={function}))"
+        return f"# --parts cannot choose this piece. To train with it in Python:\n# {run}\n"
     use = f"glassnet train --parts FILE.py --{kind} {part_name(kind, function)}"
     return f"import glassnet\n\nglassnet.{kind}({function})  # {use}\n"
 
@@ -30,10 +33,13 @@ def _described(exercise: Exercise) -> dict[str, Any]:
     def link(config: Config) -> str:
         return links.query(links.write(config) | {"exercise": exercise.name})
 
+    runs = {exercise.config.dataset: exercise.config}
+    runs.setdefault("mnist", exercise.mnist)
     words = ("name", "title", "text", "hints", "starter", "sliders")
     return {name: getattr(exercise, name) for name in words} | {
-        "ending": _ending(exercise.piece, exercise.function) if exercise.piece in PARTS else "",
-        "links": {"moons": link(exercise.config), "mnist": link(exercise.mnist)},
+        "ending": _ending(exercise.piece, exercise.function),
+        "links": {name: link(config) for name, config in runs.items()},  # it opens with the first
+        "choices": [(name, DATASETS[name]) for name in runs],
     }
 
 
