@@ -20,7 +20,7 @@ if sys.argv == ["-c"]:
         raise ValueError("operands could not be broadcast together")
     def load_call(file):
         call = load(file)
-        return (spoilt, ()) if file is sys.stdin.buffer and os.path.exists({fault!r}) else call
+        return (spoilt, ()) if file is sys.__stdin__.buffer and os.path.exists({fault!r}) else call
     pickle.load = load_call
 """
 PAGES = {

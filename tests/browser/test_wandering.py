@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import PLAYER, point_at_slider
 from nn_core import fit
 from nn_core.config.controls import number_text
+from nn_core.exercises.reading import all_exercises
 from nn_core.lessons.reading import all_lessons
 from nn_core.live.address.place import read_place
 from nn_core.model import load_model
@@ -308,7 +309,24 @@ class Homework(Wanderer):
         expect(page.get_by_role("heading", name=self.place.get("homework"))).to_be_visible()
 
 
-WANDERERS = [Train, Lesson, Sweep, Pins, StepByStep, Draw, Teach, Homework]
+class Code(WithPlayer):
+    """With no code of their own, so the built-in functions train."""
+
+    start, view = "/Code?exercise=relu&steps=100", "code"
+    sliders = ("Hidden nodes", "Learning rate")
+
+    @action
+    def turn_to_another_exercise(self):
+        others = self.page.locator(".gn-exercises a:not([aria-current])")
+        self.changing(others.nth(self.chance.randrange(7)).click)
+
+    def agree(self, page):
+        super().agree(page)
+        title = all_exercises().by_name[self.place.get("exercise")].title
+        expect(page.locator(".gn-code-work h2")).to_contain_text(title)
+
+
+WANDERERS = [Train, Lesson, Sweep, Pins, StepByStep, Draw, Teach, Homework, Code]
 
 
 def pytest_generate_tests(metafunc):
