@@ -95,7 +95,12 @@ def test_other_right_answers_pass(name, old, new, code):
 @pytest.mark.parametrize(
     ("name", "old", "new", "said"),
     [
-        ("relu", "np.maximum(sums, 0)", "sums if sums > 0 else 0", "line 5. Python's max and if"),
+        (
+            "relu",
+            "np.maximum(sums, 0)",
+            "sums if sums > 0 else 0",
+            r"line 5. Python's max\(\) and its if",
+        ),
         ("relu", "np.where(sums > 0, 1, 0)", "np.ones_like(sums)", "slope is 1 everywhere"),
         (
             "relu",
