@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import PLAYER
+from benchmarks.harness import PLAYER, ROOT
 
 expect.set_options(timeout=30_000)
 
@@ -15,6 +15,17 @@ def shown(page, name):
 
 def state(page, expression):
     return page.evaluate(f"(player => {expression})(document.querySelector('{PLAYER}').player)")
+
+
+def passes_axe(page, missing):
+    """No view on the page has a serious fault of accessibility."""
+    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+    if not axe.exists():
+        missing("axe-core was not found. Install Node.js, then run: npm install")
+    page.evaluate(axe.read_text("utf-8"))
+    faults = page.evaluate("axe.run('.gn')")["violations"]
+    serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
+    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
 
 
 def link(page):

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, wait_for_step
-from tests.browser.pages import new_run, state
+from benchmarks.harness import wait_for_step
+from tests.browser.pages import new_run, passes_axe, state
 
 SCREENS = [
     "/?steps=5",
@@ -26,13 +26,7 @@ def test_a_screen_fits_a_laptop_and_a_phone_and_passes_axe(visit, missing, path)
     main = page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollHeight - main.clientHeight") <= 0
 
-    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-    if not axe.exists():
-        missing("axe-core was not found. Install Node.js, then run: npm install")
-    page.evaluate(axe.read_text("utf-8"))
-    faults = page.evaluate("axe.run('.gn')")["violations"]
-    serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+    passes_axe(page, missing)
 
     page.set_viewport_size({"width": 390, "height": 800})
     page.wait_for_function(

@@ -5,7 +5,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, serve, wait_for_step
+from benchmarks.harness import serve, wait_for_step
 from tests.browser.code.student import (
     EXERCISES,
     check,
@@ -14,7 +14,7 @@ from tests.browser.code.student import (
     wait_for_python,
     written,
 )
-from tests.browser.pages import new_run, press, state
+from tests.browser.pages import new_run, passes_axe, press, state
 
 RELU = EXERCISES[0]
 SECRET = "only_in_this_browser"
@@ -56,13 +56,7 @@ def is_told_of_mistakes(page):
 
 def passes_axe_and_fits(page, missing):
     assert page.get_by_test_id("stMain").evaluate("e => e.scrollHeight - e.clientHeight") <= 0
-    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-    if not axe.exists():
-        missing("axe-core was not found. Install Node.js, then run: npm install")
-    page.evaluate(axe.read_text("utf-8"))
-    faults = page.evaluate("axe.run('.gn')")["violations"]
-    serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+    passes_axe(page, missing)
 
 
 def test_a_student_writes_a_network_that_the_server_never_sees(visit_still, missing):
