@@ -122,7 +122,7 @@ class Model:
         config, network = self.config, self.network
         usual = usual_layers(len(config.widths) + 1, len(config.conv))
         if config.maths is not BUILT_IN:
-            names = ", ".join(own.name for _, own in getattr(config, "functions", ()))
+            names = ", ".join(own.name for own in config.own_pieces.values())
             raise Refusal(
                 f"this model cannot be {verb}: it was trained with {names}, and only an "
                 "activation function, a loss function or an optimizer of your own can be"

@@ -15,6 +15,7 @@ from ..initialization import INITIALIZATIONS
 from ..losses import LOSSES
 from ..network import weight_shapes
 from ..optimizers import OPTIMIZERS
+from ..own.functions import OwnFunction
 from ..parts import Parts, Pinned
 from .kinds import Choice, Kind, Number, Record, Setting, SettingError, Several, Switch
 from .maths import BUILT_IN, Maths
@@ -372,6 +373,11 @@ class Config:
     @property
     def maths(self) -> Maths:
         return BUILT_IN
+
+    @property
+    def own_pieces(self) -> dict[str, OwnFunction]:
+        """The user's functions that `maths` calls, by their kinds: see own/steps.py."""
+        return {}
 
     @property
     def has_own_code(self) -> bool:

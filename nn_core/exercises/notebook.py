@@ -42,7 +42,7 @@ def _setup(exercises: Sequence[Exercise]) -> str:
         for each in exercises
     }
     packed = base64.b64encode(zlib.compress(json.dumps(answers).encode())).decode()
-    checker = code.source("", one_thread=False).split('"""', 2)[-1].strip()
+    checker = code.with_imports()
     body = f"{checker}\n\n\n# The solutions are compressed, so that none is seen by accident.\n"
     body += f"return Checker({packed!r})"
     return (

@@ -77,6 +77,13 @@ def _function(exercise: Exercise, code: Evaluated) -> OwnFunction:
         raise error if is_placed else PartError(code.source.file, None, missing) from None
 
 
+def _stands_in(exercise: Exercise, config: Config) -> bool:
+    """Whether the exercise's function does the work of a built-in piece that the config uses."""
+    piece = exercise.piece
+    is_used = piece not in PARTS or getattr(config, piece) == getattr(exercise.config, piece)
+    return exercise.is_standard and is_used
+
+
 def _last_parts(code: Evaluated) -> dict[str, Pinned]:
     """Of each kind of part that the code defines, the last."""
     return {kind: Pinned(*[*named.items()][-1]) for kind, named in code.parts.items() if named}
@@ -141,12 +148,7 @@ class StudentCode:
         chosen: dict[str, Exercise] = {}
         for exercise in (each for name, each in self._exercises.items() if name in sources):
             piece = exercise.piece
-            is_wanted = piece not in PARTS or getattr(config, piece) == getattr(
-                exercise.config, piece
-            )
-            if exercise.name == current or (
-                exercise.is_standard and is_wanted and piece not in chosen
-            ):
+            if exercise.name == current or (piece not in chosen and _stands_in(exercise, config)):
                 chosen[piece] = exercise
         functions = {
             piece: _function(each, self._run(each.name, sources[each.name])).function

@@ -86,6 +86,10 @@ class Code:
     def body(self) -> str:
         return "\n".join(self._lines)
 
+    def with_imports(self) -> str:
+        """Its source without the title, for a notebook's cell."""
+        return self.source("", one_thread=False).split('"""', 2)[-1].strip()
+
     def source(self, title: str, one_thread: bool) -> str:
         if one_thread:
             self.needs("import os")

@@ -61,7 +61,7 @@ def notebook(model: Model, solved: bool = False, reveal: bool = True) -> bytes:
         ("markdown", "## Initialization"),
         ("code", given),
         ("markdown", "## The checks\n\nRun this cell. You need not read it."),
-        ("code", checking.source("", one_thread=False).split('"""', 2)[-1]),
+        ("code", checking.with_imports()),
     ]
     for name, task in tasks.items():
         cells += [("markdown", task), ("code", functions[name]), ("code", trials[name])]

@@ -124,7 +124,7 @@ def _penalty_mistake(config: Config) -> str:
 
 
 def _by(config: Config, piece: str) -> str:
-    own = dict(getattr(config, "functions", ())).get(piece)
+    own = config.own_pieces.get(piece)
     return f" by {own.name}" if own else ""
 
 

@@ -62,8 +62,12 @@ class OwnConfig(Config):
         return self.pinned()
 
     @property
+    def own_pieces(self) -> dict[str, OwnFunction]:
+        return dict(self.functions)
+
+    @property
     def maths(self) -> Maths:
-        maths, own = BUILT_IN, dict(self.functions)
+        maths, own = BUILT_IN, self.own_pieces
         if function := own.get("dense_forward"):
             dense = maths.dense._replace(forward=partial(adapters.dense_forward, function))
             maths = maths._replace(dense=dense)
@@ -91,9 +95,10 @@ def using(config: Config, **functions: Callable[..., Any]) -> Config:
     if unknown := functions.keys() - ARGUMENTS.keys():
         raise Refusal(f"{min(unknown)} is not one of the pieces: {', '.join(ARGUMENTS)}")
     owns = {kind: own_function(kind, function) for kind, function in functions.items()}
-    settings = {name: getattr(config.renewed(), name) for name in SETTINGS}
+    config = config.renewed()
+    settings = {name: getattr(config, name) for name in SETTINGS}
     for kind in PARTS.keys() & owns.keys():
         own = owns.pop(kind)
         settings[kind] = Pinned(part_name(kind, own.name), record_of(kind, own, f"your {own.name}"))
-    pieces = dict(getattr(config, "functions", ())) | owns
+    pieces = config.own_pieces | owns
     return OwnConfig(**settings, functions=tuple(sorted(pieces.items())))

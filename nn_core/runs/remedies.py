@@ -86,7 +86,7 @@ def raw_pixel_factor(config: Config) -> int:
 def sets_own_scale(config: Config) -> str:
     """The name of an own part that decides how large a step is, so that no rate is usual; or ""."""
     owns = [LOSSES[config.loss].own, OPTIMIZERS[config.optimizer].own]
-    owns += [own for _, own in getattr(config, "functions", ())]
+    owns += config.own_pieces.values()
     activation = ACTIVATIONS[config.activation]
     if config.widths and activation.own and not 0.1 < activation.steepest < 3:
         owns.append(activation.own)

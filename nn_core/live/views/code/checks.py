@@ -53,7 +53,7 @@ async def check(request: Request) -> Answer[Checked]:
 
 
 def _states(config: Config) -> dict[str, str]:
-    own = {*dict(getattr(config, "functions", ()))}
+    own = set(config.own_pieces)
     own |= {kind for kind, parts in PARTS.items() if parts[getattr(config, kind)].own}
     is_needed = {
         "activation": config.widths,
