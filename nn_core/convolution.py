@@ -78,9 +78,14 @@ def convolution_backward(inputs: Array, weights: Array, slope: Array) -> Array:
 CONVOLUTION = Layer(convolution_forward, convolution_gradients, convolution_backward)
 
 
+def channels_in(pixels: int) -> int:
+    """3 if so many numbers make a square picture in red, green and blue, or else 1."""
+    return 3 if 3 * math.isqrt(pixels // 3) ** 2 == pixels else 1
+
+
 def weight_shapes(sizes: Sequence[int], convolutions: int = 0) -> list[tuple[int, int]]:
     """The shape of each layer's weights, in a network of these `sizes`."""
-    shapes, inputs, channels = [], sizes[0], 1
+    shapes, inputs, channels = [], sizes[0], channels_in(sizes[0])
     for filters in sizes[1 : convolutions + 1]:
         shapes.append((WINDOW**2 * channels, filters))
         side = math.isqrt(inputs // channels)

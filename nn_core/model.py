@@ -47,6 +47,11 @@ _LATER_SETTINGS = (
     "conv",
     "dropout",
     "batch_norm",
+    "stratify",
+    "rare_share",
+    "colour",
+    "shortcut",
+    "class_weights",
 )
 _DIGITS = tuple("0123456789")
 _DESCRIPTION = "glassnet"

@@ -16,7 +16,7 @@ import numpy as np
 
 from .activations import ACTIVATIONS, Activation
 from .arrays import Array
-from .convolution import CONVOLUTION, pixels_for
+from .convolution import CONVOLUTION, WINDOW, pixels_for
 from .convolution import weight_shapes as weight_shapes
 from .dropout import dropout
 from .layers import DENSE, FixedLayer, Layer, joined
@@ -157,7 +157,8 @@ class Network:
         """The number of inputs, then the width of each layer: its nodes, or its filters."""
         widths = [layer.shape[-1] for layer in self.weights]
         inputs, filters = self.weights[self.convolutions].shape[-2], widths[: self.convolutions]
-        return (pixels_for(inputs, filters) if filters else inputs, *widths)
+        channels = self.weights[0].shape[-2] // WINDOW**2
+        return (channels * pixels_for(inputs, filters) if filters else inputs, *widths)
 
     def with_parameters(self, parameters: Sequence[Array]) -> Network:
         """The same network with new parameters: every layer's weights, then any new biases."""

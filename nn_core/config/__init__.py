@@ -82,6 +82,12 @@ class Config:
         "Training examples held out for choosing settings, so the test set stays unseen.",
         Number(0, 0.5),
     )
+    stratify: bool = _setting(
+        False,
+        "Stratified validation",
+        "Gives each class the same share of the validation set as of the training set.",
+        Switch(),
+    )
     scaled: bool = _setting(
         True,
         "Standardise the input",
@@ -93,6 +99,12 @@ class Config:
         "Classes",
         "How many classes, or kinds of point, the network must tell apart.",
         Number(2, 5, whole=True),
+    )
+    rare_share: float = _setting(
+        0.0,
+        "Rare class",
+        "Class imbalance: the last class's share of the points. At 0, the classes are equal.",
+        Number(0, 0.2),
     )
     data_seed: int = _setting(
         0,
@@ -129,6 +141,18 @@ class Config:
         "Pixel scale",
         "Large inputs give large gradients, so 0 to 255 needs a tiny learning rate.",
         Choice({"unit": "0 to 1", "raw": "0 to 255"}),
+    )
+    colour: bool = _setting(
+        False,
+        "Colour",
+        "Gives the network three channels, red, green and blue, in place of one grey one.",
+        Switch(),
+    )
+    shortcut: float = _setting(
+        0.0,
+        "Telltale backgrounds",
+        "The share of training pictures whose background is chosen by class, not at random.",
+        Number(0, 1),
     )
     distortion: float = _setting(
         0.0,
@@ -204,6 +228,12 @@ class Config:
         "Loss function",
         "The number that training tries to make small.",
         Choice.of(LOSSES),
+    )
+    class_weights: str = _setting(
+        "none",
+        "Class weights",
+        "Balanced weights make each class count equally in the loss, however rare it is.",
+        Choice({"none": "None", "balanced": "Balanced"}),
     )
     learning_rate: float = _setting(
         0.2, "Learning rate", "How far each step moves the weights.", _RATE
@@ -342,13 +372,19 @@ class Config:
 
     @property
     def _sizes(self) -> tuple[Any, ...]:
-        """The number of inputs, then each layer's width. A table's two ends depend on its file."""
+        """The number of inputs, then each layer's width. Own data decides the two ends."""
         source = self.source
         if source.kind == "table":
             return (math.inf, *self.hidden, math.inf)
-        inputs = len(self.features) if source.kind == "points" else math.prod(source.shape)
+        inputs = len(self.features) if source.kind == "points" else math.prod(self.example_shape)
+        if source.is_own:
+            return (inputs, *self.widths, math.inf)
         classes = self.classes if source.classes is None else len(source.classes)
         return (inputs, *self.widths, class_targets(classes, self.loss).shape[1] if classes else 1)
+
+    @property
+    def example_shape(self) -> tuple[int, ...]:
+        return (3, *self.source.shape) if self.colour else self.source.shape
 
     def _has_parameter(self, layer: int, source: int, node: int) -> bool:
         shapes = weight_shapes(self._sizes, len(self.conv))
@@ -365,6 +401,11 @@ class Config:
     def replace(self, **settings: Any) -> "Config":
         """A copy with some settings changed."""
         return dataclasses.replace(self, **settings)
+
+    def with_new_split(self) -> "Config":
+        """With any validation set stratified. A link that does not ask for that never gets it."""
+        can_be = SETTINGS["stratify"].applies_to(self.dataset)
+        return self.replace(stratify=can_be and self.validation_share > 0)
 
     def for_regression(self) -> "Config":
         """With squared error in place of a loss function that needs classes."""
@@ -406,7 +447,7 @@ class Config:
                 each.features,
                 each.conv,
                 each._sizes,
-                each.source.kind == "table" and each.loss,
+                each.source.is_own and each.loss,
             )
             for each in (self, new)
         ]
@@ -418,10 +459,10 @@ class Config:
 
     def hand_for(self, other: "Config") -> list[tuple[int, int, int, int, float]]:
         """The edits by hand whose weights also exist in another network, renumbered for it."""
-        if (self.dataset, self.conv) != (other.dataset, other.conv):
+        if (self.dataset, self.conv, self.colour) != (other.dataset, other.conv, other.colour):
             return []
         outputs = [
-            (len(each.hidden), each._sizes[-1], each.source.kind == "table" and each.loss)
+            (len(each.hidden), each._sizes[-1], each.source.is_own and each.loss)
             for each in (self, other)
         ]
         shared_layers = min(len(self.widths), len(other.widths)) + (outputs[0] == outputs[1])

@@ -19,8 +19,12 @@ GROUPS = {
         "points",
         "train_share",
         "validation_share",
+        "stratify",
         "scaled",
         "classes",
+        "rare_share",
+        "colour",
+        "shortcut",
         "train_size",
         "pixels",
         "distortion",
@@ -29,6 +33,7 @@ GROUPS = {
     "Network": ("activation", "batch_norm", "features", "init", "bias", "seed"),
     "Learning": (
         "loss",
+        "class_weights",
         "optimizer",
         "momentum",
         "batch_size",
@@ -59,6 +64,8 @@ STOPS: dict[str, Sequence[float]] = {
     "distortion": [step / 4 for step in range(9)],
     "styles": [step / 10 for step in range(11)],
     "dropout": [step / 10 for step in range(10)],
+    "rare_share": [0.0, 0.01, 0.02, 0.05, 0.1, 0.2],
+    "shortcut": [step / 10 for step in range(11)],
     "classes": [2, 3, 4, 5],
     "points": [10, 20, 40, 60, 100, 200, 400, 600, 1000, 2000],
     "train_size": [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 60_000],
@@ -78,10 +85,10 @@ def significant(value: float, digits: int) -> str:
 
 
 def training_examples(config: Config) -> int:
-    """The size of the training set, or 0 for a table, whose size depends on its file."""
-    if config.source.kind == "images":
+    """The size of the training set, or 0 for a visitor's own data, which alone can say."""
+    if config.source.file:
         return config.train_size - validation_count(config.train_size, config)
-    return 0 if config.source.kind == "table" else len(load_dataset(config).y_train)
+    return 0 if config.source.is_own else len(load_dataset(config).y_train)
 
 
 def stops_for(config: Config, name: str, examples: int = 0) -> dict[float, str]:

@@ -39,6 +39,7 @@ FEATURES: dict[str, tuple[str, Callable[[Array, Array], Array]]] = {
 }
 
 
+LEAST_SPREAD = 2  # of 255. A picture that varies less is blank, so its noise is not magnified
 BEST_POSSIBLE = "the best possible is about"  # where only the noise limits the score
 
 
@@ -119,6 +120,10 @@ class Dataset:
     labels: tuple[Any, ...] = ()  # the classes as they were given, such as True or 7
     pixel_range: tuple[float, float] = (0, 255)  # the values that became 0 and 255
     notes: tuple[str, ...] = ()  # what was done to the rows and columns
+    # These three are for pictures: see pictures/album.py.
+    channels: int = 1  # or 3: a row then holds the red pixels, then the green, then the blue
+    is_standardised: bool = False  # each picture gets mean 0 and standard deviation 1 on its way in
+    doubt: str = ""  # why the score on the rows that are judged cannot be trusted, if so
 
     def __repr__(self) -> str:
         counts = {"training": self.y_train, "validation": self.y_validation, "test": self.y_test}
@@ -158,9 +163,10 @@ class Dataset:
 
     @property
     def image_shape(self) -> tuple[int, ...]:
-        """The height and width of an example, if they are square images."""
-        side = math.isqrt(self.x_train.shape[1])
-        return (side, side) if self.is_images and side**2 == self.x_train.shape[1] else ()
+        """The height and width of an example, if they are square images; in colour, after a 3."""
+        side = math.isqrt(self.x_train.shape[1] // self.channels)
+        shape = (side, side) if self.channels == 1 else (self.channels, side, side)
+        return shape if self.is_images and math.prod(shape) == self.x_train.shape[1] else ()
 
     def outputs(self, loss: str) -> int:
         """How many scores a network needs."""
@@ -168,6 +174,8 @@ class Dataset:
 
     def inputs(self, x: Array) -> Array:
         """Rows of x_train or x_test, as the network takes them."""
+        if self.is_standardised:
+            return standardised(x)
         if self.scale == 1:
             return np.asarray(x, np.float32)
         inputs = x.astype(np.float32)
@@ -200,6 +208,16 @@ class Dataset:
             random = random_stream(config.seed, "distortion", step)
             inputs = self.augmentation(inputs, config.distortion, random, labels)
         return inputs
+
+
+def standardised(pictures: Array) -> Array:
+    """Each row of pixels with mean 0 and standard deviation 1.
+
+    Photos differ in brightness and contrast, which would otherwise hide what is in them.
+    """
+    inputs = pictures.astype(np.float32)
+    inputs -= inputs.mean(axis=-1, keepdims=True)
+    return inputs / np.maximum(inputs.std(axis=-1, keepdims=True), LEAST_SPREAD)
 
 
 @cache

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Amount, Array
-from .flourishes import SIDE, add_flourishes
+from .flourishes import SIDE as SIDE
+from .flourishes import add_flourishes
 
 # The most that a strength of 1 does to a digit.
 TURN = 0.18  # radians
@@ -15,6 +16,9 @@ STRETCH = 0.08  # of its height; of its width, twice as much
 SLANT = 0.2  # sideways, for each pixel down
 SHIFT = 0.8  # pixels
 WOBBLE = 0.3  # pixels, for each of the waves below
+# Photos and drawings are framed less evenly than digits, so they are moved further.
+ZOOM = 0.12
+MOVE = 2.0  # pixels
 
 _CONTRAST = 1.3  # makes up for the blur that interpolation causes
 _AT_ONCE = 16  # images: so few stay in the processor's cache
@@ -59,6 +63,18 @@ def distort_photos(
     photos = images.astype(np.float32)
     _warp(photos, 14, 14, strength, random)
     return photos
+
+
+def distort_pictures(
+    images: Array, strength: float, random: Generator, labels: Array | None = None
+) -> Array:
+    """Turn, zoom and shift each picture, with all its channels. Its edges extend outwards."""
+    turn, zoom, down, across = strength * random.uniform(-1, 1, (4, len(images)))
+    cos, sin = (np.exp(ZOOM * zoom) * wave(TURN * turn) for wave in (np.cos, np.sin))
+    mixes = np.array([[14 + MOVE * down, cos, sin], [14 + MOVE * across, -sin, cos]], np.float32)
+    places = (mixes.mT @ _PATTERNS[:3]).clip(0, SIDE - 1)
+    rows, columns = places.repeat(images.shape[1] // SIDE**2, axis=1)
+    return read_between_pixels(images.reshape(-1, SIDE**2), rows, columns).reshape(images.shape)
 
 
 def _warp(digits: Array, row: Amount, column: Amount, strength: float, random: Generator) -> None:

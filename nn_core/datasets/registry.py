@@ -20,8 +20,10 @@ from .splitting import TEST, TRAINING, VALIDATION, validation_count, with_valida
 _SPLIT = ("train_share", "validation_share")
 _CURVE = (*_SPLIT, "points", "noise", "data_seed", "scaled")
 _IMAGES = ("train_size", "pixels", "distortion", "validation_share", "conv")
+_PICTURES = ("colour", "distortion", "validation_share", "data_seed", "conv")
 _POINTS = (*_SPLIT, "features", "added")
-_GENERATED = (*_POINTS, "points", "noise", "data_seed", "removed")
+_SURFACE = (*_POINTS, "points", "noise", "data_seed", "removed")
+_GENERATED = (*_SURFACE, "stratify", "rare_share")
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,14 @@ class Source:
     panel: Panel | None = None  # for a set too large to score at every frame
     file: Path | None = None  # an image set's arrays
     task: str = ""  # follows "learning to" in the headline, if its kind does not say enough
+    is_own: bool = False  # the visitor brings the examples, so no config alone can make them
 
 
 _DEEP = {"points": 600, "noise": 0.05, "hidden": (16, 16), "optimizer": "adam", "batch_size": 30}
+
+
+_CONV = {"conv": (8, 16), "hidden": (32,), "distortion": 1.0, "batch_size": 32, "steps": 800}
+_CONV |= {"optimizer": "adam", "learning_rate": 0.005, "decay": "linear"}
 
 
 def _one_input(label: str, height: one_input.Height, **defaults: Any) -> Source:
@@ -117,6 +124,7 @@ REGISTRY = {
         "points",
         patterns.slope,
         {"noise": 0.1, "loss": "squared", "learning_rate": 0.05},
+        settings=_SURFACE,
         classes=(),
         target="value",
         level=partial(ideals.level, ideals.slope),
@@ -126,6 +134,7 @@ REGISTRY = {
         "points",
         patterns.hills,
         _DEEP | {"loss": "squared", "activation": "tanh", "learning_rate": 0.005},
+        settings=_SURFACE,
         classes=(),
         target="value",
         level=partial(ideals.level, ideals.hills),
@@ -155,16 +164,28 @@ REGISTRY = {
         "points",
         patterns.nothing,
         {"train_share": 0.8, "hidden": (16,), "learning_rate": 0.1},
-        settings=(*_POINTS, "classes"),
+        settings=(*_POINTS, "classes", "stratify"),
     ),
     "table": Source(
         "Your table",
         "table",
         None,
         {"train_share": 0.8, "hidden": (16,), "learning_rate": 0.05, "l2": 1e-4, "batch_size": 32},
-        settings=(*_SPLIT, "data_seed"),
+        settings=(*_SPLIT, "data_seed", "stratify"),
         shape=(),
         task="predict a column of your table",
+        is_own=True,
+    ),
+    "pictures": Source(
+        "Your pictures",
+        "images",
+        None,
+        _CONV | {"train_share": 0.8},
+        settings=(*_PICTURES, "train_share"),
+        shape=(28, 28),
+        target="picture",
+        task="tell your pictures apart",
+        is_own=True,
     ),
 }
 
@@ -238,5 +259,7 @@ def load_dataset(config: DataSettings) -> Dataset:
     source = REGISTRY[config.dataset]
     if source.kind == "table":
         raise Refusal("the table data set needs a file: give --csv FILE --target COLUMN")
+    if source.is_own:
+        raise Refusal("the pictures data set needs pictures: give --pictures FOLDER or FILE.zip")
     data = {"images": _images, "points": _points, "curve": _curve}[source.kind](config, source)
     return replace(data, level=source.level and partial(source.level, config))

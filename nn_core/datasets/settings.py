@@ -11,18 +11,23 @@ class DataSettings(Protocol):
     noise: float
     train_share: float
     validation_share: float
+    stratify: bool
     scaled: bool
     classes: int
+    rare_share: float
     data_seed: int
     features: tuple[str, ...]
     added: tuple[tuple[float, float, float], ...]
     removed: tuple[int, ...]
     train_size: int
     pixels: str
+    colour: bool
+    shortcut: float
     distortion: float
     styles: float
     seed: int
     loss: str
+    class_weights: str
 
     @property
     def widths(self) -> tuple[int, ...]: ...

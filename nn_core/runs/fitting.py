@@ -9,7 +9,7 @@ from typing import Any
 from ..arrays import IN_BROWSER, Array
 from ..config import Config
 from ..config.controls import recipe_line
-from ..convolution import WINDOW
+from ..convolution import WINDOW, channels_in
 from ..datasets import Dataset
 from ..network import Network
 from ..notebooks import in_notebook
@@ -113,7 +113,7 @@ def step_seconds(config: Config, network: Network) -> float:
     microseconds += config.batch_norm * sum(90 + config.batch_size * n / 50 for n in config.hidden)
     microseconds += config.batch_size * (8 if config.distortion else 0.5)
     microseconds += (400 + 20 * config.batch_size) * config.styles**0.5
-    side = math.isqrt(network.sizes[0])
+    side = math.isqrt(network.sizes[0] // channels_in(network.sizes[0]))
     for filters in network.weights[: network.convolutions]:
         side -= WINDOW - 1  # a filter's weights are used at each place of its map
         per_place = filters.size / 15_000 + filters.shape[1] / 100

@@ -119,7 +119,9 @@ def begin_stack(configs: Sequence[Config], data: Dataset) -> Stack:
         stacked = [np.stack(arrays) for arrays in zip(*each, strict=True)]
         start = Snapshot(0, start.network.with_parameters(stacked))
     ends = np.array([0, 255] if data.is_images else [data.x_train.min(), data.x_train.max()])
-    sizes = np.abs([*data.inputs(ends), data.y_train.min(), data.y_train.max()])
+    # One of n standardised numbers can be as large as √n.
+    ends = np.sqrt(data.x_train.shape[1:]) if data.is_standardised else data.inputs(ends)
+    sizes = np.abs([*ends, data.y_train.min(), data.y_train.max()])
     return Stack(start, start, float(sizes.max()))
 
 

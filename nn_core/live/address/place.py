@@ -246,8 +246,11 @@ def _set(place: Place, name: str, value: Any) -> Place:
         added = [point for point in points if point[2] < value]
         shelved = tuple(point for point in points if point[2] >= value)
         return place.opening(place.varied(classes=value, added=added), shelved=shelved)
-    stale = {"removed": ()} if name in ("points", "data_seed") else {}
-    return place.opening(place.varied(**{name: value}, **stale))
+    stale = {"removed": ()} if name in ("points", "data_seed", "rare_share") else {}
+    varied = place.varied(**{name: value}, **stale)
+    if name == "validation_share" and not place.lesson and not (value and config.validation_share):
+        varied = varied.with_new_split()
+    return place.opening(varied)
 
 
 def _changes(config: Config, name: str, value: float) -> list[tuple[float, ...]]:
@@ -299,7 +302,7 @@ def _dataset(place: Place, text: str) -> Place:
     for needing one.
     """
     old, new = place.config, DEFAULTS[SETTINGS["dataset"].parse(text)]
-    new = new.replace(**{name: getattr(old, name) for name in _JUDGING})
+    new = new.replace(**{name: getattr(old, name) for name in _JUDGING}).with_new_split()
     if place.has_own_network and old.source.kind == new.source.kind == "points":
         kept = {name: getattr(old, name) for name in set(NETWORK) - _LEFT_BEHIND}
         if (old.source.classes == ()) != (new.source.classes == ()):  # they need other losses

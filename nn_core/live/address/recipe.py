@@ -22,6 +22,12 @@ class TableChoice:
     workbook_sheet: str = ""
     as_numbers: tuple[str, ...] = ()
     as_text: tuple[str, ...] = ()
+    pictures: str = ""  # in place of all the above, the digest of the visitor's pictures
+
+    @property
+    def digest(self) -> str:
+        """The upload that a run needs. Cache keys hold it, so that they are freed with it."""
+        return self.table or self.pictures
 
     def updated(self, parameters: Parameters) -> "TableChoice":
         """With whatever the parameters say of a table."""
@@ -51,7 +57,11 @@ class Recipe:
         object.__setattr__(self, "config", self.config.pinned())
 
     def with_config(self, config: Config) -> "Recipe":
-        return Recipe(config, self.table if config.source.kind == "table" else TableChoice())
+        kept = {
+            "table": replace(self.table, pictures=""),
+            "pictures": TableChoice(pictures=self.table.pictures),
+        }
+        return Recipe(config, kept.get(config.dataset, TableChoice()))
 
     @property
     def trained(self) -> "Recipe":

@@ -60,6 +60,7 @@ VIEWS = {
     "marks-file": "homework.marking:marks_file",
     "landscape": "train.landscape:landscape",
     "layers": "train.layers:layers",
+    "predictions": "train.mistakes:predictions",
     "drawing": "train.layers:drawing",
     "filters": "train.feature_maps:filters",
     "board": "board.board:board",

@@ -157,7 +157,7 @@ class Filming(Job):
 
     def __init__(self, config: Config, own: Scenery | None) -> None:
         self.pictures: dict[int, Picture] = {}
-        inputs = own.data.x_train.shape[1] if own else math.prod(config.source.shape)
+        inputs = own.data.x_train.shape[1] if own else math.prod(config.example_shape)
         shapes = weight_shapes((inputs, *config.widths, 10), len(config.conv))
         self._network_bytes = 4 * sum(map(math.prod, shapes)) * (1 + config.is_normalised)
         self._memories = OPTIMIZERS[config.optimizer].memories

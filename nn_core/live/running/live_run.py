@@ -61,7 +61,7 @@ class LiveRun:
     def __init__(self, host: Host, recipe: Recipe, own: Scenery | None, lane: str) -> None:
         self.host, self.recipe, self.own, self.lane = host, recipe, own, lane
         self._config, self.key = recipe.trained.config, recipe.trained.key
-        key = (recipe.table.table, self.key)
+        key = (recipe.table.digest, self.key)
         self._job = host.job(key, partial(Filming, self._config, own))
         self._reel = host.job((*key, "reel"), partial(Reel, self._config, own))
         self._reel.collect(self._job)
@@ -86,7 +86,7 @@ class LiveRun:
         Raises `Queued` if it must wait for memory.
         """
         live = cls(host, recipe, *await scenery_of(host, token, recipe))
-        position = host.watched.hold(live._job, token, (recipe.table.table, earlier))
+        position = host.watched.hold(live._job, token, (recipe.table.digest, earlier))
         if position and not live._job.done:
             await asyncio.sleep(REPLY_SECONDS)  # the player asks again at once
             raise Queued(position)
@@ -213,7 +213,7 @@ class LiveRun:
         """The network at a step, or as near as one reply's time allows. It may have diverged."""
         if self.run.snapshot.step == step:
             return self.run.snapshot
-        job = self.host.job((self.recipe.table.table, self.key, step), Training)
+        job = self.host.job((self.recipe.table.digest, self.key, step), Training)
 
         def call() -> tuple[Any, ...] | None:
             if job.snapshot and (job.snapshot.step == step or job.snapshot.diverged):
@@ -242,7 +242,7 @@ class LiveRun:
             history = tuple(scores for scores in run.history if scores.step <= snapshot.step)
             run = replace(run, snapshot=snapshot, history=history, diverged_at=None)
         own_name = self.own and (self.own.data.preparation or {}).get("file")
-        key = (self.recipe.table.table, self.recipe.key, run.snapshot.step, own_name, function)
+        key = (self.recipe.table.digest, self.recipe.key, run.snapshot.step, own_name, function)
         return await self.host.once(
             (*key, run.diverged_at, repr(arguments)),
             _inspect,

@@ -81,7 +81,7 @@ async def retrace(
     The stops begin with 0. Those of a later call may go further, but must otherwise be the same.
     """
     config = config or live.run.config
-    trace = live.host.job((live.recipe.table.table, live.key, measure, config), Trace)
+    trace = live.host.job((live.recipe.table.digest, live.key, measure, config), Trace)
 
     def call() -> tuple[object, ...] | None:
         if trace.reached(stops[-1]):

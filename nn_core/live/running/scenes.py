@@ -106,10 +106,11 @@ def filters_in(arrays: dict[str, Array]) -> Filters:
     return [(layer[:-1], layer[-1:]) for layer in layers]
 
 
-def _weight_counts(config: Config) -> dict[str, Any]:
+def _weight_counts(config: Config, data: Dataset) -> dict[str, Any]:
     """How many weights this network, its filters and the best dense network have, biases aside."""
-    shapes = weight_shapes((784, *config.widths, 10), len(config.conv))
-    own, dense = np.prod(shapes, axis=1), (784, *PRESETS["mnist-best"].hidden, 10)
+    inputs, outputs = data.x_train.shape[1], data.outputs(config.loss)
+    shapes = weight_shapes((inputs, *config.widths, outputs), len(config.conv))
+    own, dense = np.prod(shapes, axis=1), (inputs, *PRESETS["mnist-best"].hidden, outputs)
     return {
         "all": own.sum(),
         "inFilters": own[: len(config.conv)].sum(),
@@ -175,7 +176,8 @@ class Scenery:
             labels = data.y_test[:DIGITS_SHOWN].astype(np.uint8)
             digits = {"digits": data.x_test[:DIGITS_SHOWN], "labels": labels}
             if config.conv:
-                scene |= {"conv": config.conv, "weightCounts": _weight_counts(config)}
+                scene |= {"conv": config.conv, "weightCounts": _weight_counts(config, data)}
+            scene |= {"channels": data.channels, "isPictures": data.is_standardised}
             return scene | {"credit": config.source.credit}, digits
         if curve := data.curve:  # drawn as a plane whose x2 is the target, which is not an input
             scene["plane"] = {"bounds": curve.bounds, "axes": curve.axes, "features": ["x1"]}
@@ -240,7 +242,7 @@ class Scenery:
             arrays |= {RAW + name: array for name, array in raw.items()}
         if self.kind == "images":
             scores = scores_for(network, data, data.x_test[:DIGITS_SHOWN])
-            arrays["guesses"] = scores.argmax(axis=1).astype(np.uint8)
+            arrays["guesses"] = class_scores(scores).argmax(axis=1).astype(np.uint8)
             arrays["odds"] = probabilities(scores, config.loss).max(axis=1)
             arrays |= _kept_filters(network)
         elif self.kind == "columns" and data.classes:

@@ -103,7 +103,7 @@ async def stacked_stills(live: LiveRun, configs: list[Config], step: int) -> lis
     shapes = {config.replace(learning_rate=1, l2=0) for config in configs}
     if len(shapes) != 1 or len(set(configs)) == 1:
         return []
-    host, table = live.host, live.recipe.table.table
+    host, table = live.host, live.recipe.table.digest
     workers = min(host.scheduler.lanes[live.lane].size, len(configs))
     about = (_stack_count, configs[-1], live.own, workers)
     count = await host.once((table, live.key, *about[:2]), *about, patience=SPARE, lane=live.lane)

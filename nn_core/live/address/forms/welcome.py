@@ -16,7 +16,7 @@ def _group_of(name: str) -> str:
     source = REGISTRY[name]
     if name in _LEADING:
         return "Start here"
-    if source.kind == "table" or name == "painted":
+    if source.is_own or name == "painted":
         return "Your own data"
     return "Regression" if source.classes == () else "Classification"
 

@@ -193,7 +193,7 @@ async def file(request: Request) -> Answer[Download]:
         text = results_csv(runs, [name for name in names if name in SETTINGS], about)
         return file_answer("results.csv", text.encode())
     labels, title = [f"{card.letter}. {', '.join(card.lines)}" for card, *_ in found], _title(cards)
-    recipes = [part for card in cards for part in (card.recipe.table.table, card.recipe.key)]
+    recipes = [part for card in cards for part in (card.recipe.table.digest, card.recipe.key)]
     key = (*recipes, *labels, title, kind)
     content = await request.host.once(key, _figure, runs, labels, title, kind, lane=ERRANDS)
     return file_answer(f"results.{kind}", content)

@@ -197,7 +197,7 @@ class _Grid:
             own, lane = await scenery_of(host, request.token, recipe)
         except Gone:
             raise Gone(NO_TABLE) from None
-        digest = recipe.table.table
+        digest = recipe.table.digest
         plan = await host.once(
             (digest, recipe.key, repr(axes), repeats),
             _plan,
@@ -381,7 +381,7 @@ async def file(request: Request) -> Answer[Download]:
         text = results_csv([result.run for result in results.values()], names, about)
         return file_answer("results.csv", text.encode())
     looks = here.title, is_raw(request.place), kind, here.repeats
-    key = (recipes[0].table.table, here.key, tuple(results), *looks)
+    key = (recipes[0].table.digest, here.key, tuple(results), *looks)
     cells = [results.get(at) for at in range(len(recipes))]
     content = await request.host.once(key, _figure, cells, here.axes, own, *looks, lane=ERRANDS)
     return file_answer(f"results.{kind}", content)

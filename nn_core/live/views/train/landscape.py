@@ -192,7 +192,7 @@ async def landscape(request: Request) -> Answer[Landscape]:
     config, network = live.run.config, live.run.snapshot.network
     if config.conv:
         raise Refusal("the loss landscape is drawn only for a network with no convolutional layers")
-    job = live.host.job((live.recipe.table.table, live.key, landscape), _Mapping)
+    job = live.host.job((live.recipe.table.digest, live.key, landscape), _Mapping)
     if network.sizes == (1, 1) and config.loss == "squared":
         reply = await _of_a_line(live, job, request.place.get("race") == "1")
     else:
