@@ -19,16 +19,30 @@ def validation_count(rows: int, config: DataSettings) -> int:
     return min(max(round(rows * config.validation_share), 1), rows - 1)
 
 
-def held_out(rows: int, config: DataSettings) -> Array:
-    """Which rows are held out. Each gets a random number, so adding a row changes few others."""
+def is_stratified(config: DataSettings) -> bool:
+    """Whether each class gives its own share of the validation set. A rare class always does."""
+    return bool(config.stratify or config.rare_share)
+
+
+def held_out(rows: int, config: DataSettings, answers: Array | None = None) -> Array:
+    """Which rows are held out. Each gets a random number, so adding a row changes few others.
+
+    `answers` are the rows' classes, which a stratified split needs.
+    """
     lots = random_stream(config.data_seed, "validation").random(rows)
-    return lots.argsort().argsort() < validation_count(rows, config)
+    groups = answers if answers is not None and is_stratified(config) else np.zeros(rows)
+    held = np.zeros(rows, bool)
+    for group in np.unique(groups):
+        own = lots[groups == group]
+        held[groups == group] = own.argsort().argsort() < validation_count(len(own), config)
+    return held
 
 
-def with_validation(training: Array, config: DataSettings) -> Array:
+def with_validation(training: Array, config: DataSettings, answers: Array | None = None) -> Array:
     """Each row's set, TEST, TRAINING or VALIDATION, given which rows are not for testing."""
     parts = training.astype(int)
-    parts[training] += held_out(int(training.sum()), config)
+    classes = None if answers is None else answers[training]
+    parts[training] += held_out(int(training.sum()), config, classes)
     return parts
 
 

@@ -34,10 +34,11 @@ def split_rows(
 ) -> tuple[Array, int, int]:
     """The rows in order (training, validation, test), and where the second and third sets begin."""
     order, first_test = _shuffled(answers, classes, config, notes)
-    held = held_out(first_test, config)
+    held = held_out(first_test, config, answers[order[:first_test]] if classes else None)
     order[:first_test] = order[held.argsort(kind="stable")]
     if held.any():
-        notes.append(f"Set aside {held.sum():,} of the training rows as a validation set.")
+        how = ", with each class in proportion" if classes and config.stratify else ""
+        notes.append(f"Set aside {held.sum():,} of the training rows as a validation set{how}.")
     return order, first_test - int(held.sum()), first_test
 
 

@@ -112,6 +112,7 @@ async def read(host: Host, token: str, recipe: Recipe) -> Reading:
         train_share=config.train_share,
         data_seed=config.data_seed,
         validation_share=config.validation_share,
+        stratify=config.stratify,
     )
     return await host.opened(upload, _memory(upload), _read, name, recipe.table, split)
 
