@@ -74,7 +74,7 @@ def _claim(place: str, claim: schema.Claimed, config: Config, text: str) -> Clai
 
 
 def _looks(run: schema.Running, config: Config) -> dict[str, str]:
-    tabs = ["network", "filters" if config.conv else "landscape", *_LAYER_TABS]
+    tabs = ["network", "filters" if config.conv else "landscape", *_LAYER_TABS, "mistakes"]
     tabs += ["hand"] * ("hand" in run.controls)
     if run.tab not in tabs:
         raise SettingError("run.tab", f"can name only {', '.join(tabs)} in this lesson")

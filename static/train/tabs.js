@@ -48,6 +48,7 @@ export class PictureTabs {
       if (this.player.staged.conv) labels.filters = "Filters";
       else labels.landscape = "Landscape";
       labels.layers = "Layers";
+      if (this.player.staged.isPictures) labels.try = "Try it";
     }
     const asked = this.player.look("tab");
     const wanted = Object.hasOwn(LAYER_TABS, asked) ? "layers" : asked;

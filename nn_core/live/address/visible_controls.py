@@ -26,7 +26,7 @@ CHOICES = (
 # The options of a player that changes nothing, as in a lesson.
 WATCHING = dict.fromkeys(("tools", "paint", "fix", "mistakes"), False) | {"panels": list(PANELS)}
 # Parameters that say how the pictures are drawn.
-LOOKS = ("curve", "weights", "test_points", "tab", "race", "example", "map")
+LOOKS = ("curve", "weights", "test_points", "tab", "race", "example", "map", "threshold")
 
 
 class Offer(NamedTuple):
