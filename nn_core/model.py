@@ -23,6 +23,7 @@ from .config.kinds import quoted
 from .config.maths import BUILT_IN
 from .datasets import Dataset, class_targets, load_dataset
 from .datasets.arriving import Arriving
+from .datasets.dataset import standardised
 from .network import Network, usual_layers, weight_shapes, with_dropout
 from .own.samples import Samples, differing, own_names, samples
 from .refusal import Refusal
@@ -31,7 +32,8 @@ from .runs.scoring import in_chunks
 
 __all__ = ["Model", "load_model", "model_bytes", "save_model"]
 
-VERSION = 2  # the newest. A file has the lowest version that can hold it: 2 is for convolutions
+# The newest. A file has the lowest version that can hold it: 2 for convolutions, 3 for pictures.
+VERSION = 3
 MAX_BYTES = 64_000_000  # of the file, and of its arrays once unpacked
 MAX_DESCRIPTION_BYTES = 4_000_000
 MAX_CLASSES = 1000
@@ -81,6 +83,7 @@ class Model:
     own_data: bool = False  # it learnt from a caller's arrays, which the config cannot make again
     step: int | None = None  # where the run was paused or stopped early, if it was
     redefined: str = ""  # an own part that would now train otherwise than it did for this file
+    is_standardised: bool = False  # as in `Dataset`
 
     def __repr__(self) -> str:
         config, layers = self.config, layers_text(self.network.sizes, len(self.config.conv))
@@ -92,8 +95,8 @@ class Model:
 
     def __post_init__(self) -> None:
         if not self.own_data:
-            source = self.config.source
-            object.__setattr__(self, "image_shape", source.shape if source.kind == "images" else ())
+            is_images = self.config.source.kind == "images"
+            object.__setattr__(self, "image_shape", self.config.example_shape if is_images else ())
 
     @classmethod
     def from_run(cls, run: Run) -> "Model":
@@ -111,6 +114,7 @@ class Model:
             image_shape=data.image_shape,
             own_data=not _describes(run.config, data),
             step=int(step) if step != run.config.steps and run.diverged_at is None else None,
+            is_standardised=data.is_standardised,
         )
 
     @property
@@ -120,7 +124,7 @@ class Model:
     @property
     def reads_digits(self) -> bool:
         """Whether it can be asked about handwriting: 784 pixels in, the ten digits out."""
-        return self.image_shape == (28, 28) and self.classes == _DIGITS
+        return self.image_shape == (28, 28) and self.classes == _DIGITS and not self.is_standardised
 
     def check_described(self, verb: str) -> None:
         """Files and scripts rebuild a network from its settings, so those must describe it."""
@@ -152,6 +156,8 @@ class Model:
 
     def inputs(self, x: Array) -> Array:
         """Rows like those of the data set's x_train, as the network takes them."""
+        if self.is_standardised:
+            return standardised(x)
         return x.astype(np.float32) * np.float32(self.scale)
 
     @np.errstate(all="ignore")
@@ -167,6 +173,8 @@ def _describes(config: Config, data: Dataset) -> bool:
     """Whether these are the examples that the config, or a table's preparation, would make."""
     if config.source.kind == "table":
         return data.preparation is not None
+    if config.source.is_own:
+        return data.is_standardised and data.image_shape == config.example_shape
     made = load_dataset(config)
     facts, arrays = ("classes", "scale", "augmentation"), ("x_train", "y_train", "x_test", "y_test")
     return all(getattr(made, name) == getattr(data, name) for name in facts) and all(
@@ -193,7 +201,7 @@ def _is_number(value: Any) -> TypeGuard[float]:
 
 
 def _is_image_shape(value: object) -> bool:
-    if not isinstance(value, list | tuple) or len(value) > 2:
+    if not isinstance(value, list | tuple) or len(value) > 3:
         return False
     return all(type(side) is int and side >= 1 for side in value)
 
@@ -209,9 +217,10 @@ _FACTS: dict[str, tuple[Callable[[Any], bool], Callable[[Any], Any]]] = {
     "preparation": (lambda steps: steps is None or isinstance(steps, dict), dict),
     "image_shape": (_is_image_shape, tuple),
     "own_data": (lambda flag: isinstance(flag, bool), bool),
+    "is_standardised": (lambda flag: isinstance(flag, bool), bool),
     "step": (lambda step: step is None or (type(step) is int and step >= 0), int),
 }
-_OPTIONAL_FACTS = {"image_shape": (), "own_data": False, "step": None}
+_OPTIONAL_FACTS = {"image_shape": (), "own_data": False, "step": None, "is_standardised": False}
 
 
 def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
@@ -241,8 +250,11 @@ def model_bytes(model: Model) -> bytes:
         for name, value in ((name, getattr(model.config, name)) for name in SETTINGS)
         if name not in _LATER_SETTINGS or value != getattr(Config, name)
     }
-    description = {"version": 2 if model.config.conv else 1, "settings": settings}
+    version = 3 if model.is_standardised else 2 if model.config.conv else 1
+    description = {"version": version, "settings": settings}
     description |= _checked_facts(vars(model), "this model cannot be saved")
+    if not model.is_standardised:
+        del description["is_standardised"]
     if own := [kind for kind in PARTS if settings[kind] not in PARTS[kind].built_in]:
         description["own_parts"] = {kind: _samples(model, kind) for kind in own}
     arrays: dict[str, Any] = {
@@ -408,7 +420,9 @@ def _check_fit(model: Model) -> None:
     if source.kind != "table" and not model.own_data:
         if classes == 1:
             raise Refusal(f"{_DAMAGED}: it names only one class")
-        if source.kind == "images" and model.classes != source.classes:
+        if source.is_own and not (classes and model.is_standardised):
+            raise Refusal(f"{_DAMAGED}: it is for pictures, but does not say how to read them")
+        if source.kind == "images" and not source.is_own and model.classes != source.classes:
             wanted = "the ten digits" if source.classes == _DIGITS else f"those of {source.label}"
             raise Refusal(f"{_DAMAGED}: its classes are not {wanted}")
         named = len(model.input_names) or network.sizes[0]

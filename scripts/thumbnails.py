@@ -16,7 +16,15 @@ def thumbnail(name: str) -> Figure:
     figure = Figure(figsize=(1, 1))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
-    if preset(name).source.kind == "images":
+    if name == "pictures":  # a frame, with the sun over two hills
+        axes.fill([0, 0, 1, 1], [0.1, 0.9, 0.9, 0.1], color=BLUE, alpha=0.3, linewidth=0)
+        axes.fill([0, 0.35, 0.6, 0.75, 1], [0.1, 0.6, 0.28, 0.45, 0.1], color=BLUE, linewidth=0)
+        axes.scatter(0.75, 0.7, s=150, color=ORANGE)
+        axes.set(xlim=(0, 1), ylim=(0, 1))
+    elif name == "shapes":
+        pictures = mosaic(load_dataset(preset(name)).x_test[[0, 1, 3, 2]], 2)
+        axes.imshow(np.dstack([np.nan_to_num(pictures) / 255, pictures[..., 0] >= 0]))
+    elif preset(name).source.kind == "images":
         digits = mosaic(load_dataset(preset(name)).x_test[:4], 2)
         picture = np.ones((*digits.shape, 4)) * (0.2, 0.52, 0.82, 1)
         picture[..., 3] = np.nan_to_num(digits) / 255

@@ -6,7 +6,8 @@ from pathlib import Path, PureWindowsPath
 
 from threadpoolctl import threadpool_limits
 
-from ..datasets import load_dataset
+from ..config.controls import listed
+from ..datasets import Dataset, load_dataset
 from ..export import data_files, script
 from ..export.notebook import notebook
 from ..export.onnx_graph import onnx_bytes
@@ -25,6 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds += "an .onnx model or an .html page"
     parser.add_argument("out", type=Path, metavar="OUT", help=kinds)
     parser.add_argument("--torch", action="store_true", help="write the .py script for PyTorch")
+    parser.add_argument(
+        "--pictures",
+        type=Path,
+        metavar="DIR|FILE.zip",
+        help="the pictures that the model was trained on, which all but ONNX need",
+    )
     add_parts_flag(parser, ", if the model was trained with any")
 
 
@@ -41,7 +48,23 @@ def _with_table(model: Model, *folders: Path) -> tuple[Model, str]:
     return model, name
 
 
-def _page(model: Model, path: Path) -> list[str]:
+def _pictures(model: Model, path: Path | None) -> Dataset | None:
+    """A model file holds no training data, so a user's pictures must be given again."""
+    if model.config.dataset != "pictures" or model.own_data:
+        if path:
+            raise Refusal("--pictures goes with a model that was trained on your pictures")
+        return None
+    if not path:
+        raise Refusal("a model does not hold its pictures: add --pictures DIR or FILE.zip")
+    from ..pictures.reading import read_pictures
+
+    data = read_pictures(path, model.config)
+    if data.classes != model.classes:
+        raise Refusal(f"its classes are {listed(model.classes)}, but {path} has others")
+    return data
+
+
+def _page(model: Model, path: Path, pictures: Dataset | None) -> list[str]:
     model.check_repeatable()
     if model.own_data:
         raise Refusal("this model was trained on your own arrays, so its run cannot be replayed")
@@ -49,7 +72,7 @@ def _page(model: Model, path: Path) -> list[str]:
         raise Refusal("a model does not hold its table: use glassnet train --csv FILE --page")
     check_page(path, model.config)
     with threadpool_limits(1):  # as in the app, so that both give the same weights
-        write_page(path, model.config, load_dataset(model.config), model.step)
+        write_page(path, model.config, pictures or load_dataset(model.config), model.step)
     return [f"Wrote {path}"]
 
 
@@ -78,15 +101,18 @@ def _export(arguments: argparse.Namespace) -> list[str]:
         raise Refusal(f"{out} is your file of parts: choose another name for the script")
     try:
         model = load_model(arguments.model)
-        if suffix in SUFFIXES:
-            return _page(model, out)
         if suffix == ".onnx":
             return _write({out: onnx_bytes(model)})
+        pictures = _pictures(model, arguments.pictures)
+        if suffix in SUFFIXES:
+            return _page(model, out, pictures)
         model, missing = _with_table(model, arguments.model.parent, out.parent)
         sources = _sources(model, out, arguments.torch)
     except Refusal as error:
         raise Refusal(f"{arguments.model}: {error}") from None
-    companions = {out.with_name(name): content for name, content in data_files(model).items()}
+    companions = {
+        out.with_name(name): content for name, content in data_files(model, pictures).items()
+    }
     for path, content in companions.items():
         if path.exists() and path.read_bytes() != content:
             raise Refusal(f"{out} needs the name {path} for its data: move that file")

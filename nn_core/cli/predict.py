@@ -35,7 +35,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_flags(parser)
 
 
+def _own_picture(model: Model, path: Path) -> list[dict[str, Any]]:
+    from ..datasets.small_pictures import as_rows
+    from ..pictures.reading import read_small
+
+    with path.open("rb") as file:
+        return _answers(model, model.scores(as_rows(read_small(file)[None], model.config.colour)))
+
+
 def _picture(model: Model, path: Path) -> list[dict[str, Any]]:
+    if model.is_standardised:
+        return _own_picture(model, path)
     from ..datasets.photos import as_example
     from ..handwriting.doubt import sightings
     from ..handwriting.finding import find_digits

@@ -15,12 +15,15 @@ from ..config.kinds import Choice
 from ..config.presets import PRESETS, preset
 from ..datasets import Dataset, load_dataset
 from ..own.samples import own_names
+from ..pictures import limits
 from ..publishing.run_page import check_page, write_page
 from ..refusal import Refusal
 from ..runs import Run, fit
 from ..runs.diagnosis import diagnose
+from ..runs.metrics import class_report
 from ..runs.scoring import Scores, best_step
 from ..runs.sweeps import MOST_REPEATS, axis_text, parse_axes, results_csv, sweep
+from ..text import one_line
 from . import flag
 from .parts import add_parts_flag, own_parts
 from .reading import add_reading_flags, corrections, table_content
@@ -35,6 +38,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="FILE",
         help="train on your own table: a CSV, TSV, ARFF or xlsx file",
+    )
+    parser.add_argument(
+        "--pictures",
+        type=Path,
+        metavar="DIR|FILE.zip",
+        help=f"train on your own pictures: a folder for each of 2 to {limits.MOST_CLASSES} "
+        f"classes. At most {limits.MOST_PICTURES:,} pictures, of {limits.MOST_PIXELS // 10**6} "
+        f"megapixels and {limits.FILE_BYTES // 10**6} MB each, and "
+        f"{limits.UNPACKED_BYTES // 10**9} GB in all",
     )
     parser.add_argument("--target", metavar="COLUMN", help="the column to predict, or `last`")
     parser.add_argument("--columns", metavar="A,B", help="the columns to use as input features")
@@ -83,7 +95,12 @@ def _config(arguments: argparse.Namespace) -> Config:
     values = {name: SETTINGS[name].parse(text) for name, text in given.items() if text is not None}
     if arguments.csv and values.setdefault("dataset", "table") != "table":
         raise Refusal("give either --dataset or --csv, not both")
-    return preset(arguments.preset or values.get("dataset", "moons"), **values)
+    if arguments.pictures and values.setdefault("dataset", "pictures") != "pictures":
+        raise Refusal(
+            f"give either {'--csv' if arguments.csv else '--dataset'} or --pictures, not both"
+        )
+    config = preset(arguments.preset or values.get("dataset", "moons"), **values)
+    return config.with_new_split() if arguments.csv and "stratify" not in values else config
 
 
 def _show_progress(scores: Scores, steps: int) -> None:
@@ -116,7 +133,19 @@ def _summary(result: Run) -> dict[str, Any]:
         "seconds": result.seconds,
         "rows": len(data.x_train) + len(data.x_validation) + len(data.x_test),
         "classes": list(data.classes),
+        **class_report(result),
     }
+
+
+def _class_lines(per_class: dict[str, dict[str, Any]]) -> list[str]:
+    def percent(share: float | None) -> str:
+        return "undefined" if share is None else f"{share:.1%}"
+
+    rows = [("On the test set", "precision", "recall", "count")] + [
+        (f"  {one_line(name)}", percent(each["precision"]), percent(each["recall"]), each["count"])
+        for name, each in per_class.items()
+    ]
+    return ["{:<22} {:>9} {:>9} {:>7}".format(*row) for row in rows]
 
 
 def _report(summary: dict[str, Any]) -> str:
@@ -127,7 +156,10 @@ def _report(summary: dict[str, Any]) -> str:
     for name, value in summary.items():
         if isinstance(value, float) and name != "seconds" and (value or name != "penalty"):
             shown = f"{value:.2%}" if name.endswith("accuracy") else f"{value:.6g}"
-            lines.append(f"  {name.replace('_', ' ').replace('r2', 'R2'):<20} {shown}")
+            label = name.replace("_", " ").replace("r2", "R2").replace("auc", "test AUC")
+            lines.append(f"  {label:<20} {shown}")
+    if any(each["count"] for each in summary.get("per_class", {}).values()):
+        lines += _class_lines(summary["per_class"])
     if (best := summary["best_step"]) is not None:
         kept = ", which is the one kept and scored" * (best == summary["kept_step"])
         lines.append(f"The validation loss was lowest at step {best:,}{kept}.")
@@ -135,14 +167,19 @@ def _report(summary: dict[str, Any]) -> str:
 
 
 def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[str]]:
-    """The examples, and what was done to a table to make them."""
+    """The examples, and what was done to a table or to pictures to make them."""
     target, reading = arguments.target, corrections(arguments)
     if not arguments.csv:
         if target or arguments.columns or reading:
             raise Refusal(
                 "--target, --columns and the flags for reading a table go with --csv FILE"
             )
-        return load_dataset(config), []
+        if not arguments.pictures:
+            return load_dataset(config), []
+        from ..pictures.reading import read_pictures
+
+        data = read_pictures(arguments.pictures, config)
+        return data, [*data.notes, *filter(None, [data.doubt])]
     if not target:
         raise Refusal("--csv needs --target COLUMN, the column to predict")
     from ..tables import load_table
@@ -159,8 +196,9 @@ def _run_sweep(arguments: argparse.Namespace, config: Config, data: Dataset) -> 
     if arguments.page:
         raise Refusal("--page plays one run, so it cannot go with --sweep")
     axes = parse_axes(arguments.sweep)
-    if arguments.csv and "dataset" in axes:
-        raise Refusal("give either --sweep dataset=... or --csv, not both")
+    if config.source.is_own and "dataset" in axes:
+        own = "--csv" if arguments.csv else "--pictures"
+        raise Refusal(f"give either --sweep dataset=... or {own}, not both")
     repeats = arguments.repeats
     runs = sweep(config, axes, data, repeats, lambda cell: _data(arguments, cell)[0])
     names = [*axes, *["seed"] * (repeats > 1)]
@@ -200,7 +238,7 @@ def _run_one(arguments: argparse.Namespace, config: Config, data: Dataset, notes
     summary, finding = _summary(result), diagnose(result)
     if arguments.json:
         return json.dumps(summary | {"notes": notes, "diagnosis": finding and asdict(finding)})
-    lines = [*notes, _report(summary)]
+    lines = [*map(one_line, notes), _report(summary)]
     if finding:
         lines.append(f"{finding.title}. {finding.evidence}")
     if finding and finding.fix:

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..refusal import Refusal
-from . import fashion, ideals, mnist, one_input, patterns
+from . import fashion, ideals, mnist, one_input, patterns, shapes
 from .dataset import FEATURES, Augmentation, Dataset, Level, Panel, Plane
-from .distortion import distort, distort_photos
+from .distortion import distort, distort_photos, distort_pictures
 from .settings import DataSettings
 from .splitting import TEST, TRAINING, VALIDATION, validation_count, with_validation
 
@@ -30,7 +30,7 @@ _GENERATED = (*_SURFACE, "stratify", "rare_share")
 class Source:
     label: str
     kind: str  # "points" on a plane, a "curve" of one input, "images", or the visitor's own "table"
-    loader: Callable[..., Any] | None  # a pattern, or a curve's height
+    loader: Callable[..., Any] | None  # a pattern, a curve's height, or what makes the images
     defaults: dict[str, Any] = field(default_factory=dict)  # where they are not `Config`'s own
     settings: tuple[str, ...] = _GENERATED  # of the settings that suit only some, its own
     shape: tuple[int, ...] = (2,)  # of one example
@@ -48,7 +48,7 @@ class Source:
 _DEEP = {"points": 600, "noise": 0.05, "hidden": (16, 16), "optimizer": "adam", "batch_size": 30}
 
 
-_CONV = {"conv": (8, 16), "hidden": (32,), "distortion": 1.0, "batch_size": 32, "steps": 800}
+_CONV = {"conv": (8, 16), "hidden": (32,), "distortion": 1.0, "batch_size": 32, "steps": 1000}
 _CONV |= {"optimizer": "adam", "learning_rate": 0.005, "decay": "linear"}
 
 
@@ -89,6 +89,18 @@ REGISTRY = {
         level=partial(mnist.level, fashion.MEASURED),
         file=fashion.FILE,
         task="recognise ten kinds of clothing",
+    ),
+    "shapes": Source(
+        "Shapes",
+        "images",
+        shapes.examples,
+        _CONV | {"colour": True, "distortion": 0.0, "steps": 300},
+        settings=(*_PICTURES, "shortcut"),
+        shape=(28, 28),
+        classes=shapes.CLASSES,
+        target="picture",
+        augmentation=distort_pictures,
+        task="tell rings from crosses",
     ),
     "circles": Source(
         "Circles",
@@ -184,6 +196,7 @@ REGISTRY = {
         settings=(*_PICTURES, "train_share"),
         shape=(28, 28),
         target="picture",
+        augmentation=distort_pictures,
         task="tell your pictures apart",
         is_own=True,
     ),
@@ -198,7 +211,7 @@ def place_points(config: DataSettings) -> tuple[Array, Array, Array, Array, floa
     pattern = REGISTRY[config.dataset].loader
     assert pattern
     points, answers, training, numbers, reach = patterns.place(pattern, config)
-    parts = with_validation(training, config) if config.validation_share else training
+    parts = with_validation(training, config, answers) if config.validation_share else training
     return points, answers, parts, numbers, reach
 
 
@@ -235,6 +248,8 @@ def _curve(config: DataSettings, source: Source) -> Dataset:
 
 
 def _images(config: DataSettings, source: Source) -> Dataset:
+    if source.loader:
+        return source.loader(config)
     assert source.file
     x_train, y_train, x_test, y_test = mnist.images(source.file, config)
     x_train = x_train.reshape(-1, math.prod(source.shape))

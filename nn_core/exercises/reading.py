@@ -77,8 +77,9 @@ def _exercise(name: str, values: dict[str, Any]) -> Exercise:
         raise SettingError("starter", "must define the function to write, with def")
     if functions[-1] not in _functions("solution", file.solution):
         raise SettingError("solution", f"must define {functions[-1]}, as the starter does")
-    if (config := config_from("settings", file.settings)).source.kind == "table":
-        raise SettingError("settings.dataset", "cannot be table: an exercise has no file")
+    if (config := config_from("settings", file.settings)).source.is_own:
+        problem = f"cannot be {config.dataset}: an exercise has no file"
+        raise SettingError("settings.dataset", problem)
     return Exercise(
         name=name,
         title=file.title,

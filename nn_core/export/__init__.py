@@ -8,6 +8,7 @@ A user's text enters a script only as a Python literal, never in a comment or a 
 from itertools import pairwise
 
 from ..config.controls import layers_text
+from ..datasets import Dataset, load_dataset
 from ..model import Model
 from ..refusal import Refusal
 from .code import Code
@@ -15,6 +16,7 @@ from .copying import check_names
 from .examples import images_file, images_name, write_curve, write_images, write_points
 from .learning import write_network, write_settings, write_training
 from .own_parts import write_own_parts
+from .pictures import pictures_file, pictures_name, write_pictures
 from .results import write_results
 
 __all__ = ["SCRIPT_NAME", "export_files", "script"]
@@ -40,6 +42,8 @@ def settings_and_data(model: Model) -> Code:
         from .table import write_table  # imports pandas, which takes a while
 
         write_table(code, model)
+    elif model.is_standardised:
+        write_pictures(code, model)
     elif model.is_images:
         write_images(code, config)
     elif config.source.kind == "curve":
@@ -51,7 +55,8 @@ def settings_and_data(model: Model) -> Code:
 
 def title(model: Model) -> str:
     config = model.config
-    subject = "a table" if config.source.kind == "table" else f"the {config.source.label} data set"
+    own = {"table": "a table", "pictures": "your pictures"}
+    subject = own.get(config.dataset, f"the {config.source.label} data set")
     layers = layers_text(model.network.sizes, len(config.conv)).replace("–", "-")
     return f"A {layers} network learns {subject}"
 
@@ -71,12 +76,19 @@ def script(model: Model, reveal: bool = True) -> str:
     return code.source(f"{title(model)}, from scratch.", one_thread=is_large or bool(config.conv))
 
 
-def data_files(model: Model) -> dict[str, bytes]:
-    """What a script needs beside it, by file name. A user's table is not among them."""
+def data_files(model: Model, data: Dataset | None = None) -> dict[str, bytes]:
+    """What a script needs beside it, by file name. A user's table is not among them.
+
+    A user's pictures are, so a model of those needs its `data`.
+    """
     config = model.config
+    if model.is_standardised:
+        return {pictures_name(config): pictures_file(data or load_dataset(config))}
     return {images_name(config): images_file(config)} if config.source.file else {}
 
 
-def export_files(model: Model, reveal: bool = True) -> dict[str, bytes]:
+def export_files(
+    model: Model, reveal: bool = True, data: Dataset | None = None
+) -> dict[str, bytes]:
     """The script and its data files."""
-    return {SCRIPT_NAME: script(model, reveal).encode()} | data_files(model)
+    return {SCRIPT_NAME: script(model, reveal).encode()} | data_files(model, data)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from ..arrays import IN_BROWSER
+from ..datasets import Dataset
 from ..model import Model
 from ..refusal import Refusal
 from . import data_files
@@ -12,7 +13,9 @@ from .onnx_graph import NO_ONNX, onnx_bytes
 from .pytorch import torch_script
 
 
-def framework_files(model: Model, reveal: bool = True) -> dict[str, bytes]:
+def framework_files(
+    model: Model, reveal: bool = True, data: Dataset | None = None
+) -> dict[str, bytes]:
     """By file name. A note stands in for a file that an own part or a missing package rules out."""
     makers: dict[str, Callable[[], bytes]] = {
         "network_torch.py": lambda: torch_script(model, reveal).encode(),
@@ -32,4 +35,4 @@ def framework_files(model: Model, reveal: bool = True) -> dict[str, bytes]:
             files[f"{name}-is-missing.txt"] = f"{name} was not written: {error}\n".encode()
     if not (find_spec("onnx") or IN_BROWSER):  # the published site does not offer ONNX
         files["ONNX-is-missing.txt"] = f"Where the app runs, {NO_ONNX}\n".encode()
-    return files | data_files(model)
+    return files | data_files(model, data)

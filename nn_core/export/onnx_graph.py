@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..activations import ACTIVATIONS, Activation
-from ..convolution import CONVOLUTION, WINDOW
+from ..convolution import CONVOLUTION, WINDOW, channels_in
 from ..datasets import FEATURES, one_input
+from ..datasets.dataset import LEAST_SPREAD
 from ..layers import DENSE
 from ..model import Model
 from ..network import ACTIVATION
@@ -109,6 +110,11 @@ def _prepared(graph: _Graph, model: Model, value: str) -> tuple[str, tuple[str, 
     elif kind == "curve":
         centre, spread = one_input.scaling(config)
         value = graph.add("Div", graph.add("Sub", value, centre), spread)
+    elif model.is_standardised:
+        value = graph.add("Sub", value, graph.add("ReduceMean", value, axes=[1]))
+        variance = graph.add("ReduceMean", graph.add("Mul", value, value), axes=[1])
+        floored = graph.add("Max", graph.add("Sqrt", variance), float(LEAST_SPREAD))
+        value = graph.add("Div", value, floored)
     elif model.preparation is not None:
         from ..tables.preparation import FARTHEST, Preparation  # imports pandas
 
@@ -163,8 +169,9 @@ def _layers(graph: _Graph, model: Model, value: str) -> str:
     for layer in network.layers:  # dropout does nothing here
         if layer == CONVOLUTION:
             if not is_maps:
-                side = math.isqrt(network.sizes[0])
-                value, is_maps = graph.add("Reshape", value, [-1, 1, side, side]), True
+                channels = channels_in(network.sizes[0])
+                side = math.isqrt(network.sizes[0] // channels)
+                value, is_maps = graph.add("Reshape", value, [-1, channels, side, side]), True
             weights, biases = next(parameters)  # ONNX has (filters, channels, height, width)
             filters = weights.reshape(WINDOW, WINDOW, -1, weights.shape[1]).transpose(3, 2, 0, 1)
             value = graph.add("Conv", value, filters, biases[0], kernel_shape=[WINDOW, WINDOW])

@@ -92,9 +92,10 @@ def _write_layers(code: Code, model: Model) -> None:
     }
     widths = [f"FILTERS[{at}]" for at in range(len(config.conv))]
     widths += [*(f"HIDDEN[{at}]" for at in range(len(config.hidden))), str(network.sizes[-1])]
-    inputs = "1" if config.conv else str(network.sizes[0])
+    shape = (1, *model.image_shape)[-3:]  # channels, height, width
+    inputs = str(shape[0] if config.conv else network.sizes[0])
     if config.conv:
-        modules.append(f"nn.Unflatten(1, {(1, *model.image_shape)})")
+        modules.append(f"nn.Unflatten(1, {shape})")
     for layer in in_training(model).layers:
         bias = ", bias=False" * (not config.bias or layer == DENSE_WITHOUT_BIAS)
         if layer in fixed:

@@ -13,6 +13,12 @@ def write_test(code: Code, config: Config, lines: list[str], reveal: bool) -> No
     is_sealed = bool(config.validation_share) and not reveal
     if config.dataset in PLANAR and not len(load_dataset(config).x_test):
         return code.add('print("Test accuracy: unknown, as there are no test points")')
+    if config.dataset == "pictures":
+        code.add("""
+            if not len(x_test):
+                print("Test accuracy: unknown, as there are no test pictures")
+                sys.exit()
+            """)
     if is_sealed:
         code.add(
             "REVEAL = False  # Tune on the validation set, then set this to True for the test."
@@ -29,14 +35,12 @@ def write_results(code: Code, model: Model, reveal: bool = True) -> None:
         part, rows = "validation", "[training]"
     code.needs("import matplotlib.pyplot as plt", "from pathlib import Path")
     code.section("The result")
-    answer = "[:, 0]" if model.network.sizes[-1] == 1 else ".argmax(axis=1)"
-    scores = write_scoring(code, config)
-    answer = scores.format("x") + answer
+    answer = write_scoring(code, config).format("part" if config.conv else "x")
+    answer += "[:, 0]" if model.network.sizes[-1] == 1 else ".argmax(axis=1)"
     if model.classes and model.network.sizes[-1] == 1:
         answer = f"({answer} > 0).astype(int)"
     if config.conv:  # the maps of a whole test set would fill the memory
-        parts = "for part in np.array_split(x, len(x) // 100 + 1)"
-        answer = f"np.concatenate([{scores.format('part')}.argmax(axis=1) {parts}])"
+        answer = f"np.concatenate([{answer} for part in np.array_split(x, len(x) // 100 + 1)])"
     code.define(f"def predict(x):\n    return {answer}")
     if config.source.kind == "table":
         code.add('plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $')
@@ -118,8 +122,14 @@ def _write_weights(code: Code, model: Model) -> None:
         "Weights of the first hidden nodes" if config.hidden else "Weights for each class, in order"
     )
     title, side = ("The first filters", WINDOW) if config.conv else (title, 28)
+    if model.network.sizes[-1] == 1 and not config.widths:
+        title = "Weights for the second class"
+    tiles = f".reshape(-1, {side}, {side})"
+    if config.colour:
+        title += ",\\neach in red, green and blue"
+        tiles = f".reshape(-1, {side**2}, 3).mT" * bool(config.conv) + tiles
     code.add(f"""
-        tiles = weights[0].T[:{20 if config.widths else 10}].reshape(-1, {side}, {side})
+        tiles = weights[0].T[:{20 if config.widths else 10}]{tiles}
         tiles = np.pad(tiles, [(0, -len(tiles) % 5), (1, 1), (1, 1)])  # whole rows of five
         sheet = np.vstack([np.hstack(row) for row in tiles.reshape(-1, 5, {side + 2}, {side + 2})])
         figure.colorbar(left.imshow(sheet, cmap="RdBu", norm=CenteredNorm()), shrink=0.6)

@@ -18,7 +18,7 @@ from ..arrays import Array
 from ..network import forward
 from ..runs import Run
 from .boundary import grid_inputs
-from .learned import draw_signed, learned, limit_of
+from .learned import as_image, draw_signed, learned, limit_of
 from .style import BLUE, ORANGE, answer_names, input_names, new_figure
 
 MOST_NODES = 16  # in a column; a wider layer shows those with the largest weights
@@ -75,18 +75,21 @@ def _add_plane_pictures(columns: list[_Column], run: Run) -> str:
 
 def _add_image_pictures(columns: list[_Column], run: Run, raw: bool) -> str:
     shape, example = run.data.image_shape, run.data.x_train[:1]
-    pixels = example.reshape(1, *shape) / limit_of(example)
-    columns[0] = _Column(f"{shape[0]} × {shape[1]} pixels", [], ["an example"], pixels)
+    inputs = run.data.inputs(example)
+    pixels = as_image(inputs)[None] / limit_of(inputs)
+    heading = f"{shape[-2]} × {shape[-1]} pixels" + ", in colour" * (run.data.channels > 1)
+    columns[0] = _Column(heading, [], ["an example"], pixels)
     if run.config.conv:
-        values = forward(run.network, run.data.inputs(example))[1 : 1 + len(run.config.conv)]
+        values = forward(run.network, inputs)[1 : 1 + len(run.config.conv)]
         for column, maps in zip(columns[1:], values, strict=False):
             column.pictures = maps[0, column.nodes] / limit_of(maps)
         return "A square is a filter's feature map of the example. A grey line is many weights."
     first, _, label = learned(run.config, run.data, run.network, raw)
     weights = first.T[columns[1].nodes]
-    columns[1].pictures = weights.reshape(-1, *shape) / limit_of(weights)
+    columns[1].pictures = np.array([as_image(row) for row in weights]) / limit_of(weights)
     shown = f"weights on the pixels{f' ({label})' if label else ''}"
-    return f"A square is a node's {shown}: orange below 0, blue above."
+    key = "mid-grey is 0" if run.data.channels > 1 else "orange below 0, blue above"
+    return f"A square is a node's {shown}: {key}."
 
 
 def _draw_edges(axes: Axes, lefts: Array, rights: Array, weights: Array | None) -> None:

@@ -21,7 +21,8 @@ def filters_figure(network: Network, headline: str) -> Figure:
         tiles = weights.reshape(WINDOW**2, channels, count)[:, :MOST_CHANNELS].transpose(1, 2, 0)
         title = f"Layer {number}: {count} filter{'s' * (count > 1)} of {WINDOW} × {WINDOW} weights"
         columns = columns_for(count, 3 if len(layers) == 1 else 8) if number == 1 else count
-        shown = draw_signed(axes, mosaic(np.concatenate(tiles), columns), limit_of(weights))
+        rows = np.hstack(tuple(tiles)) if number == 1 else np.concatenate(tiles)  # its channels mix
+        shown = draw_signed(axes, mosaic(rows, columns), limit_of(weights))
         axes.set(xticks=[], yticks=[], frame_on=False)
         if number > 1:
             title += " for each feature map of layer 1"

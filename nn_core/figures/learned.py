@@ -12,6 +12,7 @@ from matplotlib.image import AxesImage
 
 from ..arrays import Array
 from ..config import Config
+from ..convolution import channels_in
 from ..datasets import Dataset
 from ..network import Network
 from ..runs.explanations import class_examples, class_images, hides_in_start, learned_weights
@@ -52,17 +53,38 @@ def limit_of(values: Array) -> float:
 
 
 def draw_signed(axes: Axes, values: Array, limit: float = 0, **style: Any) -> AxesImage:
-    """A picture that is orange below 0 and blue above. By default its scale just holds it."""
+    """A picture that is orange below 0 and blue above. By default its scale just holds it.
+
+    One with three channels is drawn in its own colours, in which mid-grey is 0.
+    """
     limit = limit or limit_of(values)
-    return axes.imshow(values, SIGNED, vmin=-limit, vmax=limit, **style)
+    colours = SIGNED if values.ndim == 2 else "gray"  # the colour bar then holds for each channel
+    return axes.imshow(_levels(values, limit), colours, vmin=-limit, vmax=limit, **style)
+
+
+def _levels(values: Array, limit: float) -> Array:
+    """What `imshow` takes: red, green and blue must run from 0 to 1."""
+    return (
+        values if values.ndim == 2 else np.nan_to_num(0.5 + values / (2 * limit), nan=1).clip(0, 1)
+    )
+
+
+def as_image(row: Array) -> Array:
+    """A row of pixels as (side, side), or in colour as (side, side, 3)."""
+    channels = channels_in(row.size)
+    side = math.isqrt(row.size // channels)
+    return (
+        row.reshape(side, side) if channels == 1 else np.dstack(tuple(row.reshape(3, side, side)))
+    )
 
 
 def mosaic(images: Array, columns: int) -> Array:
     """Lay square images, (count, pixels), out in rows, with a gap of NaN around each."""
-    rows, side = -(-len(images) // columns), math.isqrt(images[0].size)
-    cells = np.full((rows * columns, side + 2, side + 2), np.nan)
-    cells[: len(images), 1:-1, 1:-1] = images.reshape(-1, side, side)
-    return np.block([list(row) for row in np.split(cells, rows)])
+    rows, tiles = -(-len(images) // columns), np.array([as_image(row) for row in images])
+    _, height, width, *channels = tiles.shape
+    cells = np.full((rows * columns, height + 2, width + 2, *channels), np.nan)
+    cells[: len(images), 1:-1, 1:-1] = tiles
+    return np.vstack([np.hstack(tuple(row)) for row in np.split(cells, rows)])
 
 
 def columns_for(count: int, shape: float) -> int:
@@ -73,9 +95,9 @@ def columns_for(count: int, shape: float) -> int:
 def _draw_tiles(
     grid: Sequence[Axes], images: Array, names: Sequence[str], limit: float
 ) -> list[AxesImage]:
-    side, shown = math.isqrt(images[0].size), []
+    shown = []
     for axes, image, name in zip(grid, images, names, strict=False):
-        shown.append(draw_signed(axes, image.reshape(side, side), limit))
+        shown.append(draw_signed(axes, as_image(image), limit))
         axes.set(title=name, xticks=[], yticks=[])
     for axes in grid[len(images) :]:
         axes.set_axis_off()
@@ -123,6 +145,8 @@ class ClassPicture:
             title += f"\nThe first {count} of {len(images):,} classes"
         unit = "standardised input" if data.preparation else "input"
         scale = "evidence against ← → for"
+        if data.channels > 1:
+            scale += "\nin each of red, green and blue"
         if not data.classes:
             scale = f"change in {target_name(data, 24)}\nper unit of {unit}"
         figure.colorbar(self._shown[0], ax=grid, label=scale, format=plain_ticks(), shrink=0.85)
@@ -134,6 +158,6 @@ class ClassPicture:
         images = images[:MOST_CLASSES] * self._units
         values = [images[:, self._inputs].T] if self._inputs else images
         for shown, value in zip(self._shown, values, strict=True):
-            shown.set_data(value.reshape(shown.get_size()))
+            shown.set_data(value if self._inputs else _levels(as_image(value), shown.get_clim()[1]))
         edges = [edge for shown in self._shown if shown.axes for edge in shown.axes.spines.values()]
         return [*self._shown, *edges]

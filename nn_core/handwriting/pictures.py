@@ -25,10 +25,7 @@ LONGEST_SIDE = 1400  # a larger picture is shrunk to this
 
 _BAND = 32  # rows of the shrunken picture that are made at a time
 _PHOTOS = ("JPEG", "MPO", "HEIF")  # an MPO is a JPEG with a second picture in it
-_TOO_LARGE = (
-    f"this picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels, "
-    f"or {MAX_PHOTO_PIXELS // 10**6} for JPEG and HEIC"
-)
+_FOR_PHOTOS = f", or {MAX_PHOTO_PIXELS // 10**6} for JPEG and HEIC"
 _NO_HEIC = ". HEIC needs Glassnet's optional extra, which is not installed: pip install pillow-heif"
 _one_at_a_time = threading.Lock()  # a decoded photograph can take hundreds of megabytes
 
@@ -43,7 +40,7 @@ def read_picture(file: BinaryIO) -> Image.Image:
 
     Its `info["full_size"]` is the upright width and height before it was shrunk.
     """
-    with _one_at_a_time, _opened(file) as image:
+    with _one_at_a_time, opened(file) as image:
         size = image.size
         small = _shrink(_load(image, file))
         before = small.size
@@ -64,7 +61,7 @@ def decoding_bytes(file: BinaryIO) -> int:
     start = file.tell()
     try:
         length = file.seek(0, io.SEEK_END)
-        with _opened(file) as image:
+        with opened(file) as image:
             area = image.width * image.height
             image.draft("L", (LONGEST_SIDE, LONGEST_SIDE))
     finally:
@@ -87,17 +84,20 @@ def decoding_bytes(file: BinaryIO) -> int:
 
 
 @contextmanager
-def _opened(file: BinaryIO) -> Iterator[Image.Image]:
+def opened(
+    file: BinaryIO, formats: tuple[str, ...] = FORMATS, most_pixels: int = MAX_PIXELS
+) -> Iterator[Image.Image]:
     """A picture that is not yet decoded. Whatever is wrong with it becomes a Refusal."""
     with warnings.catch_warnings(action="ignore", category=Warning):
         try:
-            image = Image.open(file, formats=FORMATS)
-            most = MAX_PHOTO_PIXELS if image.format in _PHOTOS else MAX_PIXELS
+            image = Image.open(file, formats=formats)
+            most = MAX_PHOTO_PIXELS if image.format in _PHOTOS else most_pixels
             if image.width * image.height > most:
                 raise Image.DecompressionBombError  # as for Pillow's own limit, which is higher
             yield image
         except Image.DecompressionBombError:
-            raise Refusal(_TOO_LARGE) from None
+            limit = f"this picture is too large: the limit is {most_pixels // 10**6} megapixels"
+            raise Refusal(limit + _FOR_PHOTOS * (most_pixels < MAX_PHOTO_PIXELS)) from None
         except UnidentifiedImageError:
             problem = f"this file is not a picture that can be read: use {FORMAT_NAMES}"
             raise Refusal(problem if READS_HEIC else problem + _NO_HEIC) from None

@@ -186,8 +186,8 @@ def _hand_in(values: dict[str, Any]) -> HandIn:
     if not standard_id(hand_in.student):
         raise Refusal("it has no student ID")
     for task in tasks:
-        if ceilings.check(hand_in.run_of(task)).source.kind == "table":
-            raise Refusal("it has a run on a table")
+        if ceilings.check(hand_in.run_of(task)).source.is_own:
+            raise Refusal("it has a run on a table or on pictures that it does not hold")
     return hand_in
 
 

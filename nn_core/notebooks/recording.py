@@ -10,12 +10,11 @@ import numpy as np
 from ..activations import ACTIVATIONS
 from ..config import ceilings
 from ..config.controls import summary
-from ..datasets import Dataset
 from ..live.address.place import Place
 from ..live.address.recipe import Recipe
 from ..live.running.frames import Picture, Slice, with_data
 from ..live.running.live_run import LiveRun
-from ..live.running.scenes import DIGITS_SHOWN, Scenery
+from ..live.running.scenes import Scenery
 from ..live.views.train.one_file import interactive_page
 from ..live.work.scheduler import SLICES
 from ..model import Model
@@ -131,14 +130,9 @@ def _obstacle(run: Run) -> str:
     data, widest = run.data, ceilings.widest("table")
     if data.is_drawn and max(run.config.hidden, default=0) > widest:
         return f"its diagram has room for {widest} nodes a layer"
-    if data.is_images and not _is_like_mnist(data):
-        return f"it draws only 28×28 images of ten classes, with {DIGITS_SHOWN} or more to test on"
+    if data.is_images and (data.image_shape[-2:] != (28, 28) or not 2 <= len(data.classes) <= 15):
+        return "it draws only 28×28 images, of 2 to 15 classes"
     return "" if data.is_drawn or len(data.without_test().y_test) else "there is no test set"
-
-
-def _is_like_mnist(data: Dataset) -> bool:
-    has_enough = len(data.without_test().y_test) >= DIGITS_SHOWN
-    return data.image_shape == (28, 28) and len(data.classes) == 10 and has_enough
 
 
 @np.errstate(all="ignore")

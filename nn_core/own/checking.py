@@ -45,10 +45,10 @@ def _likely_classes(loss: str) -> int:
 
 
 def classes_in(config: Config, data: Dataset | None = None) -> int | None:
-    """How many classes a run has: 0 for regression, and None for a table that is not at hand."""
+    """How many classes a run has: 0 for regression, and None for own data that is not at hand."""
     if (names := data.classes if data else config.source.classes) is not None:
         return len(names)
-    return None if config.source.kind == "table" else config.classes
+    return None if config.source.is_own else config.classes
 
 
 @np.errstate(all="ignore")

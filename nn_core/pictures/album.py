@@ -34,12 +34,7 @@ class Album:
 
     def check(self) -> None:
         """Refuse an album that cannot be learned from."""
-        if not 2 <= len(self.classes) <= MOST_CLASSES:
-            raise Refusal(
-                f"pictures need 2 to {MOST_CLASSES} classes, and these have {len(self.classes)}"
-            )
-        if len(self.labels) > MOST_PICTURES:
-            raise Refusal(f"there are {len(self.labels):,} pictures: the limit is {MOST_PICTURES:,}")
+        check_counts(self.classes, len(self.labels))
         for number, name in enumerate(self.classes):
             if not name.strip() or len(name) > LONGEST_NAME:
                 raise Refusal(f"a class needs a name of 1 to {LONGEST_NAME} characters")
@@ -47,6 +42,14 @@ class Album:
                 raise Refusal(f"two classes are called {name}: give each its own name")
             if not np.isin(self.parts[self.labels == number], (TRAINING, UNSPLIT)).any():
                 raise Refusal(f"the class {name} has no pictures to train on: add some")
+
+
+def check_counts(classes: tuple[str, ...], pictures: int) -> None:
+    if not 2 <= len(classes) <= MOST_CLASSES:
+        found = f"{len(classes):,}: {listed(classes)}" if classes else "none"
+        raise Refusal(f"pictures need 2 to {MOST_CLASSES} classes, and these have {found}")
+    if pictures > MOST_PICTURES:
+        raise Refusal(f"there are {pictures:,} pictures, and the limit is {MOST_PICTURES:,}")
 
 
 def _groups(album: Album) -> Array:
@@ -139,7 +142,7 @@ def as_dataset(album: Album, config: Config) -> Dataset:
     note = (
         f"Split {len(parts):,} pictures of {len(album.classes)} classes "
         f"{'as their folders say' if (album.parts == TEST).any() else 'at random'}: "
-        + ", ".join(f"{len(y):,} for {part}" for part, y in sizes.items() if len(y))
+        + ", ".join(f"{len(y):,} in the {part} set" for part, y in sizes.items() if len(y))
         + f". Each is shrunk to {SIDE}×{SIDE} in {'colour' if config.colour else 'grey'}, and "
         "standardised to mean 0 and standard deviation 1."
     )

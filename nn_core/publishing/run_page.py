@@ -35,6 +35,6 @@ def write_page(path: Path, config: Config, data: Dataset, paused_at: int | None 
     if not len(data.x_train):
         raise Refusal("there are no training points: add at least one")
     place = Place(Recipe(config), {} if paused_at is None else {"at": paused_at})
-    own = Scenery(data) if config.source.kind == "table" else None
+    own = Scenery(data) if config.source.is_own else None
     live = LiveRun(lone_host(), place.recipe, own, SLICES)
     path.write_bytes(wait_for(interactive_page(live, place)))

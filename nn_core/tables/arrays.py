@@ -81,7 +81,8 @@ class Examples:
                 f"The setting {name} does not suit this data, so it is not used.", None, 4
             )
         config = config.replace(**{name: getattr(Config, name) for name in lost})
-        return config if side and config.source.kind == "images" else for_table(config)
+        is_images = side and config.source.kind == "images"
+        return config.replace(colour=False) if is_images else for_table(config)
 
     def dataset(self, config: Config) -> Dataset:
         notes, goal = list(self.notes), self.goal

@@ -17,7 +17,7 @@ const MOST_BACKDROPS = 200;
 function drawable(scene, { hidden, bytes }) {
   const outputs = scene.classes.length || 1;
   if (!scene.plane) {
-    const inputs = scene.kind === "images" ? 28 * 28 : scene.inputs.length;
+    const inputs = scene.kind === "images" ? 28 * 28 * (scene.channels ?? 1) : scene.inputs.length;
     const arrays = { tiles: new Int8Array(bytes.buffer) };
     return bytes.length === outputs * inputs ? { scene, arrays } : null;
   }

@@ -69,6 +69,7 @@ export class LessonPicture extends Part {
 
   drawRows(context, rows) {
     const { width, height, em } = this.surface;
+    const { scene } = this.answer.header;
     const caption = (this.isSmall ? 1.3 : 2) * em;
     const places = tileGrid(rows.length * ACROSS, width, height, caption, 4, [ACROSS]);
     places.forEach(({ x, y: top, size }, at) => {
@@ -79,7 +80,7 @@ export class LessonPicture extends Part {
         Object.assign(context, { font, fillStyle: theme.muted, textAlign: "left" });
         context.fillText(rows[row].caption, x, y - 0.4 * caption);
       }
-      if (kind === "digits") drawDigit(context, x, y, size, values, index);
+      if (kind === "digits") drawDigit(context, x, y, size, values, index, scene);
       else if (kind === "weights") drawSigned(context, x, y, size, values, index);
       else {
         const font = this.surface.font(size / em / 2.8, 600);

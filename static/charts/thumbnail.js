@@ -6,7 +6,7 @@ import { gridProbe } from "../lib/network.js";
 import { paintField, paintPoints, readPoints, valueLimit } from "./field.js";
 import { paintAnswer, paintDots } from "./fit.js";
 import { drawStrongest } from "./matrix.js";
-import { drawSigned, tileGrid } from "./tiles.js";
+import { drawSigned, IN_COLOUR, tileGrid } from "./tiles.js";
 
 /** In words, what some thumbnails show. Each is given as its `scene` and `arrays`. */
 export function meaningOf(shown, raw) {
@@ -14,7 +14,7 @@ export function meaningOf(shown, raw) {
   const start = starts.some((left) => left < 1) ? "what is left of the " : "";
   const which = raw ? " (raw weights)" : ` (current minus ${start}initial weights)`;
   const colours = "Blue raises a score and orange lowers it, each run on its own scale.";
-  const meanings = shown.map(({ scene: { kind, classes } }) => {
+  const meanings = shown.map(({ scene: { kind, classes, channels } }) => {
     if (kind === "plane")
       return "The colours are each network's predictions, under the training points.";
     if (kind === "curve")
@@ -23,7 +23,8 @@ export function meaningOf(shown, raw) {
     if (kind === "columns")
       return `The tables show the features that count most${columns}. ${colours}`;
     const scores = `the scores for ${classes[0]} to ${classes.at(-1)}`;
-    return `The images show what ${scores} look for${starts.length ? which : ""}. ${colours}`;
+    const key = channels > 1 ? IN_COLOUR : colours;
+    return `The images show what ${scores} look for${starts.length ? which : ""}. ${key}`;
   });
   return [...new Set(meanings)].join(" ");
 }
@@ -74,13 +75,14 @@ export class Thumbnail {
   }
 
   drawImages(context) {
-    const [{ classes }, { width, height, em }] = [this.scene, this.surface];
+    const [{ classes, channels }, { width, height, em }] = [this.scene, this.surface];
+    const { tiles } = this.arrays;
     const fit = (caption) => tileGrid(classes.length, width, height, caption, 1, [5, 4, 3, 2]);
     const isNamed = fit(em)[0].size >= 0.8 * fit(0)[0].size;
     context.fillStyle = theme.muted;
     context.textAlign = "center";
     fit(isNamed ? em : 0).forEach(({ x, y, size }, at) => {
-      drawSigned(context, x, y, size, this.arrays.tiles, at);
+      drawSigned(context, x, y, size, tiles, at, tiles, 0, 28, channels);
       if (isNamed)
         context.fillText(fitText(context, classes[at], size), x + size / 2, y + size + 0.55 * em);
     });

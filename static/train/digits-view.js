@@ -1,6 +1,6 @@
 /** The pictures for image data: one for each class, the first layer, and some test examples. */
 
-import { drawDigit, drawSigned, ScaleLegend, tileGrid } from "../charts/tiles.js";
+import { drawDigit, drawSigned, IN_COLOUR, ScaleLegend, tileGrid } from "../charts/tiles.js";
 import { edit } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, fitText, panel, Surface, setText, Tabs } from "../lib/dom.js";
@@ -21,6 +21,11 @@ function weightBars({ all, inFilters, dense, denseLayers }) {
 
 const [ODDS_EMS, NAME_EMS] = [3, 5]; // the room for a probability, and for a class's name
 
+/** The numbers of columns in which the classes' images may be laid out. */
+function columnsFor({ length }) {
+  return [5, 4, 3, 2].filter((columns) => columns <= length && 3 * columns >= length);
+}
+
 export class DigitsView {
   constructor(redraw) {
     const refresh = () => {
@@ -34,6 +39,7 @@ export class DigitsView {
     this.nodesTitle = el("h2");
     this.samplesTitle = el("h2");
     this.meaning = el("span");
+    this.inColour = el("span", {}, IN_COLOUR);
     this.tabs = new Tabs("Weights shown", (weights) => edit({ weights }));
     this.credit = el("span", { class: "gn-hint" });
     this.counts = el("div", { class: "gn-counts" });
@@ -57,7 +63,7 @@ export class DigitsView {
           "gn-class-images",
           el("header", {}, this.title, this.tabs.element),
           this.classes.element,
-          legend(this.scale, this.meaning),
+          legend(this.scale, this.inColour, this.meaning),
         ),
         panel("gn-samples", heading, this.samples.element),
       ),
@@ -69,10 +75,12 @@ export class DigitsView {
     this.sampled = null;
     const hasHidden = scene.sizes.length > 2;
     this.nodesPanel.hidden = !hasHidden;
+    this.inColour.hidden = !(scene.channels > 1);
+    this.scale.element.hidden = this.nodeScale.element.hidden = scene.channels > 1;
     this.credit.textContent = scene.credit;
     const part = scene.judgedOn === "test" ? "Test" : "Validation";
     setLabel(this.samplesTitle, `${part} ${scene.target[0]}s, with the predictions`);
-    this.hasNames = scene.classes.some((name) => name.length > 1);
+    this.hasNames = scene.isPictures || scene.classes.some((name) => name.length > 1);
     const each = this.hasNames ? "class" : scene.target[0];
     const title = hasHidden
       ? `Gradient of each ${each}’s score, on average`
@@ -104,27 +112,29 @@ export class DigitsView {
     context.font = this.classes.font(this.hasNames ? 0.9 : 1.1, 700);
     context.textAlign = "center";
     context.fillStyle = theme.text;
-    tileGrid(10, width, height, 1.25 * em, 6, [5, 4]).forEach(({ x, y, size }, at) => {
-      const name = fitText(context, this.scene.classes[at], size + 4);
+    const { classes, channels } = this.scene;
+    const places = tileGrid(classes.length, width, height, 1.25 * em, 6, columnsFor(classes));
+    places.forEach(({ x, y, size }, at) => {
+      const name = fitText(context, classes[at], size + 4);
       context.fillText(name, x + size / 2, y + 0.6 * em);
-      drawSigned(context, x, y + 1.25 * em, size, frame.tiles, at, next.tiles, share);
+      drawSigned(context, x, y + 1.25 * em, size, frame.tiles, at, next.tiles, share, 28, channels);
     });
     this.scale.show(frame.limit[0], { saturated: true });
     const range = `colours span ±${number(frame.limit[0], 2)}`;
     this.classes.describe(
-      `Ten images, one a class, at step ${count(frame.scores.step)}: ${range}.`,
+      `${classes.length} images, one a class, at step ${count(frame.scores.step)}: ${range}.`,
     );
   }
 
   drawNodes(frame, next, share) {
     const context = this.nodes.begin();
     if (!context) return;
-    const side = this.scene.conv ? 5 : 28;
-    const [shown, all] = [frame.nodes.length / side ** 2, this.scene.sizes[1]];
+    const [side, channels] = [this.scene.conv ? 5 : 28, this.scene.channels ?? 1];
+    const [shown, all] = [frame.nodes.length / channels / side ** 2, this.scene.sizes[1]];
     const [{ width, height }, gap] = [this.nodes, this.scene.conv ? 6 : 3];
     const places = tileGrid(shown, width, height, 0, gap, [1, 2, 3, 4, 5, 6, 10]);
     places.forEach(({ x, y, size }, node) => {
-      drawSigned(context, x, y, size, frame.nodes, node, next.nodes, share, side);
+      drawSigned(context, x, y, size, frame.nodes, node, next.nodes, share, side, channels);
     });
     const weights = this.scene.conv ? "Layer 1’s filters, 5×5 each" : "First-layer weights";
     const title = `${this.isLearned ? "Learned by layer 1" : weights}${shown < all ? `, ${shown} of ${all}` : ""}`;
@@ -141,14 +151,23 @@ export class DigitsView {
     const { digits, labels, classes } = this.scene;
     // A caption may be wider than its picture.
     const room = (this.hasNames ? NAME_EMS : ODDS_EMS) * em;
-    const shown = Math.min(Math.floor(width / room) || 1, this.hasNames ? 8 : 16);
+    const shown = Math.min(Math.floor(width / room) || 1, this.hasNames ? 8 : 16, labels.length);
     const gap = Math.max(4, room - (height - 2.1 * em));
     let right = 0;
     context.textAlign = "center";
-    tileGrid(shown, width, height, 2.1 * em, gap, [shown]).forEach(({ x, y, size }, index) => {
+    if (!shown) {
+      context.fillStyle = theme.muted;
+      context.fillText(
+        "There are none: all are needed for training.",
+        width / 2,
+        height / 2,
+        width,
+      );
+    }
+    tileGrid(shown, width, height, 2.1 * em, gap, [shown || 1]).forEach(({ x, y, size }, index) => {
       const isRight = frame.guesses[index] === labels[index];
       right += isRight;
-      drawDigit(context, x, y, size, digits, index);
+      drawDigit(context, x, y, size, digits, index, this.scene);
       if (!isRight) {
         context.strokeStyle = classColour(0);
         context.lineWidth = 3;

@@ -1,5 +1,8 @@
 /** What the tour says. Each step is the selector of its panel, a title and a few sentences. */
 
+import { IN_COLOUR } from "../charts/tiles.js";
+import { count } from "../lib/format.js";
+
 const PICKER = ".st-key-datasets, .site-datasets";
 
 const LOSS = [
@@ -45,21 +48,24 @@ function drawn({ kind, classes, sizes }) {
   ];
 }
 
-function images({ target: [thing], sizes }) {
+function images({ target: [thing], sizes, channels, isPictures }) {
+  const [inputs, ink] = [count(sizes[0]), isPictures ? "brightness" : "ink"];
   const meaning =
     sizes.length > 2
       ? "With hidden layers, a pixel has no single weight in that score. So each image shows the " +
-        "gradient: how much ink at each pixel changes the score, on average."
-      : "Each score has one weight for every pixel. A weight image draws those 784 weights where " +
+        `gradient: how much ${ink} at each pixel changes the score, on average.`
+      : `Each score has one weight for every input. A weight image draws those ${inputs} weights where ` +
         "their pixels are, so you can see what that score looks for.";
   const colours =
-    "Ink on a blue pixel raises that class's score, and ink on an orange pixel lowers it. The " +
-    "stronger the colour, the more that pixel counts.";
+    channels > 1
+      ? IN_COLOUR
+      : `More ${ink} on a blue pixel raises that class's score, and on an orange pixel lowers it. ` +
+        "The stronger the colour, the more that pixel counts.";
   const zero =
     thing === "digit" ? " Look at the 0: ink in its middle should count against it." : "";
   const panel = ".gn-class-images";
   return [
-    data("Each example is an image of 28×28 pixels, so the network has 784 inputs."),
+    data(`Each example is an image of 28×28 pixels, which gives the network ${inputs} inputs.`),
     [panel, "One image for each class", `The network gives each class a score. ${meaning}`],
     [panel, "How to read the colours", colours + (sizes.length > 2 ? "" : zero)],
     [

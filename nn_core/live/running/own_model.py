@@ -90,7 +90,7 @@ async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[
     needs = ""
     if model.own_data:
         needs = ", but not the data that it was trained on"
-    elif recipe.config.source.kind == "table":
-        needs = ", and needs its table"
+    elif recipe.config.source.is_own:
+        needs = f", and needs its {recipe.config.dataset}"
     outcome = f"Opened. The Train page has its settings{needs}. {outcome}"
     return Place(recipe, marks, here.own), outcome

@@ -215,7 +215,10 @@ class Scenery:
             images = images * self._spreads  # it is shown for one standard deviation of each input
         arrays = dict(zip(("tiles", "limit"), quantise(images, self.kind == "images"), strict=True))
         if nodes and network.convolutions:
-            arrays["nodes"], arrays["nodeLimit"] = quantise(first.T, saturate=False)
+            by_channel = first.reshape(-1, self.data.channels, first.shape[1]).T
+            arrays["nodes"], arrays["nodeLimit"] = quantise(
+                by_channel.reshape(first.T.shape), False
+            )
         elif nodes and len(network.weights) > 1:
             arrays["nodes"], arrays["nodeLimit"] = quantise(first.T[:FIRST_LAYER_TILES])
         return arrays

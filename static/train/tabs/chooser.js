@@ -38,7 +38,7 @@ export class Chooser {
     const buttons = fixed.answers.map((answer, row) => {
       if (scene.kind !== "images") return button(row + 1, `Example ${row + 1}`, String(row + 1));
       const canvas = el("canvas", { width: 28, height: 28, title: scene.classes[answer] });
-      drawDigit(canvas.getContext("2d"), 0, 0, 28, part(fixed.inputs, row, length), 0);
+      drawDigit(canvas.getContext("2d"), 0, 0, 28, part(fixed.inputs, row, length), 0, scene);
       return button(row + 1, `Example ${row + 1}: ${scene.classes[answer]}`, canvas);
     });
     if (scene.readsDigits) buttons.push(button(DRAWN, "Draw a digit", "Draw"));

@@ -89,7 +89,7 @@ export function drawJourney(surface, scene, journey, answer) {
     context.fillText(pitch > 3.5 * em ? name : short, box.width / 2, 0.6 * em - top);
     if (!layer && scene.kind === "images") {
       const side = Math.min(box.width, box.height);
-      drawDigit(context, (box.width - side) / 2, (box.height - side) / 2, side, values, 0);
+      drawDigit(context, (box.width - side) / 2, (box.height - side) / 2, side, values, 0, scene);
     } else {
       const bound = layer && scene.activationFacts.bound;
       drawNodes(context, box, values, bound || Math.max(...values.map(Math.abs)), em);

@@ -64,7 +64,7 @@ function drawOne(context, { width, height, em }, top, look) {
     return { x: middle - size / 2, y: top + 1.4 * em, size };
   });
   if (layer) drawMap(context, seen, look.pooled0, channel, sides[0]);
-  else drawDigit(context, seen.x, seen.y, seen.size, look.pixels, 0);
+  else drawDigit(context, seen.x, seen.y, seen.size, look.pixels, 0, look);
   drawMap(context, map, look[`maps${layer}`], filter, side);
   drawMap(context, pooled, look[`pooled${layer}`], filter, side / 2);
   for (const place of [seen, map, pooled]) outline(context, place, 1, [0, 0], 1, theme.grid, 1);

@@ -3,6 +3,8 @@
 import { classColour, signedColour, theme } from "../../lib/colours.js";
 import { number } from "../../lib/format.js";
 
+const CHANNELS = ["Red", "Green", "Blue"];
+
 /** A number to two decimal places, or fewer if it is large. */
 function short(value) {
   if (value === null || Math.abs(value) >= 10) return number(value);
@@ -30,8 +32,9 @@ export function drawProducts(surface, look) {
   const { width, height, em } = surface;
   const [gap, top] = [1.1 * em, 1.4 * em];
   const [unit, tall] = [(width - 3 * gap - 4) / 17, height - top - 2];
+  const isColour = !look.layer && look.channels > 1;
   const grids = [
-    ["Input window", look.window, theme.test, "×"],
+    [`${isColour ? CHANNELS[look.channel] : "Input"} window`, look.window, theme.test, "×"],
     [`Filter ${look.filter + 1}’s weights`, look.weights, theme.grid, "="],
     ["Products", look.products, theme.grid, ""],
     ["Max pooling", look.square, classColour(2), ""],
@@ -58,10 +61,11 @@ export function drawProducts(surface, look) {
 
 /** How the products become the cell, and what pooling makes of it. */
 export function sumInWords(look, name) {
-  const others = look.layer && look.layers[0].count > 1;
+  const others = look.layer ? look.layers[0].count > 1 : look.channels > 1;
+  const whose = look.layer ? "layer 1’s other feature maps" : "the other two channels";
   return (
     `The products add up to ${short(look.shown)}` +
-    (others ? `, and those from layer 1’s other feature maps to ${short(look.others)}` : "") +
+    (others ? `, and those from ${whose} to ${short(look.others)}` : "") +
     `. Adding the bias, ${short(look.bias)}, gives the weighted sum ${short(look.sum)}, and ${name} turns ` +
     `that into ${short(look.output)}. Max pooling keeps the largest value in each 2×2 square.`
   );

@@ -37,6 +37,8 @@ def _picture(config: Config, picture: str) -> Answer[Glimpse]:
         edge = int((digits[0] > 0).argmax()) - 1  # where the first digit's ink begins
         values = data.inputs(digits[:1])[0, edge : edge + ACROSS]
         second = "numbers", "Some of the pixel values", values
+    elif config.shortcut:  # the training pictures are unlike the others
+        second = "digits", "Training pictures", data.x_train[:ACROSS]
     else:
         second = "digits", "", data.x_test[ACROSS : 2 * ACROSS]
     rows: list[dict[str, Any]] = [

@@ -3,6 +3,7 @@
 Every frame stores its filters, so this needs no retraining.
 """
 
+from functools import partial
 from typing import Any, TypedDict, cast
 
 import numpy as np
@@ -15,7 +16,7 @@ from nn_core.convolution import WINDOW, convolution_forward
 from nn_core.handwriting.sketch import sketch
 from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.running.retraining import Record, open_run
-from nn_core.live.running.scenes import Filters, filters_in, quantise, scenery_for
+from nn_core.live.running.scenes import Filters, Scenery, filters_in, quantise, scenery_for
 from nn_core.live.running.strokes import PAD, Strokes
 from nn_core.live.work.scheduler import NOW
 from nn_core.pooling import max_pool
@@ -46,6 +47,8 @@ class Maps(TypedDict, total=False):
     output: float
     square: Array
     kept: float
+    channels: int
+    isPictures: bool
     # The rest is the cell's `working`.
     window: Array
     weights: Array
@@ -92,10 +95,12 @@ def _look(
     source: int | list[Any],
     chosen: tuple[int, int],
     cell: tuple[int, int] | None,
+    visitors: Scenery | None = None,
 ) -> Answer[Maps]:
-    data = scenery_for(config, None).data
-    pixels = data.x_train[example_rows(data)[source]] if isinstance(source, int) else sketch(source)
-    picture = data.inputs(pixels.reshape(1, -1)).reshape(1, 28, 28)
+    data = scenery_for(config, visitors).data
+    rows = example_rows(data)
+    pixels = data.x_train[rows[source % len(rows)]] if isinstance(source, int) else sketch(source)
+    picture = data.inputs(pixels.reshape(1, -1)).reshape(-1, 28, 28)
     layers = feature_maps(picture, filters, config.activation)
     layer = min(chosen[0], len(layers)) - 1
     (maps, pooled), (weights, biases) = layers[layer], filters[layer]
@@ -106,6 +111,7 @@ def _look(
     header = cast(Maps, working(seen, weights[:, number], biases[0, number], row, column))
     header |= {"layer": layer, "filter": number, "cell": (row, column), "output": own[row, column]}
     header["square"] = own[row // 2 * 2 :, column // 2 * 2 :][:2, :2].ravel()
+    header |= {"channels": data.channels, "isPictures": data.is_standardised}
     header["kept"] = pooled[number, row // 2, column // 2]
     header["layers"] = [{"count": len(each), "side": each.shape[1]} for each, _ in layers]
     arrays: Record = {"pixels": pixels}
@@ -115,8 +121,8 @@ def _look(
     return Answer(header, arrays)
 
 
-def _examples(config: Config) -> tuple[Array, Array]:
-    data = scenery_for(config, None).data
+def _examples(config: Config, own: Scenery | None) -> tuple[Array, Array]:
+    data = scenery_for(config, own).data
     return data.x_train[example_rows(data)], data.y_train[example_rows(data)]
 
 
@@ -127,7 +133,7 @@ async def filters(request: Request) -> Answer[Maps]:
     already has them for this `run`.
     """
     live, asked = await open_run(request), _Asked(request)
-    config, run = live.run.config, live.host.scheduler.run
+    config, run = live.run.config, partial(live.host.scheduler.run, lane=live.lane)
     if not config.conv:
         raise Refusal("this network has no filters: add some in the Network menu")
     count = live.frames_to(asked.step)
@@ -137,11 +143,11 @@ async def filters(request: Request) -> Answer[Maps]:
     if not (frames := await live.pictured(min(count, live.count) - 1, count, NOW)):
         return Answer({"share": live.share_pictured(count)})
     (frame,) = frames
-    example = asked.example - 1
-    source = asked.strokes or example
-    reply = await run(_look, config, filters_in(frame.arrays), source, asked.map, asked.cell)
+    strokes = [] if live.scene[0].get("isPictures") else asked.strokes  # the pad makes a digit
+    source, kept = strokes or asked.example - 1, filters_in(frame.arrays)
+    reply = await run(_look, config, kept, source, asked.map, asked.cell, live.own)
     reply.header.update(Maps(run=live.key, step=frame.scores.step))
     if asked.run != live.key:
-        reply.arrays["fixed.inputs"], answers = await run(_examples, config)
+        reply.arrays["fixed.inputs"], answers = await run(_examples, config, live.own)
         reply.header["fixed"] = {"answers": answers, "pad": PAD}
     return reply

@@ -91,7 +91,7 @@ def _scene(live: LiveRun, place: Place) -> Answer[Film]:
         "added": config.added,
         "removed": config.removed,
         "raw": is_raw(place),
-        "readsDigits": scene["kind"] == "images" and scene["classes"] == tuple("0123456789"),
+        "readsDigits": config.source.classes == tuple("0123456789"),
         "sealed": place.is_sealed,
         **_names(config, scene),
         # Curves on one subject can be compared, so the last is left as a ghost.

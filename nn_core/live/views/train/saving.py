@@ -49,14 +49,14 @@ def _code(run: Run, reveal: bool = True) -> bytes:
     from nn_core.export import export_files
     from nn_core.model import Model
 
-    return _zipped(export_files(Model.from_run(run), reveal))
+    return _zipped(export_files(Model.from_run(run), reveal, run.data))
 
 
 def _frameworks(run: Run, reveal: bool = True) -> bytes:
     from nn_core.export.frameworks import framework_files
     from nn_core.model import Model
 
-    return _zipped(framework_files(Model.from_run(run), reveal))
+    return _zipped(framework_files(Model.from_run(run), reveal, run.data))
 
 
 class _Reel(list[dict[str, Array]]):
