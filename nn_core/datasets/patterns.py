@@ -4,6 +4,7 @@ Moons, circles and blobs are scikit-learn's, point for point, so they draw from 
 """
 
 from collections.abc import Callable
+from functools import wraps
 
 import numpy as np
 from numpy.random import Generator, RandomState
@@ -16,6 +17,40 @@ REACH = 3.0  # 2-D patterns lie within about this distance of the origin, along 
 OUTER_RADIUS = 2.2  # of the circles
 
 Examples = tuple[Array, Array]  # points (examples, 2) and their answers
+Pattern = Callable[[DataSettings, Generator], Examples]
+
+
+def imbalanced_labels(config: DataSettings, random: Generator) -> Array:
+    """The training points' labels, then the test points', each with its share of the rare class."""
+    training = _training_count(config)
+    rare = max(round(config.points * config.rare_share), 2)
+    rare_training = min(max(round(rare * config.train_share), 1), rare - 1)
+    parts = []
+    for size, count in (training, rare_training), (config.points - training, rare - rare_training):
+        labels = np.arange(size) % (config.classes - 1)
+        labels[:count] = config.classes - 1
+        parts.append(random.permutation(labels))
+    return np.concatenate(parts)
+
+
+def _with_rare_class(pattern: Pattern) -> Pattern:
+    """Makes a pattern obey `rare_share`, by drawing it again until each class has enough points."""
+
+    @wraps(pattern)
+    def draw(config: DataSettings, random: Generator) -> Examples:
+        if not config.rare_share:
+            return pattern(config, random)
+        labels = imbalanced_labels(config, random)
+        points, is_empty = np.zeros((len(labels), 2)), np.ones(len(labels), bool)
+        while is_empty.any():
+            drawn, answers = pattern(config, random)
+            for label in range(config.classes):
+                spare = drawn[answers == label]
+                rows = np.flatnonzero(is_empty & (labels == label))[: len(spare)]
+                points[rows], is_empty[rows] = spare[: len(rows)], False
+        return points, labels
+
+    return draw
 
 
 def _ring(angles: Array) -> Array:
@@ -40,9 +75,14 @@ def moon_curves(count: int) -> list[Array]:
     return [upper, 1 - lower - (0, 0.5)]
 
 
+@_with_rare_class
+def _moons(config: DataSettings, random: Generator) -> Examples:
+    return _scattered(moon_curves(config.points), config.noise, random)
+
+
 def unscaled_moons(config: DataSettings, random: Generator) -> tuple[Array, Array, Array, Array]:
     """The points and their labels, then the centre and spread of the training points."""
-    points, labels = _scattered(moon_curves(config.points), config.noise, random)
+    points, labels = _moons(config, random)
     training = points[: _training_count(config)]
     return points, labels, training.mean(axis=0), training.std(axis=0) + 1e-12
 
@@ -58,6 +98,7 @@ def circle_curves(count: int) -> list[Array]:
     return [outer, 0.45 * inner]
 
 
+@_with_rare_class
 def circles(config: DataSettings, random: Generator) -> Examples:
     points, labels = _scattered(circle_curves(config.points), config.noise, random)
     return OUTER_RADIUS * points, labels
@@ -67,6 +108,7 @@ def blob_centres(config: DataSettings) -> Array:
     return 1.8 * _ring(np.pi / 4 + 2 * np.pi * np.arange(config.classes) / config.classes)
 
 
+@_with_rare_class
 def blobs(config: DataSettings, random: Generator) -> Examples:
     centres = blob_centres(config)
     counts = np.bincount(np.arange(config.points) % config.classes)
@@ -78,6 +120,7 @@ def blobs(config: DataSettings, random: Generator) -> Examples:
     return _shuffled(groups, state)
 
 
+@_with_rare_class
 def xor(config: DataSettings, random: Generator) -> Examples:
     shape = (config.points, 2)
     points = random.uniform(0.2, 2.6, shape) * random.choice([-1, 1], shape)
@@ -90,6 +133,7 @@ def spiral_arm(along: Array, arm: Array | int) -> Array:
     return 2.7 * along[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
 
 
+@_with_rare_class
 def spiral(config: DataSettings, random: Generator) -> Examples:
     labels = np.arange(config.points) % 2
     along = np.sqrt(random.uniform(0.01, 1, config.points))  # evenly spread along each arm
@@ -123,9 +167,7 @@ def _training_count(config: DataSettings) -> int:
     return round(config.points * config.train_share)
 
 
-def place(
-    pattern: Callable[[DataSettings, Generator], Examples], config: DataSettings
-) -> tuple[Array, Array, Array, Array, float]:
+def place(pattern: Pattern, config: DataSettings) -> tuple[Array, Array, Array, Array, float]:
     """Every point left after the edits: (points, answers, is training, numbers, reach).
 
     Generated points are numbered from 0, as `removed` counts them, and added ones from -1 down.
