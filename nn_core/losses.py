@@ -8,6 +8,7 @@ They are listed in `LOSSES`, to which `@glassnet.loss` adds your own.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from .parts import Parts
 __all__ = ["LOSSES", "Loss", "penalty"]
 
 BATCH = (-2, -1)  # the axes of one batch: examples and outputs
+
+LossFunction = Callable[[Array, Array], tuple[Array, Array]]
+ClassWeights = tuple[float, ...]  # one for each class; or none, if all examples count alike
 
 
 def log_softmax(scores: Array) -> Array:
@@ -74,7 +78,7 @@ def sigmoid_cross_entropy(scores: Array, targets: Array) -> tuple[Array, Array]:
 class Loss:
     """A loss function's record. In formulas, s is a score and t is its target."""
 
-    function: Callable[[Array, Array], tuple[Array, Array]]
+    function: LossFunction
     label: str = ""
     help: str = ""
     formula: str = "loss(s, t)"  # for one score; an example's loss is the sum over its scores
@@ -141,6 +145,49 @@ LOSSES = Parts(
         probability=(logistic, "1 / (1 + exp(−s))", "−ln(p)", "−ln(1 − p)"),
     ),
 )
+
+
+def balanced_weights(answers: Array, classes: int) -> ClassWeights:
+    """Class weights that make every class count equally, as scikit-learn's "balanced" does."""
+    counts = np.bincount(answers, minlength=classes).tolist()
+    present = classes - counts.count(0)
+    return tuple(len(answers) / (present * count) if count else 1.0 for count in counts)
+
+
+def classes_of(targets: Array) -> Array:
+    """Each example's class. Where two classes share one score, its target is 1 for the second."""
+    return targets.argmax(axis=-1) if targets.shape[-1] > 1 else (targets[..., 0] == 1).astype(int)
+
+
+def weighted(
+    function: LossFunction, class_weights: ClassWeights, scores: Array, targets: Array
+) -> tuple[Array, Array]:
+    """The mean of each example's loss times the weight of its class."""
+    shares = np.array(class_weights, scores.dtype)[classes_of(targets)] / scores.shape[-2]
+    losses, slopes = function(scores[..., None, :], targets[..., None, :])  # each as a batch of one
+    return (shares * losses).sum(axis=-1), shares[..., None] * slopes[..., 0, :]
+
+
+def weighted_by_class(
+    function: LossFunction, class_weights: ClassWeights, scores: Array, targets: Array
+) -> tuple[Array, Array]:
+    """The same, with one call for each class. A user's function takes only one batch at a time."""
+    classes = classes_of(targets)
+    total, slopes = np.zeros(scores.shape[:-2], scores.dtype), np.zeros_like(scores)
+    for label in np.unique(classes):
+        rows = classes == label
+        loss, slope = function(scores[..., rows, :], targets[rows])
+        share = class_weights[label] * float(rows.mean())
+        total, slopes[..., rows, :] = total + share * loss, share * slope
+    return total, slopes
+
+
+def loss_function(name: str, class_weights: ClassWeights = ()) -> LossFunction:
+    """The function that training minimises: a loss function, with any class weights."""
+    loss = LOSSES[name]
+    if not class_weights:
+        return loss.function
+    return partial(weighted_by_class if loss.own else weighted, loss.function, class_weights)
 
 
 def penalty(weights: Sequence[Array], l2: Amount, l1: float) -> Array:

@@ -21,7 +21,7 @@ from .datasets import Dataset
 from .dropout import dropout_mask
 from .edits import set_by_hand
 from .initialization import new_network
-from .losses import LOSSES
+from .losses import ClassWeights, balanced_weights, loss_function
 from .network import Gradients, Network, backward, forward, with_dropout
 from .optimizers import OPTIMIZERS, Memory, gradient_descent
 from .refusal import Refusal
@@ -42,8 +42,9 @@ def step(
     Plain gradient descent needs nothing after the learning rate. For the rest, see `Extras`.
     """
     extras = Extras(*more, **named)
+    measure = loss_function(extras.rule.loss, extras.rule.class_weights)
     values = forward(network, inputs, extras.masks)  # [try]
-    loss, slope = LOSSES[extras.rule.loss].function(values[-1], targets)  # [try]
+    loss, slope = measure(values[-1], targets)  # [try]
     gradients, memory = extras.optimize(network, backward(network, values, slope, extras.masks))
 
     rate, moved = np.asarray(rate, loss.dtype), []
@@ -66,13 +67,24 @@ class Rule(NamedTuple):
     bias: bool = True
     momentum: float = 0.9
     maths: Maths = BUILT_IN
+    class_weights: ClassWeights = ()  # the numbers themselves, which depend on the data
 
     def __repr__(self) -> str:
-        return f"<Rule: {dict(zip(self._fields, self[:-1], strict=False))}>"
+        shown = {name: x for name, x in self._asdict().items() if name != "maths" and x != ()}
+        return f"<Rule: {shown}>"
 
     @classmethod
-    def of(cls, config: Config) -> Rule:
-        return cls(*(getattr(config, name) for name in cls._fields))
+    def of(cls, config: Config, data: Dataset | None = None) -> Rule:
+        """A config's rule. It has class weights only if the data is given."""
+        rule = cls(*(getattr(config, name) for name in cls._fields[:-1]))
+        return rule._replace(class_weights=class_weights_for(config, data)) if data else rule
+
+
+def class_weights_for(config: Config, data: Dataset) -> ClassWeights:
+    """A run's class weights, from its training set. Regression has none."""
+    if config.class_weights == "none" or not data.classes:
+        return ()
+    return balanced_weights(data.y_train, len(data.classes))
 
 
 @dataclass(slots=True)
@@ -182,7 +194,7 @@ def train(
     batches = batches or draw_batches(config, len(data.x_train), snapshot.step)
     is_steady = not (rates or config.changes) and config.decay == "none"
     rates = rates or partial(rates_after, config)
-    rule, masks_for = Rule.of(config), partial(draw_masks, config, snapshot.network)
+    rule, masks_for = Rule.of(config, data), partial(draw_masks, config, snapshot.network)
     penalty = rule.maths.penalty
     keep_memory_at_hand()
     memory = _memory_for(config, snapshot, for_training(snapshot.network, config))

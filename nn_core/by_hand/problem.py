@@ -9,13 +9,13 @@ from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..config import PARTS
 from ..datasets import Dataset
-from ..losses import LOSSES
+from ..losses import LOSSES, ClassWeights, loss_function
 from ..network import Gradients, Network, backward, forward
 from ..own.checking import known_mistake
 from ..refusal import Refusal
 from ..runs import Run
 from ..schedules import rates_after
-from ..training import Rule, step
+from ..training import Rule, class_weights_for, step
 
 NUDGE = 1e-5
 FIRST_SHEET = 44  # the first whose six weights all differ, and whose ReLUs outlive the update
@@ -44,6 +44,7 @@ class Problem:
     learning_rate: float
     bias: bool = True
     numbers: tuple[tuple[int, ...], ...] = ()  # of each hidden layer's nodes, if some are left out
+    class_weights: ClassWeights = ()
 
     def weights(self, layer: int) -> list[Weight]:
         """The weights and biases of one layer, node by node."""
@@ -76,19 +77,27 @@ class Problem:
         """The activation function's derivative at each node of a hidden layer."""
         return ACTIVATIONS[self.network.activation].slope_at(self.sums(layer))
 
+    @property
+    def class_weight(self) -> float | None:
+        """The weight of this example's class, if the run has class weights."""
+        return self.class_weights[self.data.y_train[self.row]] if self.class_weights else None
+
+    @cached_property
+    def _measured(self) -> tuple[Array, Array]:
+        return loss_function(self.loss, self.class_weights)(self.values[-1], self.example[1])
+
     @cached_property
     def loss_value(self) -> float:
-        return float(LOSSES[self.loss](self.values[-1], self.example[1])[0])
+        return float(self._measured[0])
 
     @cached_property
     def gradients(self) -> Gradients:
-        _, slope = LOSSES[self.loss](self.values[-1], self.example[1])
-        return backward(self.network, self.values, slope)
+        return backward(self.network, self.values, self._measured[1])
 
     @cached_property
     def updated(self) -> "Problem":
         """The same example after the engine's own training step, with no penalty."""
-        rule = Rule(self.loss, bias=self.bias)
+        rule = Rule(self.loss, bias=self.bias, class_weights=self.class_weights)
         network, _, _ = step(self.network, *self.example, self.learning_rate, rule=rule)
         return replace(self, network=network)
 
@@ -176,7 +185,8 @@ def run_problem(run: Run, row: int) -> Problem:
         network.with_parameters(weights + biases),
         rates_after(config, run.snapshot.step)[0],
     )
-    return Problem(network, run.data, row, config.loss, rate, config.bias, numbers)
+    class_weights = class_weights_for(config, run.data)
+    return Problem(network, run.data, row, config.loss, rate, config.bias, numbers, class_weights)
 
 
 @lru_cache(maxsize=64)

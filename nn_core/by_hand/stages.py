@@ -177,7 +177,13 @@ def _forward(problem: Problem, chosen: Weight) -> Iterator[Stage]:
 def _loss(problem: Problem) -> Iterator[Stage]:
     scores, targets = problem.values[-1][0], problem.example[1][0]
     loss, level, lines = LOSSES[problem.loss], len(problem.network.weights), []
-    formula, terms = f"L = {loss.formula}", [loss.formula] * len(scores)
+    weight = problem.class_weight
+
+    def times(expression: str, factor: str = "c") -> str:
+        """An expression, times the class weight if there is one."""
+        return f"{factor} × ({expression})" if weight and expression else expression
+
+    formula, terms = f"L = {times(loss.formula)}", [loss.formula] * len(scores)
     numbers = [{"s": score, "t": target} for score, target in zip(scores, targets, strict=True)]
     if loss.probability:
         function, probability, if_right, if_wrong = loss.probability
@@ -194,11 +200,15 @@ def _loss(problem: Problem) -> Iterator[Stage]:
     if loss.own:  # it takes all the scores at once, and need not be a sum over them
         given = "; ".join(", ".join(map(shown, each)) for each in (scores, targets))
         working, slopes = f"{loss.own.name}({given})", [""] * len(scores)
+    aim = "Training tries to make it small."
+    if weight:
+        aim = "It is multiplied by c, the class weight of this example's class."
+        lines.append(Line("c", "", shown(weight)))
+        working, *slopes = (times(each, shown(weight)) for each in (working, *slopes))
     yield Stage(
         "Loss",
         "The loss",
-        "The loss function measures how far the output is from the target. "
-        "Training tries to make it small.",
+        f"The loss function measures how far the output is from the target. {aim}",
         formula,
         [*lines, Line("L", working, shown(problem.loss_value))],
         _own_source(loss.own) or source("loss", loss.function),
@@ -214,7 +224,7 @@ def _loss(problem: Problem) -> Iterator[Stage]:
         "The output's gradient",
         "Backpropagation starts at the output, with the derivative ∂L/∂s: "
         "how fast the loss changes as the score rises.",
-        f"∂L/∂s = {loss.slope_formula}",
+        f"∂L/∂s = {times(loss.slope_formula)}",
         lines,
         _own_source(loss.own) or source("slope", loss.function),
         level,

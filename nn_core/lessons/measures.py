@@ -12,7 +12,7 @@ from ..network import Network, forward
 from ..runs import Run
 from ..runs.anatomy import gradient_sizes
 from ..runs.explanations import silent_nodes
-from ..runs.scoring import class_scores, sample, scores_for
+from ..runs.scoring import class_scores, sample, scores_for, weighted_sample
 from ..training import begin
 
 SHIFT = 3
@@ -43,10 +43,8 @@ def _dead_nodes(run: Run) -> float:
 
 def _gradient_ratio(run: Run, network: Network) -> float:
     """How many times larger the last layer's gradient is than the first's."""
-    data = run.data
-    values = forward(network, data.inputs(sample(data.x_train)))
-    targets = data.targets(sample(data.y_train), run.config.loss)
-    sizes = gradient_sizes(network, values, targets, run.config.loss)
+    inputs, targets, weights = weighted_sample(run.config, run.data)
+    sizes = gradient_sizes(network, forward(network, inputs), targets, run.config.loss, weights)
     return float(sizes[-1] / sizes[0]) if sizes[0] else np.inf
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..batch_norm import norm_places
-from ..losses import LOSSES
+from ..losses import ClassWeights, loss_function
 from ..network import Network, backward, forward
 from .explanations import by_node
 
@@ -15,12 +15,18 @@ MOSTLY = 0.9  # a node is saturated if it is flat for this share of the examples
 RANGES = {name: each.limits for name, each in ACTIVATIONS.items() if each.limits}
 
 
-def gradient_sizes(network: Network, values: list[Array], targets: Array, loss: str) -> Array:
+def gradient_sizes(
+    network: Network,
+    values: list[Array],
+    targets: Array,
+    loss: str,
+    class_weights: ClassWeights = (),
+) -> Array:
     """For each layer, the root mean square of its weights' gradients."""
     if trained := network.unfolded:  # the gradients of training, without batch normalisation's
-        sizes = gradient_sizes(trained, forward(trained, values[0]), targets, loss)
+        sizes = gradient_sizes(trained, forward(trained, values[0]), targets, loss, class_weights)
         return np.delete(sizes, norm_places(trained.layers))
-    _, slope = LOSSES[loss](values[-1], targets)
+    _, slope = loss_function(loss, class_weights)(values[-1], targets)
     layers = backward(network, values, slope).weights
     return np.sqrt([np.square(layer, dtype=np.float64).mean() for layer in layers])
 
@@ -53,7 +59,9 @@ def histograms(layers: list[Array], span: tuple[float, float] | None = None) -> 
 
 
 @np.errstate(all="ignore")  # the last step before diverging may overflow
-def examine(network: Network, inputs: Array, targets: Array, loss: str) -> dict[str, Array]:
+def examine(
+    network: Network, inputs: Array, targets: Array, loss: str, class_weights: ClassWeights = ()
+) -> dict[str, Array]:
     """Each layer's statistics on some examples. With no hidden layer, outputs are scores."""
     values = forward(network, inputs)
     hidden = values[1:-1]
@@ -61,7 +69,7 @@ def examine(network: Network, inputs: Array, targets: Array, loss: str) -> dict[
     outputs, output_span = histograms(hidden or values[-1:], span)
     weights, weight_span = histograms(list(network.weights))
     return {
-        "gradients": gradient_sizes(network, values, targets, loss),
+        "gradients": gradient_sizes(network, values, targets, loss, class_weights),
         "stuck": np.array([stuck_nodes(by_node(layer), network.activation) for layer in hidden]),
         "outputs": outputs,
         "outputsSpan": output_span,

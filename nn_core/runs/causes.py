@@ -13,7 +13,7 @@ from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..config import Config
 from ..datasets import FEATURES
-from ..losses import LOSSES
+from ..losses import LOSSES, loss_function
 from ..network import backward, forward
 from ..own.checking import own_mistakes
 from .anatomy import gradient_sizes
@@ -35,8 +35,10 @@ from .remedies import (
     usual_rate,
     wider,
 )
-from .scoring import sample
+from .scoring import weighted_sample
 from .standards import Standard, linear_score, nearest_score
+
+_CHECKED = 300  # training examples on which nodes and gradients are checked
 
 
 def _late_losses(run: Run, share: float) -> Array:
@@ -47,8 +49,8 @@ def _late_losses(run: Run, share: float) -> Array:
 
 def _even_loss(run: Run) -> float:
     """The loss of a network whose scores are all 0."""
-    targets = run.data.targets(sample(run.data.y_train), run.config.loss)
-    return float(LOSSES[run.config.loss](np.zeros_like(targets), targets)[0])
+    _, targets, weights = weighted_sample(run.config, run.data)
+    return float(loss_function(run.config.loss, weights)(np.zeros_like(targets), targets)[0])
 
 
 def _is_under(loss: float, share: float, other: float) -> bool:
@@ -81,11 +83,6 @@ def blew_up(run: Run) -> bool:
     first, last = run.history[0].train_loss, run.history[-1].train_loss
     middle = run.history[len(run.history) // 2].train_loss
     return run.diverged_at is not None or last > 10 * max(abs(first), abs(middle), 0.1)
-
-
-def _examples(run: Run) -> tuple[Array, Array]:
-    """The inputs and targets of some training rows."""
-    return run.data.batch(sample(np.arange(len(run.data.y_train)), 300), run.config.loss)
 
 
 def input_scale(run: Run, config: Config, standard: Standard) -> Finding | None:
@@ -163,7 +160,8 @@ def dead(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if config.pixels != run.config.pixels or penalised(run, config, standard) or blew_up(run):
         return None
-    for layer, nodes in enumerate(silent_nodes(run.snapshot.network, _examples(run)[0]), 1):
+    inputs, *_ = weighted_sample(run.config, run.data, _CHECKED)
+    for layer, nodes in enumerate(silent_nodes(run.snapshot.network, inputs), 1):
         silent, width = int(nodes.sum()), len(nodes)
         if silent >= width / 2:
             kind = "filters" if layer <= len(config.conv) else "nodes"
@@ -262,9 +260,8 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
 @np.errstate(all="ignore")
 def _fading(run: Run) -> str:
     """Describe a vanishing gradient, with the ratio that the Gradients picture shows, if any."""
-    data, network, loss = run.data, run.kept.network, run.config.loss
-    values = forward(network, data.inputs(sample(data.x_train)))
-    sizes = gradient_sizes(network, values, data.targets(sample(data.y_train), loss), loss)
+    network, (inputs, targets, weights) = run.kept.network, weighted_sample(run.config, run.data)
+    sizes = gradient_sizes(network, forward(network, inputs), targets, run.config.loss, weights)
     ratio = sizes[-1] / sizes[0]
     if not ratio >= 2:  # tiny weights shrink the later layers' inputs, and so their gradients too
         return "During backpropagation, little of the gradient reaches the first layers."
@@ -278,9 +275,9 @@ def vanishing(run: Run, config: Config, standard: Standard) -> Finding | None:
         return None
     if max(rates_used(config)) >= 8 * usual_rate(config) or penalised(run, config, standard):
         return None  # those flatten gradients too
-    inputs, targets = _examples(run)
+    inputs, targets, weights = weighted_sample(run.config, run.data, _CHECKED)
     values = forward(run.snapshot.network, inputs)
-    slope = LOSSES[config.loss](values[-1], targets)[1]
+    slope = loss_function(config.loss, weights)(values[-1], targets)[1]
     first, *_, last = map(np.linalg.norm, backward(run.snapshot.network, values, slope).sums)
     if not first < last / 20:
         return None

@@ -12,7 +12,7 @@ import numpy as np
 from ..activations import ACTIVATIONS
 from ..arrays import Array
 from ..layers import dense_forward
-from ..losses import LOSSES, penalty
+from ..losses import ClassWeights, loss_function, penalty
 from ..network import Network, forward
 
 
@@ -61,14 +61,22 @@ class Sheet:
     # The first layer's sums are linear in its weights, so its product is computed only three times.
     sums: Array  # (3, examples, nodes)
     targets: Array
+    class_weights: ClassWeights = ()
 
     @classmethod
-    def through(cls, basis: Array, like: Network, inputs: Array, targets: Array) -> "Sheet":
+    def through(
+        cls,
+        basis: Array,
+        like: Network,
+        inputs: Array,
+        targets: Array,
+        class_weights: ClassWeights = (),
+    ) -> "Sheet":
         basis = basis.astype(np.float32)
         three = unflatten(basis, like.sizes, like.activation)
         layers = zip(three.weights[0], three.biases[0], strict=True)
         sums = np.stack([dense_forward(inputs, weights, biases) for weights, biases in layers])
-        return cls(basis, like.sizes, like.activation, sums, targets)
+        return cls(basis, like.sizes, like.activation, sums, targets, class_weights)
 
     @property
     def cost(self) -> int:
@@ -85,4 +93,5 @@ class Sheet:
         if len(self.sizes) > 2:
             rest = Network(stack.weights[1:], stack.biases[1:], self.activation)
             scores = forward(rest, ACTIVATIONS[self.activation].apply(scores))[-1]
-        return LOSSES[loss](scores, self.targets)[0] + penalty(stack.weights, l2, l1)
+        losses, _ = loss_function(loss, self.class_weights)(scores, self.targets)
+        return losses + penalty(stack.weights, l2, l1)

@@ -11,12 +11,14 @@ import numpy as np
 from ..arrays import Amount, Array
 from ..config import Config
 from ..datasets import Dataset
-from ..losses import LOSSES, softmax
+from ..losses import LOSSES, ClassWeights, balanced_weights, loss_function, softmax
 from ..network import Network, forward
 from ..schedules import rates_after
+from ..training import class_weights_for
 from .pausing import piece
 
 SAMPLE = 500  # rows enough for a picture. As a limit of `score`, it asks for a live figure
+RARE = 3  # a class is rare if another has more than this many times its examples
 _CHUNK = 250  # rows turned into floats at a time
 _CONV_CHUNK = 64  # rows whose maps are held at a time
 _SLOW_WEIGHTS = 20_000  # with more, or with filters, scoring is worth pausing
@@ -27,7 +29,9 @@ class Scores:
     """One step's figures. For regression "accuracy" is R². What cannot be measured is NaN."""
 
     step: int
-    train_loss: float  # both losses leave out the penalty, so that they can be compared
+    train_loss: (
+        float  # both losses have any class weights but no penalty, so that they can be compared
+    )
     test_loss: float
     penalty: float
     train_accuracy: float
@@ -60,6 +64,34 @@ def sample(rows: Array, limit: int | None = SAMPLE) -> Array:
     if limit is None or len(rows) <= limit:
         return rows
     return rows.take(_chosen(len(rows), limit), axis=0)
+
+
+def rare_classes(answers: Array) -> Array:
+    """The classes that have few of these examples, but some."""
+    counts = np.bincount(answers, minlength=1)
+    return np.flatnonzero((counts > 0) & (RARE * counts < counts.max()))
+
+
+def rows_of_each_class(answers: Array, limit: int) -> Array:
+    """At most `limit` rows. Up to half are shared equally, so that a rare class is not lost."""
+    if len(answers) <= limit:
+        return np.arange(len(answers))
+    counts = np.bincount(answers)
+    least = np.minimum(counts, math.ceil(limit / 2 / len(counts)))
+    others = np.cumsum(counts - least)
+    taken = least + np.diff(others * max(limit - least.sum(), 0) // others[-1], prepend=0)
+    rows = [sample(np.flatnonzero(answers == label), count) for label, count in enumerate(taken)]
+    return np.sort(np.concatenate(rows))
+
+
+def weighted_sample(
+    config: Config, data: Dataset, limit: int = SAMPLE
+) -> tuple[Array, Array, ClassWeights]:
+    """Some training inputs and targets, and class weights that make their loss stand for all."""
+    if not class_weights_for(config, data):
+        return *data.batch(sample(np.arange(len(data.y_train)), limit), config.loss), ()
+    rows = rows_of_each_class(data.y_train, limit)
+    return *data.batch(rows, config.loss), balanced_weights(data.y_train[rows], len(data.classes))
 
 
 def sample_size(data: Dataset) -> int:
@@ -127,18 +159,26 @@ def live_rows(data: Dataset, part: str) -> tuple[Array, Array | None]:
     return _chosen(count, limit), None
 
 
-def _rows(data: Dataset, part: str, limit: int | None) -> tuple[Array, Array, Array | None]:
+def _rows(
+    config: Config, data: Dataset, part: str, limit: int | None
+) -> tuple[Array, Array, Array | None]:
     """The examples to score, their answers and, unless all count alike, their weights."""
     x, y = getattr(data, f"x_{part}"), getattr(data, f"y_{part}")
-    if limit == SAMPLE:
-        rows, weights = live_rows(data, part)
-        return x.take(rows, axis=0), y.take(rows), weights
-    return sample(x, limit), sample(y, limit), None
+    if limit != SAMPLE:
+        return sample(x, limit), sample(y, limit), None
+    rows, weights = live_rows(data, part)
+    # Early stopping reads the validation rows, so a link with neither setting keeps its sample.
+    is_free = part != "validation" or config.stratify or config.class_weights != "none"
+    if is_free and data.classes and len(rows) < len(y) and len(rare_classes(y)):
+        rows = rows_of_each_class(y, len(rows))
+        weights = np.bincount(y)[y[rows]] / np.bincount(y[rows])[y[rows]]
+    return x.take(rows, axis=0), y.take(rows), weights
 
 
 def _measure(
-    network: Network, data: Dataset, loss: str, x: Array, y: Array, weights: Array | None
+    config: Config, data: Dataset, network: Network, part: str, limit: int | None
 ) -> tuple[Amount, Amount, Amount]:
+    loss, (x, y, weights) = config.loss, _rows(config, data, part, limit)
     if len(x) == 0:
         return math.nan, math.nan, math.nan
 
@@ -146,10 +186,17 @@ def _measure(
         return np.float64(np.average(values, -1, weights))
 
     scores, targets = scores_for(network, data, x), data.targets(y, loss)
+    class_weights = class_weights_for(config, data)
     if LOSSES[loss].own and weights is None:  # it would have to be called for each row in turn
-        losses = LOSSES[loss](scores, targets)[0][..., None]
+        losses = loss_function(loss, class_weights)(scores, targets)[0][..., None]
+    elif LOSSES[loss].own and weights is not None and not data.panel:
+        by_class = np.zeros(len(data.classes))  # the rows of one class all have one weight
+        by_class[y] = weights / weights.mean()
+        both = tuple((by_class * (class_weights or 1)).tolist())
+        losses = np.full(len(y), loss_function(loss, both)(scores, targets)[0])
     else:
         losses, _ = LOSSES[loss](scores[..., None, :], targets[:, None])  # each row as a batch
+        losses = losses * np.take(class_weights, y) if class_weights else losses
     if data.classes:
         accuracy = mean(class_scores(scores).argmax(axis=-1) == y)
     else:
@@ -169,11 +216,10 @@ def figures(
     test_limit: int | None = SAMPLE,
 ) -> tuple[Amount, ...]:
     """The fields of `Scores` after its step. For stacked runs, each has a number for every run."""
-    train, test = _rows(data, "train", train_limit), _rows(data, "test", test_limit)
-    train_loss, train_accuracy, margins = _measure(network, data, config.loss, *train)
-    test_loss, test_accuracy, _ = _measure(network, data, config.loss, *test)
+    train_loss, train_accuracy, margins = _measure(config, data, network, "train", train_limit)
+    test_loss, test_accuracy, _ = _measure(config, data, network, "test", test_limit)
     charged = config.maths.penalty((network.unfolded or network).weights, l2, config.l1)
-    held = _measure(network, data, config.loss, *_rows(data, "validation", test_limit))[:2]
+    held = _measure(config, data, network, "validation", test_limit)[:2]
     return train_loss, test_loss, charged, train_accuracy, test_accuracy, margins, *held
 
 

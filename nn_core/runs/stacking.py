@@ -172,7 +172,7 @@ def _run(configs: Sequence[Config], data: Dataset, state: Stack, at: int, final:
 def train_stack(configs: Sequence[Config], data: Dataset, state: Stack) -> Iterator[Stack]:
     """Yield the stack after each step of training."""
     first, count = configs[0], len(configs)
-    rule, rates = Rule.of(first), _rates(configs)
+    rule, rates = Rule.of(first, data), _rates(configs)
     batches = _batches(configs, len(data.x_train), state.now.step)
     checked = set(checkpoints(first, data))
     if state.now.step == 0:

@@ -20,7 +20,7 @@ from nn_core.network import backward, forward
 from nn_core.optimizers import OPTIMIZERS
 from nn_core.refusal import Refusal
 from nn_core.runs.loss_surface import Sheet, best_line, main_directions
-from nn_core.runs.scoring import SAMPLE, sample_size
+from nn_core.runs.scoring import sample_size, weighted_sample
 from nn_core.schedules import rates_after
 from nn_core.training import Snapshot, begin
 
@@ -110,9 +110,9 @@ def _slice(config: Config, own: Scenery | None, by_step: dict[int, Array]) -> _M
     steps = [step for step, place in by_step.items() if np.isfinite(place).all()]
     path = [by_step[step] for step in steps]
     directions, places, share = main_directions(np.stack(path))
-    inputs, targets = training_sample(config, data, SAMPLE)
+    inputs, targets, class_weights = weighted_sample(config, data)
     basis = np.vstack([path[-1], directions])
-    sheet = Sheet.through(basis, begin(config, data).network, inputs, targets)
+    sheet = Sheet.through(basis, begin(config, data).network, inputs, targets, class_weights)
     low, high = places.min(axis=0), places.max(axis=0)
     reach = 0.7 * float((high - low).max()) or 1.0
     bounds = ((low + high)[:, None] / 2 + [-reach, reach]).ravel()
@@ -193,7 +193,8 @@ async def landscape(request: Request) -> Answer[Landscape]:
     if config.conv:
         raise Refusal("the loss landscape is drawn only for a network with no convolutional layers")
     job = live.host.job((live.recipe.table.digest, live.key, landscape), _Mapping)
-    if network.sizes == (1, 1) and config.loss == "squared":
+    is_weighted = config.class_weights != "none" and live.scene[0]["classes"]
+    if network.sizes == (1, 1) and config.loss == "squared" and not is_weighted:
         reply = await _of_a_line(live, job, request.place.get("race") == "1")
     else:
         reply = await _of_a_slice(live, job)

@@ -13,7 +13,7 @@ from nn_core.handwriting.sketch import sketch
 from nn_core.live.protocol.request import STEP, Answer, Parts, Request, Text, part
 from nn_core.live.running.live_run import LiveRun
 from nn_core.live.running.pretrained import load_layers
-from nn_core.live.running.retraining import Record, open_run, retrace, training_sample
+from nn_core.live.running.retraining import Record, open_run, retrace
 from nn_core.live.running.scenes import Scenery, scenery_for, stacked_by_name
 from nn_core.live.running.strokes import PAD, Strokes
 from nn_core.live.work.scheduler import NOW
@@ -21,7 +21,7 @@ from nn_core.losses import LOSSES, cross_entropy
 from nn_core.network import Network, forward
 from nn_core.refusal import Refusal
 from nn_core.runs.anatomy import FLAT, MOSTLY, examine
-from nn_core.runs.scoring import SAMPLE, probabilities
+from nn_core.runs.scoring import SAMPLE, probabilities, weighted_sample
 from nn_core.training import Snapshot
 
 EXAMPLES = 10
@@ -70,7 +70,8 @@ def _journeys(network: Network, inputs: Array, loss: str) -> Record:
 
 def _measure(config: Config, data: Dataset, snapshot: Snapshot) -> Record:
     network, examples = snapshot.network, data.inputs(data.x_train[example_rows(data)])
-    record = examine(network, *training_sample(config, data, SAMPLE), config.loss)
+    inputs, targets, class_weights = weighted_sample(config, data)
+    record = examine(network, inputs, targets, config.loss, class_weights)
     record |= _journeys(network, examples, config.loss)
     with np.errstate(over="ignore"):
         return {name: array.astype(np.float32) for name, array in record.items()}
