@@ -42,10 +42,9 @@ def auc(is_positive: Array, scores: Array) -> float:
     return float((below + not_above).mean() / 2 / len(negatives))
 
 
-def lead_of_second(scores: Array, loss: str) -> Array:
+def lead_of_second(scores: Array) -> Array:
     """How far the second of two classes is ahead. With cross-entropy, this is its log odds."""
-    both = class_scores(scores, loss)
-    return both[:, 1] - both[:, 0]
+    return scores[:, 0] if scores.shape[1] == 1 else scores[:, 1] - scores[:, 0]
 
 
 @np.errstate(all="ignore")  # a network about to diverge may overflow
@@ -67,5 +66,5 @@ def class_report(run: Run) -> dict[str, Any]:
         }
     }
     if len(data.classes) == 2:
-        report["auc"] = defined(auc(data.y_test == 1, lead_of_second(scores, run.config.loss)))
+        report["auc"] = defined(auc(data.y_test == 1, lead_of_second(scores)))
     return report

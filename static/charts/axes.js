@@ -43,6 +43,28 @@ export function drawNumberAxes(context, box, em, bounds, titles, most) {
   return { x, y };
 }
 
+/**
+ * Clear a surface, and draw a framed square in it whose two axes have the same range.
+ * Returns its `context`, its `box` and its `placing`; or null while the surface has no size.
+ */
+export function squarePlot(surface, [low, high], titles) {
+  const context = surface.begin();
+  if (!context) return null;
+  const { width, height, em } = surface;
+  const labels = ticks(low, high, 4).map((value) => context.measureText(number(value, 6)).width);
+  const margin = Math.max(...labels) + 1.7 * em;
+  const side = Math.max(Math.min(width - margin - 0.7 * em, height - 2.8 * em), 1);
+  const left = (width - side + margin - 0.7 * em) / 2;
+  const [box, most] = [
+    { left, top: 0.5 * em, width: side, height: side },
+    Math.max(side / (4 * em), 2),
+  ];
+  const place = drawNumberAxes(context, box, em, [low, high, low, high], titles, [most, most]);
+  context.strokeStyle = theme.grid;
+  context.strokeRect(left, box.top, side, side);
+  return { context, box, ...place };
+}
+
 /** Write text that stays readable over lines and shading. */
 export function outlined(context, text, x, y, colour, background) {
   Object.assign(context, { lineWidth: 4, lineJoin: "round", strokeStyle: background });

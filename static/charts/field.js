@@ -29,7 +29,6 @@ export function placing([left, right, bottom, top], box) {
 
 function shade(grid, classes, limit) {
   const scores = grid.values.at(-1);
-  grid.raster ??= new Raster(grid.side, grid.side);
   const { pixels } = grid.raster;
   if (!classes) {
     const colours = signedRamp();
@@ -88,16 +87,27 @@ export function drawSamples(context, picture, [left, top], side, box) {
   context.drawImage(picture, ...centres, box.left, box.top, box.width, box.height);
 }
 
-/** Paint the answers that a grid probe holds. Under hinge loss, thin lines mark the margins. */
-export function paintField(context, box, grid, scene, limit, lineWidth) {
-  const { side } = grid;
-  const picture = shade(grid, scene.classes.length, limit);
+/** How far the second of two classes is ahead at each point. A lone score is that already. */
+export function leadOfSecond(scores) {
+  return leads(scores)[0];
+}
+
+/**
+ * Paint the answers that a grid probe holds. Under hinge loss, thin lines mark the margins.
+ * @param {number} [cut] with two classes, the lead that the second needs to be predicted
+ */
+export function paintField(context, box, grid, scene, limit, lineWidth, cut = 0) {
+  const [{ side }, scores] = [grid, grid.values.at(-1)];
+  grid.raster ??= new Raster(side, side);
+  const shifted = cut &&
+    scene.classes.length === 2 && [leadOfSecond(scores).map((lead) => lead - cut)];
+  const decided = shifted ? { ...grid, values: [shifted], logOdds: grid.logOdds ?? 1 } : grid;
+  const picture = shade(decided, scene.classes.length, limit);
   drawSamples(context, picture, [0, 0], side, box);
   if (!scene.classes.length) return;
-  const scores = grid.values.at(-1);
   context.strokeStyle = theme.text;
   context.beginPath();
-  for (const lead of leads(scores)) trace(context, box, side, lead, 0);
+  for (const lead of leads(shifted || scores)) trace(context, box, side, lead, 0);
   context.lineWidth = lineWidth;
   context.stroke();
   const { margin } = scene.lossFacts;

@@ -1,15 +1,24 @@
 /** The decision boundary panel: the network's answers under the examples, with axes. */
 
 import { drawNumberAxes } from "../charts/axes.js";
+import { lineKey } from "../charts/chart.js";
 import { paintField, paintPoints, readPoints, SHAPES, valueLimit } from "../charts/field.js";
 import { ScaleLegend } from "../charts/tiles.js";
 import { edit } from "../lib/address.js";
 import { classColour, theme } from "../lib/colours.js";
-import { el, panel, Surface, tickBox } from "../lib/dom.js";
+import { el, panel, Surface, setText, tickBox } from "../lib/dom.js";
 import { setLabel } from "../lib/terms.js";
 import { Painter } from "./painter.js";
 
+/** The classes' names, where a bare digit would be mistaken for a figure. */
+export function classNames({ classes, dataset, plane }) {
+  const isBare = plane && dataset !== "table" && classes.length <= 3;
+  return classes.map((name) => (isBare ? `class ${name}` : name));
+}
+
 export class Boundary {
+  cut = 0;
+
   constructor() {
     this.field = new Surface(() => this.drawField());
     // The examples and axes hold still, so they have a canvas of their own on top.
@@ -22,6 +31,8 @@ export class Boundary {
     this.title = el("h2");
     this.hint = el("span", { class: "gn-hint", role: "status" });
     this.legend = el("div", { class: "gn-legend" });
+    this.unsure = el("span", {}, el("i", { class: "gn-unsure" }), "unsure");
+    this.cutKey = Object.assign(lineKey("currentcolor", "threshold"), { hidden: true });
     const heading = el("header", {}, this.title, this.hint);
     this.element = panel("gn-boundary", heading, this.field.element, this.legend);
   }
@@ -43,18 +54,19 @@ export class Boundary {
   }
 
   legendEntries(canPaint) {
-    const { classes, lossFacts, target, dataset } = this.scene;
+    const { classes, lossFacts, target } = this.scene;
     const mark = (index) =>
       el("b", { style: `color: ${classColour(index)}`, "aria-hidden": "true" }, SHAPES[index % 5]);
-    const named = (name) => (dataset === "table" || classes.length > 3 ? name : `class ${name}`);
-    const answers = classes.map((name, index) => [index, mark(index), named(name)]);
+    const answers = classNames(this.scene).map((name, index) => [index, mark(index), name]);
     if (canPaint && !classes.length) answers.push([-1, mark(0), "−1"], [1, mark(1), "+1"]);
     const entries = canPaint
       ? [this.painter.brushes(answers)]
       : answers.slice(0, 12).map(([, ...content]) => el("span", {}, ...content));
     if (classes.length) {
-      const unsure = [el("i", { class: "gn-unsure" }), "unsure"];
-      entries.push(el("span", {}, ...(lossFacts.margin ? ["thin lines: margins"] : unsure)));
+      entries.push(
+        this.cutKey,
+        lossFacts.margin ? el("span", {}, "thin lines: margins") : this.unsure,
+      );
     }
     entries.push(el("span", {}, "● training"), this.heldOut);
     if (!classes.length) {
@@ -72,6 +84,15 @@ export class Boundary {
     Object.assign(this.heldOut.control, { checked: isShown, ariaLabel: `Show ${part} points` });
     this.heldOut.lastChild.textContent = `○ ${part}`;
     this.drawOverlay();
+  }
+
+  /** With a threshold, the colours fade towards it, and no longer where the network is unsure. */
+  setThreshold(threshold) {
+    [this.cutKey.hidden, this.unsure.hidden] = [!threshold, Boolean(threshold)];
+    if (threshold) setText(this.cutKey.lastChild, `threshold ${threshold.text}`);
+    if ((threshold?.cut ?? 0) === this.cut) return;
+    this.cut = threshold?.cut ?? 0;
+    this.drawField();
   }
 
   /** The points that are drawn. */
@@ -93,14 +114,17 @@ export class Boundary {
   /** Show the answers that a grid probe holds. */
   show(grid, description) {
     this.grid = grid;
-    this.field.describe(description);
+    this.field.describe(
+      this.cut ? "The network's predictions at the chosen threshold." : description,
+    );
     this.drawField();
   }
 
   drawField() {
     const context = this.grid && this.field.begin();
-    if (context)
-      paintField(context, this.box, this.grid, this.scene, this.limit, this.field.em / 8);
+    if (!context) return;
+    const { box, grid, scene, limit, field, cut } = this;
+    paintField(context, box, grid, scene, limit, field.em / 8, cut);
   }
 
   drawOverlay() {

@@ -1,7 +1,7 @@
 /** The pictures for a table that is not 2-D: weights by column name, and the test rows' results. */
 
-import { drawNumberAxes } from "../charts/axes.js";
-import { drawMatrix, drawStrongest } from "../charts/matrix.js";
+import { squarePlot } from "../charts/axes.js";
+import { drawConfusion, drawStrongest } from "../charts/matrix.js";
 import { ScaleLegend } from "../charts/tiles.js";
 import { classColour, theme } from "../lib/colours.js";
 import { el, panel, Surface } from "../lib/dom.js";
@@ -40,9 +40,7 @@ export class ColumnsView {
     setLabel(this.weightsTitle, `${shown} by feature`);
     setLabel(this.resultsTitle, isClass ? "Confusion matrix" : "Predicted against true");
     const rows = count(isClass ? scene.matrixRows : scene.truth.length);
-    const reading = isClass
-      ? "Rows: true class. Columns: predicted class."
-      : "A dot on the line is exactly right.";
+    const reading = isClass ? "" : "A dot on the line is exactly right.";
     this.resultsNote.textContent = `${rows} ${scene.judgedOn} rows. ${reading}`;
   }
 
@@ -71,43 +69,41 @@ export class ColumnsView {
 
   drawConfusion({ confusion }) {
     const { classes, judgedOn } = this.scene;
-    const most = Math.max(...confusion);
-    drawMatrix(this.results, classes, classes, (row, column) => {
-      const rows = confusion[row * classes.length + column];
-      return [(row === column ? 1 : -1) * Math.sqrt(rows / most), count(rows)];
-    });
+    drawConfusion(this.results, classes, confusion);
     const right = classes.reduce((sum, _, at) => sum + confusion[at * (classes.length + 1)], 0);
     const all = confusion.reduce((sum, rows) => sum + rows);
     this.results.describe(`Confusion matrix: ${right} of ${all} ${judgedOn} rows are right.`);
   }
 
   drawPredictions({ predicted, scores }) {
-    const context = this.results.begin();
-    if (!context) return;
-    const { width, height, em } = this.results;
-    const [name, centre, spread] = this.scene.target;
-    const real = (value) => value * spread + centre;
-    const { truth } = this.scene;
-    const [low, high] = [real(Math.min(...truth) - 0.3), real(Math.max(...truth) + 0.3)];
-    const side = Math.min(width - 5.5 * em, height - 2.8 * em);
-    const box = { left: 4.3 * em, top: 0.4 * em, width: side, height: side };
-    const [titles, most] = [[`true ${name}`, `predicted ${name}`], side / (4 * em)];
-    const { x, y } = drawNumberAxes(context, box, em, [low, high, low, high], titles, [most, most]);
-    context.strokeStyle = theme.muted;
-    context.beginPath();
-    context.rect(box.left, box.top, side, side);
-    context.moveTo(x(low), y(low));
-    context.lineTo(x(high), y(high));
-    context.stroke();
-    context.clip();
-    context.fillStyle = classColour(1);
-    truth.forEach((value, row) => {
-      context.beginPath();
-      context.arc(x(real(value)), y(real(predicted[row])), 0.2 * em, 0, 2 * Math.PI);
-      context.fill();
-    });
-    this.results.describe(
-      `Predicted against true ${name}: R² ${number(scores[`${this.scene.judgedOn}_accuracy`])}.`,
-    );
+    const { truth, target, judgedOn } = this.scene;
+    drawPredictions(this.results, this.scene, truth, predicted);
+    const fit = number(scores[`${judgedOn}_accuracy`]);
+    this.results.describe(`Predicted against true ${target[0]}: R² ${fit}.`);
   }
+}
+
+/** Draw each row's predicted value against its true one, in the target's own units. */
+export function drawPredictions(surface, { target }, truth, predicted) {
+  const [name, centre, spread] = [target[0] || "value", target[1], target[2]];
+  const real = (value) => value * spread + centre;
+  const least = truth.reduce((a, b) => Math.min(a, b), truth[0] ?? 0);
+  const most = truth.reduce((a, b) => Math.max(a, b), least);
+  const room = 0.1 * (most - least) || 1;
+  const [low, high] = [real(least - room), real(most + room)];
+  const plot = squarePlot(surface, [low, high], [`true ${name}`, `predicted ${name}`]);
+  if (!plot) return;
+  const { context, x, y } = plot;
+  context.strokeStyle = theme.muted;
+  context.moveTo(x(low), y(low));
+  context.lineTo(x(high), y(high));
+  context.stroke();
+  const isCrowded = truth.length > 500;
+  Object.assign(context, { fillStyle: classColour(1), globalAlpha: isCrowded ? 0.4 : 1 });
+  truth.forEach((value, row) => {
+    const shown = Math.max(low, Math.min(real(predicted[row]), high)); // a wild one is on the edge
+    context.beginPath();
+    context.arc(x(real(value)), y(shown), (isCrowded ? 0.13 : 0.2) * surface.em, 0, 2 * Math.PI);
+    context.fill();
+  });
 }

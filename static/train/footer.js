@@ -20,7 +20,7 @@ export class Footer {
     this.verdict = el("p", { role: "status" }, this.title, this.text);
     const fix = () => go([this.fixed, place()?.own].filter(Boolean).join("&"));
     this.fix = el("button", { class: "gn-primary", hidden: "", onclick: fix });
-    this.next = el("a", { hidden: "", "data-page": "" }, "See its mistakes");
+    this.next = el("a", { hidden: "", "data-page": "" }, "See its mistakes on the Draw page");
     this.lessons = el("a", { hidden: "", "data-page": "" }, "Next: try a lesson");
     this.keep = el("button", { hidden: "", onclick: () => edit({ set_keep: this.keeps }) });
     this.element = el(
@@ -83,13 +83,16 @@ export class Footer {
     const isChallenge = parameters().get("part") === "Challenge";
     const isChecked = atEnd && end.check && (!end.check.isOfStart || isChallenge || end.divergedAt);
     const start = options.from ? `step ${count(options.from)}` : "the start";
+    const usual = options.measured.threshold?.usual; // only while the threshold is elsewhere
+    const judge = (tone, title, text) =>
+      this.say(tone, usual && title ? `${title}, at threshold ${usual}` : title, text);
     if (previewing) this.say("", `Showing ${scene.label}`, PREVIEWS[previewing](start));
     else if (!scene.rows[0]) this.showEmpty(allowed.paint);
     else if (options.from && options.from === options.at) {
       const how = "Move Learning rate or Lambda, and the run goes on from here with the new value.";
       this.say("", `Paused at step ${count(options.from)}`, how);
-    } else if (isChecked) this.say(...challengeLine(end, parameters(), isBehind));
-    else if (verdict) this.say(verdict.tone, verdict.title, verdict.text);
+    } else if (isChecked) judge(...challengeLine(end, parameters(), isBehind));
+    else if (verdict) judge(verdict.tone, verdict.title, verdict.text);
     else if (target !== null && playback.trained < playback.step) this.showTraining(playback);
     else {
       const wait =

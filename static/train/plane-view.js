@@ -1,7 +1,7 @@
 /** The pictures for one or two inputs: the diagram and the answers, from one pass over a grid. */
 
 import { Diagram } from "../charts/diagram.js";
-import { readPoints } from "../charts/field.js";
+import { leadOfSecond, readPoints } from "../charts/field.js";
 import { edit } from "../lib/address.js";
 import { setText } from "../lib/dom.js";
 import { count, number, percent } from "../lib/format.js";
@@ -35,7 +35,9 @@ export class PlaneView {
     this.scene = scene;
     this.coarse = gridProbe(scene, gridSide(scene, 2e6, 16, 64));
     this.fine = null;
-    this.parts = null;
+    this.parts = {};
+    const { points, rows, sealed } = scene;
+    this.hasEveryPoint = points.length / 5 >= rows[0] + (sealed ? 0 : rows[1]) + rows[2];
     this.diagram.setScene(scene);
     this.boundary.setScene(scene, paint);
   }
@@ -70,27 +72,48 @@ export class PlaneView {
     this.diagram.show(grid, weights, exact, this.off);
   }
 
-  /** With nodes switched off: how many, and the scores on the points drawn. Otherwise null. */
-  without(frame) {
-    const { points, rows, sealed } = this.scene;
-    const isSample = points.length / 5 < rows[0] + (sealed ? 0 : rows[1]) + rows[2];
-    if (!this.off.size || isSample) return null;
-    this.parts ??= ["training", "test", "validation"].map((part) => {
+  /** Draw the boundary at the Mistakes tab's threshold or, with null, where it usually is. */
+  setThreshold(threshold) {
+    this.boundary.setThreshold(threshold);
+  }
+
+  /** The points of one part of the data, and a probe of them. */
+  pointsOf(part) {
+    if (!this.parts[part]) {
       const points = readPoints(this.scene.points).filter((point) => point.part === part);
       const places = points.map(({ x1, x2 }) => [x1, x2]);
-      return { points, probe: new Probe(this.scene, places) };
+      const answers = Float32Array.from(points, (point) => point.answer);
+      this.parts[part] = { answers, probe: new Probe(this.scene, places) };
+    }
+    return this.parts[part];
+  }
+
+  /** The judged points' predictions, in the form of nn_core/live/views/train/mistakes.py's. */
+  predictions(frame) {
+    const { answers, probe } = this.pointsOf(this.scene.judgedOn);
+    const scores = probe.forward(frame.weights, this.off);
+    const outputs =
+      scores.length > 2 ? answers.map((_, at) => winner(scores, at)) : leadOfSecond(scores);
+    const trained = [0, 0];
+    for (const answer of this.pointsOf("training").answers) trained[answer ? 1 : 0]++;
+    return { answers, outputs, trained };
+  }
+
+  /** With nodes switched off: how many, and the scores on the points drawn. Otherwise null. */
+  without(frame) {
+    if (!this.off.size || !this.hasEveryPoint) return null;
+    const [train, test, validation] = ["training", "test", "validation"].map((part) => {
+      const { answers, probe } = this.pointsOf(part);
+      return scoreOn(answers, probe.forward(frame.weights, this.off), this.scene);
     });
-    const [train, test, validation] = this.parts.map(({ points, probe }) =>
-      scoreOn(points, probe.forward(frame.weights, this.off), this.scene),
-    );
     return { nodes: this.off.size, train, test, validation };
   }
 }
 
 /** The accuracy, or for regression the R², of the network's `scores` for some points. */
-function scoreOn(points, scores, { classes }) {
+function scoreOn(answers, scores, { classes }) {
   const mean = (measure) =>
-    points.reduce((sum, point, at) => sum + measure(point.answer, at), 0) / points.length;
+    answers.reduce((sum, answer, at) => sum + measure(answer, at), 0) / answers.length;
   if (classes.length) return mean((answer, at) => winner(scores, at) === answer);
   const centre = mean((answer) => answer);
   const error = mean((answer, at) => (scores[0][at] - answer) ** 2);

@@ -196,9 +196,12 @@ export default class Player extends View {
     if (!options) return;
     this.reported = state;
     this.toolbar.show(shown, options, this.allowed);
-    this.readout.show(shown, this.view.without?.(frames[index]) ?? null, options, this.allowed);
+    const measured = this.tabs.tab?.measured ?? {};
+    const without = this.view.without?.(frames[index]) ?? null;
+    this.readout.show(shown, without, { ...options, measured }, this.allowed);
     this.curves.show(shown, shown === this.playback ? null : this.playback);
-    this.footer.show(shown, options, this.allowed, this.previewing, this.feed.isBehind);
+    const { previewing, allowed, feed } = this;
+    this.footer.show(shown, { ...options, measured }, allowed, previewing, feed.isBehind);
     const step = frames[index].scores.step;
     if (shown === this.playback) Object.assign(lastShown, { run: shown.run, step });
     if (shown === this.playback && !this.feed.isBehind) {

@@ -29,8 +29,11 @@ export class Readout {
     this.element = el("section", { class: "gn-panel gn-readout" }, ...figures, this.lines);
   }
 
-  /** @param {{nodes: number, train: number, test: number} | null} without scores with some nodes off */
-  show(playback, without, { off }, { recorded } = {}) {
+  /**
+   * @param {{nodes: number, train: number, test: number} | null} without scores with some nodes off
+   * @param options has what the Mistakes tab has `measured`, with which the readout must agree
+   */
+  show(playback, without, { off, measured = {} }, { recorded } = {}) {
     const { scene, frames, atEnd, playing } = playback;
     const scores = atEnd ? playback.end.final : frames[playback.index].scores;
     const classes = scene.classes.length;
@@ -40,6 +43,8 @@ export class Readout {
       const { train_accuracy: train, test_accuracy: test } = withOff;
       without ??= { nodes: off.length, train, test, validation: withOff.validation_accuracy };
     }
+    const { accuracy, atThreshold, threshold } = measured;
+    if (off.length && accuracy !== undefined) without ??= { nodes: off.length, [part]: accuracy };
     const [name, shown] = classes ? ["accuracy", percent] : ["R²", (value) => number(value, 3)];
     const scope = (rows, isWhole) => {
       if (rows <= scene.sample) return "";
@@ -60,13 +65,24 @@ export class Readout {
           : [shown(score), ...detail];
       place.set(`${title} ${name}`, ...texts);
     }
+    const setHeld = (score, ...detail) =>
+      this.test.set(`${heldTitle} ${name}`, shown(score), ...detail);
+    if (accuracy !== undefined && threshold) {
+      setHeld(
+        atThreshold,
+        `at threshold ${threshold.text}`,
+        `${shown(accuracy)} at ${threshold.usual}`,
+      );
+    } else if (accuracy !== undefined && !off.length && !atEnd && heldRows > scene.sample) {
+      setHeld(accuracy, scope(heldRows, true), `sample’s ${heldDetail[0]}`);
+    }
 
     this.unseen.hidden = !scene.rows[2] && !scene.sealed;
     this.reveal.hidden = !scene.sealed || Boolean(recorded);
     const test = [shown((withOff || scores).test_accuracy), scope(scene.rows[1], atEnd)].join(" ");
     setText(this.verdict, scene.sealed ? "Test score hidden " : `Test ${name} ${test}`);
 
-    const lines = [];
+    const lines = threshold ? [`Other figures use threshold ${threshold.usual}`] : [];
     if (atEnd && playback.end.best?.isKept) {
       lines.push(`Kept step ${count(playback.end.best.step)}, with the lowest validation loss`);
     }

@@ -29,7 +29,8 @@ class Missing {
 /**
  * A tab is a class with `new Tab(player)`, an `element`, `stop()`, and two methods that are called
  * before a paint: `supply(playback)` if the playback is the address's, and `show(playback,
- * share, isNews)`, where `isNews` is false if only the easing has moved on.
+ * share, isNews)`, where `isNews` is false if only the easing has moved on. A tab may leave figures for
+ * the readout in `measured`.
  */
 export class PictureTabs {
   constructor(player) {
@@ -47,7 +48,7 @@ export class PictureTabs {
       if (view.diagram && hand) labels.hand = "By hand";
       if (this.player.staged.conv) labels.filters = "Filters";
       else labels.landscape = "Landscape";
-      labels.layers = "Layers";
+      Object.assign(labels, { layers: "Layers", mistakes: "Mistakes" });
       if (this.player.staged.isPictures) labels.try = "Try it";
     }
     const asked = this.player.look("tab");
@@ -69,6 +70,7 @@ export class PictureTabs {
 
   async open(name) {
     const loading = [import(`./tabs/${name}.js`), loadSheet("train/tabs/tabs.css")];
+    if (name === "mistakes") loading.push(loadSheet("train/tabs/mistakes.css"));
     this.loading = loading;
     const [{ default: Tab }] = await Promise.all(loading).catch(() => [{ default: Missing }]);
     if (this.loading !== loading) return;

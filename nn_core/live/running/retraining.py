@@ -73,6 +73,11 @@ async def open_run(request: Request) -> LiveRun:
     return live
 
 
+def trace_of(live: LiveRun, measure: Measure, config: Config) -> Trace:
+    """The job that `retrace` advances, as far as it has got."""
+    return live.host.job((live.recipe.table.digest, live.key, measure, config), Trace)
+
+
 async def retrace(
     live: LiveRun, measure: Measure, stops: list[int], config: Config | None = None
 ) -> Trace:
@@ -81,7 +86,7 @@ async def retrace(
     The stops begin with 0. Those of a later call may go further, but must otherwise be the same.
     """
     config = config or live.run.config
-    trace = live.host.job((live.recipe.table.digest, live.key, measure, config), Trace)
+    trace = trace_of(live, measure, config)
 
     def call() -> tuple[object, ...] | None:
         if trace.reached(stops[-1]):

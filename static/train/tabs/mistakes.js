@@ -1,0 +1,198 @@
+/** The Mistakes tab: the confusion matrix with precision and recall, or predicted against true. */
+
+import { drawConfusion } from "../../charts/matrix.js";
+import { drawDigit, tileGrid } from "../../charts/tiles.js";
+import { link } from "../../lib/address.js";
+import { theme } from "../../lib/colours.js";
+import { el, fitText, Surface, setText } from "../../lib/dom.js";
+import { count, number, percent } from "../../lib/format.js";
+import { setLabel, setSentence } from "../../lib/terms.js";
+import { Part } from "../../lib/view.js";
+import { classNames } from "../boundary.js";
+import { drawPredictions } from "../columns-view.js";
+import { stepShown } from "./common.js";
+import { confusionOf, errorsOf, perClass } from "./mistakes-figures.js";
+import { Threshold } from "./mistakes-threshold.js";
+
+const IMAGES_SHOWN = 12;
+const MEANINGS =
+  "Precision: the share of a class’s predictions that are right. " +
+  "Recall: the share of its examples that are found.";
+
+const judgedRows = ({ rows, sealed }) => rows[2] || (sealed ? 0 : rows[1]);
+const isStill = ({ playing, target }) => !playing && target === null;
+
+export default class Mistakes extends Part {
+  /** For the readout: the `threshold` if it has been moved, and the `accuracy` on every row. */
+  measured = {};
+
+  constructor(player) {
+    super();
+    Object.assign(this, { player, threshold: this.own(new Threshold(player)) });
+    this.stops.push(() => player.view.setThreshold?.(null));
+    [this.main, this.images] = [0, 1].map(() => new Surface(() => player.invalidate()));
+    [this.summary, this.imagesTitle] = [el("p", { class: "gn-summary" }), el("b")];
+    this.gallery = el("div", { class: "gn-wrong" }, this.imagesTitle, this.images.element);
+    this.caption = el("p", { class: "gn-caption" });
+    // Many classes make it scroll, and the keyboard must be able to do that.
+    const frame = el("div", { class: "gn-counted", tabindex: 0 }, this.main.element);
+    const { control, element: curves } = this.threshold;
+    this.body = el("div", { class: "gn-judged" }, control, frame, curves, this.gallery);
+    const parts = [this.summary, this.body, this.caption];
+    this.element = el("div", { class: "gn-tab gn-errors" }, ...parts);
+  }
+
+  /** What a record is of, apart from its step. */
+  subjectOf({ run }) {
+    return `${run} ${this.player.feed.options.off}`;
+  }
+
+  /** Fetch a sample of the rows for the step on screen and, once it stands still, all of them. */
+  async supply(playback) {
+    const { scene } = playback;
+    const [subject, step] = [this.subjectOf(playback), stepShown(playback)];
+    if (this.player.view.hasEveryPoint || scene !== this.player.staged || !judgedRows(scene))
+      return;
+    if (playback.target !== null) return; // the frames on the way to it are not worth measuring
+    const { fetched } = this;
+    const hasSample = fetched?.subject === subject && fetched.asked === step;
+    const isDone =
+      hasSample && (fetched.answers.length === judgedRows(scene) || !isStill(playback));
+    if (this.channel.busy || isDone || this.refusal?.of === `${subject} ${step}`) return;
+    const request = { view: "predictions", link: link(), step, whole: Number(hasSample) };
+    const answer = await this.channel.ask(request);
+    if (!answer) return;
+    const { header, arrays } = answer;
+    this.refusal = header.problem && { of: `${subject} ${step}`, text: header.problem };
+    this.share = header.share;
+    if (arrays.answers) this.fetched = { ...arrays, subject, step: header.step, asked: step };
+    this.player.invalidate();
+  }
+
+  /** The record to draw, whether it is of the network on screen, and what to say if it is not. */
+  recordFor(playback) {
+    const { view, playback: own } = this.player;
+    const [{ scene }, step, { fetched }] = [playback, stepShown(playback), this];
+    if (!judgedRows(scene)) {
+      return {
+        note: scene.sealed ? "The test set is hidden." : "There is no test set to measure.",
+      };
+    }
+    if (view.hasEveryPoint) return { record: view.predictions(playback.frames[playback.index]) };
+    if (playback !== own) return { note: "Let go of the slider to see this value’s mistakes." };
+    if (this.refusal?.of === `${this.subjectOf(own)} ${step}`) return { note: this.refusal.text };
+    const progress = this.share < 1 ? ` ${percent(this.share, 0)}` : "";
+    if (fetched?.subject !== this.subjectOf(own)) return { note: `Measuring…${progress}` };
+    let note = "";
+    if (fetched.step !== fetched.asked) note = "A recording keeps only its last step.";
+    else if (isStill(own) && fetched.step !== step) note = `Catching up…${progress}`;
+    else if (isStill(own) && fetched.answers.length < judgedRows(scene)) {
+      note = `Measuring all ${count(judgedRows(scene))}…${progress}`;
+    }
+    return { record: fetched, note, isEstimate: Boolean(note) || !isStill(own) };
+  }
+
+  show(playback, _, isNews) {
+    if (!isNews) return; // figures are never interpolated between frames
+    const { scene } = playback;
+    const { record, note, isEstimate } = this.recordFor(playback);
+    const classes = scene.classes.length;
+    this.measured = {};
+    this.element.classList.toggle("gn-stale", !record);
+    // While a record is on its way, the last pictures stay, faint, if they are of the same data.
+    if (record) this.drawnFor = scene.subject;
+    this.body.hidden = this.caption.hidden = this.drawnFor !== scene.subject || !judgedRows(scene);
+    if (!record || classes !== 2) this.player.view.setThreshold?.(null);
+    if (!record) return setLabel(this.summary, note);
+
+    this.threshold.control.hidden = this.threshold.element.hidden = classes !== 2;
+    this.gallery.hidden = !record.images;
+    this.element.dataset.classes = classes;
+    this.element.style.setProperty("--classes", classes);
+    const [rows, all] = [record.answers.length, judgedRows(scene)];
+    const off = (playback.off ?? this.player.feed.options.off).length;
+    const where = [
+      `${rows < all ? "a sample of" : "all"} ${count(rows)} ${scene.judgedOn}`,
+      `${record.images ? "image" : scene.plane ? "point" : "row"}${rows > 1 ? "s" : ""}`,
+      record.step !== undefined && `at step ${count(record.step)}`,
+      off && `with ${off} node${off > 1 ? "s" : ""} off`,
+      playback.atEnd && playback.divergedAt && "before it diverged",
+    ];
+    const found = classes
+      ? this.showClasses(scene, record, isEstimate)
+      : this.showValues(scene, record);
+    setLabel(this.summary, `${found} on ${where.filter(Boolean).join(" ")}. ${note ?? ""}`);
+  }
+
+  showValues(scene, { answers, outputs }) {
+    const [name, , spread] = scene.target;
+    const { mae, rmse } = errorsOf(answers, outputs);
+    const errors = `MAE ${number(mae * spread)} and RMSE ${number(rmse * spread)}`;
+    drawPredictions(this.main, scene, answers, outputs);
+    this.main.describe(`Predicted against true ${name || "value"}: ${errors}.`);
+    setSentence(
+      this.caption,
+      "A dot on the line is exactly right. The mean absolute error (MAE) and the root mean " +
+        "squared error (RMSE) are in the target’s own units. RMSE counts large errors more.",
+    );
+    return errors;
+  }
+
+  showClasses(scene, record, isEstimate) {
+    const [{ answers, outputs }, names] = [record, classNames(scene)];
+    const threshold = names.length === 2 ? this.threshold.read(scene, record, names) : null;
+    const predictedAt = (cut) => (threshold ? outputs.map((lead) => lead > cut) : outputs);
+    const wrongIn = (guesses) => answers.filter((answer, row) => answer !== guesses[row]).length;
+    const predicted = predictedAt(threshold?.cut);
+    const counts = confusionOf(answers, predicted, names.length);
+    const [figures, wrong] = [perClass(counts, names.length), wrongIn(predicted)];
+
+    const said = (share) => (share >= 0 ? percent(share) : "undefined");
+    const column = (title, key) => [title, ...figures.map((each) => said(each[key]))];
+    const beside = [column("Precision", "precision"), column("Recall", "recall")];
+    drawConfusion(this.main, names, counts, beside, threshold?.positive);
+    const lines = figures.map(({ right, rows, precision, recall }, at) => {
+      return `${names[at]}: ${right} of ${rows} found, precision ${said(precision)}, recall ${said(recall)}.`;
+    });
+    this.main.describe(`Confusion matrix. ${lines.join(" ")}`);
+    if (record.images) this.drawImages(scene, record, predicted, wrong);
+    if (threshold) this.threshold.draw(figures);
+    const curves = threshold ? " Dot: this threshold. Dashes: guessing." : "";
+    setSentence(this.caption, MEANINGS + curves);
+
+    this.player.view.setThreshold?.(threshold);
+    this.measured = { threshold: threshold?.cut ? threshold : null };
+    if (!isEstimate) {
+      const accuracy = (mistakes) => 1 - mistakes / answers.length;
+      this.measured.accuracy = accuracy(wrongIn(predictedAt(0)));
+      this.measured.atThreshold = accuracy(wrong);
+    }
+    return `Confusion matrix: ${count(wrong)} mistake${wrong === 1 ? "" : "s"}`;
+  }
+
+  drawImages(scene, { answers, worst, images }, predicted, wrong) {
+    const isWrong = (at) => answers[worst[at]] !== predicted[worst[at]];
+    const shown = [...worst.keys()].filter(isWrong).slice(0, IMAGES_SHOWN);
+    const names = (at) => [answers, predicted].map((all) => scene.classes[all[worst[at]]]);
+    const which = shown.length < wrong ? `${shown.length} of the mistakes` : "The mistakes";
+    setText(this.imagesTitle, wrong ? `${which}: true → predicted` : "No image is misclassified");
+    const pairs = shown.map((at) => names(at).join(" predicted as "));
+    this.images.describe(`Misclassified images: ${pairs.join("; ") || "none"}.`);
+    const context = this.images.begin();
+    if (!context) return;
+    const { width, height, em } = this.images;
+    const isShort = scene.classes.every((name) => name.length === 1);
+    const [caption, gap] = [(isShort ? 1.2 : 2) * em, (isShort ? 0.5 : 1.2) * em];
+    const places = tileGrid(IMAGES_SHOWN, width - gap, height, caption, gap, [3, 4, 6]);
+    Object.assign(context, { textAlign: "center", fillStyle: theme.text });
+    shown.forEach((at, place) => {
+      const [{ y, size }, x] = [places[place], places[place].x + gap / 2];
+      const [truth, guess] = names(at);
+      drawDigit(context, x, y, size, images, at, scene);
+      (isShort ? [`${truth} → ${guess}`] : [truth, `→ ${guess}`]).forEach((text, line) => {
+        const fitted = fitText(context, text, size + gap - 2);
+        context.fillText(fitted, x + size / 2, y + size + (0.65 + 0.95 * line) * em);
+      });
+    });
+  }
+}
