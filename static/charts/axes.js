@@ -15,7 +15,7 @@ export function drawAxes(context, box, em, x, y) {
   context.textAlign = "center";
   for (const [at, label] of x.ticks) context.fillText(label, at, bottom + 0.75 * em);
   const middle = box.left + box.width / 2;
-  context.fillText(fitText(context, x.title, box.width), middle, bottom + 1.7 * em);
+  context.fillText(fitText(context, x.title, box.width + em), middle, bottom + 1.7 * em);
   context.textAlign = "right";
   for (const [at, label] of y.ticks) context.fillText(label, box.left - 0.35 * em, at);
   const widest = Math.max(0, ...y.ticks.map(([, label]) => context.measureText(label).width));
@@ -23,7 +23,7 @@ export function drawAxes(context, box, em, x, y) {
   context.translate(Math.max(0.5 * em, box.left - widest - 1.1 * em), box.top + box.height / 2);
   context.rotate(-Math.PI / 2);
   context.textAlign = "center";
-  context.fillText(fitText(context, y.title, box.height), 0, 0);
+  context.fillText(fitText(context, y.title, box.height + em), 0, 0);
   context.restore();
 }
 

@@ -35,7 +35,10 @@ class Missing {
 export class PictureTabs {
   constructor(player) {
     this.player = player;
-    this.tabs = new Tabs("Picture", (name) => player.setLook("tab", name, "network"));
+    this.tabs = new Tabs("Picture", (name) => {
+      this.pressedAt = this.tabs.element.getBoundingClientRect().top;
+      player.setLook("tab", name, "network");
+    });
     this.element = panel("gn-inside", el("header"));
     this.element.hidden = true;
   }
@@ -65,6 +68,10 @@ export class PictureTabs {
     const focused = this.tabs.element.querySelector(":focus");
     (this.element.hidden ? view.heading : this.element.firstChild).prepend(this.tabs.element);
     focused?.focus();
+    // On a phone the Mistakes tab is next to the boundary, and the others are further down.
+    const moved = Math.abs(this.tabs.element.getBoundingClientRect().top - this.pressedAt);
+    if (moved > innerHeight / 10) this.tabs.element.scrollIntoView({ block: "center" });
+    this.pressedAt = undefined;
     if (name !== "network") this.open(name);
   }
 

@@ -20,6 +20,7 @@ const MEANINGS =
   "Recall: the share of its examples that are found.";
 
 const judgedRows = ({ rows, sealed }) => rows[2] || (sealed ? 0 : rows[1]);
+const dataOf = ({ subject, classes, channels }) => `${subject} ${classes} ${channels}`;
 const isStill = ({ playing, target }) => !playing && target === null;
 
 export default class Mistakes extends Part {
@@ -65,45 +66,53 @@ export default class Mistakes extends Part {
     const { header, arrays } = answer;
     this.refusal = header.problem && { of: `${subject} ${step}`, text: header.problem };
     this.share = header.share;
-    if (arrays.answers) this.fetched = { ...arrays, subject, step: header.step, asked: step };
+    const about = { subject, data: dataOf(scene), step: header.step, asked: step };
+    if (arrays.answers) this.fetched = { ...arrays, ...about };
     this.player.invalidate();
   }
 
-  /** The record to draw, whether it is of the network on screen, and what to say if it is not. */
+  /** Why the fetched record is not of the run on screen, if it is not. */
+  excuse(playback, progress) {
+    const subject = this.subjectOf(playback);
+    if (playback !== this.player.playback) return "Let go of the slider to measure this value.";
+    if (this.refusal?.of === `${subject} ${stepShown(playback)}`) return this.refusal.text;
+    return this.fetched?.subject !== subject && `Measuring…${progress}`;
+  }
+
+  /** The record to draw, if any, and what to say if it falls short of the network on screen. */
   recordFor(playback) {
-    const { view, playback: own } = this.player;
-    const [{ scene }, step, { fetched }] = [playback, stepShown(playback), this];
+    const [{ scene }, { view }, { fetched }] = [playback, this.player, this];
     if (!judgedRows(scene)) {
-      return {
-        note: scene.sealed ? "The test set is hidden." : "There is no test set to measure.",
-      };
+      return { excuse: scene.sealed ? "The test set is hidden." : "There are no test examples." };
     }
     if (view.hasEveryPoint) return { record: view.predictions(playback.frames[playback.index]) };
-    if (playback !== own) return { note: "Let go of the slider to see this value’s mistakes." };
-    if (this.refusal?.of === `${this.subjectOf(own)} ${step}`) return { note: this.refusal.text };
     const progress = this.share < 1 ? ` ${percent(this.share, 0)}` : "";
-    if (fetched?.subject !== this.subjectOf(own)) return { note: `Measuring…${progress}` };
-    let note = "";
-    if (fetched.step !== fetched.asked) note = "A recording keeps only its last step.";
-    else if (isStill(own) && fetched.step !== step) note = `Catching up…${progress}`;
-    else if (isStill(own) && fetched.answers.length < judgedRows(scene)) {
-      note = `Measuring all ${count(judgedRows(scene))}…${progress}`;
-    }
-    return { record: fetched, note, isEstimate: Boolean(note) || !isStill(own) };
+    const excuse = this.excuse(playback, progress);
+    // Meanwhile the last pictures stay, faint, if they are of the same data.
+    if (excuse)
+      return { excuse, isEstimate: true, record: fetched?.data === dataOf(scene) && fetched };
+    const isBehind = fetched.step !== stepShown(playback);
+    const notes = [
+      fetched.step !== fetched.asked && "A recording keeps only its last step.",
+      isStill(playback) && isBehind && `Catching up…${progress}`,
+      isStill(playback) &&
+        fetched.answers.length < judgedRows(scene) &&
+        `Measuring all…${progress}`,
+    ];
+    const note = notes.find(Boolean);
+    return { record: fetched, note, isEstimate: Boolean(note) || !isStill(playback) };
   }
 
   show(playback, _, isNews) {
     if (!isNews) return; // figures are never interpolated between frames
     const { scene } = playback;
-    const { record, note, isEstimate } = this.recordFor(playback);
+    const { record, excuse, note = "", isEstimate } = this.recordFor(playback);
     const classes = scene.classes.length;
     this.measured = {};
-    this.element.classList.toggle("gn-stale", !record);
-    // While a record is on its way, the last pictures stay, faint, if they are of the same data.
-    if (record) this.drawnFor = scene.subject;
-    this.body.hidden = this.caption.hidden = this.drawnFor !== scene.subject || !judgedRows(scene);
+    this.element.classList.toggle("gn-stale", Boolean(excuse));
+    this.body.hidden = this.caption.hidden = !record;
     if (!record || classes !== 2) this.player.view.setThreshold?.(null);
-    if (!record) return setLabel(this.summary, note);
+    if (!record) return setLabel(this.summary, excuse);
 
     this.threshold.control.hidden = this.threshold.element.hidden = classes !== 2;
     this.gallery.hidden = !record.images;
@@ -114,14 +123,14 @@ export default class Mistakes extends Part {
     const where = [
       `${rows < all ? "a sample of" : "all"} ${count(rows)} ${scene.judgedOn}`,
       `${record.images ? "image" : scene.plane ? "point" : "row"}${rows > 1 ? "s" : ""}`,
-      record.step !== undefined && `at step ${count(record.step)}`,
+      isEstimate && `at step ${count(record.step)}`,
       off && `with ${off} node${off > 1 ? "s" : ""} off`,
       playback.atEnd && playback.divergedAt && "before it diverged",
     ];
     const found = classes
       ? this.showClasses(scene, record, isEstimate)
       : this.showValues(scene, record);
-    setLabel(this.summary, `${found} on ${where.filter(Boolean).join(" ")}. ${note ?? ""}`);
+    setLabel(this.summary, excuse || `${found} on ${where.filter(Boolean).join(" ")}. ${note}`);
   }
 
   showValues(scene, { answers, outputs }) {

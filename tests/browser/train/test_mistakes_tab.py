@@ -58,7 +58,7 @@ def test_the_threshold_moves_everything_together_and_only_while_it_is_in_sight(
 
     go(page, "dataset=mnist&steps=20&at=5&tab=mistakes")
     summary = page.locator(".gn-summary")
-    expect(summary).to_contain_text("all 10,000 test images at step 5")
+    expect(summary).to_contain_text("all 10,000 test images.")
     wrong = int(re.search(r"([\d,]+) mistakes", summary.inner_text())[1].replace(",", ""))
     shown = float(page.locator(".gn-test b").inner_text().rstrip("%"))
     assert abs(shown - (100 - wrong / 100)) < 0.051

@@ -140,3 +140,10 @@ def test_the_browsers_figures_match_scikit_learns(positive):
     mae = reference.mean_absolute_error(1 * answers, leads)
     rmse = reference.root_mean_squared_error(1 * answers, leads)
     assert found["errors"] == pytest.approx({"mae": mae, "rmse": rmse})
+
+
+def test_a_recording_answers_from_its_last_step(predictions, host):
+    host.plays_films = True
+    header, arrays = predictions("preset=mnist-conv", step=5)
+    assert header["step"] == read_place("preset=mnist-conv").config.steps
+    assert (arrays["answers"] == arrays["outputs"]).mean() > 0.95
