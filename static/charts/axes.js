@@ -15,7 +15,8 @@ export function drawAxes(context, box, em, x, y) {
   context.textAlign = "center";
   for (const [at, label] of x.ticks) context.fillText(label, at, bottom + 0.75 * em);
   const middle = box.left + box.width / 2;
-  context.fillText(fitText(context, x.title, box.width + em), middle, bottom + 1.7 * em);
+  const title = fitText(context, x.title, box.width + 2 * em);
+  context.fillText(title, middle, bottom + 1.7 * em, box.width + em);
   context.textAlign = "right";
   for (const [at, label] of y.ticks) context.fillText(label, box.left - 0.35 * em, at);
   const widest = Math.max(0, ...y.ticks.map(([, label]) => context.measureText(label).width));
