@@ -31,6 +31,8 @@ with st.container(key="train", horizontal=True):
                     menus.settings_menus(place, form.menus)
         with st.container(key="table-slot"):
             ready = place.config.source.kind != "table" or table_panel(place)
+        with st.container(key="pictures-slot"):
+            browser.show(form.views.get("pictures"))
         if ready:
             browser.show(form.views["player"])
 

@@ -73,7 +73,7 @@ class _Recorder:
             self._keep(place.link, view, await answer({"view": view, "link": link}, self.host))
         if finished:
             self._keep(place.link, finished, await self._whole(finished, link))
-        if plays:
+        if plays and not place.config.source.is_own:
             live = await LiveRun.open(self.host, "", place.recipe, BULK)
             self._keep(place.link, "run", await record(live, place))
             if place.get("tab") == "landscape":

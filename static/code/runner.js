@@ -8,7 +8,10 @@ import { plainAnswer } from "../site/replay.js";
 import { ServedPython } from "../site/served.js";
 import { Waiting } from "../site/waiting.js";
 
-const TRAINING_VIEWS = ["run", "preview", "landscape", "layers", "drawing", "filters"];
+const TRAINING_VIEWS = [
+  ...["run", "preview", "landscape", "layers", "drawing", "filters"],
+  ...["predictions", "try"],
+];
 const PING_MS = 1500;
 const carriesCode = (request) => "code" in request || "source" in request;
 

@@ -11,11 +11,11 @@ export function trainPage(run) {
   return new URL(`./?${run}`, document.baseURI);
 }
 
-/** As `mark`, unless the text may name a visitor's own columns, which are no glossary terms. */
+/** As `mark`, unless the text may name a visitor's own columns or classes, which are no terms. */
 export function setUnlessTable(element, text, mark = setLabel) {
   const runs = [link(), ...parameters().getAll("pin")];
-  const hasTable = runs.some((run) => new URLSearchParams(run).get("dataset") === "table");
-  (hasTable ? setText : mark)(element, text);
+  const isOwn = (run) => ["table", "pictures"].includes(new URLSearchParams(run).get("dataset"));
+  (runs.some(isOwn) ? setText : mark)(element, text);
 }
 
 /** A button that ignores a double click's second press, as another may by then be in its place. */

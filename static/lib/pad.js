@@ -8,9 +8,21 @@ const KEY_STEP = 16;
 const LEAST_MOVE = 3;
 const LABEL = "Drawing pad. Arrow keys move the pen; Space lowers and lifts it.";
 
+/** Draw strokes, in the context's colour, with a round pen of some width. */
+export function trace(context, strokes, pen) {
+  context.lineCap = context.lineJoin = "round";
+  context.lineWidth = pen;
+  for (const stroke of strokes) {
+    context.beginPath();
+    context.moveTo(stroke[0][0] + 0.01, stroke[0][1]); // so that a lone point leaves a dot
+    for (const point of stroke) context.lineTo(...point);
+    context.stroke();
+  }
+}
+
 export class Pad {
   /**
-   * @param {{side, pen, mostStrokes, mostPoints}} limits in the pad's own units
+   * @param {{side, pen, mostStrokes, mostPoints, ink?}} limits in the pad's own units
    * @param {{begin?: () => void, add: (stroke: number[][]) => void}} tell
    */
   constructor(limits, tell) {
@@ -105,17 +117,10 @@ export class Pad {
   draw() {
     const context = this.surface.begin();
     if (!context) return;
-    const { side, pen } = this.limits;
+    const { side, pen, ink = theme.text } = this.limits;
     context.scale(this.surface.width / side, this.surface.height / side);
-    context.lineCap = context.lineJoin = "round";
-    context.lineWidth = pen;
-    context.strokeStyle = theme.text;
-    for (const stroke of this.stroke ? [...this.strokes, this.stroke] : this.strokes) {
-      context.beginPath();
-      context.moveTo(stroke[0][0] + 0.01, stroke[0][1]); // so that a lone point leaves a dot
-      for (const point of stroke) context.lineTo(...point);
-      context.stroke();
-    }
+    context.strokeStyle = ink;
+    trace(context, this.stroke ? [...this.strokes, this.stroke] : this.strokes, pen);
     if (this.pointer === null && !this.locked && this.element.matches(":focus-visible")) {
       context.beginPath();
       context.arc(...this.cursor, pen * 0.7, 0, 2 * Math.PI);

@@ -24,8 +24,21 @@ async function post(request, signal) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
+/** A carrier to one Python, made to give that Python any of the visitor's pictures that it lacks. */
+export function givingPictures(carry) {
+  let giver; // loaded only when it is needed
+  async function supplied(request, signal) {
+    const bytes = await carry(request, signal);
+    if (!bytes || !unpack(bytes).header.lacking) return bytes;
+    const { Giver } = await import(new URL("giving.js", import.meta.url));
+    giver ??= new Giver(carry);
+    return giver.mend(bytes, () => carry(request, signal));
+  }
+  return (request, signal) => (/pictures/.test(request.link) ? supplied : carry)(request, signal);
+}
+
 /** Over HTTP, to the route beside this file's folder. It throws if the server is out of reach. */
-export async function overHttp(request, signal) {
+export const overHttp = givingPictures(async (request, signal) => {
   try {
     const bytes = await post(request, signal);
     isServerLost = false;
@@ -34,7 +47,7 @@ export async function overHttp(request, signal) {
     isServerLost ||= !signal?.aborted;
     throw error;
   }
-}
+});
 
 /**
  * `carry(request, signal)` resolves to an answer's bytes; replace it to use another carrier.

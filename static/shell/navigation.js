@@ -29,7 +29,7 @@ export function linkFor(page) {
   return parts.filter(Boolean).join("&");
 }
 
-/** The edits that pick a data set, and bring back the visitor's own painting or table. */
+/** The edits that pick a data set, and bring back the visitor's own painting, table or pictures. */
 export function picking(dataset) {
   const painting = dataset === "painted" ? remembered().painting : "";
   return { set_dataset: dataset, set_earlier: tab.read().left[dataset] || painting || null };
@@ -103,7 +103,9 @@ export function keepPlace() {
   onPlace(({ run, own }) => {
     const [page, here] = [pageOf(), parameters()];
     const hasOwnData =
-      here.has("table") || (here.get("dataset") === "painted" && here.has("added"));
+      here.has("table") ||
+      here.has("pictures") ||
+      (here.get("dataset") === "painted" && here.has("added"));
     if (hasOwnData) leave(here.get("dataset"), run);
     if (hasSharedRun()) tab.write({ run, pages: { ...tab.read().pages, [page]: own } });
   });

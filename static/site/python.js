@@ -1,5 +1,7 @@
 /** The carrier that takes requests to Python in a Web Worker. Those that come early wait for it. */
 
+import { givingPictures } from "../lib/transport.js";
+
 /** Its events are `change`, as `onChange`, and `print`, whose `data` a visitor's code printed. */
 export class Python extends EventTarget {
   isReady = false;
@@ -97,7 +99,9 @@ export class Python extends EventTarget {
   }
 
   /** As `connection.carry` in lib/transport.js. */
-  carry(parts, signal) {
+  carry = givingPictures((parts, signal) => this.#post(parts, signal));
+
+  #post(parts, signal) {
     const [number, request] = [++this.#count, JSON.stringify(parts)];
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();

@@ -7,7 +7,7 @@ const SERVER_VIEWS = [
   ...["place", "keep", "qr", "glossary", "lessons", "lesson", "glimpse", "own-sheet", "worksheet"],
   ...["board", "board-code", "backdrop", "seat"],
   ...["homework-choices", "give-hand-ins", "marks", "marks-file"],
-  ...["exercises", "exercises-file"],
+  ...["exercises", "exercises-file", "picture-folders"],
 ];
 const SERVER_FILES = ["figures", "animation", "png", "svg", "frameworks"]; // the last, for ONNX
 // While Python loads, the server may train for these: see nn_core/publishing/stand_in.py.

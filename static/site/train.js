@@ -20,8 +20,9 @@ export default class Train extends Part {
     this.datasets = part("datasets", { role: "group" });
     [this.kept, this.projector] = [new Fields(), new Projector()];
     [this.sliders, this.more, this.player] = ["sliders", "more", "player"].map((n) => part(n));
+    this.pictures = part("pictures");
     this.controls = el("div", { class: "site-controls" }, this.sliders, this.more);
-    const stage = el("div", { class: "site-stage" }, this.controls, this.player);
+    const stage = el("div", { class: "site-stage" }, this.controls, this.pictures, this.player);
     [this.welcome, this.pin, this.save] = ["welcome", "pin", "save"].map((name) => part(name));
     main.append(this.welcome, el("div", { class: "site-train" }, this.datasets, stage));
     this.stops.push(onAddress(() => this.follow()));
@@ -42,7 +43,7 @@ export default class Train extends Part {
     this.controls.hidden = this.more.hidden && !views.sliders;
     this.welcome.hidden = !views.welcome;
     this.pin.hidden = !views.pin;
-    for (const name of ["welcome", "sliders", "player", "pin"]) {
+    for (const name of ["welcome", "sliders", "pictures", "player", "pin"]) {
       if (views[name]) mount(this[name], views[name].path, views[name].options);
       else unmount(this[name]);
     }

@@ -3,6 +3,7 @@
 A request is a JSON object: its `number`, the `view` asked for, the visitor's `link` and `token`,
 and whatever that view's function reads. If it cannot be answered, the header has a `problem`.
 If that is a fault in Glassnet it also says `failed`, and the browser offers to try again.
+A header may list the albums of pictures that Python is `lacking`, which the browser then gives.
 """
 
 import importlib
@@ -63,6 +64,10 @@ VIEWS = {
     "predictions": "train.mistakes:predictions",
     "drawing": "train.layers:drawing",
     "filters": "train.feature_maps:filters",
+    "give-pictures": "train.pictures:give",
+    "picture-folders": "train.pictures:folders",
+    "picture-split": "train.pictures:split",
+    "try": "train.pictures:try_it",
     "board": "board.board:board",
     "board-code": "board.board:code",
     "backdrop": "board.board:backdrop",
@@ -102,6 +107,8 @@ async def answer(parts: Any, host: Host) -> bytes:
         reply = Answer({"problem": str(error), "error": error_entry(error)})
     except Refusal as error:
         reply = Answer({"problem": sentence(error), "gone": isinstance(error, Gone)})
+        if isinstance(error, Gone) and error.lacking:
+            reply.header["lacking"] = error.lacking
     return pack(reply.header | {"number": number}, reply.arrays)
 
 

@@ -12,6 +12,7 @@ from nn_core.live.work.scheduler import HERE, SLICES
 from nn_core.live.work.uploads import Upload
 from nn_core.refusal import Refusal
 
+from .own_pictures import scenery_of_pictures
 from .scenes import Scenery
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 8, 40
@@ -122,6 +123,8 @@ async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | 
 
     None stands for a built-in data set, which workers make for themselves.
     """
+    if recipe.config.dataset == "pictures":  # bytes, which cost little beside their convolutions
+        return await scenery_of_pictures(host, token, recipe), SLICES
     if recipe.config.source.kind != "table":
         return None, SLICES
     reading = await read(host, token, recipe)

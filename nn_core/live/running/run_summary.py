@@ -101,6 +101,14 @@ def _columns(recipe: Recipe, own: Scenery | None) -> tuple[str, str, list[str]]:
     return made["file"], own.data.target_name, [column["name"] for column in made["features"]]
 
 
+def _pictures(own: Scenery | None) -> str:
+    if not own:
+        return "missing"
+    data = own.data
+    count = len(data.y_train) + len(data.y_validation) + len(data.y_test)
+    return f"{count:,} of {listed(data.classes)}"
+
+
 def facts(recipe: Recipe, own: Scenery | None) -> dict[str, Fact]:
     """Every setting of a recipe that has an effect, with its label and its value as text."""
     config, table, found = recipe.config, recipe.table, {}
@@ -108,6 +116,8 @@ def facts(recipe: Recipe, own: Scenery | None) -> dict[str, Fact]:
         if setting.applies_to(config.dataset):
             value = getattr(config, name)
             found[name] = Fact(setting.label, value, value_text(name, value))
+    if config.dataset == "pictures":
+        found["pictures"] = Fact("Pictures", table.pictures, _pictures(own))
     if config.source.kind != "table":
         return found
     file, target, features = _columns(recipe, own)
@@ -125,6 +135,8 @@ def facts(recipe: Recipe, own: Scenery | None) -> dict[str, Fact]:
 def data_name(recipe: Recipe, own: Scenery | None) -> str:
     if not own:
         return recipe.config.source.label
+    if recipe.table.pictures:
+        return f"{recipe.config.source.label}: {_pictures(own)}"
     file, target, features = _columns(recipe, own)
     return f"{file}: {target} from {listed(features)}"
 
@@ -132,7 +144,9 @@ def data_name(recipe: Recipe, own: Scenery | None) -> str:
 def csv_notes(recipe: Recipe, own: Scenery | None, result: Portrait) -> dict[str, str]:
     """The columns that say what a row of results was trained on."""
     notes = {"data": recipe.config.source.label}
-    if own:
+    if recipe.table.pictures:
+        notes = {"data": data_name(recipe, own)}
+    elif own:
         file, target, features = _columns(recipe, own)
         notes = {"data": file, "target": target, "features": "; ".join(features)}
     if result.sampled:

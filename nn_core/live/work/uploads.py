@@ -28,6 +28,11 @@ _REMEDY = "Whoever runs it can raise the limit, with --upload-memory"
 class Gone(Refusal):
     """The visitor has not uploaded this file, or it has been freed."""
 
+    def __init__(self, problem: str = "", lacking: Collection[str] = ()) -> None:
+        """`lacking` holds the digests of any albums, which their browser can give again."""
+        super().__init__(problem)
+        self.lacking = list(lacking)
+
 
 def unpacked(packed: bytes) -> bytes:
     return zlib.decompressobj().decompress(packed)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from nn_core.config import DATASETS, SETTINGS, Config, ceilings
+from nn_core.config import DATA_SETTINGS, DATASETS, SETTINGS, Config, ceilings
 from nn_core.config.controls import SLIDERS, WITH_CONTROLS
 from nn_core.runs.sweeps import AXES, MOST_REPEATS
 
@@ -43,9 +43,9 @@ class CompareForm:
 
 
 def _sweepable(config: Config) -> list[str]:
-    """The settings with a control on the Train page, except those that split a table's rows."""
+    """The settings with a control on the Train page, except those that prepare one's own data."""
     rest = [name for name in WITH_CONTROLS if has_control(config, name)]
-    rest = [name for name in rest if config.source.kind != "table" or not AXES[name].datasets]
+    rest = [name for name in rest if not (config.source.is_own and name in DATA_SETTINGS)]
     return [*_FIRST, *rest]
 
 

@@ -8,6 +8,7 @@ from nn_core.config import DATASETS, Config
 from nn_core.config.controls import GROUPS
 from nn_core.config.presets import PRESET_TITLES
 from nn_core.datasets import REGISTRY
+from nn_core.pictures import folders, limits
 
 from ..place import Place, query
 from ..visible_controls import (
@@ -44,6 +45,21 @@ _TABLE_NOTE = (
     "The link holds the settings and the names of the chosen columns, but no rows. "
     "Whoever opens it is asked for the file."
 )
+_PICTURES_NOTE = (
+    "The link holds the settings, but no pictures. Whoever opens it adds their own, or the zip "
+    "that you download and send them."
+)
+# What static/train/pictures needs to know before it opens a file.
+PICTURE_RULES = {
+    "mostClasses": limits.MOST_CLASSES,
+    "mostPictures": limits.MOST_PICTURES,
+    "longestName": limits.LONGEST_NAME,
+    "mostPixels": limits.MOST_PIXELS,
+    "fileBytes": limits.FILE_BYTES,
+    "unpackedBytes": limits.UNPACKED_BYTES,
+    "mostEntries": limits.MOST_ENTRIES,
+    "patterns": {"picture": folders.PICTURE, "hidden": folders.HIDDEN, "burst": folders.BURST},
+}
 _ROUNDING_NOTE = (
     "A browser rounds differently from the full app, so the same run's figures can differ "
     "slightly there, and by more if the run is long or unstable."
@@ -75,7 +91,7 @@ class TrainForm:
     shown: list[str]  # of CONTROLS
     datasets: Field | None
     menus: dict[str, list[Field]]
-    views: dict[str, View]  # those of `welcome`, `sliders`, `player` and `pin` that the page has
+    views: dict[str, View]  # any of `welcome`, `sliders`, `pictures`, `player` and `pin`
     share: Share
     save: Save
     projector: Projector
@@ -85,7 +101,7 @@ class TrainForm:
 def _data_buttons(config: Config) -> Field:
     buttons = []
     if has_control(config, "data_seed"):
-        label = "Split again" if config.source.kind == "table" else "Regenerate"
+        label = "Split again" if config.source.is_own else "Regenerate"
         buttons.append(Button(label, {"set_data_seed": str((config.data_seed + 1) % 2**32)}))
     if config.added or config.removed:
         buttons.append(Button("Clear my edits", {"set_added": "", "set_removed": ""}))
@@ -121,6 +137,8 @@ def _share(place: Place, on_site: bool) -> Share:
         for name, label, among in CHOICES
     ]
     note = _ROUNDING_NOTE if on_site else _TABLE_NOTE * (place.config.source.kind == "table")
+    if place.config.dataset == "pictures":
+        note = f"{_PICTURES_NOTE} {note}".strip()
     return Share("Share this run", query(to_share(place)), LOOKS, fields, note)
 
 
@@ -145,6 +163,8 @@ def train_form(place: Place, on_site: bool = False) -> TrainForm:
     views = sliders_view(shown)
     if not projecting:
         views["welcome"] = welcome(place.config, "sliders" in views, offers_tour=navigation)
+    if place.config.dataset == "pictures":
+        views["pictures"] = View("train/pictures/collector", {"rules": PICTURE_RULES})
     if place.config.dataset in datasets:
         views["player"] = View("train/player", player)
         if navigation:

@@ -47,6 +47,7 @@ class Pins(TypedDict):
     share: float
     seconds: float
     consent: NotRequired[bool]
+    lacking: NotRequired[list[str]]
 
 
 @dataclass
@@ -57,6 +58,7 @@ class _Card:
     given: list[str] = field(default_factory=list)  # the address's pins that mean this recipe
     live: LiveRun | None = None  # None if it cannot be trained, and its notes then say why
     lines: list[str] = field(default_factory=list)
+    lacking: list[str] = field(default_factory=list)  # its album, if the browser must give it again
 
 
 def _shown(request: Request) -> list[_Card]:
@@ -105,9 +107,18 @@ async def _open(request: Request) -> tuple[list[_Card], list[str]]:
             if live.is_empty:
                 raise Refusal(NO_POINTS)
             card.live = live
+        except Gone as error:
+            card.lacking = error.lacking
+            card.notes.append(sentence(error if error.lacking else NO_TABLE))
         except Refusal as error:
-            card.notes.append(sentence(NO_TABLE if isinstance(error, Gone) else error))
+            card.notes.append(sentence(error))
     return cards, _tell_apart(cards)
+
+
+def _with_lacking(reply: Answer[Any], cards: list[_Card]) -> Answer[Any]:
+    if lacking := [digest for card in cards for digest in card.lacking]:
+        return Answer(reply.header | {"lacking": lacking}, reply.arrays)
+    return reply
 
 
 def _training(cards: list[_Card]) -> list[LiveRun]:
@@ -167,7 +178,7 @@ async def pins(request: Request) -> Answer[Pins]:
     )
     if waits:
         header["consent"] = True
-    return Answer(header, pictures)
+    return _with_lacking(Answer(header, pictures), cards)
 
 
 def _figure(runs: list[Run], labels: list[str], title: str, kind: str) -> bytes:
@@ -179,14 +190,20 @@ def _figure(runs: list[Run], labels: list[str], title: str, kind: str) -> bytes:
 
 async def file(request: Request) -> Answer[Download]:
     """The results of the runs that can be trained, as one `kind` of file."""
-    kind, (cards, names) = _Asked(request).kind, await _open(request)
+    cards, names = await _open(request)
+    return _with_lacking(await _file(request, cards, names), cards)
+
+
+async def _file(request: Request, cards: list[_Card], names: list[str]) -> Answer[Download]:
+    kind = _Asked(request).kind
     if asked := await _work(request, cards):
         return asked
     if _training(cards):
         return unfinished(*_progress(request, cards))
     found = [(c, c.live.own, await c.live.inspect(portrait)) for c in cards if c.live]
     if not found:
-        raise Refusal(cards[0].notes[-1])
+        lacking = [digest for card in cards for digest in card.lacking]
+        raise Gone(cards[0].notes[-1], lacking) if lacking else Refusal(cards[0].notes[-1])
     runs = [result.run for *_, result in found]
     if kind == "csv":
         about = [{"run": c.letter} | csv_notes(c.recipe, own, result) for c, own, result in found]

@@ -118,9 +118,11 @@ def _plan(recipe: Recipe, axes: Axes, repeats: int, own: Scenery | None) -> _Pla
         if name != "depth" and not any(has_control(cell, name) for cell in cells):
             unless = " unless the optimizer is Momentum" * (name == "momentum")
             raise _refusal(SettingError(name, f"has no effect on these runs{unless}"))
-    is_table = own or any(cell.source.kind == "table" for cell in cells)
-    if is_table and any(cell.data_key != recipe.config.data_key for cell in cells):
-        problem = "the app cannot vary a table's data settings (glassnet train --sweep can)"
+    is_own = own or any(cell.source.is_own for cell in cells)
+    if is_own and any(cell.data_key != recipe.config.data_key for cell in cells):
+        has_table = any(cell.source.kind == "table" for cell in cells)
+        whose = "a table's" if has_table else "your pictures'"
+        problem = f"the app cannot vary {whose} data settings (glassnet train --sweep can)"
         raise _refusal(Refusal(problem))
     timed, scenes, points = [], {}, list[Array]()
     for group in by_data(cells):
@@ -195,8 +197,8 @@ class _Grid:
         recipe = place.recipe.with_config(_plain(place.config).replace(validation_share=share))
         try:
             own, lane = await scenery_of(host, request.token, recipe)
-        except Gone:
-            raise Gone(NO_TABLE) from None
+        except Gone as error:
+            raise error if error.lacking else Gone(NO_TABLE) from None
         digest = recipe.table.digest
         plan = await host.once(
             (digest, recipe.key, repr(axes), repeats),

@@ -91,7 +91,7 @@ def test_a_sweep_says_what_it_ignores_and_which_seed_a_cell_opens(finish):
 def test_every_data_set_can_be_compared(finish, dataset):
     for view in ("sweep", "pins"):
         header, arrays = finish(view, f"dataset={dataset}&steps=2&sweep=seed=0,1")
-        if dataset in ("painted", "table"):
+        if dataset in ("painted", "table", "pictures"):
             assert "on the Train page" in (header.get("problem") or header["runs"][0]["notes"][0])
         else:
             assert header["title"].startswith(DATASETS[dataset])
