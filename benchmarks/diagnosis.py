@@ -2,15 +2,18 @@
 
 python -m benchmarks.diagnosis --seed 100 --runs 400    # a few minutes
 python -m benchmarks.diagnosis --defaults               # each data set's defaults, on 20 seeds
+python -m benchmarks.diagnosis --tables                 # rare classes, and large tables
 python -m benchmarks.diagnosis --levels                 # the table in nn_core/datasets/mnist.py
 
 A run is far below its data's level if its test score is 10 points (0.15 of R²) under that of a
 yardstick which the diagnosis never sees: scikit-learn's best of three models on the same rows.
+Where a class is rare, a fix helps if it raises the balanced accuracy.
 """
 
 import argparse
 import functools
 import statistics
+import string
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -24,9 +27,22 @@ from nn_core import Config, Dataset, Run, diagnose, fit, load_dataset, preset
 from nn_core.config import GENERATED, ceilings
 from nn_core.datasets import fashion, mnist
 from nn_core.runs.diagnosis import clean_bill
+from nn_core.runs.metrics import class_report
+from nn_core.runs.standards import standard
 from nn_core.tables import load_table
 
 TABLES = ("iris", "wine", "breast_cancer", "diabetes", "friedman", "rare", "noise")
+RARE_TABLES = {
+    "fraud": (2600, 8, 0.04, 2.4),
+    "2%": (4000, 4, 0.02, 2.0),
+    "10%": (2000, 10, 0.1, 1.5),
+    "0.3%": (30_000, 10, 0.003, 2.5),
+    "small": (400, 20, 0.05, 2.5),
+    "easy": (3000, 6, 0.03, 6.0),
+    "one of four": (4000, 8, 0.03, 2.2),
+    "no signal": (4000, 6, 0.03, 0.0),
+}
+LARGE_TABLES = ("letters", "noisy letters", "noisy line", "large friedman")
 NAMES = (*GENERATED, "moons", "mnist", "mnist", "painted", "table", "table", "table")
 CHOICES: dict[str, list[Any]] = {
     "hidden": [0, 1, 2, 3, 4, 16, 64, (4, 4), (8, 2), (16, 16), (8,) * 4, (8,) * 6],
@@ -65,11 +81,39 @@ def table_file(name: str) -> bytes:
         x, y = datasets.make_classification(
             4000, 12, n_informative=5, weights=[0.9], random_state=0
         )
+    elif name in RARE_TABLES:
+        x, y = rare_table(name, random)
+    elif name.endswith("letters"):
+        x, y = letters(random, 0.6 if name == "letters" else 2.5)
+    elif name == "noisy line":
+        x = random.normal(size=(10_000, 10))
+        y = x[:, :4].sum(axis=1) + random.normal(0, 2, len(x)) > 0
+    elif name == "large friedman":
+        x, y = datasets.make_friedman1(10_000, noise=2, random_state=0)
     elif name == "noise":
         x, y = random.normal(size=(400, 4)), random.integers(2, size=400)
     else:
         x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
     return str(pd.DataFrame(x).add_prefix("x").assign(y=y).to_csv(index=False)).encode()
+
+
+def rare_table(name: str, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A table with a rare class: its rows, features, share, and distance from the other rows."""
+    rows, features, share, distance = RARE_TABLES[name]
+    x, is_rare = random.normal(size=(rows, features)), np.arange(rows) < share * rows
+    x[is_rare, :3] += distance / np.sqrt(3)
+    if name != "one of four":
+        return x, np.where(is_rare, "rare", "usual")
+    kinds = random.integers(3, size=rows)
+    x[:, 3:6] += 4 * np.eye(3)[kinds]
+    return x, np.where(is_rare, "rare", np.array(["a", "b", "c"])[kinds])
+
+
+def letters(random: np.random.Generator, spread: float) -> tuple[np.ndarray, np.ndarray]:
+    """20,000 rows in 26 classes, each of three clusters. Wide clusters overlap, as noise does."""
+    clusters, centres = random.integers(78, size=20_000), random.normal(size=(78, 16))
+    x = centres[clusters] + random.normal(0, spread, (len(clusters), 16))
+    return x, np.array(list(string.ascii_uppercase))[clusters % 26]
 
 
 def data_for(config: Config, table: str) -> Dataset:
@@ -138,6 +182,13 @@ def result(run: Run) -> float:
     return -np.inf if run.diverged_at is not None else run.final.test_accuracy
 
 
+def balanced_result(run: Run) -> float:
+    if run.diverged_at is not None or not run.data.classes:
+        return result(run)
+    recalls = [each["recall"] for each in class_report(run)["per_class"].values()]
+    return statistics.mean(recall for recall in recalls if recall is not None)
+
+
 def grid(seed: int, runs: int, trainer: Trainer = trained) -> None:
     counts: Counter[str] = Counter()
     offered: Counter[str] = Counter()
@@ -166,10 +217,11 @@ def grid(seed: int, runs: int, trainer: Trainer = trained) -> None:
         counts["findings"] += 1
         if finding.fix:
             mended = trainer(ceilings.check(finding.apply(config)), table)
+            measure = balanced_result if standard(run).balance else result
             offered[finding.name] += 1
-            helped[finding.name] += result(mended) > result(run)
-            counts["fixes that gain 2 points"] += result(mended) > result(run) + 0.02
-            if not result(mended) > result(run):
+            helped[finding.name] += measure(mended) > measure(run)
+            counts["fixes that gain 2 points"] += measure(mended) > measure(run) + 0.02
+            if not measure(mended) > measure(run):
                 print(f"NO HELP {label} -> {mended.outcome}. {finding.evidence} {finding.fix}")
     print(f"{runs} runs:", dict(counts))
     print(", ".join(f"{name} {helped[name]}/{count}" for name, count in offered.most_common()))
@@ -186,6 +238,22 @@ def defaults() -> None:
         print(f"{name}: worst {scores[0]:.3f}, median {scores[10]:.3f}", dict(verdicts))
 
 
+def tables() -> None:
+    """Follow the advice on tables with a rare class and on large ones, over five splits."""
+
+    def title(run: Run) -> str:
+        return finding.title if (finding := diagnose(run)) else clean_bill(run)[0]
+
+    for table in (*RARE_TABLES, *LARGE_TABLES):
+        runs = [trained(preset("table", seed=seed, data_seed=seed), table) for seed in range(5)]
+        print(f"{table}:", dict(Counter(map(title, runs))))
+        for run in runs:
+            if (finding := diagnose(run)) and finding.fix:
+                mended = trained(ceilings.check(finding.apply(run.config)), table)
+                scores = f"{balanced_result(run):.3f} -> {balanced_result(mended):.3f}"
+                print(f"  {finding.advice}: {scores}, {title(mended)}")
+
+
 def levels() -> None:
     for name, measured in (("mnist", mnist.MEASURED), ("fashion", fashion.MEASURED)):
         for size, *_ in measured:
@@ -200,9 +268,12 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=400)
     parser.add_argument("--defaults", action="store_true")
     parser.add_argument("--levels", action="store_true")
+    parser.add_argument("--tables", action="store_true")
     arguments = parser.parse_args()
     if arguments.defaults:
         defaults()
+    elif arguments.tables:
+        tables()
     elif arguments.levels:
         levels()
     else:

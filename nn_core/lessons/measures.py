@@ -12,6 +12,7 @@ from ..network import Network, forward
 from ..runs import Run
 from ..runs.anatomy import gradient_sizes
 from ..runs.explanations import silent_nodes
+from ..runs.metrics import balanced_accuracy, per_class
 from ..runs.scoring import class_scores, sample, scores_for, weighted_sample
 from ..training import begin
 
@@ -29,6 +30,21 @@ def _shifted_accuracy(run: Run) -> float:
     data = run.without_test().data
     scores = scores_for(run.network, data, shifted(data.x_test))
     return float((class_scores(scores).argmax(axis=1) == data.y_test).mean())
+
+
+def _judged(run: Run) -> tuple[Array, Array, int]:
+    """The true and the predicted classes of the validation set, or else of the test set."""
+    data = run.without_test().data
+    scores = class_scores(scores_for(run.network, data, data.x_test))
+    return data.y_test, scores.argmax(axis=1), len(data.classes)
+
+
+def _of_rarest(run: Run, which: int) -> float:
+    """The precision (0) or the recall (1) of the class with the fewest training examples."""
+    if not run.data.classes:
+        return np.nan
+    rarest = np.bincount(run.data.y_train, minlength=len(run.data.classes)).argmin()
+    return float(per_class(*_judged(run))[which][rarest])
 
 
 def _border_noise(network: Network) -> float:
@@ -72,6 +88,13 @@ MEASURES = {
         "Validation accuracy", lambda run: run.final.validation_accuracy, 3, True
     ),
     "validation_loss": Measure("Validation loss", lambda run: run.final.validation_loss),
+    "precision": Measure("Precision of the rare class", lambda run: _of_rarest(run, 0), 3, True),
+    "recall": Measure("Recall of the rare class", lambda run: _of_rarest(run, 1), 3, True),
+    "balanced_accuracy": Measure(
+        "Balanced accuracy",
+        lambda run: balanced_accuracy(*_judged(run)) if run.data.classes else np.nan,
+        is_share=True,
+    ),
     "hidden_nodes": Measure("Hidden nodes", lambda run: sum(run.config.hidden), 4),
     "weights": Measure("Weights", lambda run: sum(w.size for w in run.network.weights), 9),
     "dead_nodes": Measure("Dead nodes", _dead_nodes, 4),

@@ -145,7 +145,7 @@ def missing_inputs(run: Run, config: Config, standard: Standard) -> Finding | No
         return None
     if (
         standard.part != "training"
-        and nearest_score(run.data) >= standard.level.par - standard.slack
+        and nearest_score(run.data, bool(standard.balance)) >= standard.level.par - standard.slack
     ):
         return None
     names = " or ".join(plane.axes[name == "x2"] for name in missing)
@@ -237,11 +237,11 @@ def no_bend(run: Run, config: Config, standard: Standard) -> Finding | None:
     data = run.data
     if config.conv or (config.hidden and config.activation != "linear"):  # nor is pooling linear
         return None
-    if data.is_images and config.loss != "squared":
+    if data.is_images and data.level and config.loss != "squared":
         return None  # par is what a linear network gets
     if (
         standard.part != "training"
-        and linear_score(data) >= standard.level.par - standard.slack / 2
+        and linear_score(data, bool(standard.balance)) >= standard.level.par - standard.slack / 2
     ):
         return None
     if config.hidden:
@@ -378,6 +378,14 @@ def harmed_by_hand(run: Run) -> Finding | None:
             earlier = tuple(edit for edit in run.config.hand if edit[0] < after.step)
             return found("by_hand", why, "Undo the edit by hand", "Changed by hand", hand=earlier)
     return None
+
+
+def shortcut(run: Run, standard: Standard) -> Finding | None:
+    """The reason for a wide gap in accuracy, if the training backgrounds give the class away."""
+    if run.config.shortcut < 0.5 or standard.scores.train_accuracy - standard.score < 0.1:
+        return None
+    why = "In training the background gives the class away, so the network learnt that."
+    return found("shortcut", why, "Use random backgrounds", "Shortcut learning", shortcut=0.0)
 
 
 def setback(run: Run, standard: Standard) -> Finding | None:

@@ -1,6 +1,7 @@
 """What went wrong in a run, in plain words, with the evidence and a change that should help.
 
-standards.py says whether a run did badly, causes.py why, and remedies.py what to change.
+standards.py says whether a run did badly, causes.py and rare_classes.py why, and remedies.py what
+to change.
 """
 
 import math
@@ -10,14 +11,16 @@ from dataclasses import replace
 import numpy as np
 
 from ..datasets.dataset import BEST_POSSIBLE
-from . import causes
+from . import causes, rare_classes, wider_trial
+from .balance import Balance
 from .fitting import Run
 from .remedies import Finding, against_overfitting, found
-from .standards import NEIGHBOURS, Standard, neighbours_score, standard
+from .standards import NEIGHBOURS, Standard, kept_scores, neighbours_score, standard
 
 __all__ = ["NEIGHBOURS", "Finding", "clean_bill", "diagnose", "neighbours_score"]
 
 HEALTHY = "A healthy run"  # the title when there is nothing at all to warn of
+DOUBTED = "The test says little"
 ENOUGH_ROWS = 30  # test rows, to call a run healthy
 
 
@@ -27,8 +30,8 @@ def _shown(run: Run, accuracy: float) -> str:
     return "below −10" if accuracy < -10 else f"{accuracy:z.2f}".replace("-", "−")
 
 
-def _measure(run: Run) -> str:
-    return "accuracy" if run.data.classes else "R²"
+def _measure(run: Run, held: Standard) -> str:
+    return "balanced accuracy" if held.balance else "accuracy" if run.data.classes else "R²"
 
 
 def _opening(run: Run, words: str) -> str:
@@ -37,7 +40,7 @@ def _opening(run: Run, words: str) -> str:
 
 
 def _scored(run: Run, held: Standard) -> str:
-    return _opening(run, f"{held.part} {_measure(run)} is {_shown(run, held.score)}")
+    return _opening(run, f"{held.part} {_measure(run, held)} is {_shown(run, held.score)}")
 
 
 def _best(run: Run, held: Standard) -> str:
@@ -74,6 +77,36 @@ def _obstacles(
     return replace(first, advice=advice, fix=fix)
 
 
+def _gap(run: Run, held: Standard) -> str:
+    trained = (
+        f"{_measure(run, held)} is {_shown(run, held.scores.train_accuracy)} on the training set"
+    )
+    return f"{_opening(run, trained)}, but only {_shown(run, held.score)} on the {held.part} set"
+
+
+def _accuracy(run: Run) -> str:
+    """The start of a sentence on the plain accuracy, which a rare class makes look good."""
+    return _opening(run, f"accuracy is {_shown(run, kept_scores(run).test_accuracy)}")
+
+
+def _rare_class(run: Run, held: Standard) -> Finding | None:
+    """A rare class that is missed: for want of class weights, or of any sign in the inputs."""
+    figures = held.balance
+    if not figures or not figures.count:
+        return None
+    if not (run.data.level or rare_classes.has_signal(run, figures)):
+        has_others = len(run.data.classes) > 2  # which may have faults of their own
+        if figures.count < rare_classes.ENOUGH_RARE or (has_others and held.falls_short):
+            return None
+        every_class = _no_signal(run, held) if has_others else None
+        return every_class or rare_classes.no_signal(run, figures, held.part)
+    if run.config.class_weights != "none" or not rare_classes.is_neglected(held, figures):
+        return None
+    finding = _obstacles(run, held, rare_classes.causes_of_misses(run, held, figures))
+    said = f"{_accuracy(run)}, but the network {rare_classes.misses(run, figures, held.part)}."
+    return finding and replace(finding, evidence=f"{said} {finding.evidence}")
+
+
 def _overfitting(run: Run, held: Standard) -> Finding | None:
     scores = held.scores
     gap = scores.train_accuracy - scores.test_accuracy
@@ -82,13 +115,13 @@ def _overfitting(run: Run, held: Standard) -> Finding | None:
     if held.falls_short:  # does the gap explain most of the shortfall?
         is_wide = gap > max(held.slack, 0.6 * (held.level.par - held.score))
     else:
-        is_wide = gap > held.slack + (0.02 if rose else 0.05)
+        is_wide = gap > held.slack + (0.02 if rose else 0.05) + (held.luck if held.balance else 0)
     if held.part == "training" or not is_wide:
         return None
-    evidence = _opening(run, f"{_measure(run)} is {_shown(run, scores.train_accuracy)} ")
-    evidence += f"on the training set, but only {_shown(run, scores.test_accuracy)} "
-    evidence += f"on the {held.part} set, which is new to the network."
-    if rose:
+    evidence = f"{_gap(run, held)}, which is new to the network."
+    if held.balance and held.balance.missed:
+        evidence = f"{_gap(run, held)}. It {rare_classes.misses(run, held.balance, held.part)}."
+    elif rose:
         evidence += f" The {held.part} loss was lowest at step {lowest.step:,}."
     return Finding("overfitting", "Overfitting", evidence, *against_overfitting(run, held))
 
@@ -111,7 +144,10 @@ def _falling_short(run: Run, held: Standard) -> Finding:
     overfitting = _overfitting(run, held)
     if overfitting and held.scores.train_accuracy >= held.level.par - held.slack / 2:
         return overfitting
-    finding = _obstacles(run, held) or causes.setback(run, held)
+    finding = _obstacles(run, held)
+    if not finding and held.level.who == wider_trial.WHO:
+        finding = wider_trial.underfitting(run)
+    finding = finding or causes.setback(run, held)
     if overfitting and not finding:
         return overfitting
     if not finding and run.kept is not run.snapshot:  # more steps would not be kept
@@ -152,12 +188,30 @@ def diagnose(run: Run) -> Finding | None:
         return _obstacles(run, held)
     if math.isnan(held.score):
         return None
-    if finding := _no_signal(run, held):
+    if finding := causes.shortcut(run, held):
+        return replace(finding, evidence=f"{_gap(run, held)}. {finding.evidence}")
+    if finding := _rare_class(run, held):
+        return finding
+    held = wider_trial.with_trial(run, held)
+    if not held.balance and (finding := _no_signal(run, held)):
         return finding
     if held.falls_short:
         return _falling_short(run, held)
     finding = _despite_score(run, held)
     return finding and (causes.wrong_slope(run) or finding)
+
+
+def _balanced_bill(run: Run, held: Standard, figures: Balance) -> tuple[str, str]:
+    said = f"{_accuracy(run)}, and balanced accuracy is {_shown(run, held.score)}. "
+    said += rare_classes.recall_and_precision(run, figures, held.part)
+    if mistake := causes.wrong_slope(run):
+        return mistake.title, f"{mistake.evidence} {said}"
+    if figures.count < rare_classes.ENOUGH_RARE:
+        return "Too few rare examples to judge", said
+    said += f" For comparison, {_best(run, held)}."
+    if figures.is_missed and figures.recall < 2 / 3:
+        return "Still misses the rare class", said
+    return HEALTHY if held.score > held.guess + held.luck else "Close to guessing", said
 
 
 @np.errstate(all="ignore")
@@ -168,12 +222,16 @@ def clean_bill(run: Run) -> tuple[str, str]:
     if math.isnan(held.score):
         return "Nothing to judge", f"Every {held.part} example has the same target value."
     rows = f"{held.rows:,} {held.part} example{'s' * (held.rows > 1)}"
-    said = _opening(run, f"{_measure(run)} is {_shown(run, held.score)} on {rows}")
+    said = _opening(run, f"{_measure(run, held)} is {_shown(run, held.score)} on {rows}")
+    if run.data.doubt:
+        return "Not tested" if held.part == "training" else DOUBTED, f"{said}. {run.data.doubt}"
     if held.part == "training":
         count = len(run.data.y_test)
         part = run.data.judged_on
         lack = f"a {part} set of {count} is too small" if count else "there is no test set"
         return "Not tested", f"{said}, but {lack} to show how well the network generalises."
+    if held.balance:
+        return _balanced_bill(run, held, held.balance)
     if held.guess == 1:
         return "Nothing to judge", f"{said}, but they are all of one class."
     said += f". {_guessing(run, held)} "

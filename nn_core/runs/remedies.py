@@ -129,7 +129,7 @@ def last_resort(config: Config) -> Remedy:
     """A change that is still worth trying when no particular cause was found."""
     if config.steps < ENOUGH_STEPS / 4:
         return f"Train for {ENOUGH_STEPS:,} steps", {"steps": ENOUGH_STEPS}
-    if config.distortion > 0.5:
+    if config.distortion > max(0.5, config.source.defaults.get("distortion", 0)):
         return "Turn distortion off", {"distortion": 0.0}
     if config.widths:
         if shrinks_gradients(config):
@@ -150,6 +150,16 @@ def last_resort(config: Config) -> Remedy:
     return "", {}
 
 
+def for_memorised_class(run: Run) -> Remedy:
+    """Class weights alone change little once the few training examples of a class are all right."""
+    config, fix = run.config, {"class_weights": "balanced"}
+    if run.data.is_drawn or run.data.is_images or last_lambda(config) >= 0.01:
+        return ("Use class weights", fix) if config.class_weights == "none" else ("", {})
+    if config.class_weights == "none":
+        return "Use class weights and a lambda of 0.03", fix | {"l2": 0.03}
+    return "Raise lambda to 0.03", {"l2": 0.03}
+
+
 def against_overfitting(run: Run, standard: Standard) -> Remedy:
     """Suggest regularisation if the network has fitted noise, or else more training examples."""
     config, data = run.config, run.data
@@ -160,13 +170,17 @@ def against_overfitting(run: Run, standard: Standard) -> Remedy:
         size = min(10 * config.train_size, Config.train_size)
         if size > config.train_size:
             return f"Train on {size:,} {data.target_name}s", {"train_size": size}
-    if fitted_noise and lost_ground and last_lambda(config) < 0.005:
+    if data.is_standardised and config.distortion < 0.5 and config.source.kind == "images":
+        return "Turn distortion on", {"distortion": 1.0}
+    if fitted_noise and lost_ground and not standard.balance and last_lambda(config) < 0.005:
         return "Raise lambda to 0.01", {"l2": 0.01}
     if (data.is_drawn or data.preparation) and config.train_share < 0.5:
         return "Train on half of the examples", {"train_share": 0.5}
     if data.level and data.is_drawn and config.points <= 1000 and not config.removed:
         points = min(max(5 * config.points, 400), 2000)
         return f"Use {points:,} points", {"points": points}
+    if standard.balance:
+        return for_memorised_class(run)
     simpler_is_better = linear_score(data) > standard.score + standard.slack
     if simpler_is_better and last_lambda(config) < 0.03:
         return "Raise lambda to 0.05", {"l2": 0.05}

@@ -66,10 +66,10 @@ def sample(rows: Array, limit: int | None = SAMPLE) -> Array:
     return rows.take(_chosen(len(rows), limit), axis=0)
 
 
-def rare_classes(answers: Array) -> Array:
+def rare_classes(answers: Array, times: float = RARE) -> Array:
     """The classes that have few of these examples, but some."""
     counts = np.bincount(answers, minlength=1)
-    return np.flatnonzero((counts > 0) & (RARE * counts < counts.max()))
+    return np.flatnonzero((counts > 0) & (times * counts < counts.max()))
 
 
 def rows_of_each_class(answers: Array, limit: int) -> Array:

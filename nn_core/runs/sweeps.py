@@ -105,6 +105,7 @@ def _cell(config: Config, settings: dict[str, Any]) -> Config:
         own = {name: getattr(usual, name) for name in DATA_SETTINGS}
         if () in (config.source.classes, usual.source.classes):
             own["loss"] = usual.loss
+        own["stratify"] = config.stratify and SETTINGS["stratify"].applies_to(dataset)
         settings = own | {"validation_share": config.validation_share} | settings
     if "hidden" in settings or "depth" in settings:
         widths = settings.get("hidden", config.hidden)
@@ -113,7 +114,7 @@ def _cell(config: Config, settings: dict[str, Any]) -> Config:
         depth = _DEPTH.check(settings.pop("depth", max(layers, 1)))
         widths = (tuple(widths) if is_list else (widths,)) or (0,) * ("hidden" in settings)
         settings["hidden"] = deepened(widths, depth) if all(widths) else ()
-    stale = {"removed": ()} if {"points", "data_seed"} & set(settings) else {}
+    stale = {"removed": ()} if {"points", "data_seed", "rare_share"} & set(settings) else {}
     return config.varied(**{"changes": (), "off": ()} | stale | settings).pinned()
 
 

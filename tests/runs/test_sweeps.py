@@ -132,7 +132,7 @@ def test_one_diverging_cell_leaves_the_others_alone():
     assert rows[1]["test_loss"] == ""
 
 
-@pytest.mark.parametrize("axes", [{}, {"colour": [1]}, {"seed": range(9)}, {"l2": [-1]}])
+@pytest.mark.parametrize("axes", [{}, {"flavour": [1]}, {"seed": range(9)}, {"l2": [-1]}])
 def test_a_bad_sweep_is_refused(axes):
     with pytest.raises(ValueError, match=r"sweep|l2"):
         sweep(preset(), axes)
