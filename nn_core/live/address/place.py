@@ -321,12 +321,13 @@ def _defaults(place: Place, _: str) -> Place:
 
 
 def _earlier(place: Place, link: str) -> Place:
-    """Bring back the painting, or the table and its columns, of an earlier address."""
+    """Bring back the painting, the pictures, or the table and its columns, of an earlier address."""
     earlier = read_place(changed(link, {f"{EDIT}earlier": None}))
     if earlier.config.dataset != place.config.dataset:
         return place
     place = replace(place, recipe=Recipe(place.config, earlier.recipe.table))
-    config = place.config.varied(added=earlier.config.added, classes=earlier.config.classes)
+    kept = {name: getattr(earlier.config, name) for name in ("added", "classes", "colour")}
+    config = place.config.varied(**kept)
     return place.opening(config, shelved=earlier.marks.get("shelved"))
 
 

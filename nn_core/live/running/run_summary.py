@@ -106,7 +106,7 @@ def _pictures(own: Scenery | None) -> str:
         return "missing"
     data = own.data
     count = len(data.y_train) + len(data.y_validation) + len(data.y_test)
-    return f"{count:,} of {listed(data.classes)}"
+    return f"{count:,} ({listed(data.classes)})"
 
 
 def facts(recipe: Recipe, own: Scenery | None) -> dict[str, Fact]:

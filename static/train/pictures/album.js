@@ -106,6 +106,12 @@ export function packed(classes) {
   return bytes;
 }
 
+/** Whether an album's bytes hold exactly these classes. */
+export function areIn(classes, bytes) {
+  if (bytes.length - bytes.indexOf(10) - 1 !== RECORD * total(classes)) return false;
+  return packed(classes).every((byte, at) => byte === bytes[at]);
+}
+
 /** The reverse of `packed`. */
 export function unpacked(bytes) {
   const [start, view] = [bytes.indexOf(10) + 1, new DataView(bytes.buffer, bytes.byteOffset)];

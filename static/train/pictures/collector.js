@@ -8,7 +8,7 @@ import { give } from "../../lib/giving.js";
 import { Channel } from "../../lib/transport.js";
 import { View } from "../../lib/view.js";
 import { save } from "../../shell/downloads.js";
-import { packed, total, unpacked } from "./album.js";
+import { areIn, packed, total, unpacked } from "./album.js";
 import { draft } from "./draft.js";
 import { Editor, remove } from "./editor.js";
 import { asZip } from "./files.js";
@@ -20,8 +20,6 @@ const MISSING =
 const UNSAVED =
   "This browser’s storage is blocked or full, so these pictures will be lost when you leave. " +
   "Download them to keep them.";
-
-const isSame = (a, b) => a.length === b.length && a.every((byte, at) => byte === b[at]);
 
 export default class Collector extends View {
   /** The bytes of the address's pictures, if this browser has them. */
@@ -90,7 +88,7 @@ export default class Collector extends View {
 
   async follow() {
     const digest = parameters().get("pictures");
-    if (parameters().get("dataset") !== "pictures") return this.editor.source.release();
+    if (parameters().get("dataset") !== "pictures") return;
     this.colour.control.checked = parameters().get("colour") === "true";
     if (digest !== this.digest) {
       const [album] = await Promise.all([digest && albumOf(digest), draft.settled]);
@@ -107,9 +105,8 @@ export default class Collector extends View {
 
   setOpen(isEditing) {
     this.isEditing = isEditing;
-    if (!isEditing) this.editor.source.release();
     // With nothing else in hand, it is the run's pictures that are edited.
-    else if (this.album && !total(draft.classes)) {
+    if (isEditing && this.album && !total(draft.classes)) {
       const classes = unpacked(this.album);
       draft.change((old) => (total(old) ? old : classes));
     }
@@ -169,8 +166,8 @@ export default class Collector extends View {
       [digest && !album && MISSING, doubt, isUnsaved && UNSAVED].filter(Boolean).join(" "),
     );
     this.toggle.hidden = !album;
-    setText(this.toggle, isEditing ? "Back to the run" : "Edit");
+    setText(this.toggle, isEditing ? "Close" : "Edit");
     this.download.disabled = isEditing && !total(draft.classes);
-    this.differs.hidden = !(isEditing && album) || isSame(packed(draft.classes), album);
+    this.differs.hidden = !(isEditing && album) || areIn(draft.classes, album);
   }
 }

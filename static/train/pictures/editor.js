@@ -1,6 +1,6 @@
 /** The open panel: a source of pictures beside the classes that they fill. */
 
-import { parameters } from "../../lib/address.js";
+import { edit, parameters } from "../../lib/address.js";
 import { forgetAlbums, hasAlbums } from "../../lib/albums.js";
 import { el } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
@@ -23,6 +23,7 @@ import { Row } from "./row.js";
 import { Source } from "./source.js";
 
 const [FRAME_MS, MOST_FRAMES] = [100, 100]; // of a burst
+const HINT = "Each is shown as the network sees it. Click one to remove it.";
 // An Undo lasts until the pictures are trained on, or the page is left.
 const thisPage = () => location.pathname + parameters().get("pictures");
 
@@ -69,14 +70,23 @@ export class Editor extends Part {
     this.empty = tool("Remove all", () => remove(draft.classes, "all the pictures"));
     this.forget = tool("Delete the pictures of earlier runs", async () => {
       await forgetAlbums();
-      say("This browser now holds none of your pictures.");
-      this.show();
+      edit({ set_pictures: "" }, { replace: true });
+      this.forget.hidden = true;
     });
     this.forget.hidden = true;
+    this.hint = el("span", { class: "gn-hint" }, HINT);
     this.progress = el("progress", { "aria-label": "Reading the pictures" });
     const stop = tool("Stop", () => this.reading.abort(new Error("Reading was stopped.")));
     this.busy = el("span", { hidden: "" }, "Reading… ", this.progress, " ", stop);
-    const foot = el("div", { class: "gn-row" }, this.add, this.busy, this.empty, this.forget);
+    const foot = el(
+      "div",
+      { class: "gn-row" },
+      this.add,
+      this.busy,
+      this.hint,
+      this.empty,
+      this.forget,
+    );
     this.element = el(
       "div",
       { class: "gn-collecting" },
@@ -214,6 +224,7 @@ export class Editor extends Part {
       row.show(each, this.source.kind, isColour, each.id === added?.id);
     });
     this.add.disabled = classes.length >= this.rules.mostClasses;
+    this.hint.hidden = !total(classes);
     this.empty.hidden = classes.every(isUnused);
     const hasEarlier = this.empty.hidden && (await hasAlbums());
     this.forget.hidden = !(hasEarlier && this.empty.hidden);

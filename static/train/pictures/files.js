@@ -156,15 +156,15 @@ export async function gather(given, classes, target, rules, onProgress) {
       newPicture(file.pixels, burstOf(file) && last + burstOf(file), file.part);
     return { ...each, pictures: fresh.map(picture) };
   });
-  const unread = files
-    .filter(({ message }) => message)
-    .map(({ path, message }) => `${path} (${message})`);
+  const pathsWith = (reason) =>
+    files.filter(({ message }) => message === reason).map(({ path }) => path);
+  const reasons = [...new Set(files.flatMap(({ message }) => message ?? []))];
   const repeats = sound.length - total(added);
   const notes = [
     repeats && `Skipped ${counted(repeats, "picture")} that you already had.`,
     loose.length &&
       `Skipped what is in no class’s folder: ${listed(loose.map(({ path }) => path))}.`,
-    unread.length && `Skipped ${listed(unread)}.`,
+    ...reasons.map((reason) => `Skipped ${listed(pathsWith(reason))}: ${reason}.`),
   ];
   return { added, notes: notes.filter(Boolean) };
 }

@@ -123,16 +123,16 @@ export function shrunkFrame(video) {
 
 /** Shrink a file, which has a `size` and an `open()`. An error's message says why it cannot be. */
 export async function shrunkFile({ size, open }, { fileBytes, mostPixels }) {
-  if (size > fileBytes) throw new Error(`it is larger than ${fileBytes / 1e6} MB`);
+  if (size > fileBytes) throw new Error(`the file is larger than ${fileBytes / 1e6} MB`);
   const [blob, image] = [await open(), new Image()];
   const unreadable = () =>
-    Promise.reject(new Error("it is damaged, or this browser cannot read its format"));
+    Promise.reject(new Error("the file is damaged, or this browser cannot read its format"));
   // An image knows its size before its pixels are decoded.
   const loading = new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
   image.src = URL.createObjectURL(blob);
   await loading.catch(unreadable).finally(() => URL.revokeObjectURL(image.src));
   if (image.naturalWidth * image.naturalHeight > mostPixels) {
-    throw new Error(`it has more than ${mostPixels / 1e6} million pixels`);
+    throw new Error(`the picture has more than ${mostPixels / 1e6} million pixels`);
   }
   const bitmap = await createImageBitmap(blob, { colorSpaceConversion: "none" }).catch(unreadable);
   const pixels = shrunk(bitmap);

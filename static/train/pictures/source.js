@@ -62,6 +62,8 @@ export class Source extends Part {
       el("div", { class: "gn-source-box" }, ...Object.values(this.panes)),
     );
     this.#show(lastKind ?? usualKind);
+    // The camera is never on out of sight.
+    new ResizeObserver(() => this.element.offsetWidth || this.release()).observe(this.element);
     this.listen(document, "visibilitychange", () => document.hidden && this.release());
     this.stops.push(() => this.release());
   }

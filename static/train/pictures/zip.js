@@ -68,7 +68,7 @@ export async function filesInZip(file, mostEntries) {
       .map((short) => (short === IN_64_BITS ? long.shift() : short));
     const path = nameOf(read.bytes.subarray(at + 46, afterName)).replaceAll("\\", "/");
     const open = () =>
-      content(file, method, ...place).catch(() => Promise.reject(new Error("it is damaged")));
+      content(file, method, ...place).catch(() => Promise.reject(new Error("the file is damaged")));
     files.push({ path, size: place[0], open });
     at = afterExtras + read(at + 32, 2);
   }

@@ -89,7 +89,7 @@ export default class Try extends Part {
     const [file] = await files;
     this.rules ??= (await new Channel().ask({ view: "try" })).header.rules;
     if (!file) return;
-    const refuse = ({ message }) => this.take(null, `${file.path} cannot be used: ${message}.`);
+    const refuse = ({ message }) => this.take(null, `${file.path} was not read: ${message}.`);
     await shrunkFile(file, this.rules).then((pixels) => this.take(pixels), refuse);
   }
 

@@ -92,7 +92,9 @@ def test_a_zip_is_read_and_shrunk_as_python_does_it(visit_still, tmp_path):
     choose_zip(page, b"not a zip")
     expect(page.get_by_text("mine.zip is damaged")).to_be_visible()
     choose_zip(page, given.read_bytes())
-    expect(page.get_by_text("Skipped outer/train/線/broken.png (it is damaged")).to_be_visible()
+    expect(
+        page.get_by_text("Skipped outer/train/線/broken.png: the file is damaged")
+    ).to_be_visible()
     ours, theirs = read_album(download(page))[0], read_album(given)[0]
     assert ours.classes == theirs.classes
     for name in ("labels", "bursts", "parts"):

@@ -111,7 +111,7 @@ def test_compare_names_pictures_and_asks_for_those_that_it_lacks(give, finish):
     header, _ = finish(view="pins", link=f"{here}&{query({'pin': [gone]})}")
     assert header["lacking"] == ["gone"]
     lines = [run["lines"] for run in header["runs"]]
-    assert lines == [["Pictures: missing"], ["Pictures: 40 of down, across"]]
+    assert lines == [["Pictures: missing"], ["Pictures: 40 (down, across)"]]
     header, _ = finish(view="sweep", link=f"{here}&sweep=l2%3D0,0.1")
-    assert header["title"].startswith("Your pictures: 40 of down, across")
+    assert header["title"].startswith("Your pictures: 40 (down, across)")
     assert finish(view="sweep", link=f"{gone}&sweep=l2%3D0,0.1")[0]["lacking"] == ["gone"]
