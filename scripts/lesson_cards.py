@@ -248,6 +248,27 @@ def convolutions(config: Config) -> Card:
     ]
 
 
+def rare_class(config: Config) -> Card:
+    few = config.replace(rare_share=0.05)  # so that the points drawn include some of the rare class
+    return "A boundary that gives the rare class no room, and one that gives it a region.", [
+        boundary("Rare class missed", few),
+        boundary("With class weights", few.replace(class_weights="balanced")),
+    ]
+
+
+def background(config: Config) -> Card:
+    data = load_dataset(config)
+    rings, crosses = (data.x_train[data.y_train == label] for label in (0, 1))
+    unusual = data.x_validation[data.y_validation == 0].astype(int)
+    on_grass = np.abs(unusual - crosses.mean(axis=0)).sum(axis=1).argmin()
+    scene = {"channels": data.channels, "isPictures": True}
+    return "A ring against the sky, a cross on grass, and then a ring on grass.", [
+        images("Ring", rings[0], scene=scene),
+        images("Cross", crosses[0], scene=scene),
+        images("And this?", unusual[on_grass].astype(np.uint8), scene=scene),
+    ]
+
+
 MAKERS: dict[str, Callable[[Config], Card]] = {
     maker.__name__.removesuffix("_card").replace("_", "-"): maker
     for maker in (
@@ -256,6 +277,7 @@ MAKERS: dict[str, Callable[[Config], Card]] = {
         *(initialization, vanishing_gradients, depth),
         *(overfitting, unseen_test, dropout),
         *(softmax_card, weight_images, input_scale, your_own_digit, convolutions),
+        *(rare_class, background),
     )
 }
 
