@@ -24,6 +24,7 @@ from nn_core.publishing.packages import unzipped
 from tests.browser.pages import go, press, save
 from tests.browser.site.conftest import PATIENCE_MS
 from tests.browser.train.test_first_screen import CONTROLS
+from tests.browser.train.test_your_pictures import keep_pictures
 
 
 def has_a_calm_first_screen(page):
@@ -103,6 +104,12 @@ def prints_worksheets(page, url):
     assert "<b>Week</b>: <i>Zoë</i>, ID s1" in printed(page, "Print")
 
 
+def trains_on_kept_pictures(page):
+    go(page, keep_pictures(page))
+    expect(page.get_by_text("Split 2 pictures")).to_be_visible()
+    assert save(page, "Model").startswith(b"PK")
+
+
 def test_a_student_saves_and_prints(published, browser, tmp_path, thorough):
     """One visit, since Python takes seconds to start."""
     with host_files(published) as host, browser.new_context() as context:
@@ -113,6 +120,7 @@ def test_a_student_saves_and_prints(published, browser, tmp_path, thorough):
         page.goto(url)
         has_a_calm_first_screen(page)
         saves_the_apps_files(page, tmp_path)
+        trains_on_kept_pictures(page)
         if thorough:
             saves_a_recorded_run_with_its_images(page)
         prints_worksheets(page, url)

@@ -13,7 +13,7 @@ from nn_core.pictures.reading import read_album
 from tests.browser.pages import link, passes_axe, press
 from tests.paths import ROOT
 
-QUICK = "/?dataset=pictures&conv=&hidden=0&steps=20"
+QUICK = "dataset=pictures&conv=&hidden=0&steps=20"
 CAMERA = """() => {
   const canvas = Object.assign(document.createElement("canvas"), { width: 80, height: 60 });
   const context = canvas.getContext("2d");
@@ -33,6 +33,13 @@ STORE = """async (text) => {
   };
   await new Promise((resolve) => (opening.onsuccess = resolve));
 }"""
+
+
+def keep_pictures(page):
+    """Fill the browser's storage as the first version did, and give a link to those pictures."""
+    kept = (ROOT / "tests/fixtures/kept-pictures-v1.json").read_text()
+    page.evaluate(STORE, kept)
+    return f"{QUICK}&pictures={json.loads(kept)['recent'][0]}"
 
 
 def encoded(image, format="PNG", **options):
@@ -88,7 +95,7 @@ def test_a_zip_is_read_and_shrunk_as_python_does_it(visit_still, tmp_path):
         for name, content in files.items():
             archive.writestr(f"outer/{name}", content)
         archive.writestr("__MACOSX/outer/train/é/._1.JPG", b"")
-    page = visit_still(QUICK)
+    page = visit_still(f"/?{QUICK}")
     choose_zip(page, b"not a zip")
     expect(page.get_by_text("mine.zip is damaged")).to_be_visible()
     choose_zip(page, given.read_bytes())
@@ -103,7 +110,7 @@ def test_a_zip_is_read_and_shrunk_as_python_does_it(visit_still, tmp_path):
 
 
 def test_from_an_empty_page_to_a_new_picture_read(visit_still, missing):
-    page = visit_still(QUICK)
+    page = visit_still(f"/?{QUICK}")
     page.get_by_label("Name of the class").first.fill("<b>/rock")
     page.evaluate(CAMERA)
     press(page, "Turn on the camera")
@@ -118,7 +125,7 @@ def test_from_an_empty_page_to_a_new_picture_read(visit_still, missing):
     press(page, "Add the drawing: Class 2")
     passes_axe(page, missing)
     press(page, "Train", exact=True)
-    expect(page.get_by_text("There is no test set, because")).to_be_visible()
+    expect(page.locator(".gn-collector")).to_contain_text("There is no test set, because")
     wait_for_step(page, 20)
     first, saved = link(page)["pictures"], download(page).read_bytes()
     press(page, "Try it")
@@ -139,12 +146,8 @@ def test_from_an_empty_page_to_a_new_picture_read(visit_still, missing):
 
 
 def test_pictures_kept_in_the_first_format_are_given_to_python_and_shared_by_tabs(visit_still):
-    kept = (ROOT / "tests/fixtures/kept-pictures-v1.json").read_text()
     page = visit_still("/_stcore/health")
-    page.evaluate(STORE, kept)
-    address = page.url.replace(
-        "/_stcore/health", f"{QUICK}&pictures={json.loads(kept)['recent'][0]}"
-    )
+    address = page.url.replace("_stcore/health", f"?{keep_pictures(page)}")
     page.goto(address)
     wait_for_step(page, 20)
     press(page, "Edit")
