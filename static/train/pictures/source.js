@@ -32,7 +32,8 @@ export class Source extends Part {
   constructor(usualKind, filePane, onChange) {
     super();
     this.onChange = onChange;
-    for (const sheet of ["lib/pad.css", "train/pictures/source.css"]) loadSheet(sheet);
+    loadSheet("lib/pad.css");
+    loadSheet("train/pictures/source.css");
     this.tabs = new Tabs("Source of pictures", (kind) => {
       lastKind = kind;
       this.#show(kind);
