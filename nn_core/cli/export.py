@@ -56,7 +56,7 @@ def _pictures(model: Model, path: Path | None) -> Dataset | None:
         return None
     if not path:
         raise Refusal("a model does not hold its pictures: add --pictures DIR or FILE.zip")
-    from ..pictures.reading import read_pictures
+    from ..albums.reading import read_pictures
 
     data = read_pictures(path, model.config)
     if data.classes != model.classes:

@@ -36,8 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _own_picture(model: Model, path: Path) -> list[dict[str, Any]]:
+    from ..albums.reading import read_small
     from ..datasets.small_pictures import as_rows
-    from ..pictures.reading import read_small
 
     with path.open("rb") as file:
         return _answers(model, model.scores(as_rows(read_small(file)[None], model.config.colour)))

@@ -10,12 +10,12 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from ..albums import limits
 from ..config import SETTINGS, Config
 from ..config.kinds import Choice
 from ..config.presets import PRESETS, preset
 from ..datasets import Dataset, load_dataset
 from ..own.samples import own_names
-from ..pictures import limits
 from ..publishing.run_page import check_page, write_page
 from ..refusal import Refusal
 from ..runs import Run, fit
@@ -176,7 +176,7 @@ def _data(arguments: argparse.Namespace, config: Config) -> tuple[Dataset, list[
             )
         if not arguments.pictures:
             return load_dataset(config), []
-        from ..pictures.reading import read_pictures
+        from ..albums.reading import read_pictures
 
         data = read_pictures(arguments.pictures, config)
         return data, [*data.notes, *filter(None, [data.doubt])]

@@ -103,7 +103,7 @@ class Config:
     rare_share: float = _setting(
         0.0,
         "Rare class",
-        "Class imbalance: the last class's share of the points. At 0, the classes are equal.",
+        "Class imbalance: the last class's share of the points. 0 makes them all equal.",
         Number(0, 0.2),
     )
     data_seed: int = _setting(
@@ -145,13 +145,13 @@ class Config:
     colour: bool = _setting(
         False,
         "Colour",
-        "Gives the network three channels, red, green and blue, in place of one grey one.",
+        "Gives the network red, green and blue channels, in place of one grey channel.",
         Switch(),
     )
     shortcut: float = _setting(
         0.0,
         "Telltale backgrounds",
-        "The share of training pictures whose background is chosen by class, not at random.",
+        "The share of training pictures whose background gives their class away.",
         Number(0, 1),
     )
     distortion: float = _setting(

@@ -20,35 +20,42 @@ Examples = tuple[Array, Array]  # points (examples, 2) and their answers
 Pattern = Callable[[DataSettings, Generator], Examples]
 
 
-def imbalanced_labels(config: DataSettings, random: Generator) -> Array:
-    """The training points' labels, then the test points', each with its share of the rare class."""
-    training = _training_count(config)
-    rare = max(round(config.points * config.rare_share), 2)
-    rare_training = min(max(round(rare * config.train_share), 1), rare - 1)
+def imbalanced_labels(
+    points: int, training: int, classes: int, share: float, random: Generator
+) -> Array:
+    """The training points' labels, then the test points'. The last class has a `share` of each."""
+    rare = max(round(points * share), 2)
+    rare_training = min(max(round(rare * training / points), 1), rare - 1)
     parts = []
-    for size, count in (training, rare_training), (config.points - training, rare - rare_training):
-        labels = np.arange(size) % (config.classes - 1)
-        labels[:count] = config.classes - 1
+    for size, count in (training, rare_training), (points - training, rare - rare_training):
+        labels = np.arange(size) % (classes - 1)
+        labels[:count] = classes - 1
         parts.append(random.permutation(labels))
     return np.concatenate(parts)
 
 
+def points_for(labels: Array, draw: Callable[[], Examples]) -> Array:
+    """A point for each label. The pattern is drawn again until each class has enough points."""
+    points, is_empty = np.zeros((len(labels), 2)), np.ones(len(labels), bool)
+    while is_empty.any():
+        drawn, answers = draw()
+        for label in np.unique(labels):
+            spare = drawn[answers == label]
+            rows = np.flatnonzero(is_empty & (labels == label))[: len(spare)]
+            points[rows], is_empty[rows] = spare[: len(rows)], False
+    return points
+
+
 def _with_rare_class(pattern: Pattern) -> Pattern:
-    """Makes a pattern obey `rare_share`, by drawing it again until each class has enough points."""
+    """Makes a pattern obey `rare_share`."""
 
     @wraps(pattern)
     def draw(config: DataSettings, random: Generator) -> Examples:
         if not config.rare_share:
             return pattern(config, random)
-        labels = imbalanced_labels(config, random)
-        points, is_empty = np.zeros((len(labels), 2)), np.ones(len(labels), bool)
-        while is_empty.any():
-            drawn, answers = pattern(config, random)
-            for label in range(config.classes):
-                spare = drawn[answers == label]
-                rows = np.flatnonzero(is_empty & (labels == label))[: len(spare)]
-                points[rows], is_empty[rows] = spare[: len(rows)], False
-        return points, labels
+        sizes = config.points, _training_count(config)
+        labels = imbalanced_labels(*sizes, config.classes, config.rare_share, random)
+        return points_for(labels, lambda: pattern(config, random)), labels
 
     return draw
 

@@ -10,8 +10,9 @@ from numpy.random import Generator
 from ..arrays import Array
 from ..chance import random_stream
 from .dataset import Dataset
+from .distortion import SIDE
 from .settings import DataSettings
-from .small_pictures import SIDE, picture_dataset
+from .small_pictures import picture_dataset
 from .splitting import TEST, TRAINING, VALIDATION, validation_count
 
 CLASSES = ("ring", "cross")

@@ -2,15 +2,17 @@
 
 import io
 import zipfile
+from textwrap import dedent, indent
 
 import numpy as np
 
 from ..arrays import IN_BROWSER
 from ..config import SURFACES, Config
 from ..datasets import load_dataset, mnist, one_input
-from ..datasets.splitting import validation_count
+from ..datasets.patterns import imbalanced_labels, points_for
+from ..datasets.splitting import is_stratified, validation_count
 from .code import Code, stream, write_finder
-from .copying import call
+from .copying import call, copy_function
 
 _ALL_IMAGES = 60_000
 
@@ -27,7 +29,6 @@ FORMULAS = {
 _PATTERNS = {
     "moons": """
         points, y = make_moons(POINTS, noise=NOISE, random_state=random.integers(2**32))
-        points = (points - points[:TRAINING].mean(axis=0)) / (points[:TRAINING].std(axis=0) + 1e-12)
         """,
     "circles": """
         state = random.integers(2**32)
@@ -63,11 +64,21 @@ _PATTERNS = {
 }
 
 
-def write_held_out(code: Code, config: Config, rows: int) -> None:
-    """Set `held`, which marks the training rows that are held out for validation."""
+def write_held_out(code: Code, config: Config, rows: int, labels: str = "") -> None:
+    """Set `held`, which marks the training rows that are held out for validation.
+
+    `labels` is the expression for those rows' classes, if they have any.
+    """
+    code.add(f"lots = {stream(config.data_seed, 'validation')}.random({rows})")
+    if not (labels and is_stratified(config)):
+        count = validation_count(rows, config)
+        return code.add(f"held = lots.argsort().argsort() < {count}  # the validation set")
     code.add(f"""
-        lots = {stream(config.data_seed, "validation")}.random({rows})
-        held = lots.argsort().argsort() < {validation_count(rows, config)}  # the validation set
+        held = np.zeros(len(lots), bool)  # the validation set, with each class in proportion
+        for label in range(len(CLASSES)):
+            members = np.flatnonzero({labels} == label)
+            size = min(max(round(len(members) * {config.validation_share}), 1), len(members) - 1)
+            held[members] = lots[members].argsort().argsort() < size
         """)
 
 
@@ -77,7 +88,7 @@ def _write_parts(code: Code, config: Config) -> None:
     )
     if config.validation_share:
         data = load_dataset(config)
-        write_held_out(code, config, len(data.y_train) + len(data.y_validation))
+        write_held_out(code, config, len(data.y_train) + len(data.y_validation), "y_train")
         code.add("x_validation, y_validation = x_train[held], y_train[held]")
         code.add("x_train, y_train = x_train[~held], y_train[~held]")
 
@@ -170,7 +181,17 @@ def _write_pattern(code: Code, config: Config, kind: str) -> None:
     if f"make_{config.dataset}" in _PATTERNS[config.dataset]:
         code.needs(f"from sklearn.datasets import make_{config.dataset}")
     _write_recipe(code, config)
-    code.add(_PATTERNS[config.dataset])
+    if config.rare_share:
+        body = indent(dedent(_PATTERNS[config.dataset]).lstrip() + "return points, y", "    ")
+        code.define(f"def draw():\n{body}")
+        labels, points = (copy_function(code, each) for each in (imbalanced_labels, points_for))
+        code.add(f"y = {labels}(POINTS, TRAINING, len(CLASSES), {config.rare_share}, random)")
+        code.add(f"points = {points}(y, draw)")
+    else:
+        code.add(_PATTERNS[config.dataset])
+    if config.dataset == "moons":
+        centre, spread = (f"points[:TRAINING].{each}(axis=0)" for each in ("mean", "std"))
+        code.add(f"points = (points - {centre}) / ({spread} + 1e-12)")
     if config.removed:
         code.listing("kept = ~np.isin(np.arange(POINTS), ", config.removed, ")")
         code.add("points, y, training = points[kept], y[kept], training[kept]")

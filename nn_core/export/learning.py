@@ -7,7 +7,7 @@ Only the lines that join them up are written here.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .. import batch_norm, convolution, dropout, layers, pooling
+from .. import batch_norm, convolution, dropout, layers, losses, pooling
 from ..activations import ACTIVATIONS
 from ..config import Config
 from ..datasets import styles
@@ -103,6 +103,16 @@ def write_targets(code: Code, model: Model) -> None:
         is_right = "y_train[:, None] == 1"
         code.add("# One score is enough for two classes: a positive score means the second.")
     code.add(f"targets = np.where({is_right}, 1, {wrong}).astype(np.float32)")
+
+
+def write_class_weights(code: Code, model: Model) -> bool:
+    """Set `class_weights`, if the run has any."""
+    if model.config.class_weights == "none" or not model.classes:
+        return False
+    code.add(
+        f"class_weights = {copy_function(code, losses.balanced_weights)}(y_train, len(CLASSES))"
+    )
+    return True
 
 
 def write_network(code: Code, model: Model) -> None:
@@ -283,6 +293,10 @@ def write_training(code: Code, model: Model) -> None:
     if not optimizer.own and optimizer.function is not gradient_descent:
         optimize = copy_function(code, optimizer.function)
     given = ", ".join(["gradient, memory[n], step", *map(str.upper, optimizer.settings)])
+    measure = "measure("
+    if write_class_weights(code, model):
+        weigh = losses.weighted_by_class if LOSSES[config.loss].own else losses.weighted
+        measure = f"{copy_function(code, weigh)}(measure, class_weights, "
     rate = write_schedules(code, config)
     code.add(f"""
         parameters, losses = weights{" + biases" * config.bias}, []
@@ -299,7 +313,7 @@ def write_training(code: Code, model: Model) -> None:
             code.add(f"layers[{place}] = dropout({mask})", 1)
         learning = f"""
             values = forward({inputs})
-            loss, slope = measure(values[-1], targets[rows])
+            loss, slope = {measure}values[-1], targets[rows])
             if not loss < {HOPELESS_LOSS:g}:
                 print(f"Diverged at step {{step}}: try a smaller learning rate.")
                 break

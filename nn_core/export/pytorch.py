@@ -19,6 +19,7 @@ from .learning import (
     loss_name,
     training_loop,
     write_augmentation,
+    write_class_weights,
     write_schedules,
     write_start,
     write_targets,
@@ -177,10 +178,24 @@ def _write_training(code: Code, model: Model) -> None:
                 loss, slope = own_loss(scores.detach().numpy(), wanted.numpy())
                 return float(loss) + ((scores - scores.detach()) * torch.tensor(slope)).sum()
             ''')
+    loss = LOSSES[loss_name(model)].torch or "measure(scores, wanted)"
+    if write_class_weights(code, model):
+        code.define(f'''
+            def weighted(all_scores, all_wanted, labels):
+                """The mean of each example's loss times the weight of its class."""
+                total = 0
+                for label in np.unique(labels):
+                    scores, wanted = all_scores[labels == label], all_wanted[labels == label]
+                    size = len(scores)
+                    loss = {loss}
+                    total = total + class_weights[label] * size / len(labels) * loss
+                return total
+            ''')
+        loss = "weighted(scores, wanted, y_train[rows])"
     with training_loop(code, model, "loss.item()") as inputs:
         learning = f"""
             scores, wanted = model(torch.tensor({inputs})), torch.tensor(targets[rows])
-            loss = {LOSSES[loss_name(model)].torch or "measure(scores, wanted)"}
+            loss = {loss}
             penalty = L2 / 2 * sum(layer.weight.square().sum() {each})  {only_if(l2)}
             penalty {"+=" if l2 else "="} L1 * sum(layer.weight.abs().sum() {each})  {only_if(l1)}
             optimizer.param_groups[0]["lr"] = {rate}  {only_if(rate_varies)}

@@ -28,7 +28,7 @@ def write_table(code: Code, model: Model) -> None:
     size, seed = preparation.training_rows, model.config.data_seed
     code.add(f"train, test = train_test_split({rows}, train_size={size}, random_state={seed})")
     if model.config.validation_share:
-        write_held_out(code, model.config, size)
+        write_held_out(code, model.config, size, "y.loc[train]" if target.values else "")
         code.add("train, validation = train[~held], train[held]")
     if not target.values:
         code.add("y = standardised(answers).astype(np.float32)")

@@ -52,7 +52,7 @@ def config_from(place: str, settings: dict[str, Any], base: Config | None = None
 
 
 def _conditions(place: str, table: dict[str, schema.Ends], config: Config) -> dict[str, Bounds]:
-    on_images = config.source.kind == "images"
+    on_images = bool(config.source.file)
     schema.only(
         table, [n for n, m in MEASURES.items() if on_images or not m.mnist_only], f"{place}."
     )
@@ -84,8 +84,9 @@ def _looks(run: schema.Running, config: Config) -> dict[str, str]:
 def _lesson(name: str, file: schema.File) -> Lesson:
     predict, run, challenge = file.predict, file.run, file.challenge
     config = config_from("run.settings", run.settings)
-    if config.source.kind == "table":
-        raise SettingError("run.settings.dataset", "cannot be table: a lesson has no file")
+    if config.source.is_own:
+        problem = f"cannot be {config.dataset}: a lesson has no file"
+        raise SettingError("run.settings.dataset", problem)
     usable = [name for name in WITH_CONTROLS if SETTINGS[name].applies_to(config.dataset)]
     usable += ["hand"] * (config.source.kind != "images")
     if not set(run.controls) <= set(usable):
@@ -95,7 +96,7 @@ def _lesson(name: str, file: schema.File) -> Lesson:
     solution = config_from("challenge.solution", challenge.solution, config)
     if not set(solution.differences(config)) <= set(run.controls):
         raise SettingError("challenge.solution", "can change only the settings in run.controls")
-    pictures = PICTURES if config.source.kind == "images" else PICTURES[:1]
+    pictures = PICTURES if config.source.file else PICTURES[:1]
     if file.picture not in pictures:
         raise SettingError("picture", f"can name only {', '.join(pictures)} with this data set")
     if file.card not in ("", *(cards := sorted(path.stem for path in CARDS.glob("*.json")))):

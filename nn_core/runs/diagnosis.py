@@ -144,9 +144,7 @@ def _falling_short(run: Run, held: Standard) -> Finding:
     overfitting = _overfitting(run, held)
     if overfitting and held.scores.train_accuracy >= held.level.par - held.slack / 2:
         return overfitting
-    finding = _obstacles(run, held)
-    if not finding and held.level.who == wider_trial.WHO:
-        finding = wider_trial.underfitting(run)
+    finding = _obstacles(run, held) or rare_classes.noisy_updates(run, held)
     finding = finding or causes.setback(run, held)
     if overfitting and not finding:
         return overfitting
@@ -155,6 +153,15 @@ def _falling_short(run: Run, held: Standard) -> Finding:
         finding = Finding("overfitting", "Stopped early", why, *against_overfitting(run, held))
     finding = finding or causes.stalled(run)
     return replace(finding, evidence=f"{_compared(run, held)} {finding.evidence}")
+
+
+def _beaten_by_trial(run: Run, held: Standard) -> Finding | None:
+    if not (raised := wider_trial.raised_standard(run, held)):
+        return None
+    # The trial did well with the same penalty, so that is not the obstacle.
+    others = (cause for cause in causes.OBSTACLES if cause is not causes.penalised)
+    finding = _obstacles(run, raised, others) or wider_trial.underfitting(run)
+    return replace(finding, evidence=f"{_compared(run, raised)} {finding.evidence}")
 
 
 def _held_back(run: Run, held: Standard) -> Finding | None:
@@ -190,9 +197,8 @@ def diagnose(run: Run) -> Finding | None:
         return None
     if finding := causes.shortcut(run, held):
         return replace(finding, evidence=f"{_gap(run, held)}. {finding.evidence}")
-    if finding := _rare_class(run, held):
+    if finding := _rare_class(run, held) or _beaten_by_trial(run, held):
         return finding
-    held = wider_trial.with_trial(run, held)
     if not held.balance and (finding := _no_signal(run, held)):
         return finding
     if held.falls_short:

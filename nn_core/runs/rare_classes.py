@@ -4,7 +4,7 @@ import math
 
 from ..config import Config
 from .balance import Balance, lead_of
-from .causes import OBSTACLES, Cause, few_steps, penalised, small_steps
+from .causes import OBSTACLES, Cause, few_steps, jumpiness, penalised, small_steps
 from .fitting import Run
 from .metrics import auc
 from .remedies import Finding, for_memorised_class, found, last_lambda, number
@@ -26,7 +26,8 @@ def _examples(run: Run, figures: Balance, part: str) -> str:
 
 
 def misses(run: Run, figures: Balance, part: str) -> str:
-    return f"misses {figures.missed:,} of the {_examples(run, figures, part)}"
+    some = "all" if figures.missed == figures.count > 2 else f"{figures.missed:,} of the"
+    return f"misses {some} {_examples(run, figures, part)}"
 
 
 def recall_and_precision(run: Run, figures: Balance, part: str) -> str:
@@ -93,3 +94,15 @@ def unweighted(run: Run, config: Config, standard: Standard) -> Finding:
     share = number(float(f"{100 * examples / len(run.data.y_train):.2g}"))
     why += f"At {share}% of the training set, they count for little in the loss."
     return found("rare_class", why, "Use class weights", MISSED, class_weights="balanced")
+
+
+def noisy_updates(run: Run, standard: Standard) -> Finding | None:
+    """With class weights, a rare example makes a large update, and most batches hold none."""
+    config, figures = run.config, standard.balance
+    if not figures or config.class_weights == "none" or config.decay != "none":
+        return None
+    per_batch = config.batch_size * (run.data.y_train == figures.label).mean()
+    if per_batch >= 1 or jumpiness(run) < 0.025:
+        return None
+    why = "Each rare example has a large weight, so it jolts the network."
+    return found("oscillating", why, "Use learning rate decay", "Oscillating loss", decay="linear")

@@ -29,9 +29,7 @@ class Scores:
     """One step's figures. For regression "accuracy" is R². What cannot be measured is NaN."""
 
     step: int
-    train_loss: (
-        float  # both losses have any class weights but no penalty, so that they can be compared
-    )
+    train_loss: float  # each loss has any class weights, but no penalty
     test_loss: float
     penalty: float
     train_accuracy: float

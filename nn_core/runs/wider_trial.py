@@ -17,7 +17,7 @@ from .remedies import Finding
 from .scoring import class_scores, scores_for
 from .standards import BASELINE_ROWS, Standard
 
-WHO = "a wider network, in a short trial, gets"
+_WHO = "a larger network, in a short trial, gets"
 _STEPS, _AT_ONCE = 500, 100  # of the trial, and between its pauses
 _BATCH, _EPOCHS = 128, 40
 _MOST_WEIGHTS = 60_000  # with more, a trial would take too long
@@ -42,8 +42,8 @@ def _further(config: Config, data: Dataset, start: Snapshot) -> Snapshot:
     return last
 
 
-def with_trial(run: Run, held: Standard) -> Standard:
-    """The standard, raised to the trial's score if that clearly beats the run and the baselines."""
+def raised_standard(run: Run, held: Standard) -> Standard | None:
+    """The standard at the trial's score, if the run is below that even on its training set."""
     data, missed = run.data, min(max(1 - held.score, 0), 1)
     luck = 1.5 * math.sqrt(missed / held.effective_rows)
     margin = max(0.02 if data.classes else 0.04, missed / 10, luck)
@@ -54,11 +54,11 @@ def with_trial(run: Run, held: Standard) -> Standard:
         or run.config.has_own_code
         or not (is_large and missed > margin)
     ):
-        return held
+        return None
     config = underfitting(run).apply(run.config).replace(steps=_STEPS)
     snapshot = begin(config, data)
     if sum(layer.size for layer in snapshot.network.weights) > _MOST_WEIGHTS:
-        return held
+        return None
     for _ in range(_STEPS // _AT_ONCE):
         snapshot = piece(_further, config, data, snapshot)
     scores = scores_for(snapshot.network, data, data.x_test)
@@ -66,6 +66,6 @@ def with_trial(run: Run, held: Standard) -> Standard:
     best = accuracy(given, data.y_test, data.classes)
     if held.balance:
         best = balanced_accuracy(data.y_test, given, len(data.classes))
-    if not best > max(held.score + margin, held.level.best - margin):
-        return held
-    return replace(held, level=Level(best, best, WHO), slack=min(held.slack, margin))
+    if not best > max(held.score + margin, held.scores.train_accuracy, held.level.best - margin):
+        return None
+    return replace(held, level=Level(best, best, _WHO), slack=min(held.slack, margin))

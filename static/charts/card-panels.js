@@ -143,12 +143,12 @@ function bars(context, box, { values, labels, marksBest }, em) {
   });
 }
 
-function images(context, room, { pixels, side, isSigned, labels, centreLine }) {
+function images(context, room, { pixels, side, isSigned, labels, centreLine, scene }) {
   const box = square(room);
   const { left, top, width: size } = box;
   frame(context, box);
   if (isSigned) drawSigned(context, left, top, size, pixels, 0, pixels, 0, side);
-  else if (!labels) drawDigit(context, left, top, size, pixels, 0);
+  else if (!labels) drawDigit(context, left, top, size, pixels, 0, scene);
   labels?.forEach((label, at) => {
     const cell = size / side;
     const [x, y] = [left + cell * (at % side), top + cell * Math.floor(at / side)];

@@ -22,9 +22,8 @@ export function meaningOf(shown, raw) {
     const columns = classes.length && classes.length <= 6 ? `, for ${classes.join(", ")}` : "";
     if (kind === "columns")
       return `The tables show the features that count most${columns}. ${colours}`;
-    const scores = `the scores for ${classes[0]} to ${classes.at(-1)}`;
     const key = channels > 1 ? IN_COLOUR : colours;
-    return `The images show what ${scores} look for${starts.length ? which : ""}. ${key}`;
+    return `The images show what each class’s score looks for${starts.length ? which : ""}. ${key}`;
   });
   return [...new Set(meanings)].join(" ");
 }

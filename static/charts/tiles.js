@@ -45,7 +45,7 @@ export function drawSigned(context, x, y, size, tiles, index, ...more) {
  */
 export function drawDigit(context, x, y, size, digits, index, scene = {}) {
   const channels = scene.channels ?? 1;
-  const pixels = digits.subarray(index * PIXELS * channels, (index + 1) * PIXELS * channels);
+  const pixels = digits.slice(index * PIXELS * channels, (index + 1) * PIXELS * channels);
   if (!scene.isPictures) {
     const colours = ramp(theme.text);
     return stamp(context, x, y, size, 28, (at) => colours[pixels[at] >> 1]);

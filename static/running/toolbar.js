@@ -23,6 +23,7 @@ export class Toolbar extends Part {
         onclick: () => commands[name](),
       });
     this.play = icon("toggle", "Play or pause", "Space");
+    this.forward = icon("step", "Step", "→");
     this.timeline = el("input", {
       type: "range",
       min: 0,
@@ -46,7 +47,7 @@ export class Toolbar extends Part {
       { class: "gn-toolbar" },
       icon("restart", "Restart", "R"),
       this.play,
-      icon("step", "Step", "→"),
+      this.forward,
       el("div", { class: "gn-stack gn-clock" }, this.step, this.epoch),
       el("div", { class: "gn-timeline" }, this.timeline, this.labels),
       el("div", { class: "gn-extras" }, this.defaults, this.speedPicker, this.branch, this.longer),
@@ -106,10 +107,11 @@ export class Toolbar extends Part {
     const focused = this.element.querySelector(":focus");
     this.branch.hidden = !(tools && (isPaused || this.isFinishing));
     this.longer.hidden = !(tools && atEnd && options.longer && !divergedAt && scene.rows[0]);
-    this.speedPicker.hidden = !this.longer.hidden;
+    this.speedPicker.hidden = !this.longer.hidden || (tools && isPaused);
+    this.forward.style.visibility = atEnd ? "hidden" : ""; // it keeps its place, so nothing jumps
     this.defaults.hidden = !(tools && options.defaults && this.branch.hidden);
     setText(this.defaults, `Use the defaults for ${options.defaults}`);
-    if (focused?.hidden) this.play.focus({ preventScroll: true });
+    if (focused?.hidden || focused?.style.visibility) this.play.focus({ preventScroll: true });
     this.element.dataset.tools = tools;
   }
 }

@@ -74,7 +74,7 @@ def test_a_terminal_gets_a_progress_bar(capsys, monkeypatch):
         ("train --target y", "--csv"),
         ("train --header no", "--csv"),
         ("train --kind size", "COLUMN=numbers"),
-        ("train --sweep colour=1,2", "a sweep is NAME="),
+        ("train --sweep flavour=1,2", "a sweep is NAME="),
         ("train --save nowhere/model.npz", "no folder nowhere"),
         ("train --colour red", "--colour"),
         ("learn", "learn"),

@@ -40,7 +40,7 @@ def test_moons_circles_and_blobs_are_scikit_learns_points(count, noise, seed, cl
 def test_an_entry_describes_what_it_loads(name):
     source, data = REGISTRY[name], load_dataset(preset(name))
     assert set(source.settings) <= set(SETTINGS)
-    assert data.x_train.shape[1] == np.prod(source.shape)
+    assert data.x_train.shape[1] == np.prod(source.shape) * (3 if preset(name).colour else 1)
     assert source.classes in (None, data.classes)
     assert data.is_images == (source.kind == "images")
 

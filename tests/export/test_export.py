@@ -59,6 +59,13 @@ CONFIGS = [
             },
         ),
         ("mnist", {"conv": 2, "hidden": 6, "batch_norm": True, "dropout": 0.2} | FEW),
+        (
+            "shapes",
+            {"conv": 2, "distortion": 1, "loss": "hinge", "validation_share": 0.1, "steps": 3},
+        ),
+        ("moons", {"rare_share": 0.05, "class_weights": "balanced", "loss": "sigmoid"}),
+        ("blobs", {"rare_share": 0.1, "class_weights": "balanced", "validation_share": 0.2}),
+        ("xor", {"validation_share": 0.3, "stratify": True}),
         ("fashion", {"conv": 1, "distortion": 0.5, "activation": "linear", "init": "mixed"} | FEW),
     ]
 ]
@@ -131,6 +138,12 @@ def test_a_script_ends_at_the_engines_weights(config, tmp_path):
     assert_same_end(fit(config), tmp_path)
 
 
+def test_a_script_stratifies_and_weights_a_table_as_the_engine_does(tmp_path):
+    (tmp_path / "t.csv").write_bytes(content := plain_csv())
+    settings = {"validation_share": 0.3, "stratify": True, "class_weights": "balanced"}
+    assert_same_end(table_run(content, "age", **settings), tmp_path)
+
+
 @pytest.mark.parametrize("step", [0, 21])
 def test_a_script_stops_where_its_run_was_paused(step, tmp_path):
     config = preset("xor", decay="cosine", optimizer="adam", changes=[(9, 0.01, 0.1), (50, 1, 0)])
@@ -155,7 +168,7 @@ def test_those_runs_cover_every_setting_and_choice():
         used = {getattr(config, name) for config in CONFIGS}
         assert len(used) > 1, name
         if isinstance(setting.kind, Choice):
-            assert used | {"table"} >= set(setting.kind.labels), name
+            assert used | {"table", "pictures"} >= set(setting.kind.labels), name
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,13 @@ RUNS = {
     "mnist": {"pixels": "raw", "learning_rate": 1e-5} | FEW,
     "mnist-conv-best": {"conv": (2, 3), "hidden": 6, "dropout": 0, "styles": 0.5} | EDITS | FEW,
     "table": {},
+    "shapes": {"conv": (2, 3), "hidden": 6, "shortcut": 0.5, "steps": 3},
+    "moons rare": {
+        "rare_share": 0.1,
+        "class_weights": "balanced",
+        "validation_share": 0.2,
+        "stratify": True,
+    },
     "circles normalised": {
         "hand": [(0, 1, 0, 2, 1), (7, 2, 3, 1, -0.3), (9, 3, 1, 1, 2), (9, 2, 0, 3, 0.5)],
         "hidden": (6, 5),

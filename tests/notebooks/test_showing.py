@@ -86,7 +86,8 @@ def test_own_data_is_shown_and_not_named_as_the_configs(shown):
     config = preset("mnist-conv", steps=1, conv=(2,), hidden=())
     words, header, _ = shown(fit(config, images, np.arange(100) % 10))
     assert "MNIST" not in words + json.dumps([header["scene"], header["end"]])
-    assert "no player: it draws only" in shown(fit(config, images, np.arange(100) % 3))[0]
+    assert len(shown(fit(config, images, np.arange(100) % 3))[1]["scene"]["classes"]) == 3
+    assert "no player: it draws only" in shown(fit(config, images, np.arange(100) % 20))[0]
 
 
 def test_a_later_change_to_own_code_does_not_change_what_is_shown(shown):

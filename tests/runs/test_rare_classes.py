@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks.diagnosis import balanced_result, trained
 from nn_core import diagnose, fit, preset
+from nn_core.albums.album import Album, as_dataset
 from nn_core.config import ceilings
 from nn_core.datasets.splitting import TEST, TRAINING
-from nn_core.pictures.album import Album, as_dataset
 from nn_core.runs.diagnosis import HEALTHY, clean_bill
 from nn_core.runs.metrics import class_report
 from nn_core.runs.pausing import Paused, attempt
@@ -155,3 +155,10 @@ def test_a_telltale_background_is_named():
     run = fit(preset("shapes", shortcut=1, steps=60))
     finding = diagnose(run)
     assert (finding.title, finding.fix) == ("Shortcut learning", {"shortcut": 0})
+
+
+def test_large_class_weights_in_small_batches_are_given_a_decaying_rate():
+    run = fit(preset(points=2000, rare_share=0.02, noise=0.3, steps=600, class_weights="balanced"))
+    finding = diagnose(run)
+    assert finding.fix == {"decay": "linear"}
+    assert balanced_result(mended(run, finding)) > balanced_result(run)

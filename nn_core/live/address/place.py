@@ -321,7 +321,7 @@ def _defaults(place: Place, _: str) -> Place:
 
 
 def _earlier(place: Place, link: str) -> Place:
-    """Bring back the painting, the pictures, or the table and its columns, of an earlier address."""
+    """Bring back an earlier address's painting, pictures, or table and its columns."""
     earlier = read_place(changed(link, {f"{EDIT}earlier": None}))
     if earlier.config.dataset != place.config.dataset:
         return place

@@ -9,6 +9,8 @@ import json
 
 import numpy as np
 
+from nn_core.albums.album import UNSPLIT, Album, as_dataset
+from nn_core.albums.limits import MOST_PICTURES
 from nn_core.config import Config
 from nn_core.config.presets import DEFAULTS
 from nn_core.datasets.distortion import SIDE
@@ -16,8 +18,6 @@ from nn_core.live.address.recipe import Recipe
 from nn_core.live.work.host import Host
 from nn_core.live.work.scheduler import ERRANDS
 from nn_core.live.work.uploads import Gone, Upload
-from nn_core.pictures.album import UNSPLIT, Album, as_dataset
-from nn_core.pictures.limits import MOST_PICTURES
 from nn_core.refusal import Refusal
 
 from .scenes import Scenery

@@ -129,7 +129,11 @@ def part_facts(config: Config) -> dict[str, Any]:
             "bound": activation.bound,
             "stuck": "dead" if activation.can_die else activation.limits and "saturated",
         },
-        "lossFacts": {"margin": loss.margin, "logOdds": loss.log_odds},
+        "lossFacts": {
+            "margin": loss.margin,
+            "logOdds": loss.log_odds,
+            "isProbability": bool(loss.probability),
+        },
     }
 
 
@@ -186,7 +190,7 @@ class Scenery:
             scene["inputs"] = (curve.input_name,)
             return scene, {"points": self._points(config)}
         if not data.plane:
-            scene["matrixRows"] = len(sample(data.y_test))
+            scene["matrixRows"] = len(sample(data.y_test, sample_size(data)))
             return scene, {"truth": sample(data.y_test, 300).astype(np.float32)}
         names = ("bounds", "axes", "features", "centre", "spread")
         scene["plane"] = {name: getattr(data.plane, name) for name in names}
@@ -249,8 +253,9 @@ class Scenery:
             arrays["odds"] = probabilities(scores, config.loss).max(axis=1)
             arrays |= _kept_filters(network)
         elif self.kind == "columns" and data.classes:
-            guesses = class_scores(scores_for(network, data, sample(data.x_test))).argmax(axis=1)
-            counts = confusion(sample(data.y_test), guesses, len(data.classes))
+            x, y = (sample(each, sample_size(data)) for each in (data.x_test, data.y_test))
+            guesses = class_scores(scores_for(network, data, x)).argmax(axis=1)
+            counts = confusion(y, guesses, len(data.classes))
             arrays["confusion"] = counts.astype(np.int32)
         elif self.kind == "columns":
             arrays["predicted"] = scores_for(network, data, sample(data.x_test, 300))[:, 0]

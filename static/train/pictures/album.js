@@ -1,6 +1,6 @@
 /**
  * Lists of classes, and the albums made of them. A class is `{id, name, pictures}`, and a picture
- * is `{id, pixels, burst, part}`: see `Album` in nn_core/pictures/album.py. Ids grow with time.
+ * is `{id, pixels, burst, part}`: see `Album` in nn_core/albums/album.py. Ids grow with time.
  */
 
 export const [SIDE, AREA] = [28, 28 * 28];

@@ -1,6 +1,6 @@
 /**
  * Shrinks a picture to 28×28 pixels: all the red, then the green, then the blue.
- * nn_core/pictures/reading.py follows the same rule, so change both together.
+ * nn_core/albums/reading.py follows the same rule, so change both together.
  */
 
 import { AREA, SIDE } from "./album.js";

@@ -11,8 +11,8 @@ export function positiveClass([first, second]) {
  * How a threshold is measured: as the positive class's probability if the loss function gives
  * one, and otherwise as its score. `toScore` and `fromScore` convert between the two.
  */
-export function scaleOf(loss) {
-  if (!["softmax", "sigmoid"].includes(loss)) {
+export function scaleOf({ isProbability }) {
+  if (!isProbability) {
     const same = (value) => value;
     return { name: "score", usual: 0, range: [-3, 3, 0.02], toScore: same, fromScore: same };
   }

@@ -70,7 +70,7 @@ export class Threshold {
 
   /** The threshold in force. The second class is predicted where its lead is over the `cut`. */
   read(scene, record, names) {
-    const [scale, positive] = [scaleOf(scene.loss), positiveClass(record.trained)];
+    const [scale, positive] = [scaleOf(scene.lossFacts), positiveClass(record.trained)];
     if (record !== this.record) {
       this.curves = curvesOf(record.answers, record.outputs, positive);
       // Along a run of negative examples both curves are straight, so only their corners are drawn.

@@ -5,7 +5,11 @@ from playwright.sync_api import expect
 from benchmarks.harness import skip_to_end, wait_for_step
 from tests.browser.pages import go, link, new_run, press, shown
 
-CONTROLS = ":is(a[href], button, input, select, summary, [role=application]):visible"
+# Streamlit's skip link is out of view until the keyboard reaches it.
+CONTROLS = (
+    ":is(a[href], button, input, select, summary, [role=application]):visible"
+    ":not(:has-text('Skip to main content'))"
+)
 
 
 def test_it_says_what_it_is_with_at_most_fifty_controls_and_pictures_as_large_as_ever(visit):

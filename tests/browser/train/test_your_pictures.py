@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 from benchmarks.harness import wait_for_step
-from nn_core.pictures.reading import read_album
+from nn_core.albums.reading import read_album
 from tests.browser.pages import link, passes_axe, press
 from tests.paths import ROOT
 

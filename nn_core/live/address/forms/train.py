@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 
+from nn_core.albums import folders, limits
 from nn_core.config import DATASETS, Config
 from nn_core.config.controls import GROUPS
 from nn_core.config.presets import PRESET_TITLES
 from nn_core.datasets import REGISTRY
-from nn_core.pictures import folders, limits
 
 from ..place import Place, query
 from ..visible_controls import (

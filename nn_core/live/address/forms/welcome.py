@@ -9,6 +9,7 @@ from .fields import Field, View
 
 _GROUPS = ("Start here", "Classification", "Regression", "Your own data")
 _LEADING = ("moons", "mnist")
+_UNLISTED = {"shapes"}  # a lesson or a link leads to it, so that the first screen stays calm
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
 
 
@@ -22,6 +23,8 @@ def _group_of(name: str) -> str:
 
 
 def dataset_picker(config: Config, labels: Mapping[str, str]) -> Field:
+    labels = {name: labels[name] for name in labels if name not in _UNLISTED - {config.dataset}}
+
     def part(group: str) -> Field:
         options = [(name, label) for name, label in labels.items() if _group_of(name) == group]
         return Field("datasets", group, group, options=options)

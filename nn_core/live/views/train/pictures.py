@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
+from nn_core.albums.folders import sort_folders
 from nn_core.arrays import Array
 from nn_core.config.kinds import Number
 from nn_core.datasets.dataset import standardised
@@ -24,7 +25,6 @@ from nn_core.live.running.retraining import open_run
 from nn_core.live.running.scenes import quantise
 from nn_core.live.work.scheduler import NOW
 from nn_core.network import Network, forward
-from nn_core.pictures.folders import sort_folders
 from nn_core.refusal import Refusal
 from nn_core.runs.explanations import input_gradients
 from nn_core.runs.scoring import class_scores, probabilities, switch_off

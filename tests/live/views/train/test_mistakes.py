@@ -90,7 +90,7 @@ import * as figures from "%s";
 const { positive, thresholds, ...rows } = JSON.parse(readFileSync(0, "utf8"));
 const [answers, leads] = [rows.answers, rows.leads].map((each) => Float32Array.from(each));
 const atEach = thresholds.map((threshold) => {
-  const cut = (positive ? 1 : -1) * figures.scaleOf("softmax").toScore(threshold);
+  const cut = (positive ? 1 : -1) * figures.scaleOf({ isProbability: true }).toScore(threshold);
   const counts = figures.confusionOf(answers, leads.map((lead) => lead > cut), 2);
   return { counts: [...counts], classes: figures.perClass(counts, 2) };
 });

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from nn_core import Refusal, preset
+from nn_core.albums.album import UNSPLIT, Album, as_dataset
 from nn_core.datasets.distortion import distort_pictures
 from nn_core.datasets.splitting import TEST, TRAINING
-from nn_core.pictures.album import UNSPLIT, Album, as_dataset
 
 CONFIG = preset("pictures", colour=True)
 

@@ -9,9 +9,9 @@ import pytest
 
 from nn_core.cli import main
 from nn_core.model import load_model
+from tests.albums.made import CLASSES, files_of, photo, saved, written
 from tests.cli.test_cli import train
 from tests.paths import ROOT
-from tests.pictures.made import CLASSES, files_of, photo, saved, written
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,8 @@ from ..config import Config
 from ..config.controls import listed
 from ..datasets import Dataset
 from ..datasets.dataset import standardised
-from ..datasets.small_pictures import SIDE, picture_dataset
+from ..datasets.distortion import SIDE
+from ..datasets.small_pictures import picture_dataset
 from ..datasets.splitting import TEST, TRAINING, VALIDATION
 from ..refusal import Refusal
 from ..tables.wording import counted
@@ -66,7 +67,7 @@ def _groups(album: Album) -> Array:
 def _set_aside(groups: Array, share: float, random: np.random.Generator) -> Array:
     """Which of one class's pictures to hold out: whole groups, near a share of them, never all."""
     names, sizes = np.unique(groups, return_counts=True)
-    wanted, chosen, taken = share * len(groups), [], 0
+    wanted, chosen, taken = share * len(groups), list[int](), 0
     for at in random.permutation(len(names)):
         if len(chosen) < len(names) - 1 and taken + sizes[at] / 2 <= wanted:
             chosen.append(at)
@@ -135,8 +136,8 @@ def as_dataset(album: Album, config: Config) -> Dataset:
     """The examples to train on. Their `notes` say how they were split."""
     album.check()
     parts = _split(album, config)
-    if not config.validation_share:  # a folder of validation pictures is then more to learn from
-        parts[parts == VALIDATION] = TRAINING
+    is_spare = (parts == VALIDATION) & (not config.validation_share)
+    parts[is_spare] = TRAINING
     data = picture_dataset(album.pixels, album.labels, parts, album.classes, config)
     sizes = {"training": data.y_train, "validation": data.y_validation, "test": data.y_test}
     note = (
@@ -146,5 +147,7 @@ def as_dataset(album: Album, config: Config) -> Dataset:
         + f". Each is shrunk to {SIDE}×{SIDE} in {'colour' if config.colour else 'grey'}, and "
         "standardised to mean 0 and standard deviation 1."
     )
+    if is_spare.any():
+        note += " The validation share is 0, so the validation folder is used for training."
     judged = replace(data.without_test(), y_validation=data.y_validation)
     return replace(data, notes=(note,), doubt=_doubt(album, parts, judged))

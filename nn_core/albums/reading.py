@@ -24,7 +24,8 @@ from ..arrays import Array
 from ..config import Config
 from ..config.controls import listed
 from ..datasets import Dataset
-from ..datasets.small_pictures import GREY, SIDE
+from ..datasets.distortion import SIDE
+from ..datasets.small_pictures import GREY
 from ..handwriting.pictures import FORMATS, opened
 from ..refusal import Refusal
 from ..tables.wording import counted
@@ -102,7 +103,7 @@ def _in_folder(top: Path) -> Iterator[_Entry]:
         for path in (Path(folder, name) for name in names):
             if path.is_file():
                 name = path.relative_to(top).as_posix()
-                yield _Entry(name, path.stat().st_size, partial(path.open, "rb"))
+                yield _Entry(name, path.stat().st_size, partial(io.FileIO, path))
 
 
 def _in_zip(archive: zipfile.ZipFile) -> Iterator[_Entry]:

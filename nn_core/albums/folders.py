@@ -41,8 +41,13 @@ def sort_folders(folders: Collection[str]) -> dict[str, tuple[str, int]]:
     has_classes = any(_PARTS.get(r[0].lower()) == TRAINING for r in routes.values() if len(r) > 1)
     if not (has_classes and tops & {TEST, VALIDATION}):
         return {folder: (route[0], UNSPLIT) for folder, route in routes.items() if route}
-    return {
+    places = {
         folder: (route[1], _PARTS[route[0].lower()])
         for folder, route in routes.items()
         if len(route) > 1 and route[0].lower() in _PARTS
+    }
+    # Many data sets have only train and val, and then mean the second for testing.
+    val = VALIDATION if any(part == TEST for _, part in places.values()) else TEST
+    return {
+        key: (name, val if part == VALIDATION else part) for key, (name, part) in places.items()
     }

@@ -8,12 +8,12 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw
 
 from nn_core import Refusal
+from nn_core.albums import reading
+from nn_core.albums.album import UNSPLIT
+from nn_core.albums.folders import sort_folders
+from nn_core.albums.reading import read_album, shrunk
 from nn_core.datasets.splitting import TEST, TRAINING, VALIDATION
-from nn_core.pictures import reading
-from nn_core.pictures.album import UNSPLIT
-from nn_core.pictures.folders import sort_folders
-from nn_core.pictures.reading import read_album, shrunk
-from tests.pictures.made import CLASSES, files_of, photo, saved, written
+from tests.albums.made import CLASSES, files_of, photo, saved, written
 
 
 def zipped(path, files, method=zipfile.ZIP_DEFLATED):
@@ -53,6 +53,7 @@ def test_damaged_and_loose_files_are_named_and_skipped(tmp_path):
     [
         (["a/Train/x", "a/test/x", "a/val/x"], [("x", TRAINING), ("x", TEST), ("x", VALIDATION)]),
         (["train/x", "train/y", "test"], [("x", TRAINING), ("y", TRAINING), None]),
+        (["train/x", "val/x"], [("x", TRAINING), ("x", TEST)]),
         (["train/x", "train/y"], [("x", UNSPLIT), ("y", UNSPLIT)]),
         (["car", "train", "train/steam"], [("car", UNSPLIT), *[("train", UNSPLIT)] * 2]),
         (["", "all", "all/x", "all/y/monday"], [None, None, ("x", UNSPLIT), ("y", UNSPLIT)]),
