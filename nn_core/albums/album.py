@@ -73,7 +73,7 @@ def _set_aside(groups: Array, share: float, random: np.random.Generator) -> Arra
             chosen.append(at)
             taken += sizes[at]
     if not chosen and len(names) > 1:
-        chosen = [sizes.argmin()]
+        chosen = [int(sizes.argmin())]
     return np.isin(groups, names[chosen])
 
 

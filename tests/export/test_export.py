@@ -61,10 +61,18 @@ CONFIGS = [
         ("mnist", {"conv": 2, "hidden": 6, "batch_norm": True, "dropout": 0.2} | FEW),
         (
             "shapes",
-            {"conv": 2, "distortion": 1, "loss": "hinge", "validation_share": 0.1, "steps": 3},
+            {
+                "conv": 2,
+                "shortcut": 0.5,
+                "loss": "hinge",
+                "validation_share": 0.1,
+                "steps": 3,
+                "distortion": 1,
+            },
         ),
         ("moons", {"rare_share": 0.05, "class_weights": "balanced", "loss": "sigmoid"}),
         ("blobs", {"rare_share": 0.1, "class_weights": "balanced", "validation_share": 0.2}),
+        ("shapes", {"colour": False, "steps": 3}),
         ("xor", {"validation_share": 0.3, "stratify": True}),
         ("fashion", {"conv": 1, "distortion": 0.5, "activation": "linear", "init": "mixed"} | FEW),
     ]
