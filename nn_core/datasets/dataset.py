@@ -120,7 +120,7 @@ class Dataset:
     labels: tuple[Any, ...] = ()  # the classes as they were given, such as True or 7
     pixel_range: tuple[float, float] = (0, 255)  # the values that became 0 and 255
     notes: tuple[str, ...] = ()  # what was done to the rows and columns
-    # These three are for pictures: see pictures/album.py.
+    # These three are for pictures: see albums/album.py.
     channels: int = 1  # or 3: a row then holds the red pixels, then the green, then the blue
     is_standardised: bool = False  # each picture gets mean 0 and standard deviation 1 on its way in
     doubt: str = ""  # why the score on the rows that are judged cannot be trusted, if so
