@@ -3,6 +3,7 @@
 The file holds float32 arrays and one JSON description, and no pickle: see docs/architecture.md.
 """
 
+import hashlib
 import io
 import json
 import math
@@ -84,6 +85,7 @@ class Model:
     step: int | None = None  # where the run was paused or stopped early, if it was
     redefined: str = ""  # an own part that would now train otherwise than it did for this file
     is_standardised: bool = False  # as in `Dataset`
+    pictures_digest: str = ""  # then of its training set, which `export` must be given again
 
     def __repr__(self) -> str:
         config, layers = self.config, layers_text(self.network.sizes, len(self.config.conv))
@@ -115,6 +117,7 @@ class Model:
             own_data=not _describes(run.config, data),
             step=int(step) if step != run.config.steps and run.diverged_at is None else None,
             is_standardised=data.is_standardised,
+            pictures_digest=pictures_digest(data) if data.is_standardised else "",
         )
 
     @property
@@ -169,6 +172,10 @@ class Model:
         return scores
 
 
+def pictures_digest(data: Dataset) -> str:
+    return hashlib.sha256(data.x_train.tobytes()).hexdigest()[:16]
+
+
 def _describes(config: Config, data: Dataset) -> bool:
     """Whether these are the examples that the config, or a table's preparation, would make."""
     if config.source.kind == "table":
@@ -218,9 +225,12 @@ _FACTS: dict[str, tuple[Callable[[Any], bool], Callable[[Any], Any]]] = {
     "image_shape": (_is_image_shape, tuple),
     "own_data": (lambda flag: isinstance(flag, bool), bool),
     "is_standardised": (lambda flag: isinstance(flag, bool), bool),
+    "pictures_digest": (lambda digest: isinstance(digest, str), str),
     "step": (lambda step: step is None or (type(step) is int and step >= 0), int),
 }
-_OPTIONAL_FACTS = {"image_shape": (), "own_data": False, "step": None, "is_standardised": False}
+_OPTIONAL_FACTS = {"image_shape": (), "own_data": False, "step": None}
+_PICTURE_FACTS = {"is_standardised": False, "pictures_digest": ""}  # in version 3 alone
+_OPTIONAL_FACTS |= _PICTURE_FACTS
 
 
 def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:
@@ -254,7 +264,7 @@ def model_bytes(model: Model) -> bytes:
     description = {"version": version, "settings": settings}
     description |= _checked_facts(vars(model), "this model cannot be saved")
     if not model.is_standardised:
-        del description["is_standardised"]
+        description = {k: v for k, v in description.items() if k not in _PICTURE_FACTS}
     if own := [kind for kind in PARTS if settings[kind] not in PARTS[kind].built_in]:
         description["own_parts"] = {kind: _samples(model, kind) for kind in own}
     arrays: dict[str, Any] = {

@@ -11,6 +11,7 @@ from ..arrays import Array
 from ..chance import random_stream
 from ..config import Config
 from ..config.controls import listed
+from ..config.kinds import quoted
 from ..datasets import Dataset
 from ..datasets.dataset import standardised
 from ..datasets.distortion import SIDE
@@ -38,7 +39,8 @@ class Album:
         check_counts(self.classes, len(self.labels))
         for number, name in enumerate(self.classes):
             if not name.strip() or len(name) > LONGEST_NAME:
-                raise Refusal(f"a class needs a name of 1 to {LONGEST_NAME} characters")
+                needs = f"a class needs a name of 1 to {LONGEST_NAME} characters"
+                raise Refusal(f"{needs}, not {quoted(name)}")
             if name in self.classes[:number]:
                 raise Refusal(f"two classes are called {name}: give each its own name")
             if not np.isin(self.parts[self.labels == number], (TRAINING, UNSPLIT)).any():
@@ -110,10 +112,8 @@ def _doubt(album: Album, parts: Array, data: Dataset) -> str:
     count, distinct = int(is_judged.sum()), len(np.unique(_groups(album)[is_judged]))
     if untested := [name for at, name in enumerate(album.classes) if at not in data.y_test]:
         lack = f"The {part} set has no picture of {listed(untested)}"
-        return (
-            f"{lack if count else 'There is no test set'}, because near copies, such as the frames "
-            "of one burst, are never split between the sets. Add more pictures, or another burst."
-        )
+        needs = "A class needs more than one burst or picture, as those are never divided."
+        return f"{lack if count else 'There is no test set'}. {needs}"
     if (copies := _near_copies(data)) >= count / 4:
         return (
             f"{copies:,} of the {counted(count, f'{part} picture')} are near copies of training "
@@ -138,6 +138,11 @@ def as_dataset(album: Album, config: Config) -> Dataset:
     parts = _split(album, config)
     is_spare = (parts == VALIDATION) & (not config.validation_share)
     parts[is_spare] = TRAINING
+    if config.validation_share and VALIDATION not in parts:
+        raise Refusal(
+            "a validation set needs at least three bursts or pictures of a class: add more, or "
+            "turn validation off"
+        )
     data = picture_dataset(album.pixels, album.labels, parts, album.classes, config)
     sizes = {"training": data.y_train, "validation": data.y_validation, "test": data.y_test}
     note = (

@@ -3,6 +3,7 @@
 The browser is sent these patterns, so they must mean the same in JavaScript. Both ignore case.
 """
 
+import re
 from collections.abc import Collection
 
 from ..datasets.splitting import TEST, TRAINING, VALIDATION
@@ -12,11 +13,7 @@ PICTURE = r"\.(jpe?g|jfif|png|webp|bmp|gif|tiff?|avif|hei[cf])$"
 HIDDEN = r"(^|/)(\.[^/]|__MACOSX/|Thumbs\.db$|desktop\.ini$)"  # left by an operating system
 BURST = r"(?:^|/)burst-([1-9][0-9]{0,5})-[^/]*$"  # as a downloaded zip names a camera's frames
 
-_PARTS = {
-    **dict.fromkeys(("train", "training", "training_set"), TRAINING),
-    **dict.fromkeys(("val", "valid", "validation"), VALIDATION),
-    **dict.fromkeys(("test", "testing", "test_set"), TEST),
-}
+_PARTS = {TRAINING: "train(ing)?", TEST: "test(ing)?", VALIDATION: "val(id|idation)?"}
 
 Route = tuple[str, ...]
 
@@ -30,24 +27,50 @@ def _inside(routes: dict[str, Route]) -> dict[str, Route]:
     return routes
 
 
+def _route(folder: str) -> Route:
+    """Unpacking often doubles a folder, as in train/train/cats. It then counts once."""
+    names = list(filter(None, folder.split("/")))
+    return tuple(name for at, name in enumerate(names) if name not in names[at + 1 : -1][:1])
+
+
+def _part(name: str) -> int:
+    """The part that a folder's name speaks of, as in "test", "seg_test" or "Testing Data"."""
+    for part, word in _PARTS.items():
+        if re.search(f"(?<![a-z]){word}(set|data)?(?![a-z])", name.lower()):
+            return part
+    return UNSPLIT
+
+
+def _parts_first(routes: Collection[Route]) -> dict[str, int]:
+    """The part of each top folder, if those are parts with a folder for each class; or else {}."""
+    inner = {route[0]: set[Route]() for route in routes}
+    for route in routes:
+        inner[route[0]].add(route[1:2])
+    # A class of vehicles may be called train, but it holds its pictures itself.
+    parts = {top: _part(top) for top in inner if inner[top] != {()}}
+    named = {top: part for top, part in parts.items() if part != UNSPLIT}
+    has_classes = any(len(inner[top] - {()}) > 1 for top in named)
+    if not (has_classes or len(named) > 1):
+        return {}
+    if TRAINING in named.values():
+        return named
+    return {top: named.get(top, TRAINING) for top in parts}  # as in signs/ beside signs-test/
+
+
 def sort_folders(folders: Collection[str]) -> dict[str, tuple[str, int]]:
     """The class and the part of each folder that holds pictures, such as "signs/train/rock".
 
     A folder whose pictures belong to no class, such as "" for the top one, is left out.
     """
-    routes = _inside({folder: tuple(filter(None, folder.split("/"))) for folder in folders})
-    # A class of vehicles may be called train, but it has no test folder beside it.
-    tops = {_PARTS.get(route[0].lower()) for route in routes.values() if route}
-    has_classes = any(_PARTS.get(r[0].lower()) == TRAINING for r in routes.values() if len(r) > 1)
-    if not (has_classes and tops & {TEST, VALIDATION}):
-        return {folder: (route[0], UNSPLIT) for folder, route in routes.items() if route}
-    places = {
-        folder: (route[1], _PARTS[route[0].lower()])
-        for folder, route in routes.items()
-        if len(route) > 1 and route[0].lower() in _PARTS
-    }
+    routes = _inside({folder: _route(folder) for folder in folders})
+    routes = {folder: route for folder, route in routes.items() if route}
+    if parts := _parts_first(routes.values()):
+        kept = {key: route for key, route in routes.items() if route[0] in parts and route[1:]}
+        places = {key: (route[1], parts[route[0]]) for key, route in kept.items()}
+    else:  # each class may have parts of its own, as in rock/train
+        places = {key: (route[0], _part("".join(route[1:2]))) for key, route in routes.items()}
     # Many data sets have only train and val, and then mean the second for testing.
-    val = VALIDATION if any(part == TEST for _, part in places.values()) else TEST
-    return {
-        key: (name, val if part == VALIDATION else part) for key, (name, part) in places.items()
-    }
+    found = {part for _, part in places.values()}
+    meant = {} if TEST in found else {VALIDATION: TEST}
+    meant |= {} if found & {TEST, VALIDATION} else {TRAINING: UNSPLIT}
+    return {key: (name, meant.get(part, part)) for key, (name, part) in places.items()}

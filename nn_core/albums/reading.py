@@ -9,6 +9,7 @@ import os
 import re
 import unicodedata
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -135,7 +136,9 @@ def _pictures_in(path: Path, stack: ExitStack) -> list[_Entry]:
     if len(entries) > MOST_ENTRIES:
         raise Refusal(f"{path} holds too many files: the limit is {MOST_ENTRIES:,}")
     pictures = [
-        entry._replace(path=unicodedata.normalize("NFC", entry.path))
+        entry._replace(
+            path=unicodedata.normalize("NFC", entry.path.encode(errors="replace").decode())
+        )
         for entry in entries
         if re.search(PICTURE, entry.path, re.I) and not re.search(HIDDEN, entry.path, re.I)
     ]
@@ -155,6 +158,14 @@ def _read(entry: _Entry) -> Array:
         raise Refusal(getattr(error, "strerror", None) or "this file is damaged") from None
 
 
+def _merged(places: dict[str, tuple[str, int]]) -> Iterator[str]:
+    """A note for each class that is made of several folders, which may be meant as classes."""
+    for place, count in sorted(Counter(places.values()).items()):
+        if count > 1:
+            folders = sorted(folder for folder in places if places[folder] == place)
+            yield f"The class {place[0]} is made of {count:,} folders: {listed(folders)}."
+
+
 def read_album(path: Path) -> tuple[Album, list[str]]:
     """The pictures of a folder or a zip, and a note on each file that was skipped."""
     rows, notes = [], []
@@ -164,12 +175,13 @@ def read_album(path: Path) -> tuple[Album, list[str]]:
         placed = [(entry, places.get(entry.path.rpartition("/")[0])) for entry in entries]
         classes = tuple(sorted({name for name, _ in places.values()}))
         if not classes:
-            found = "no folders of pictures" if entries else "no pictures"
+            found = "no folders of pictures" if entries else "no pictures, such as .jpg or .png"
             raise Refusal(f"{path} has {found}: {_LAYOUT}")
         if loose := [entry.path for entry, place in placed if not place]:
             outside = f"{counted(len(loose), 'picture')} in no class's folder"
             notes.append(f"Skipped {outside}: {listed(loose)}.")
         check_counts(classes, len(entries) - len(loose))
+        notes += _merged(places)
         for entry, (name, part) in ((entry, place) for entry, place in placed if place):
             burst = re.search(BURST, entry.path, re.I)
             try:

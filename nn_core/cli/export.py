@@ -12,7 +12,7 @@ from ..export import data_files, script
 from ..export.notebook import notebook
 from ..export.onnx_graph import onnx_bytes
 from ..export.pytorch import torch_script
-from ..model import Model, load_model
+from ..model import Model, load_model, pictures_digest
 from ..publishing.run_page import SUFFIXES, check_page, write_page
 from ..refusal import Refusal
 from .parts import add_parts_flag, own_parts
@@ -61,6 +61,9 @@ def _pictures(model: Model, path: Path | None) -> Dataset | None:
     data = read_pictures(path, model.config)
     if data.classes != model.classes:
         raise Refusal(f"its classes are {listed(model.classes)}, but {path} has others")
+    if model.pictures_digest not in ("", pictures_digest(data)):
+        # This is no refusal, since another decoder of JPEG may give slightly other pixels.
+        print(f"{path} is not exactly what the model was trained on, so the run will differ.")
     return data
 
 

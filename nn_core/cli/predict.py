@@ -113,6 +113,8 @@ def _predict(arguments: argparse.Namespace) -> tuple[list[dict[str, Any]], int]:
     for path in arguments.files:
         try:
             found = _picture(model, path) if model.is_images else _rows(model, path, reading)
+        except IsADirectoryError:
+            status = complain(f"{path} is a folder: name the files in it, as in {path / '*'}")
         except OSError as error:
             status = complain(f"{path}: {error.strerror}")
         except Refusal as error:

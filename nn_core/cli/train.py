@@ -145,7 +145,8 @@ def _class_lines(per_class: dict[str, dict[str, Any]]) -> list[str]:
         (f"  {one_line(name)}", percent(each["precision"]), percent(each["recall"]), each["count"])
         for name, each in per_class.items()
     ]
-    return ["{:<22} {:>9} {:>9} {:>7}".format(*row) for row in rows]
+    width = max(22, *(len(row[0]) for row in rows))
+    return ["{:<{width}} {:>9} {:>9} {:>7}".format(*row, width=width) for row in rows]
 
 
 def _report(summary: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from .metrics import auc, balanced_accuracy, per_class
 from .scoring import RARE, class_scores, rare_classes, rows_of_each_class, sample_size, scores_for
 
 UNEVEN = 1.25  # with class weights, classes that differ by this factor already count as uneven
+FEW = 5  # the recall of a class with fewer test examples is mostly luck
 SHORTFALL = 0.2  # a class is being missed if its recall is this far below the other classes'
 
 
@@ -24,7 +25,7 @@ class Balance:
     recall: float
     precision: float
     auc: float  # of this class against the rest
-    other_recall: float  # the mean of the other classes'
+    other_recall: float  # of all the other examples
     train_recall: float
 
     @property
@@ -39,6 +40,11 @@ class Balance:
     def is_missed(self) -> bool:
         is_one_slip = self.missed == 1 and self.count > 2
         return self.recall < self.other_recall - SHORTFALL and not is_one_slip
+
+    @property
+    def fewest(self) -> int:
+        """The test examples of the smallest class that has any."""
+        return int(self.counts[self.counts > 0].min())
 
     @property
     def is_memorised(self) -> bool:
@@ -70,9 +76,10 @@ def balance(run: Run) -> Balance | None:
     fitted = class_scores(scores_for(network, data, data.x_train[rows])).argmax(axis=1)
     scores = class_scores(scores_for(network, data, data.x_test))
     precision, recall, counts = per_class(data.y_test, scores.argmax(axis=1), classes)
+    rare = rare[counts[rare] >= FEW] if (counts[rare] >= FEW).any() else rare
     excess = counts * (1 - SHORTFALL - np.nan_to_num(recall))  # misses, less the tolerated ones
     label = int(rare[excess[rare].argmax()])
-    others = np.delete(recall, label)[np.delete(counts, label) > 0]
+    others = (scores.argmax(axis=1) == data.y_test)[data.y_test != label]
     return Balance(
         balanced_accuracy(known, fitted, classes),
         float(np.nanmean(recall)),

@@ -21,6 +21,7 @@ from .explanations import silent_nodes
 from .fitting import Run
 from .remedies import (
     ENOUGH_STEPS,
+    RARE_LAMBDA,
     Finding,
     found,
     last_lambda,
@@ -192,6 +193,9 @@ def big_steps(run: Run, config: Config, standard: Standard) -> Finding | None:
 
 
 def penalised(run: Run, config: Config, standard: Standard) -> Finding | None:
+    is_table = not (run.data.is_drawn or run.data.is_images)
+    if is_table and standard.balance and last_lambda(config) <= RARE_LAMBDA and not config.l1:
+        return None  # or the advice for a memorised class would be undone
     size = 255**2 if config.pixels == "raw" and raw_pixel_factor(config) > 1 else 1
     heavy = last_lambda(config) / size >= 0.02 or config.l1 >= 0.005
     felt = standard.scores.penalty > 0.15 * abs(standard.scores.train_loss)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..datasets.dataset import BEST_POSSIBLE
 from . import causes, rare_classes, wider_trial
-from .balance import Balance
+from .balance import FEW, Balance
 from .fitting import Run
 from .remedies import Finding, against_overfitting, found
 from .standards import NEIGHBOURS, Standard, kept_scores, neighbours_score, standard
@@ -214,6 +214,8 @@ def _balanced_bill(run: Run, held: Standard, figures: Balance) -> tuple[str, str
         return mistake.title, f"{mistake.evidence} {said}"
     if figures.count < rare_classes.ENOUGH_RARE:
         return "Too few rare examples to judge", said
+    if figures.fewest < FEW:
+        return "Too few rare examples to judge", f"{said} Another class has only {figures.fewest}."
     said += f" For comparison, {_best(run, held)}."
     if figures.is_missed and figures.recall < 2 / 3:
         return "Still misses the rare class", said

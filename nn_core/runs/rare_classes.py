@@ -25,15 +25,19 @@ def _examples(run: Run, figures: Balance, part: str) -> str:
     )
 
 
+def _some(count: int, total: int) -> str:
+    return f"{count:,} of the" if count < total else "all" if total > 2 else "the"
+
+
 def misses(run: Run, figures: Balance, part: str) -> str:
-    some = "all" if figures.missed == figures.count > 2 else f"{figures.missed:,} of the"
-    return f"misses {some} {_examples(run, figures, part)}"
+    return f"misses {_some(figures.missed, figures.count)} {_examples(run, figures, part)}"
 
 
 def recall_and_precision(run: Run, figures: Balance, part: str) -> str:
     if not figures.count:
         return f"The {part} set has no example of {class_name(run, figures)}."
-    said = f"It finds {figures.count - figures.missed:,} of the {_examples(run, figures, part)}"
+    some = _some(figures.count - figures.missed, figures.count)
+    said = f"It finds {some} {_examples(run, figures, part)}"
     if math.isnan(figures.precision):
         return f"{said}, and never predicts it."
     return f"{said}: recall is {figures.recall:.0%}, and precision is {figures.precision:.0%}."

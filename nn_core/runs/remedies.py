@@ -15,6 +15,7 @@ from ..optimizers import OPTIMIZERS
 from .fitting import Run
 from .standards import Standard, linear_score
 
+RARE_LAMBDA = 0.03  # keeps a network from memorising a table's rare class
 ENOUGH_STEPS = 3000
 
 Remedy = tuple[str, dict[str, Any]]  # advice, and the settings to change
@@ -153,11 +154,14 @@ def last_resort(config: Config) -> Remedy:
 def for_memorised_class(run: Run) -> Remedy:
     """Class weights alone change little once the few training examples of a class are all right."""
     config, fix = run.config, {"class_weights": "balanced"}
+    if config.rare_share and config.points < 2000 and not config.removed:
+        also = "class weights and " * (config.class_weights == "none")
+        return f"Use {also}2,000 points", fix | {"points": 2000}
     if run.data.is_drawn or run.data.is_images or last_lambda(config) >= 0.01:
         return ("Use class weights", fix) if config.class_weights == "none" else ("", {})
     if config.class_weights == "none":
-        return "Use class weights and a lambda of 0.03", fix | {"l2": 0.03}
-    return "Raise lambda to 0.03", {"l2": 0.03}
+        return f"Use class weights and a lambda of {RARE_LAMBDA}", fix | {"l2": RARE_LAMBDA}
+    return f"Raise lambda to {RARE_LAMBDA}", {"l2": RARE_LAMBDA}
 
 
 def against_overfitting(run: Run, standard: Standard) -> Remedy:

@@ -18,7 +18,10 @@ export class Footer {
     this.recipe = el("div", { class: "gn-recipe" });
     [this.title, this.text] = [el("b"), el("span")];
     this.verdict = el("p", { role: "status" }, this.title, this.text);
-    const fix = () => go([this.fixed, place()?.own].filter(Boolean).join("&"));
+    const fix = () => {
+      const own = changed(place()?.own ?? "", { threshold: null });
+      go([this.fixed, own].filter(Boolean).join("&"));
+    };
     this.fix = el("button", { class: "gn-primary", hidden: "", onclick: fix });
     this.next = el("a", { hidden: "", "data-page": "" }, "See its mistakes on the Draw page");
     this.lessons = el("a", { hidden: "", "data-page": "" }, "Next: try a lesson");
@@ -84,8 +87,8 @@ export class Footer {
     const isChecked = atEnd && end.check && (!end.check.isOfStart || isChallenge || end.divergedAt);
     const start = options.from ? `step ${count(options.from)}` : "the start";
     const usual = options.measured.threshold?.usual; // only while the threshold is elsewhere
-    const judge = (tone, title, text) =>
-      this.say(tone, usual && title ? `${title}, at threshold ${usual}` : title, text);
+    const qualified = (title) => `${title ? `${title}, at` : "At"} threshold ${usual}`;
+    const judge = (tone, title, text) => this.say(tone, usual ? qualified(title) : title, text);
     if (previewing) this.say("", `Showing ${scene.label}`, PREVIEWS[previewing](start));
     else if (!scene.rows[0]) this.showEmpty(allowed.paint);
     else if (options.from && options.from === options.at) {

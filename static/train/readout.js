@@ -82,7 +82,8 @@ export class Readout {
     const test = [shown((withOff || scores).test_accuracy), scope(scene.rows[1], atEnd)].join(" ");
     setText(this.verdict, scene.sealed ? "Test score hidden " : `Test ${name} ${test}`);
 
-    const lines = threshold ? [`Other figures use threshold ${threshold.usual}`] : [];
+    if (threshold) return setLabel(this.lines, `Other figures use threshold ${threshold.usual}`);
+    const lines = [];
     if (atEnd && playback.end.best?.isKept) {
       lines.push(`Kept step ${count(playback.end.best.step)}, with the lowest validation loss`);
     }

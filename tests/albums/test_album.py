@@ -30,6 +30,11 @@ def test_a_burst_stays_on_one_side_of_every_split(seed):
     assert "20 validation pictures are only 2 different bursts" in data.doubt
 
 
+def test_validation_is_refused_rather_than_judged_on_the_test_set():
+    with pytest.raises(Refusal, match="three bursts"):
+        as_dataset(album(40, 10), CONFIG.replace(validation_share=0.2))
+
+
 def test_each_class_is_split_in_proportion_and_enough_pictures_raise_no_doubt():
     data = as_dataset(replace(album(200), labels=(np.arange(200) < 50).astype(int)), CONFIG)
     assert (np.bincount(data.y_test).tolist(), data.doubt) == ([30, 10], "")

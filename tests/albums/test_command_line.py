@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import shutil
 
 import numpy as np
 import onnxruntime
@@ -36,6 +37,15 @@ def test_the_defaults_learn_from_twenty_pictures_a_class(capsys, folder, tmp_pat
     assert predicted(capsys, tmp_path / "model.npz", tmp_path) == CLASSES
 
 
+def test_export_says_when_it_is_given_other_pictures(capsys, folder, tmp_path):
+    path = str(tmp_path / "model.npz")
+    train(capsys, "--pictures", folder, "--steps", "1", "--save", path)
+    shutil.copytree(folder, fewer := tmp_path / "fewer")
+    next(path for path in fewer.rglob("*") if path.is_file()).unlink()
+    assert main(["export", path, str(tmp_path / "network.py"), "--pictures", str(fewer)]) == 0
+    assert "the run will differ" in capsys.readouterr().out
+
+
 def test_a_version_3_file_still_opens_and_predicts(capsys, tmp_path):
     assert predicted(capsys, ROOT / "tests/fixtures/pictures-v3.npz", tmp_path) == CLASSES
 
@@ -50,6 +60,7 @@ def test_a_run_in_colour_is_drawn_and_exported(capsys, folder, tmp_path, flags, 
     assert main(["export", path, script]) == 2
     assert "add --pictures" in capsys.readouterr().err
     assert main(["export", path, script, "--pictures", folder]) == 0
+    assert "not exactly" not in capsys.readouterr().out
     assert main(["export", path, str(tmp_path / "network.onnx")]) == 0
 
     monkeypatch.setattr("sys.argv", [script])

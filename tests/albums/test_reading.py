@@ -52,7 +52,20 @@ def test_damaged_and_loose_files_are_named_and_skipped(tmp_path):
     ("folders", "places"),
     [
         (["a/Train/x", "a/test/x", "a/val/x"], [("x", TRAINING), ("x", TEST), ("x", VALIDATION)]),
-        (["train/x", "train/y", "test"], [("x", TRAINING), ("y", TRAINING), None]),
+        (["train/x", "train/y", "test"], [("x", UNSPLIT), ("y", UNSPLIT), None]),
+        (["train/x", "train/y", "predict"], [("x", UNSPLIT), ("y", UNSPLIT), None]),
+        (
+            ["seg_train/seg_train/x", "seg_test/seg_test/x", "seg_pred/seg_pred"],
+            [("x", TRAINING), ("x", TEST), None],
+        ),
+        (["Training Data/train", "Testing Data/train"], [("train", TRAINING), ("train", TEST)]),
+        (["train/train", "test/train"], [("train", TRAINING), ("train", TEST)]),
+        (["r/x", "r-test-set/x", "r-test-set/y"], [("x", TRAINING), ("x", TEST), ("y", TEST)]),
+        (["x/train", "x/test", "y/train"], [("x", TRAINING), ("x", TEST), ("y", TRAINING)]),
+        (
+            ["test tube", "valley/a", "valley/b"],
+            [("test tube", UNSPLIT), *[("valley", UNSPLIT)] * 2],
+        ),
         (["train/x", "val/x"], [("x", TRAINING), ("x", TEST)]),
         (["train/x", "train/y"], [("x", UNSPLIT), ("y", UNSPLIT)]),
         (["car", "train", "train/steam"], [("car", UNSPLIT), *[("train", UNSPLIT)] * 2]),
@@ -61,6 +74,15 @@ def test_damaged_and_loose_files_are_named_and_skipped(tmp_path):
 )
 def test_a_folders_path_gives_its_class_and_part(folders, places):
     assert [sort_folders(folders).get(folder) for folder in folders] == places
+
+
+def test_a_class_of_several_folders_is_pointed_out_and_any_name_is_text(tmp_path):
+    for name in ("data/x/1.png", "data/y/1.png", "caf\udce9/1.png"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        Image.new("L", (9, 9)).save(tmp_path / name)
+    album, notes = read_album(tmp_path)
+    assert album.classes == ("caf?", "data")
+    assert notes == ["The class data is made of 2 folders: data/x, data/y."]
 
 
 def test_any_format_size_and_turn_gives_nearly_the_same_picture():

@@ -53,6 +53,15 @@ def test_following_the_advice_raises_the_balanced_accuracy(table):
     assert balanced_result(mended(run, finding)) > balanced_result(run) + 0.03
 
 
+def test_a_few_stray_labels_do_not_hide_a_missed_class():
+    data = trained(TABLE.replace(data_seed=1, steps=1), "fraud").data
+    y_train, y_test = data.y_train.copy(), data.y_test.copy()
+    y_train[np.flatnonzero(y_train)[:5]], y_test[np.flatnonzero(y_test)[0]] = 2, 2
+    run = fit(TABLE, replace(data, y_train=y_train, y_test=y_test, classes=(*data.classes, "?")))
+    finding = diagnose(run)
+    assert finding.fix["class_weights"] == "balanced" and "“rare”" in finding.evidence
+
+
 def test_a_memorised_class_is_given_a_penalty_too():
     runs = [trained(preset("table", data_seed=seed, seed=seed), "small") for seed in (1, 2, 3)]
     assert all(diagnose(run).fix == {"class_weights": "balanced", "l2": 0.03} for run in runs)

@@ -152,7 +152,10 @@ class Place:
         kept = {name: self.marks.get(name) for name in ("layers", "shelved")}
         marks = (kept if config.dataset == self.config.dataset else {}) | marks
         marks = {name: value for name, value in marks.items() if value}
-        return replace(self, recipe=self.recipe.with_config(ceilings.check(config)), marks=marks)
+        recipe = self.recipe.with_config(ceilings.check(config))
+        # A threshold suits only the network for which it was chosen.
+        own = {name: values for name, values in self.own.items() if name != "threshold"}
+        return replace(self, recipe=recipe, marks=marks, own=own)
 
     def noting(self, *notes: str) -> Place:
         return replace(self, notes=(*self.notes, *notes))

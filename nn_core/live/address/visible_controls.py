@@ -100,6 +100,7 @@ def has_control(config: Config, name: str) -> bool:
     has_one_loss = name == "loss" and len(losses_for(config)) == 1
     read = OPTIMIZERS[config.optimizer].settings
     needs = {own: own in read for optimizer in OPTIMIZERS.values() for own in optimizer.settings}
-    needs["keep"] = needs["stratify"] = config.validation_share > 0
+    needs["keep"] = config.validation_share > 0
+    needs["stratify"] = needs["keep"] and not config.rare_share  # which always stratifies
     needs["class_weights"] = config.source.classes != ()
     return SETTINGS[name].applies_to(config.dataset) and needs.get(name, not has_one_loss)

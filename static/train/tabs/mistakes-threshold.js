@@ -86,7 +86,7 @@ export class Threshold {
     const [min, max, step] = scale.range;
     Object.assign(this.slider, { min, max, step, value, ariaValueText: `${scale.name} ${text}` });
     setText(this.text, text);
-    const rule = `The positive class, ${names[positive]}, is predicted above this ${scale.name}.`;
+    const rule = `“${names[positive]}” is predicted above this ${scale.name}. It is the positive class.`;
     setText(this.rule, rule);
     const cut = (positive ? 1 : -1) * scale.toScore(value);
     return { cut, text, usual, positive };

@@ -167,7 +167,10 @@ export default class Mistakes extends Part {
     if (record.images) this.drawImages(scene, record, predicted, wrong);
     if (threshold) this.threshold.draw(figures);
     const curves = threshold ? " Dot: this threshold. Dashes: guessing." : "";
-    setSentence(this.caption, MEANINGS + curves);
+    const { scrollHeight, clientHeight, scrollWidth, clientWidth } = this.main.element.parentNode;
+    const isCut = scrollHeight > clientHeight + 2 || scrollWidth > clientWidth + 2;
+    const more = isCut ? "Scroll the matrix to see the rest. " : "";
+    setSentence(this.caption, more + MEANINGS + curves);
 
     this.player.view.setThreshold?.(threshold);
     this.measured = { threshold: threshold?.cut ? threshold : null };

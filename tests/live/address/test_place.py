@@ -178,3 +178,19 @@ def test_resetting_a_lesson_that_waits_at_step_0_makes_it_wait_again():
 
     assert reset("neuron").marks["at"] == 0
     assert "at" not in reset("line").marks
+
+
+def test_a_new_validation_set_is_stratified_but_a_released_links_is_not():
+    assert read_place("set_validation_share=0.2").config.stratify
+    assert not read_place("validation_share=0.2").config.stratify
+    assert not read_place("validation_share=0.2&set_validation_share=0.3").config.stratify
+    assert (
+        "stratify"
+        not in read_place("validation_share=0.2&stratify=true&set_validation_share=0").link
+    )
+
+
+@pytest.mark.parametrize("edit", ["class_weights=balanced", "dataset=xor", "loss=hinge"])
+def test_a_threshold_does_not_outlive_its_run(edit):
+    assert read_place("tab=mistakes&threshold=0.1").get("threshold") == "0.1"
+    assert read_place(f"tab=mistakes&threshold=0.1&set_{edit}").own == {"tab": ["mistakes"]}
