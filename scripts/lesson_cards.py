@@ -250,7 +250,7 @@ def convolutions(config: Config) -> Card:
 
 def rare_class(config: Config) -> Card:
     few = config.replace(rare_share=0.05)  # so that the points drawn include some of the rare class
-    return "A boundary that gives the rare class no room, and one that gives it a region.", [
+    return "A boundary that gives the rare class little room, and one that gives it more.", [
         boundary("Rare class missed", few),
         boundary("With class weights", few.replace(class_weights="balanced")),
     ]

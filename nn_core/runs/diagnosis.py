@@ -121,7 +121,7 @@ def _overfitting(run: Run, held: Standard) -> Finding | None:
     evidence = f"{_gap(run, held)}, which is new to the network."
     if held.balance and held.balance.missed:
         evidence = f"{_gap(run, held)}. It {rare_classes.misses(run, held.balance, held.part)}."
-    elif rose:
+    elif rose and lowest.step:
         evidence += f" The {held.part} loss was lowest at step {lowest.step:,}."
     return Finding("overfitting", "Overfitting", evidence, *against_overfitting(run, held))
 
@@ -232,7 +232,7 @@ def clean_bill(run: Run) -> tuple[str, str]:
     rows = f"{held.rows:,} {held.part} example{'s' * (held.rows > 1)}"
     said = _opening(run, f"{_measure(run, held)} is {_shown(run, held.score)} on {rows}")
     if run.data.doubt:
-        return "Not tested" if held.part == "training" else DOUBTED, f"{said}. {run.data.doubt}"
+        return DOUBTED if len(run.data.y_test) else "Not tested", f"{said}. {run.data.doubt}"
     if held.part == "training":
         count = len(run.data.y_test)
         part = run.data.judged_on

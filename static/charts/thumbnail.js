@@ -14,7 +14,7 @@ export function meaningOf(shown, raw) {
   const start = starts.some((left) => left < 1) ? "what is left of the " : "";
   const which = raw ? " (raw weights)" : ` (current minus ${start}initial weights)`;
   const colours = "Blue raises a score and orange lowers it, each run on its own scale.";
-  const meanings = shown.map(({ scene: { kind, classes, channels } }) => {
+  const meanings = shown.flatMap(({ scene: { kind, classes, channels } }) => {
     if (kind === "plane")
       return "The colours are each network's predictions, under the training points.";
     if (kind === "curve")
@@ -23,7 +23,7 @@ export function meaningOf(shown, raw) {
     if (kind === "columns")
       return `The tables show the features that count most${columns}. ${colours}`;
     const key = channels > 1 ? IN_COLOUR : colours;
-    return `The images show what each class’s score looks for${starts.length ? which : ""}. ${key}`;
+    return [`The images show what each class’s score looks for${starts.length ? which : ""}.`, key];
   });
   return [...new Set(meanings)].join(" ");
 }

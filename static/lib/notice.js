@@ -51,7 +51,8 @@ export function onNotices(listener) {
   return () => listeners.delete(listener);
 }
 
-function dropOutdated() {
+/** Take away the notices whose subject has changed. */
+export function dropOutdated() {
   if (!isSettled()) return;
   for (const each of notices) each.subject ??= each.subjectOf();
   show(notices.filter((each) => each.subject === each.subjectOf()));

@@ -48,7 +48,7 @@ export default class Handout extends View {
     if (address === this.address) return;
     this.address = address;
     const src = sharedAddress(page, [link, "embed=true"].filter(Boolean).join("&"));
-    const frame = { src, title: "Glassnet", width: "100%", height: 760 };
+    const frame = { src, title: "Glassnet", width: "100%", height: 760, allow: "camera" };
     this.link.set(address);
     this.snippet.set(el("iframe", frame).outerHTML);
     this.code.style.visibility = "hidden"; // never the code of another link

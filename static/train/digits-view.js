@@ -175,7 +175,8 @@ export class DigitsView {
       }
       context.font = this.samples.font(this.hasNames ? 0.85 : 1, 700);
       context.fillStyle = theme.text;
-      const guess = `${classes[frame.guesses[index]]} ${isRight ? "✓" : "✗"}`;
+      const name = fitText(context, classes[frame.guesses[index]], 1.15 * (size + gap - em));
+      const guess = `${name} ${isRight ? "✓" : "✗"}`;
       context.fillText(guess, x + size / 2, y + size + 0.7 * em, size + gap - 2);
       context.font = this.samples.font(0.85);
       context.fillStyle = theme.muted;

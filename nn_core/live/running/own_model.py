@@ -78,6 +78,8 @@ async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[
             host.uploads.drop(token, digest, "model")
     marks: dict[str, object] = {"model": digest} if is_used else {}
     outcome = "The Draw page uses its saved weights." if is_used else "It does not read digits."
+    if model.is_standardised:
+        choice, outcome = here.recipe.table, "To use its saved weights, run glassnet predict."
     try:
         recipe = Recipe(model.config, choice).with_config(ceilings.check(model.config))
     except SettingError as error:
@@ -90,6 +92,8 @@ async def open_model(host: Host, token: str, digest: str, here: Place) -> tuple[
     needs = ""
     if model.own_data:
         needs = ", but not the data that it was trained on"
+    elif recipe.table.pictures:
+        needs = ", and trains on the pictures that you had open"
     elif recipe.config.source.is_own:
         needs = f", and needs its {recipe.config.dataset}"
     outcome = f"Opened. The Train page has its settings{needs}. {outcome}"

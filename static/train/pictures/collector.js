@@ -20,6 +20,10 @@ const MISSING =
 const UNSAVED =
   "This browser’s storage is blocked or full, so these pictures will be lost when you leave. " +
   "Download them to keep them.";
+const DIFFERS = {
+  open: "The run is still on other pictures than these. ",
+  folded: "You also have pictures that this run was not trained on: press Edit.",
+};
 
 export default class Collector extends View {
   /** The bytes of the address's pictures, if this browser has them. */
@@ -38,15 +42,13 @@ export default class Collector extends View {
     this.download = button("Download", () => this.save(), { title: "Save the pictures as a zip" });
     this.toggle = button("Edit", () => this.setOpen(!this.isEditing));
     this.train = button("Train", () => this.begin(), { class: "gn-primary" });
-    const restore = button("Edit the run’s pictures instead", () => this.restore(), {
+    // On a phone, the first is out of sight by the time that the last class is filled.
+    const again = button("Train", () => this.begin(), { class: "gn-primary gn-train-again" });
+    this.editor.element.append(again);
+    this.back = button("Edit the run’s pictures instead", () => this.restore(), {
       class: "gn-quiet",
     });
-    this.differs = el(
-      "p",
-      { class: "gn-hint", hidden: "" },
-      "The run is still on other pictures than these. ",
-      restore,
-    );
+    this.differs = el("p", { class: "gn-hint", hidden: "" }, el("span"), this.back);
     const tools = el(
       "div",
       { class: "gn-row" },
@@ -160,6 +162,7 @@ export default class Collector extends View {
     const counted = ([name, size]) => el("span", {}, el("b", {}, name), `: ${count(size)}`);
     this.summary.replaceChildren(...(isEditing ? [STEPS] : counts.map(counted)));
     showText(this.note, note);
+    this.summary.title = note ?? "";
     const isUnsaved = draft.isUnsaved || hasUnsavedAlbum();
     showText(
       this.warning,
@@ -168,6 +171,9 @@ export default class Collector extends View {
     this.toggle.hidden = !album;
     setText(this.toggle, isEditing ? "Close" : "Edit");
     this.download.disabled = isEditing && !total(draft.classes);
-    this.differs.hidden = !(isEditing && album) || areIn(draft.classes, album);
+    const hasOthers = isEditing || total(draft.classes);
+    this.differs.hidden = !(hasOthers && album) || areIn(draft.classes, album);
+    this.back.hidden = !isEditing;
+    setText(this.differs.firstChild, DIFFERS[isEditing ? "open" : "folded"]);
   }
 }

@@ -10,18 +10,24 @@ class Draft extends EventTarget {
   classes = BLANK;
   /** Whether storage is blocked or full, so that changes last only as long as this page. */
   isUnsaved = false;
+  /** How many changes it has had, in this tab or another. */
+  edition = 0;
   #changes = []; // not yet stored
   #tabs = new BroadcastChannel("glassnet-pictures");
 
   constructor() {
     super();
-    this.#tabs.onmessage = () => this.#synchronise();
+    this.#tabs.onmessage = () => {
+      this.edition++;
+      this.#synchronise();
+    };
     this.#synchronise();
   }
 
   /** A `change` maps classes to classes. It is applied to what is stored, so no tab's work is lost. */
   change(change) {
     this.#changes.push(change);
+    this.edition++;
     this.classes = change(this.classes);
     this.dispatchEvent(new Event("change"));
     this.#synchronise();

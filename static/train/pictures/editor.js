@@ -4,7 +4,7 @@ import { edit, parameters } from "../../lib/address.js";
 import { forgetAlbums, hasAlbums } from "../../lib/albums.js";
 import { el } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
-import { announce } from "../../lib/notice.js";
+import { announce, dropOutdated } from "../../lib/notice.js";
 import { Part } from "../../lib/view.js";
 import {
   isUnused,
@@ -24,8 +24,11 @@ import { Source } from "./source.js";
 
 const [FRAME_MS, MOST_FRAMES] = [100, 100]; // of a burst
 const HINT = "Each is shown as the network sees it. Click one to remove it.";
-// An Undo lasts until the pictures are trained on, or the page is left.
-const thisPage = () => location.pathname + parameters().get("pictures");
+const FORGETTING =
+  "Delete from this browser the pictures of all earlier runs, even pinned ones? This cannot be undone.";
+// An Undo lasts until the pictures are changed again or trained on, or the page is left.
+const thisPage = () => [location.pathname, parameters().get("pictures"), draft.edition].join();
+draft.addEventListener("change", dropOutdated);
 
 /** Take away some classes or pictures, and put any `others` in their place, with an Undo. */
 export function remove(things, words, others = []) {
@@ -69,6 +72,7 @@ export class Editor extends Part {
     const tool = (label, onclick) => el("button", { class: "gn-quiet", onclick }, label);
     this.empty = tool("Remove all", () => remove(draft.classes, "all the pictures"));
     this.forget = tool("Delete the pictures of earlier runs", async () => {
+      if (!confirm(FORGETTING)) return;
       await forgetAlbums();
       edit({ set_pictures: "" }, { replace: true });
       this.forget.hidden = true;

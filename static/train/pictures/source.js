@@ -12,7 +12,8 @@ const MARGIN = 20; // of white around a drawing, so that its border is always pl
 const PRIVATE = "Only 28×28 copies of the camera’s frames are used.";
 const FAULTS = {
   NotAllowedError:
-    "The browser was not allowed to use the camera. You can allow it beside the address bar.",
+    "The browser was not allowed to use the camera. " +
+    (window === top ? "You can allow it beside the address bar." : "Try Glassnet in its own tab."),
   NotFoundError: "No camera was found.",
   NotReadableError: "The camera could not be started. Another program may be using it.",
 };
@@ -88,7 +89,7 @@ export class Source extends Part {
   async startCamera() {
     if (this.#opening || whyNoCamera()) return;
     const opening = navigator.mediaDevices.getUserMedia({ video: true });
-    this.#opening = opening;
+    [this.#opening, lastKind] = [opening, "camera"];
     try {
       const stream = await opening;
       if (this.#opening !== opening) return;

@@ -115,15 +115,18 @@ export default class Try extends Part {
       picture,
     });
     if (!answer) return;
-    const kept = answer.header.share !== undefined && reading?.run === run ? reading : {};
-    this.reading = { ...kept, ...answer.header, ...answer.arrays, run };
+    const isPartial = answer.header.share !== undefined;
+    const kept = isPartial ? reading?.run === run && reading : { picture };
+    const isOld = isPartial && kept?.picture !== picture; // what is shown is another picture's
+    this.reading = { ...kept, ...answer.header, ...answer.arrays, run, isOld };
     this.player.invalidate();
   }
 
   show({ scene, run }, _, isNews) {
     if (!isNews) return;
     const reading = this.reading?.run === run || !this.reading?.run ? (this.reading ?? {}) : {};
-    const { probabilities, winner, rival, step, problem, share } = reading;
+    const { probabilities, winner, rival, step, problem, share, isOld } = reading;
+    this.result.classList.toggle("gn-old", Boolean(isOld));
     this.result.dataset.answer = probabilities ? scene.classes[winner] : "";
     this.answer.ariaLive = this.source.isLive ? "off" : "polite"; // too quick for a screen reader
     const bar = (name, at) =>
@@ -143,7 +146,7 @@ export default class Try extends Part {
       : PROMPTS[this.source.kind];
     setText(
       this.answer,
-      probabilities ? `It predicts “${scene.classes[winner]}”.` : (problem ?? waiting),
+      probabilities && !isOld ? `It predicts “${scene.classes[winner]}”.` : (problem ?? waiting),
     );
     setText(
       this.caption,

@@ -13,7 +13,7 @@ from nn_core.albums.reading import read_album
 from tests.browser.pages import link, passes_axe, press
 from tests.paths import ROOT
 
-QUICK = "dataset=pictures&conv=&hidden=0&steps=20"
+QUICK = "dataset=pictures&conv=0&hidden=0&steps=20"
 CAMERA = """() => {
   const canvas = Object.assign(document.createElement("canvas"), { width: 80, height: 60 });
   const context = canvas.getContext("2d");
@@ -125,7 +125,7 @@ def test_from_an_empty_page_to_a_new_picture_read(visit_still, missing):
     press(page, "Add the drawing: Class 2")
     passes_axe(page, missing)
     press(page, "Train", exact=True)
-    expect(page.locator(".gn-collector")).to_contain_text("There is no test set, because")
+    expect(page.locator(".gn-collector")).to_contain_text("There is no test set. A class needs")
     wait_for_step(page, 20)
     first, saved = link(page)["pictures"], download(page).read_bytes()
     press(page, "Try it")
@@ -140,6 +140,11 @@ def test_from_an_empty_page_to_a_new_picture_read(visit_still, missing):
     expect(other.get_by_text("Added")).to_be_visible()
     press(other, "Remove Class 2")
     press(other, "Undo")
+    press(other, "Add a class")
+    press(other, "Remove Class 3")
+    press(other, "Add a class")  # an Undo ends with the next change, which it could spoil
+    expect(other.get_by_role("button", name="Undo")).to_be_hidden()
+    press(other, "Remove Class 3")
     press(other, "Train", exact=True)
     wait_for_step(other, 20)
     assert link(other)["pictures"] == first
@@ -159,3 +164,12 @@ def test_pictures_kept_in_the_first_format_are_given_to_python_and_shared_by_tab
         press(second, "Add a class")
         expect(page.get_by_label("Name of the class")).to_have_count(3)
     expect(page.get_by_text("still on other pictures")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("pictures that this run was not trained on")).to_be_visible()
+
+    press(page, "Edit")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    press(page, "Remove all")
+    press(page, "Delete the pictures of earlier runs")
+    press(page, "Undo")
+    expect(page.get_by_title("Remove this picture")).to_have_count(2)

@@ -61,6 +61,7 @@ def test_a_side_effect_is_told_and_can_be_undone(ask, link, edit, said):
         "hidden=3&noise=0.3&set_preset=mnist-conv",
         "hidden=3&set_defaults=1",
         "added=0:0:1&removed=1&set_added=&set_removed=",
+        "set_validation_share=0.2",
         "validation_share=0.2&set_validation_share=0",
         "lesson=downhill&my_batch_size=1&set_defaults=1",
     ],
