@@ -92,9 +92,6 @@ class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
         seed = settings.pop("random_state")
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
-        if (class_weight := settings.pop("class_weight", None)) not in (None, "balanced"):
-            raise Refusal(f'class_weight must be None or "balanced", not {quoted(class_weight)}')
-        settings["class_weights"] = class_weight or "none"
         config = Config(dataset="table", seed=seed, **settings)
         data = Dataset(x, y, x[:0], y[:0], classes)
         config = ready(using(config, **functions) if functions else config, lambda _: data)
@@ -118,7 +115,7 @@ class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
 class NetworkClassifier(ClassifierMixin, _NetworkEstimator):  # type: ignore[misc]
     """A network with a score for each class. `fit` sets `classes_`, `config_` and `network_`."""
 
-    class_weight: str | None = field(default=None, kw_only=True)  # or "balanced"
+    class_weights: str = field(default="none", kw_only=True)  # or "balanced"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         inputs, labels = validate_data(self, X, y, dtype=np.float32, order="C")

@@ -70,7 +70,7 @@ def open_menu(page, title):
     ],
 )
 def test_the_menus_are_alike(visit_still, ask, address):
-    page = visit_still(f"/?{address}", height=1500)
+    page = visit_still(f"/?{address}", height=1800)  # scrolling a menu would close its list
     wait_for_step(page, 0)
     for title, fields in ask(view="train-page", link=address)[0]["menus"].items():
         assert_alike(page, open_menu(page, title), fields)

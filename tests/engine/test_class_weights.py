@@ -96,9 +96,9 @@ def test_the_classifier_takes_class_weight():
         model = NetworkClassifier(steps=300, **settings).fit(data.x_train, data.y_train)
         return recall_score(data.y_test, model.predict(data.x_test))
 
-    assert recall(class_weight="balanced") > recall() + 0.3
-    with pytest.raises(Refusal, match='class_weight must be None or "balanced"'):
-        recall(class_weight={0: 1, 1: 5})
+    assert recall(class_weights="balanced") > recall() + 0.3
+    with pytest.raises(Refusal, match="class_weights"):
+        recall(class_weights={0: 1, 1: 5})
 
 
 def test_live_figures_of_a_large_table_keep_a_rare_class():

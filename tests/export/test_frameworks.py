@@ -157,7 +157,8 @@ def test_pytorch_ends_at_the_engines_weights(tmp_path):
         (tmp_path / f"{name}.py").write_text(source, "utf-8")
     if not find_spec("torch"):
         pytest.skip("needs PyTorch")
-    lay_out(model_of("mnist"), tmp_path)
+    for name in ("mnist", "shapes"):
+        lay_out(model_of(name), tmp_path)
     words = [sys.executable, "-c", RUN_SCRIPTS, json.dumps([sys.path, list(RUNS)])]
     result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

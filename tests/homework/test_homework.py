@@ -78,7 +78,7 @@ def test_a_lesson_added_since_the_release_can_be_set_and_solved(ask, host, name)
 
 def test_a_lesson_that_cannot_be_set_says_why(ask):
     lessons = ask(view="homework-choices")[0]["lessons"]
-    assert [one["name"] for one in lessons if one["leftOff"]] == ["convolutions"]
+    assert [one["name"] for one in lessons if one["leftOff"]] == ["convolutions", "background"]
     assert "filters" in ask(view="homework", link="homework=a&tasks=convolutions")[0]["problem"]
     assert "no such lesson" in ask(view="homework", link="homework=a&tasks=x")[0]["problem"]
 

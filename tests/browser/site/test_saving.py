@@ -106,7 +106,7 @@ def prints_worksheets(page, url):
 
 def trains_on_kept_pictures(page):
     go(page, keep_pictures(page))
-    expect(page.get_by_text("Split 2 pictures")).to_be_visible()
+    expect(page.locator(".gn-collector")).to_contain_text("Split 2 pictures")
     assert save(page, "Model").startswith(b"PK")
 
 
