@@ -228,9 +228,8 @@ _FACTS: dict[str, tuple[Callable[[Any], bool], Callable[[Any], Any]]] = {
     "pictures_digest": (lambda digest: isinstance(digest, str), str),
     "step": (lambda step: step is None or (type(step) is int and step >= 0), int),
 }
-_OPTIONAL_FACTS = {"image_shape": (), "own_data": False, "step": None}
 _PICTURE_FACTS = {"is_standardised": False, "pictures_digest": ""}  # in version 3 alone
-_OPTIONAL_FACTS |= _PICTURE_FACTS
+_OPTIONAL_FACTS = {"image_shape": (), "own_data": False, "step": None, **_PICTURE_FACTS}
 
 
 def _checked_facts(entries: dict[str, Any], refusal: str) -> dict[str, Any]:

@@ -18,12 +18,12 @@ from ..datasets.distortion import SIDE
 from ..datasets.small_pictures import picture_dataset
 from ..datasets.splitting import TEST, TRAINING, VALIDATION
 from ..refusal import Refusal
+from ..runs.standards import FEWEST
 from ..tables.wording import counted
 from .limits import LONGEST_NAME, MOST_CLASSES, MOST_PICTURES
 
 UNSPLIT = 3  # a picture's part, when its folder does not choose one
 ENOUGH_PICTURES = 30  # to test on
-_SOME = 10  # with fewer to test on, that is the first thing to say
 ALIKE = 0.98  # two pictures whose pixels correlate this well are near copies
 
 
@@ -115,7 +115,7 @@ def _doubt(album: Album, parts: Array, data: Dataset) -> str:
         lack = f"The {part} set has no picture of {listed(untested)}"
         needs = "A class needs more than one burst or picture, as those are never divided."
         return f"{lack if count else 'There is no test set'}. {needs}"
-    if count >= _SOME and (copies := _near_copies(data)) >= count / 4:
+    if count >= FEWEST and (copies := _near_copies(data)) >= count / 4:
         return (
             f"{copies:,} of the {counted(count, f'{part} picture')} are near copies of training "
             "pictures, so new pictures may score less. Add some that are more varied."

@@ -5,6 +5,7 @@ The browser is sent these patterns, so they must mean the same in JavaScript. Bo
 
 import re
 from collections.abc import Collection
+from itertools import groupby
 
 from ..datasets.splitting import TEST, TRAINING, VALIDATION
 from .album import UNSPLIT
@@ -30,7 +31,8 @@ def _inside(routes: dict[str, Route]) -> dict[str, Route]:
 def _route(folder: str) -> Route:
     """Unpacking often doubles a folder, as in train/train/cats. It then counts once."""
     names = list(filter(None, folder.split("/")))
-    return tuple(name for at, name in enumerate(names) if name not in names[at + 1 : -1][:1])
+    outer = [name for name, _ in groupby(names[:-1])]  # the last may be a class called train
+    return (*outer, *names[-1:])
 
 
 def _part(name: str) -> int:

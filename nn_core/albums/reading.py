@@ -9,7 +9,6 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -160,10 +159,10 @@ def _read(entry: _Entry) -> Array:
 
 def _merged(places: dict[str, tuple[str, int]]) -> Iterator[str]:
     """A note for each class that is made of several folders, which may be meant as classes."""
-    for place, count in sorted(Counter(places.values()).items()):
-        if count > 1:
-            folders = sorted(folder for folder in places if places[folder] == place)
-            yield f"The class {place[0]} is made of {count:,} folders: {listed(folders)}."
+    for name, part in sorted(set(places.values())):
+        folders = sorted(folder for folder, place in places.items() if place == (name, part))
+        if len(folders) > 1:
+            yield f"The class {name} is made of {len(folders):,} folders: {listed(folders)}."
 
 
 def read_album(path: Path) -> tuple[Album, list[str]]:

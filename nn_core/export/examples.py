@@ -190,8 +190,10 @@ def _write_pattern(code: Code, config: Config, kind: str) -> None:
     else:
         code.add(_PATTERNS[config.dataset])
     if config.dataset == "moons":
-        centre, spread = (f"points[:TRAINING].{each}(axis=0)" for each in ("mean", "std"))
-        code.add(f"points = (points - {centre}) / ({spread} + 1e-12)")
+        code.add(
+            "points = (points - points[:TRAINING].mean(axis=0)) / "
+            "(points[:TRAINING].std(axis=0) + 1e-12)"
+        )
     if config.removed:
         code.listing("kept = ~np.isin(np.arange(POINTS), ", config.removed, ")")
         code.add("points, y, training = points[kept], y[kept], training[kept]")

@@ -75,11 +75,12 @@ def balance(run: Run) -> Balance | None:
     known = data.y_train[rows]
     fitted = class_scores(scores_for(network, data, data.x_train[rows])).argmax(axis=1)
     scores = class_scores(scores_for(network, data, data.x_test))
-    precision, recall, counts = per_class(data.y_test, scores.argmax(axis=1), classes)
+    predicted = scores.argmax(axis=1)
+    precision, recall, counts = per_class(data.y_test, predicted, classes)
     rare = rare[counts[rare] >= FEW] if (counts[rare] >= FEW).any() else rare
     excess = counts * (1 - SHORTFALL - np.nan_to_num(recall))  # misses, less the tolerated ones
     label = int(rare[excess[rare].argmax()])
-    others = (scores.argmax(axis=1) == data.y_test)[data.y_test != label]
+    others = (predicted == data.y_test)[data.y_test != label]
     return Balance(
         balanced_accuracy(known, fitted, classes),
         float(np.nanmean(recall)),

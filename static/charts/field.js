@@ -141,19 +141,13 @@ export function paintPoints(context, box, points, scene, limit, radius) {
   const { x, y } = placing(scene.plane.bounds, box);
   const isClass = scene.classes.length > 0;
   const counts = scene.classes.map((_, at) => points.filter(({ answer }) => answer === at).length);
-  const isRare = ({ answer }) => isClass && 3 * counts[answer] < Math.max(...counts);
-  const inFront = (a, b) => isRare(a) - isRare(b) || a.training - b.training;
-  for (const point of [...points].sort(inFront)) {
-    const { x1, x2, answer, training } = point;
+  const isRare = counts.map((count) => 3 * count < Math.max(...counts));
+  const depth = ({ answer, training }) => (isRare[answer] ? 2 : 0) + training;
+  for (const { x1, x2, answer, training } of [...points].sort((a, b) => depth(a) - depth(b))) {
     const colour = isClass ? classColour(answer) : signedColour(answer / limit);
     const shape = isClass ? answer % SHAPES.length : 1;
-    outline(
-      context,
-      shape,
-      x(x1),
-      y(x2),
-      radius * (training ? 1 : 0.8) * (isRare(point) ? 1.4 : 1),
-    );
+    const size = radius * (training ? 1 : 0.8) * (isRare[answer] ? 1.4 : 1);
+    outline(context, shape, x(x1), y(x2), size);
     context.fillStyle = training ? colour : theme.background;
     context.strokeStyle = training ? (isClass ? theme.background : theme.muted) : colour;
     context.lineWidth = radius * (training ? 0.2 : 0.42);

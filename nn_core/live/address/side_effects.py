@@ -51,7 +51,7 @@ def _asked(before: Place, edits: Collection[str]) -> set[str]:
     if "dataset" in edits:  # it comes with its own defaults, and a painting is kept for later
         asked |= set(SETTINGS) - set(config.differences(before.defaults))
         asked |= {"added", "classes"} if config.dataset == "painted" else set()
-    if {"validation_share", "dataset", "preset"} & set(edits):
+    if {"validation_share", "dataset"} & set(edits):
         asked.add("stratify")
     if "preset" in edits:
         asked |= set(SETTINGS) - {*_WORK, "changes", "validation_share"}

@@ -29,6 +29,7 @@ export default class Collector extends View {
   /** The bytes of the address's pictures, if this browser has them. */
   album = undefined;
   #giving = new Channel();
+  #compared = {};
 
   /** @param {{rules: object}} options see PICTURE_RULES in nn_core/live/address/forms/train.py */
   constructor(root, { rules }) {
@@ -152,6 +153,15 @@ export default class Collector extends View {
     );
   }
 
+  /** Comparing takes every pixel, so it is not done again at each move of a slider. */
+  #isDraftTrained() {
+    const [{ classes }, { album }] = [draft, this];
+    if (this.#compared.classes !== classes || this.#compared.album !== album) {
+      this.#compared = { classes, album, isSame: areIn(classes, album) };
+    }
+    return this.#compared.isSame;
+  }
+
   show() {
     const { isEditing, album, digest } = this;
     if (isEditing === undefined) return;
@@ -172,7 +182,7 @@ export default class Collector extends View {
     setText(this.toggle, isEditing ? "Close" : "Edit");
     this.download.disabled = isEditing && !total(draft.classes);
     const hasOthers = isEditing || total(draft.classes);
-    this.differs.hidden = !(hasOthers && album) || areIn(draft.classes, album);
+    this.differs.hidden = !(hasOthers && album) || this.#isDraftTrained();
     this.back.hidden = !isEditing;
     setText(this.differs.firstChild, DIFFERS[isEditing ? "open" : "folded"]);
   }

@@ -107,6 +107,7 @@ def prints_worksheets(page, url):
 def trains_on_kept_pictures(page):
     go(page, keep_pictures(page))
     expect(page.locator(".gn-collector")).to_contain_text("Split 2 pictures")
+    expect(page.locator(".gn-collector").get_by_text("There is no test set")).to_be_visible()
     assert save(page, "Model").startswith(b"PK")
 
 
