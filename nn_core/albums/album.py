@@ -113,7 +113,7 @@ def _doubt(album: Album, parts: Array, data: Dataset) -> str:
     count, distinct = int(is_judged.sum()), len(np.unique(_groups(album)[is_judged]))
     if untested := [name for at, name in enumerate(album.classes) if at not in data.y_test]:
         lack = f"The {part} set has no picture of {listed(untested)}"
-        needs = "A class needs more than one burst or picture, as those are never divided."
+        needs = "A class needs at least two bursts or pictures: one to train on, and one to test."
         return f"{lack if count else 'There is no test set'}. {needs}"
     if count >= FEWEST and (copies := _near_copies(data)) >= count / 4:
         return (

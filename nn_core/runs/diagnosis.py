@@ -215,7 +215,8 @@ def _balanced_bill(run: Run, held: Standard, figures: Balance) -> tuple[str, str
     if figures.count < rare_classes.ENOUGH_RARE:
         return "Too few rare examples to judge", said
     if figures.fewest < FEW:
-        return "Too few rare examples to judge", f"{said} Another class has only {figures.fewest}."
+        other = f"Another class has only {figures.fewest} in the {held.part} set."
+        return "Too few rare examples to judge", f"{said} {other}"
     said += f" For comparison, {_best(run, held)}."
     if figures.is_missed and figures.recall < 2 / 3:
         return "Still misses the rare class", said

@@ -108,5 +108,5 @@ def noisy_updates(run: Run, standard: Standard) -> Finding | None:
     per_batch = config.batch_size * (run.data.y_train == figures.label).mean()
     if per_batch >= 1 or jumpiness(run) < 0.025:
         return None
-    why = "Each rare example has a large weight, so it jolts the network."
+    why = "Each rare example has a large class weight, which makes the updates noisy."
     return found("oscillating", why, "Use learning rate decay", "Oscillating loss", decay="linear")
