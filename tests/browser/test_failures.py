@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import PLAYER, serve, wait_for_step
+from benchmarks.harness import PLAYER, serve, skip_to_end, wait_for_step
 from nn_core.live.protocol.wire import pack
 from tests.browser.pages import press
 
@@ -86,7 +86,7 @@ def test_the_banner_goes_when_the_visitor_cancels_what_failed(visit, sabotaged):
     url, fault, _ = sabotaged
     fault.unlink(missing_ok=True)
     page = visit("/?steps=1", url=url)
-    wait_for_step(page, 1)
+    skip_to_end(page)  # or the run's diagnosis could fail too, and keep the banner
     fault.touch()
     press(page, "Save")
     press(page, "Model (.npz)")
