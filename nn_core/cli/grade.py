@@ -13,8 +13,8 @@ from ..homework.gradebook import Gradebook, as_csv
 from ..lessons.content import Lesson
 from ..lessons.reading import all_lessons
 from ..live import Host
-from ..live.views.homework.marking import mark_all
 from ..live.views.homework.replaying import Replayer
+from ..live.views.homework.scoring import mark_all
 from ..live.work.workers import server_scheduler
 from ..publishing.blocking import wait_for
 from ..refusal import Refusal

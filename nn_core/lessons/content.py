@@ -6,6 +6,7 @@ from typing import Any
 
 from ..config import Config
 from .measures import Bounds
+from .numbers import NumberQuestion
 
 PICTURES = ("data", "weights", "pixels", "shifted")  # all but the first need images
 
@@ -45,6 +46,12 @@ class Lesson:
     card: str = ""  # the name of its picture on the list. With none, the list shows its data
     is_paused: bool = False  # whether its run waits at step 0 for the student to press Play
     offers_depth: bool = False  # whether the student can change the number of hidden layers
+    number: NumberQuestion = field(default_factory=NumberQuestion)  # asked only in homework
+
+    @property
+    def key(self) -> str:
+        """Its short name, for hand-ins and the columns of a gradebook."""
+        return self.name
 
     def guess(self, text: str) -> int | None:
         """The option that a link names, counted from 1."""
@@ -72,4 +79,5 @@ def from_json(values: dict[str, Any]) -> Lesson:
         Claim(**_rebuilt(claim, "expect", count=Bounds(**claim["count"])))
         for claim in values["claims"]
     ]
-    return Lesson(**_rebuilt(values, "goal", solution=Config(**values["solution"]), claims=claims))
+    solution, number = Config(**values["solution"]), NumberQuestion(**values.get("number", {}))
+    return Lesson(**_rebuilt(values, "goal", solution=solution, claims=claims, number=number))

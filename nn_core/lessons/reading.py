@@ -17,9 +17,10 @@ from ..config.kinds import SettingError
 from ..config.presets import preset
 from ..home import app_folder
 from ..refusal import Refusal
-from . import markup, schema
+from . import markup, numbers, schema
 from .content import PICTURES, Claim, Lesson
 from .measures import MEASURES, Bounds
+from .numbers import NumberQuestion
 
 FOLDER = app_folder() / "lessons"
 EXERCISE_SUFFIX = ".exercise.toml"  # such a file may be among a teacher's lessons
@@ -71,6 +72,17 @@ def _claim(place: str, claim: schema.Claimed, config: Config, text: str) -> Clai
     config = config_from(f"{place}.settings", claim.settings, config)
     expect = _conditions(f"{place}.expect", claim.expect, config)
     return Claim(claim.says, config, expect, claim.seeds, Bounds(**dict(claim.count or {})))
+
+
+def _number(asked: schema.Number | None, config: Config, controls: list[str]) -> NumberQuestion:
+    if asked is None:
+        return NumberQuestion()
+    run = config_from("number.settings", asked.settings, config)
+    settings = {name: run.text(name) for name in run.differences(config)}
+    if not set(settings) <= set(controls):
+        raise SettingError("number.settings", "can change only the settings in run.controls")
+    question = NumberQuestion(asked.ask, settings, asked.between, asked.tolerance)
+    return numbers.checked(question, run, controls)
 
 
 def _looks(run: schema.Running, config: Config) -> dict[str, str]:
@@ -128,6 +140,7 @@ def _lesson(name: str, file: schema.File) -> Lesson:
         controls=run.controls,
         goal=_conditions("challenge.goal", challenge.goal, config),
         solution=solution,
+        number=_number(file.number, config, run.controls),
         claims=[_claim(f"claims[{at}]", claim, config, everything) for at, claim in claims],
         **{part: markup.paragraphs(text) for part, text in texts.items()},
     )

@@ -127,6 +127,13 @@ class Claimed(Table):
         return self
 
 
+class Number(Table):
+    ask: str
+    settings: dict[str, Any] = {}
+    between: list[float] = []
+    tolerance: float | None = None
+
+
 class File(Table):
     title: str
     unit: str = ""
@@ -138,6 +145,7 @@ class File(Table):
     run: Running
     explain: Explain
     challenge: Challenge
+    number: Number | None = None
     claims: list[Claimed] = []
 
 

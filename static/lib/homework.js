@@ -9,8 +9,8 @@ export const SET = ["homework", "tasks", "worksheet", "edition"];
 const PARTS = ["deals", "seeds", "guesses", "links", "met", "answers", "firstAnswers"];
 
 /** As `Assignment.title` in nn_core/homework/assignment.py. */
-function identity() {
-  const [title, edition] = ["homework", "edition"].map((name) => parameters().get(name)?.trim());
+function identity(set = parameters()) {
+  const [title, edition] = ["homework", "edition"].map((name) => set.get(name)?.trim());
   return edition ? `${title} #${edition}` : title;
 }
 
@@ -55,6 +55,14 @@ export function asRequest() {
 export function noteDoing() {
   const set = [...parameters()].filter(([name]) => SET.includes(name));
   if (who()) remember({ doing: String(new URLSearchParams(set)) });
+}
+
+/** The homework in hand, on any page: `{title, student, name, address}`, or null. */
+export function inHand() {
+  const set = new URLSearchParams(String(remembered().doing));
+  const person = kept(JSON.stringify([identity(set)]));
+  if (typeof person?.student !== "string") return null;
+  return { ...person, title: set.get("homework"), address: addressOf("Homework", "", set) };
 }
 
 /** Whether the lesson on screen is being done as homework. */

@@ -193,9 +193,9 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
     last = {name: values[-1] for name, values in parameters.items()}
     lesson = lessons().get(last["lesson"]) if "lesson" in last else None
     if lesson:
-        # In homework only the challenge varies by student: the text describes the lesson's own run.
+        # In homework only these parts vary by student: the text describes the lesson's own run.
         with suppress(KeyError, SettingError):
-            if last["part"] == "Challenge":
+            if last["part"] in ("Challenge", "Number"):
                 lesson = variant(lesson, SETTINGS["seed"].parse(last["deal"]))
         place = Place(Recipe(lesson.config), lesson=lesson)
         mine = sorted(

@@ -47,6 +47,8 @@ VIEWS = {
     "worksheet": "step_by_step.walkthrough:worksheet",
     "lessons": "lessons.lessons:contents",
     "lesson": "lessons.lessons:lesson",
+    "lesson-draft": "lessons.making:draft",
+    "lesson-file": "lessons.making:file",
     "glimpse": "lessons.lesson_picture:glimpse",
     "exercises": "code.exercises:contents",
     "exercises-file": "code.exercises:file",

@@ -1,25 +1,22 @@
 """The teacher's answers: hand-ins go into the store of uploads as one zip, and are marked."""
 
-import asyncio
 import base64
 import io
 import warnings
 import zipfile
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, TypedDict, cast
 
 from nn_core.homework.collecting import Pile, collect, members
-from nn_core.homework.gradebook import Gradebook, Mark, Summary, as_csv, gradebook
-from nn_core.homework.hand_in import HandIn, Task
+from nn_core.homework.gradebook import Gradebook, Summary, as_csv
 from nn_core.live.protocol.progress import File, Progress, file_answer
 from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
 from nn_core.live.work.host import Host
-from nn_core.live.work.scheduler import SLICES
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
 
-from .replaying import NotYet, Replayer
+from .replaying import Replayer
+from .scoring import mark_all
 
 KIND = "hand-ins"
 MOST_BYTES = 30_000_000  # of files together
@@ -81,31 +78,6 @@ async def give(request: Request) -> Answer[Given]:
 
 def _pile(bundle: bytes) -> Pile:
     return collect(members(zipfile.ZipFile(io.BytesIO(bundle))))
-
-
-async def _mark(replayer: Replayer, hand_in: HandIn, task: Task) -> Mark:
-    if not (hand_in.is_intact and task.settings):
-        return Mark(False, "")
-    return await replayer.mark(hand_in.run_of(task), dict(task.terms.goal), task.claims_met)
-
-
-async def mark_all(replayer: Replayer, pile: Pile) -> Gradebook | Answer[Progress]:
-    """The marks, or the progress so far if time ran out. Each worker trains one run at a time."""
-    hand_ins = [entry.hand_in for entry in pile.entries]
-    waiting = enumerate(hand_ins)
-    marks: list[list[Mark]] = [[] for _ in hand_ins]
-
-    async def take_turns() -> None:
-        with suppress(NotYet):
-            for at, hand_in in waiting:
-                for task in hand_in.tasks:
-                    marks[at].append(await _mark(replayer, hand_in, task))
-
-    await asyncio.gather(*(take_turns() for _ in range(replayer.host.scheduler.lanes[SLICES].size)))
-    done, runs = sum(map(len, marks)), sum(len(hand_in.tasks) for hand_in in hand_ins)
-    if done < runs:
-        return replayer.progress(done, runs)
-    return gradebook(pile, marks, replayer.host.lessons())
 
 
 async def _marked(request: Request) -> Gradebook | Answer[Progress]:
