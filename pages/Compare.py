@@ -1,4 +1,4 @@
-"""The Compare page: sweep one or two settings into a grid, or overlay pinned runs."""
+"""The Compare page: sweep settings into a grid, overlay pinned runs, or report on them."""
 
 import streamlit as st
 
@@ -8,16 +8,18 @@ from ui.shell import browser, frame
 from ui.shell.fields import caption, draw
 
 form = compare_form(browser.place(), lambda: browser.recall("pins"))
+is_beside = form.dataset is not None  # with no controls, the view has the whole width
 
 actions = frame.bar("Compare")
 frame.style("compare/side.css")
 with actions, st.container(key="compare-purpose"):
     caption(form.purpose)
 
-with st.container(key="compare", horizontal=True, gap="medium"):
+with st.container(key="compare", horizontal=is_beside, gap="medium" if is_beside else "xsmall"):
     with st.container(key="compare-side", width=290, gap="xsmall"):
         draw(form.tabs, width="stretch")
-        draw(form.dataset)
+        if form.dataset:
+            draw(form.dataset)
         if form.sweep:
             sweep_form(form.sweep)
         browser.show(form.views.get("sliders"))

@@ -1,4 +1,4 @@
-/** What sweeps and pinned runs share: polling until training is done, and showing its progress. */
+/** What Compare's views share: polling until training is done, and showing its progress. */
 
 import { edit, link, onAddress, parameters } from "../lib/address.js";
 import { el, setText, showText, tickBox } from "../lib/dom.js";
@@ -25,7 +25,7 @@ export function onceButton(label, press, attributes) {
 
 /**
  * A view that follows the address. It has `show({header, arrays})`, and may have `settle()` to
- * complete the address, `held()` to add to each request, and `clear()` for when there is a problem.
+ * complete the address, `held()` to add to or change each request, and `clear()` for when there is a problem.
  */
 export class Comparing extends View {
   constructor(root, name) {
@@ -61,7 +61,7 @@ export class Comparing extends View {
   /** The address changes a moment before the page does, and is then another view's. */
   get isCurrent() {
     const view = parameters().get("view");
-    const isOther = view !== this.name && ["sweep", "pins"].includes(view);
+    const isOther = view !== this.name && ["sweep", "pins", "report"].includes(view);
     return /\/Compare\/?$/.test(location.pathname) && !isOther;
   }
 

@@ -14,9 +14,27 @@ import { labelled } from "../lib/terms.js";
 import { group } from "../lib/wire.js";
 import { Comparing, onceButton, setUnlessTable, trainPage } from "./comparing.js";
 
-const linked = () => parameters().getAll("pin");
+/** The links of the runs that the address lists. */
+export const linked = () => parameters().getAll("pin");
 
-class Card {
+/** Chart the losses of some runs, each of which has been given its `colour`. */
+export function showLosses(chart, runs) {
+  const hasSound = runs.some((run) => !run.divergedAt);
+  const curves = runs.flatMap(({ letter, colour, history, divergedAt, judgedOn }) => {
+    const scores = history.map(([step, train, test]) => ({ step, train, test }));
+    const shared = { colour, scores, runaway: hasSound && Boolean(divergedAt) };
+    return [
+      { ...shared, label: `${letter} training`, key: "train", tag: letter },
+      { ...shared, label: `${letter} ${judgedOn}`, key: "test", dashed: true },
+    ];
+  });
+  const marks = runs.flatMap((run) =>
+    run.divergedAt ? [[run.divergedAt, `${run.letter} diverged`]] : [],
+  );
+  chart.show(curves, Math.max(1, ...runs.map((run) => run.divergedAt ?? run.steps)), marks);
+}
+
+export class Card {
   constructor(remove) {
     this.thumbnail = new Thumbnail();
     [this.name, this.outcome, this.lines] = [el("h2"), el("b"), el("p")];
@@ -58,8 +76,8 @@ class Card {
 }
 
 export default class Pins extends Comparing {
-  constructor(root) {
-    super(root, "pins");
+  constructor(root, { name = "pins" } = {}) {
+    super(root, name);
     const heading = labelled("h2", "Loss during training");
     Object.assign(this, { chart: new Chart(true, heading), cards: [], kept: pins() });
     this.row = el("div", { class: "gn-cards" });
@@ -91,6 +109,10 @@ export default class Pins extends Comparing {
     this.retheme();
   }
 
+  newCard() {
+    return new Card((run) => this.remove(run));
+  }
+
   /** One step, which Back undoes. */
   remove({ link, given }) {
     this.isRemoving = true;
@@ -106,15 +128,17 @@ export default class Pins extends Comparing {
     const runs = header.runs.map((run, at) => ({ ...run, arrays: group(arrays, String(at)) }));
     while (this.cards.length > runs.length) this.cards.pop().element.remove();
     while (this.cards.length < runs.length) {
-      this.cards.push(new Card((run) => this.remove(run)));
+      this.cards.push(this.newCard());
       this.row.append(this.cards.at(-1).element);
     }
     for (const [at, run] of runs.entries()) {
       run.colour = classColour(at);
       this.cards[at].show(run, run.colour, header.consent);
     }
+    this.runs = runs;
     const drawn = runs.filter((run) => run.scene);
-    this.drawCurves(drawn);
+    this.chart.element.hidden = !drawn.length;
+    showLosses(this.chart, drawn);
 
     const unseen = pins().filter((link) => !runs.some((run) => run.link === link));
     this.mine.hidden = !unseen.length;
@@ -134,23 +158,6 @@ export default class Pins extends Comparing {
     const score = [...kinds].join(" or ") || "score";
     this.explain(meaningOf(drawn, header.raw), `Each card gives the ${score} on the ${where}.`);
     this.rawSwitch.hidden = !drawn.some((run) => run.arrays.left);
-  }
-
-  drawCurves(runs) {
-    this.chart.element.hidden = !runs.length;
-    const hasSound = runs.some((run) => !run.divergedAt);
-    const curves = runs.flatMap(({ letter, colour, history, divergedAt, judgedOn }) => {
-      const scores = history.map(([step, train, test]) => ({ step, train, test }));
-      const shared = { colour, scores, runaway: hasSound && Boolean(divergedAt) };
-      return [
-        { ...shared, label: `${letter} training`, key: "train", tag: letter },
-        { ...shared, label: `${letter} ${judgedOn}`, key: "test", dashed: true },
-      ];
-    });
-    const marks = runs.flatMap((run) =>
-      run.divergedAt ? [[run.divergedAt, `${run.letter} diverged`]] : [],
-    );
-    this.chart.show(curves, Math.max(1, ...runs.map((run) => run.divergedAt ?? run.steps)), marks);
   }
 
   retheme() {

@@ -15,7 +15,8 @@ const pageAndPins = () => JSON.stringify([location.pathname, pins()]);
 
 /** Keep a run. Past the limit, the oldest makes way. Compare next opens on the visitor's pins. */
 export function pin(link) {
-  reopenWith("Compare", { view: "pins", pin: null });
+  const wasReporting = new URLSearchParams(tab.read().pages.Compare).get("view") === "report";
+  reopenWith("Compare", { view: wasReporting ? "report" : "pins", pin: null });
   const before = pins();
   if (before.includes(link)) return;
   remember({ pins: [...before, link].slice(-MOST_PINS) });

@@ -61,8 +61,9 @@ export default class Compare extends Part {
     if (header.problem) return this.frame.show({ notes: [header.problem] });
     const { tabs, dataset, sweep, views, purpose, note, files } = header;
     if (!this.main.firstChild) this.main.append(this.element);
-    this.frame.show({ actions: views.main ? [this.purpose, this.download] : [] });
-    this.choices.show([tabs, dataset]);
+    const actions = dataset ? [this.purpose, this.download] : [this.purpose];
+    this.frame.show({ actions: views.main ? actions : [] });
+    this.choices.show(dataset ? [tabs, dataset] : [tabs]);
     this.sweep.show(sweep);
     for (const [name, slot] of Object.entries(this.slots)) slot.show(views[name]);
     this.noTable.hidden = Boolean(views.main);

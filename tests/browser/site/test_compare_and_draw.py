@@ -75,6 +75,19 @@ def pins_a_cell_from_train(page):
     page.get_by_role("button", name="Unpin run A").wait_for()
 
 
+def reports_on_it(page):
+    press(page, "Report")
+    page.get_by_label("Final run A").check()
+    page.get_by_label("Your name").fill("Ada")
+    page.get_by_label("Your paragraphs").fill("One run is enough.")
+    page.get_by_text("Run A is the final run.").wait_for()
+    with page.expect_download() as saved:
+        press(page, "Download the report")
+    text = saved.value.path().read_text("utf-8")
+    assert "One run is enough." in text
+    assert text.count("data:image/png") == 4
+
+
 def test_a_student_draws_and_compares(published, browser):
     """One visit, since Python takes seconds to start."""
     with host_files(published) as host, browser.new_context() as context:
@@ -89,4 +102,5 @@ def test_a_student_draws_and_compares(published, browser):
         draws(page, host)
         sweeps(page)
         pins_a_cell_from_train(page)
+        reports_on_it(page)
         assert faults == []

@@ -1,4 +1,4 @@
-"""The Compare page: a sweep's rows and columns, or the sliders of a run to pin."""
+"""The Compare page: a sweep's rows and columns, the sliders of a run to pin, or a report."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,10 +15,11 @@ from .settings import sliders_view
 from .train import SITE_DATASETS
 
 FORMATS = {"csv": "Results (CSV)", "png": "Figure (PNG)", "svg": "Figure (SVG)"}
-_VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs"}
+_VIEWS = {"sweep": "Sweep a setting", "pins": "Pinned runs", "report": "Report"}
 _PURPOSES = {
     "sweep": "Train a neural network for each value of a setting, and see which does best.",
     "pins": "Compare how quickly, and how well, several neural networks learn.",
+    "report": "Write about your pinned runs, and download one report to hand in.",
 }
 _LABELS = {NOTHING: "Nothing"} | {name: setting.label for name, setting in AXES.items()}
 _FIRST = ("hidden", "depth", "learning_rate", "l2", "activation", "optimizer", "init", "batch_size")
@@ -34,7 +35,7 @@ class SweepForm:
 @dataclass(frozen=True)
 class CompareForm:
     tabs: Field  # its value is empty until the browser has said whether it holds pins
-    dataset: Field
+    dataset: Field | None  # a report has none, as it is of the pinned runs alone
     sweep: SweepForm | None
     views: dict[str, View]  # those of `sliders`, `pin` and `main` that the page has
     purpose: str  # one line on what the chosen way to compare is for
@@ -95,6 +96,21 @@ def _sweep(place: Place) -> SweepForm:
     return SweepForm({side: _axis(place, side) for side in sides(place)}, [validate, seeds], run)
 
 
+def _report(on_site: bool) -> View:
+    """Its `steps` say how to begin, while nothing is pinned."""
+    own = [name for name in ("table", "pictures") if name in SITE_DATASETS or not on_site]
+    choices = " or ".join(f"“{DATASETS[name]}”" for name in own)
+    steps = [
+        f"On the Train page, choose {choices} and open your own data, or use a built-in data set.",
+        "In the Data menu, set a Validation share such as 0.2. You can then compare runs while "
+        "the test set stays unseen.",
+        "Train a network, and press “Pin to compare”. Change a setting and pin again, for up to "
+        f"{ceilings.MOST_PINS} runs.",
+        "Come back here to choose your final run, write about it, and download the report.",
+    ]
+    return View("compare/report", {"steps": steps})
+
+
 def compare_form(
     place: Place, kept_pins: Callable[[], list[str] | None], on_site: bool = False
 ) -> CompareForm:
@@ -108,6 +124,9 @@ def compare_form(
     if view not in _VIEWS:
         pinned = [] if "sweep" in place.own else place.own.get("pin") or kept_pins()
         view = "" if pinned is None else "pins" if pinned else "sweep"
+    tabs = page_tabs("view", "How to compare", _VIEWS, view)
+    if view == "report":
+        return CompareForm(tabs, None, None, {"main": _report(on_site)}, _PURPOSES[view], "", {})
     views, note = {}, ""
     shown = view if dataset in datasets else ""
     if shown:
@@ -121,7 +140,7 @@ def compare_form(
         )
     label, options = SETTINGS["dataset"].label, listed(datasets | {dataset: DATASETS[dataset]})
     return CompareForm(
-        tabs=page_tabs("view", "How to compare", _VIEWS, view),
+        tabs=tabs,
         dataset=Field("choice", "dataset", label, dataset, options),
         sweep=_sweep(place) if shown == "sweep" else None,
         views=views,

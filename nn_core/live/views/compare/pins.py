@@ -7,7 +7,7 @@ from typing import Any, NotRequired, TypedDict
 from nn_core.arrays import Array
 from nn_core.config import SETTINGS, ceilings
 from nn_core.config.controls import SLIDERS
-from nn_core.config.kinds import Choice
+from nn_core.config.kinds import Choice, Switch
 from nn_core.config.presets import DEFAULTS
 from nn_core.live.address.place import query, read_place
 from nn_core.live.address.recipe import Recipe
@@ -34,9 +34,13 @@ from nn_core.refusal import Refusal
 from nn_core.runs import Run
 from nn_core.runs.sweeps import results_csv
 
+from .report import Report, report
+from .report_tables import Entry
+
 
 class _Asked(Parts):
     kind: str = part(Choice(FORMATS), "csv")
+    report: bool = part(Switch(), False)  # for the Report view, which has only the pinned runs
 
 
 class Pins(TypedDict):
@@ -48,6 +52,7 @@ class Pins(TypedDict):
     seconds: float
     consent: NotRequired[bool]
     lacking: NotRequired[list[str]]
+    report: NotRequired[Report]  # if it was asked for, once every run is trained
 
 
 @dataclass
@@ -68,7 +73,8 @@ def _shown(request: Request) -> list[_Card]:
         pinned = read_place(text)
         card = _Card(ascii_uppercase[len(cards)], pinned.recipe, list(pinned.notes))
         cards.setdefault(pinned.recipe, card).given.append(text)
-    cards.setdefault(place.recipe, _Card(ascii_uppercase[len(cards)], place.recipe, []))
+    if not _Asked(request).report:
+        cards.setdefault(place.recipe, _Card(ascii_uppercase[len(cards)], place.recipe, []))
     return list(cards.values())
 
 
@@ -154,6 +160,7 @@ async def pins(request: Request) -> Answer[Pins]:
     """Every card, with its curves as far as they have got. Ask until they are `done`."""
     (cards, _), raw = await _open(request), is_raw(request.place)
     waits, runs, pictures = await _work(request, cards), [], dict[str, Array]()
+    finished = list[Entry]()
     is_done = not _training(cards)
     for at, card in enumerate(cards):
         run: dict[str, Any] = {"letter": card.letter, "lines": card.lines, "notes": card.notes}
@@ -168,6 +175,7 @@ async def pins(request: Request) -> Answer[Pins]:
         if live.is_trained:
             result = await live.inspect(portrait)
             shown = result.arrays
+            finished.append(Entry(card.letter, live, result))
             run.update(outcome=result.run.outcome, divergedAt=result.run.diverged_at)
         pictures.update(picture(shown, raw, at))
         if "points" in arrays:
@@ -178,6 +186,9 @@ async def pins(request: Request) -> Answer[Pins]:
     )
     if waits:
         header["consent"] = True
+    if _Asked(request).report and is_done and 0 < len(finished) == len(cards):
+        header["report"], arrays = await report(request, finished)
+        pictures |= arrays
     return _with_lacking(Answer(header, pictures), cards)
 
 
