@@ -3,6 +3,7 @@
 import ast
 import os
 import tomllib
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,25 +23,27 @@ FOLDER = app_folder() / "exercises"
 VERSION = 1
 
 
+@dataclass(kw_only=True)
 class _Slip(schema.Table):
     old: str
     new: str
     says: str
 
 
+@dataclass(kw_only=True)
 class _File(schema.Table):
     version: int = VERSION
     title: str
     piece: str
     standard: bool = False
     text: str
-    hints: list[str] = []  # noqa: RUF012 (pydantic copies it)
+    hints: list[str] = field(default_factory=list)
     starter: str
     solution: str
-    settings: dict[str, Any] = {}  # noqa: RUF012
-    mnist: dict[str, Any] = {}  # noqa: RUF012
-    sliders: schema.Texts = ["hidden", "learning_rate"]  # noqa: RUF012
-    slips: list[_Slip] = []  # noqa: RUF012
+    settings: dict[str, Any] = field(default_factory=dict)
+    mnist: dict[str, Any] = field(default_factory=dict)
+    sliders: schema.Texts = field(default_factory=lambda: ["hidden", "learning_rate"])
+    slips: list[_Slip] = field(default_factory=list)
 
 
 def _functions(place: str, code: str) -> list[str]:

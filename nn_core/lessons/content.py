@@ -1,14 +1,23 @@
 """A lesson as plain data. It goes to JSON and back, so a published site needs no file reader."""
 
+import hashlib
 import math
+import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..config import Config
+from ..config.table_choice import TableChoice
 from .measures import Bounds
 from .numbers import NumberQuestion
 
 PICTURES = ("data", "weights", "pixels", "shifted")  # all but the first need images
+CARRIED = re.compile(r"\.([1-9][0-9]{0,3})\.")  # begins the name of a lesson that a link carries
+
+
+def slug(title: str) -> str:
+    """A title's first words, for the name of a file or a column."""
+    return re.sub(r"[\W_]+", "-", title.lower())[:30].strip("-") or "lesson"
 
 
 @dataclass(frozen=True)
@@ -47,11 +56,20 @@ class Lesson:
     is_paused: bool = False  # whether its run waits at step 0 for the student to press Play
     offers_depth: bool = False  # whether the student can change the number of hidden layers
     number: NumberQuestion = field(default_factory=NumberQuestion)  # asked only in homework
+    table: TableChoice = field(default_factory=TableChoice)  # for its `Recipe`
+    table_file: str = ""  # that table's path on this computer
+
+    @property
+    def is_carried(self) -> bool:
+        """Whether it came in a link, and so may have been written by anyone: see carried.py."""
+        return bool(CARRIED.match(self.name))
 
     @property
     def key(self) -> str:
         """Its short name, for hand-ins and the columns of a gradebook."""
-        return self.name
+        if not self.is_carried:
+            return self.name
+        return f"{slug(self.title)}-{hashlib.sha256(self.name.encode()).hexdigest()[:6]}"
 
     def guess(self, text: str) -> int | None:
         """The option that a link names, counted from 1."""
@@ -64,7 +82,7 @@ def _finite(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def as_json(lesson: Lesson) -> dict[str, Any]:
     """The lesson as JSON values. JSON has no infinity, so a bound's open end is left out."""
-    return asdict(lesson, dict_factory=_finite)
+    return asdict(lesson, dict_factory=_finite) | {"table_file": ""}
 
 
 def _rebuilt(values: dict[str, Any], conditions: str, **others: Any) -> dict[str, Any]:
@@ -80,4 +98,7 @@ def from_json(values: dict[str, Any]) -> Lesson:
         for claim in values["claims"]
     ]
     solution, number = Config(**values["solution"]), NumberQuestion(**values.get("number", {}))
-    return Lesson(**_rebuilt(values, "goal", solution=solution, claims=claims, number=number))
+    chosen = values.get("table", {}).items()
+    table = TableChoice(**{k: v if isinstance(v, str) else tuple(v) for k, v in chosen})  # type: ignore[arg-type]
+    others = {"solution": solution, "claims": claims, "number": number, "table": table}
+    return Lesson(**_rebuilt(values, "goal", **others))

@@ -1,31 +1,24 @@
-"""The tables of a lesson file and the kind of each value, which pydantic checks."""
+"""The tables of a lesson file and the kind of each value. A browser's Python can check them too."""
 
 import math
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypeVar
-
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    ValidationError,
-    WrapValidator,
-    model_validator,
-)
+from collections.abc import Iterable
+from dataclasses import MISSING, dataclass, field, fields
+from types import UnionType
+from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
 
 from ..config.kinds import SettingError
+from .mistakes import Mistakes, not_known
 
-# pydantic's kinds of error, in an author's words.
-_PROBLEMS = {
-    "missing": "is missing",
-    "string_type": "must be text in quotes",
-    "int_type": "must be a whole number",
-    "float_type": "must be a number",
-    "bool_type": "must be true or false",
-    "list_type": "must be a list",
-    "dict_type": "must be a table",
-    "model_type": "must be a table",
+_WANTED = {
+    str: "text in quotes",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
 }
+
+Texts = Annotated[list[str], "all different"]
 
 
 def only(keys: Iterable[str], allowed: Iterable[str], place: str = "") -> None:
@@ -33,65 +26,46 @@ def only(keys: Iterable[str], allowed: Iterable[str], place: str = "") -> None:
     known = list(allowed)
     for key in keys:
         if key not in known:
-            raise SettingError(place + key, f"is not known here; choose from {', '.join(known)}")
+            raise SettingError(place + key, not_known(key, known))
 
 
-def _different(texts: list[str]) -> list[str]:
-    if len(set(texts)) < len(texts):
-        raise SettingError("", "must be a list of different texts, each in quotes")
-    return texts
+@dataclass(kw_only=True)
+class Table:
+    model_config: ClassVar = {"strict": True}  # a released name: no value is converted
 
-
-def _as_written(value: Any, check: Callable[[Any], float]) -> Any:
-    """Check a number without turning a whole number into a float."""
-    check(value)
-    return value
-
-
-Texts = Annotated[list[str], AfterValidator(_different)]
-End = Annotated[float, WrapValidator(_as_written)]
-
-
-class Table(BaseModel):
-    model_config = ConfigDict(strict=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _has_known_keys(cls, values: Any) -> Any:
-        only(values if isinstance(values, dict) else (), cls.model_fields)
-        return values
+    def check(self) -> None:
+        """Raise a SettingError if its values do not go together."""
 
 
 SomeTable = TypeVar("SomeTable", bound=Table)
 
 
+@dataclass(kw_only=True)
 class Ends(Table):
-    at_least: End = -math.inf
-    at_most: End = math.inf
+    at_least: float = -math.inf
+    at_most: float = math.inf
 
-    @model_validator(mode="after")
-    def _can_hold(self) -> "Ends":
-        if not self.model_fields_set:
+    def check(self) -> None:
+        if self == Ends():
             raise SettingError("", "needs at_least or at_most")
         if not self.at_least <= self.at_most:
             raise SettingError("at_least", "must be a number no larger than at_most")
-        return self
 
 
+@dataclass(kw_only=True)
 class Predict(Table):
     question: str
     options: Texts
     answer: int
 
-    @model_validator(mode="after")
-    def _has_its_answer(self) -> "Predict":
+    def check(self) -> None:
         if (count := len(self.options)) < 2:
             raise SettingError("options", "needs at least two options")
         if not 1 <= self.answer <= count:
             raise SettingError("answer", f"must be from 1 to {count}, the right option's place")
-        return self
 
 
+@dataclass(kw_only=True)
 class Running(Table):
     settings: dict[str, Any]
     controls: Texts
@@ -102,51 +76,126 @@ class Running(Table):
     depth: bool = False
 
 
+@dataclass(kw_only=True)
 class Explain(Table):
     text: str
 
 
+@dataclass(kw_only=True)
 class Challenge(Table):
     text: str
     hint: str = ""
     goal: dict[str, Ends]
-    solution: dict[str, Any] = {}
+    solution: dict[str, Any] = field(default_factory=dict)
 
 
+@dataclass(kw_only=True)
 class Claimed(Table):
     says: str
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any] = field(default_factory=dict)
     expect: dict[str, Ends]
     seeds: int = 0
     count: Ends | None = None
 
-    @model_validator(mode="after")
-    def _counts_its_seeds(self) -> "Claimed":
+    def check(self) -> None:
         if self.seeds and self.count is None:
-            raise SettingError("count", _PROBLEMS["missing"])
-        return self
+            raise SettingError("count", "is missing")
 
 
+@dataclass(kw_only=True)
 class Number(Table):
     ask: str
-    settings: dict[str, Any] = {}
-    between: list[float] = []
+    settings: dict[str, Any] = field(default_factory=dict)
+    between: list[float] = field(default_factory=list)
     tolerance: float | None = None
 
 
+@dataclass(kw_only=True)
+class OwnTable(Table):
+    """A file of data beside the lesson. The other fields are the choices on the Train page."""
+
+    file: str
+    target: str
+    columns: Texts = field(default_factory=list)
+    task: str = ""
+    header: str = ""
+    decimal: str = ""
+    workbook_sheet: str = ""
+    as_numbers: Texts = field(default_factory=list)
+    as_text: Texts = field(default_factory=list)
+
+    def check(self) -> None:
+        if not self.file.strip(".") or not self.file.isprintable() or set(self.file) & set("/\\:"):
+            raise SettingError(
+                "file", "must be the name of a file beside the lesson, with no folder"
+            )
+
+
+@dataclass(kw_only=True)
 class File(Table):
     title: str
     unit: str = ""
     summary: str = ""
     card: str = ""
+    plain: bool = False
     intro: str
     picture: str = "data"
+    table: OwnTable | None = None
     predict: Predict
     run: Running
     explain: Explain
     challenge: Challenge
     number: Number | None = None
-    claims: list[Claimed] = []
+    claims: list[Claimed] = field(default_factory=list)
+
+
+def _is_a(kind: type, value: Any) -> bool:
+    if type(value) is int:
+        return kind in (int, float) and abs(value) < 2**63
+    return type(value) is kind
+
+
+def _value(kind: Any, value: Any, place: str, mistakes: Mistakes) -> Any:
+    """The value; or, in place of a mistaken one, an empty one of its kind."""
+    outer, inner = get_origin(kind) or kind, get_args(kind)
+    if kind is Any:
+        return value
+    if outer in (Annotated, UnionType):
+        value = _value(inner[0], value, place, mistakes)
+        if kind is Texts and len(set(filter(None, value))) < len(list(filter(None, value))):
+            mistakes.add(place, "must be a list of different texts, each in quotes")
+        return value
+    written = dict if issubclass(outer, Table) else outer
+    if not _is_a(written, value):
+        mistakes.add(place, f"must be {_WANTED[written]}")
+        value = written()
+    if outer is list:
+        return [_value(inner[0], v, f"{place}[{at}]", mistakes) for at, v in enumerate(value, 1)]
+    if outer is dict:
+        return {k: _value(inner[1], v, f"{place}.{k}", mistakes) for k, v in value.items()}
+    return read_as(outer, value, mistakes, place) if written is dict else value
+
+
+def read_as(
+    kind: type[SomeTable], values: dict[str, Any], mistakes: Mistakes, place: str = ""
+) -> SomeTable:
+    """Read as much as can be read, and note every mistake."""
+    known, before, read = {each.name: each for each in fields(kind)}, len(mistakes.problems), {}
+    for key in values:
+        if key not in known:
+            mistakes.add_unknown(place, key, known)
+    for name, each in known.items():
+        here = f"{place}.{name}".lstrip(".")
+        is_needed = each.default is MISSING and each.default_factory is MISSING
+        if is_needed and name not in values:
+            mistakes.add(here, "is missing")
+        if is_needed or name in values:
+            read[name] = _value(each.type, values.get(name), here, mistakes)
+    table = kind(**read)
+    if len(mistakes.problems) == before or kind is OwnTable:  # whose file must never be a path
+        with mistakes.noting(place):
+            table.check()
+    return table
 
 
 def checked(values: dict[str, Any]) -> File:
@@ -154,13 +203,8 @@ def checked(values: dict[str, Any]) -> File:
 
 
 def checked_as(kind: type[SomeTable], values: dict[str, Any]) -> SomeTable:
-    """Check a file's values. Raises a SettingError that names the first field at fault."""
-    try:
-        return kind.model_validate(values)
-    except ValidationError as errors:
-        error = errors.errors()[0]
-    key, problem = "", _PROBLEMS.get(error["type"], error["msg"])
-    if cause := error.get("ctx", {}).get("error"):
-        key, problem = cause.args
-    steps = [f"[{at + 1}]" if isinstance(at, int) else f".{at}" for at in (*error["loc"], key)]
-    raise SettingError("".join(steps).strip("."), problem)
+    """Check a file's values. Raises a SettingError that names every field at fault."""
+    mistakes = Mistakes()
+    table = read_as(kind, values, mistakes)
+    mistakes.raise_any()
+    return table

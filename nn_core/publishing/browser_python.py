@@ -51,6 +51,7 @@ def _engine(lessons: Mapping[str, Lesson], own_folder: Path | None) -> bytes:
     app = read_folder(app_folder(), "static/**/*.css")
     for name in modules_from("site/saved.js"):
         app |= read_folder(app_folder(), f"static/{name}")
+    app |= dict.fromkeys(read_folder(app_folder(), "static/lessons/cards/*.json"), b"")  # names
     app[glossary.FILE] = (app_folder() / glossary.FILE).read_bytes()
     app[LESSONS] = json.dumps([as_json(lesson) for lesson in lessons.values()]).encode()
     app[EXERCISES] = packed(own_folder)

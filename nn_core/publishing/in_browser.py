@@ -15,7 +15,7 @@ from ..live.protocol import failure
 from ..live.protocol.wire import pack
 from ..live.work.scheduler import SLICES, Scheduler
 
-LESSONS = "lessons.json"  # read and checked when publishing, since that needs pydantic
+LESSONS = "lessons.json"  # read and checked when publishing, since that needs markdown-it
 EXERCISES = "exercises.json"
 NEEDS_THE_APP = "This needs the full Glassnet app, which runs on a computer of your own."
 _BREATH_SECONDS = 0.001  # between slices, for new requests and cancellations to be heard

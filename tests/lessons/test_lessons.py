@@ -285,7 +285,8 @@ def test_a_teachers_folder_adds_lessons_in_order_and_a_broken_file_spoils_no_oth
     lessons, problems = all_lessons()
     assert list(lessons)[-2:] == ["my-first", "my-second"]
     assert lessons["my-first"].explain == read_lesson(RELEASED / "1-line.toml").explain
-    assert problems == ["broken.toml: title must be text in quotes"]
+    (problem,) = problems
+    assert problem.startswith("broken.toml: it has 6 mistakes. (1) title must be text in quotes. ")
 
 
 @pytest.mark.parametrize("name", ["neuron", "backpropagation", "initialization", "depth"])
@@ -391,7 +392,7 @@ def test_the_views_of_a_lesson_need_no_file_reader():
     code = "import sys, nn_core.live.views.lessons.lesson_picture;"
     code += "import nn_core.live.views.step_by_step.walkthrough; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=FOLDER.parent, text=True)
-    assert not {"pydantic", "markdown_it", "matplotlib", "scipy", "PIL"} & set(loaded.split())
+    assert not {"markdown_it", "matplotlib", "scipy", "PIL"} & set(loaded.split())
 
 
 def test_measures_read_as_people_write_them():

@@ -19,6 +19,7 @@ from nn_core.config.entries import entered, entered_count, refusal
 from nn_core.config.kinds import Choice, Kind, Number, SettingError
 from nn_core.config.presets import DEFAULTS, preset
 from nn_core.homework.variants import variant
+from nn_core.lessons.carried import Library
 from nn_core.lessons.content import Lesson
 from nn_core.refusal import Refusal
 from nn_core.schedules import rates_after
@@ -191,13 +192,13 @@ def read_place(link: str, lessons: Callable[[], Mapping[str, Lesson]] = dict) ->
     """What an address shows. A value that cannot be used is left out, and named in a note."""
     parameters = parse(link)
     last = {name: values[-1] for name, values in parameters.items()}
-    lesson = lessons().get(last["lesson"]) if "lesson" in last else None
+    lesson = Library(lessons()).get(last["lesson"]) if "lesson" in last else None
     if lesson:
         # In homework only these parts vary by student: the text describes the lesson's own run.
         with suppress(KeyError, SettingError):
             if last["part"] in ("Challenge", "Number"):
                 lesson = variant(lesson, SETTINGS["seed"].parse(last["deal"]))
-        place = Place(Recipe(lesson.config), lesson=lesson)
+        place = Place(Recipe(lesson.config, lesson.table), lesson=lesson)
         mine = sorted(
             (*lesson.controls, "off"), key=("keep", "hand").__contains__
         )  # they depend on the rest

@@ -12,7 +12,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nn_core.arrays import Array
-from nn_core.config.kinds import Number, quoted
+from nn_core.config.kinds import Number
+from nn_core.lessons.carried import why_missing
 from nn_core.lessons.content import Lesson
 from nn_core.live.address.place import Place, read_place
 from nn_core.live.work.host import Host
@@ -96,7 +97,7 @@ class Request:
 
 def lesson_of(request: Request) -> Lesson:
     if request.place.lesson is None:
-        raise Refusal(f"there is no lesson called {quoted(request.place.get('lesson'))}")
+        raise Refusal(why_missing(request.place.get("lesson")))
     return request.place.lesson
 
 

@@ -1,10 +1,13 @@
 """A visitor's table, prepared as their address says. Only the ERRANDS process imports pandas."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from nn_core.config import Config, ceilings
+from nn_core.config.kinds import quoted
 from nn_core.config.presets import DEFAULTS
 from nn_core.live.address.recipe import BY_NAME, Recipe, TableChoice
 from nn_core.live.work.host import Host
@@ -106,8 +109,20 @@ def largest_file(budget: int) -> int:
     return max(0, min(ceilings.TABLE_BYTES, (budget - _LIBRARY_BYTES) // (_TIMES + 1)))
 
 
+def _held(host: Host, token: str, digest: str) -> tuple[Upload, str]:
+    """The visitor's file and its name. A lesson's table is held for everyone, as one upload."""
+    if ("table", digest) not in host.uploads.keep(token):
+        files = (each.table_file for each in host.lessons().values() if each.table.table == digest)
+        if path := next(filter(None, files), ""):
+            token = f"lesson {digest}"
+            if ("table", digest) not in host.uploads.keep(token):
+                with suppress(OSError):  # it has just been moved, and is reported as gone
+                    host.uploads.add(token, "table", Path(path).name, Path(path).read_bytes())
+    return host.uploads.get(token, digest, "table")
+
+
 async def read(host: Host, token: str, recipe: Recipe) -> Reading:
-    upload, name = host.uploads.get(token, recipe.table.table, "table")
+    upload, name = _held(host, token, recipe.table.table)
     config = recipe.config
     split = DEFAULTS[config.dataset].replace(
         train_share=config.train_share,
@@ -128,6 +143,8 @@ async def scenery_of(host: Host, token: str, recipe: Recipe) -> tuple[Scenery | 
     if recipe.config.source.kind != "table":
         return None, SLICES
     reading = await read(host, token, recipe)
+    if reading.lacking and any(each.table == recipe.table for each in host.lessons().values()):
+        raise Refusal(f"this lesson's table has no column called {quoted(reading.lacking[0])}")
     if reading.scenery is None:
         raise Refusal(reading.problem)
     data = reading.scenery.data

@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from nn_core.exercises.content import Exercises
+from nn_core.lessons.carried import Library
 from nn_core.lessons.content import Lesson
 from nn_core.refusal import Refusal
 
@@ -67,7 +68,8 @@ class Host:
         lessons: Callable[[], Mapping[str, Lesson]] = dict,
         upload_mb: float = BUDGET_MB,
     ) -> None:
-        self.scheduler, self.lessons = scheduler, lessons
+        self.scheduler = scheduler
+        self.lessons: Callable[[], Mapping[str, Lesson]] = lambda: Library(lessons())
         self.exercises: Callable[[], Exercises] = _exercise_files
         self.uploads = Uploads(upload_mb, self._forget)
         self.rooms = Rooms()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from nn_core.config.controls import SLIDERS
-from nn_core.config.kinds import quoted
+from nn_core.lessons.carried import why_missing
 
 from ..place import Place
 from ..visible_controls import WATCHING, guess_in, is_projecting
@@ -25,7 +25,8 @@ def lessons_form(place: Place) -> LessonsForm:
         is_projecting(place), "→ and ← move through the lesson, Space plays" if lesson else ""
     )
     if lesson is None:
-        notes = [f"There is no lesson called {quoted(name)}."] if name else []
+        reason = why_missing(name)
+        notes = [f"{reason[0].upper()}{reason[1:]}."] if name else []
         return LessonsForm(mode, {"lessons": View("lessons/lessons")}, notes=notes)
     if guess_in(place, lesson) is None:
         return LessonsForm(mode, {"predict": View("lessons/predict")})

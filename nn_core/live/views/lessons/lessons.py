@@ -31,7 +31,7 @@ class _Words(TypedDict):
 
 
 class Screens(_Words):
-    position: int
+    position: int  # 0 for a lesson that the link carries
     preceding: str | None
     following: str | None
     guess: int | None
@@ -49,14 +49,14 @@ async def contents(request: Request) -> Answer[Contents]:
 async def lesson(request: Request) -> Answer[Screens]:
     """The lesson that the address names. `guess` is None until the student has predicted."""
     place, shown, names = request.place, lesson_of(request), list(request.host.lessons())
-    number = names.index(shown.name) + 1
+    number = 0 if shown.is_carried else names.index(shown.name) + 1
     words = cast(_Words, {name: getattr(shown, name) for name in _Words.__annotations__})
     return Answer(
         {
             **words,
             "position": number,
             "preceding": names[number - 2] if number > 1 else None,
-            "following": names[number] if number < len(names) else None,
+            "following": names[number] if 0 < number < len(names) else None,
             "guess": guess_in(place, shown),
             "link": replace(place, marks={}).link,
             "isChanged": place.config != shown.config,
