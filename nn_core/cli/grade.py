@@ -10,6 +10,9 @@ from typing import IO
 
 from ..homework.collecting import File, Pile, collect, is_clutter
 from ..homework.gradebook import Gradebook, as_csv
+from ..homework.roster import Ambiguous, Matches, Roster, candidates, id_column, read_roster
+from ..homework.roster_file import MOST_BYTES
+from ..homework.roster_marks import Filled, scores_of, with_marks
 from ..lessons.content import Lesson
 from ..lessons.reading import all_lessons
 from ..live import Host
@@ -38,18 +41,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="a folder of your own lessons, to check hand-ins against",
     )
-    add("--csv", type=Path, metavar="FILE", help="write the gradebook, a row for each student")
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="the gradebook that your course site exports, to add a column of marks to",
+    )
+    add(
+        "--id-column",
+        default="",
+        metavar="NAME",
+        help="the roster's column of student IDs, if more than one could be it",
+    )
+    add(
+        "--csv",
+        type=Path,
+        metavar="OUT",
+        help="write the marks: a row for each student, or the roster with one column added",
+    )
 
 
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _files(paths: list[Path], output: Path | None) -> Iterator[File]:
+def _is_among(path: Path, others: list[Path | None]) -> bool:
+    return path.exists() and any(each and each.exists() and path.samefile(each) for each in others)
+
+
+def _files(paths: list[Path], skipped: list[Path | None]) -> Iterator[File]:
     for given in paths:
         given.stat()  # to refuse a name that is mistyped
         for path in sorted(given.rglob("*")) if given.is_dir() else [given]:
-            if path.is_file() and not is_clutter(path.as_posix()) and path != output:
+            if path.is_file() and not is_clutter(path.as_posix()) and not _is_among(path, skipped):
                 yield str(path), partial(_open, path)
 
 
@@ -74,6 +98,32 @@ def _report(book: Gradebook) -> None:
         _say(f"  {line}")
 
 
+def _report_roster(filled: Filled) -> None:
+    print()
+    for sentence in filled.sentences:
+        _say(sentence)
+    for heading, people in filled.lists:
+        print(f"\n{heading}")
+        for person in people:
+            _say(f"  {person}")
+
+
+def _roster(path: Path) -> Roster:
+    with path.open("rb") as file:
+        try:
+            return read_roster(file.read(MOST_BYTES + 1))
+        except Refusal as error:
+            raise Refusal(f"--roster {path}: {error}") from None
+
+
+def _matched(roster: Roster, pile: Pile, chosen: str) -> tuple[dict[int, Matches], int]:
+    found = candidates(roster, (entry.hand_in.student for entry in pile.entries))
+    try:
+        return found, id_column(roster, found, chosen)
+    except Ambiguous as error:
+        raise Refusal(f"{error}. Choose one with --id-column") from None
+
+
 async def _marked(pile: Pile, lessons: Mapping[str, Lesson]) -> Gradebook:
     """Mark with the app's own workers, so that the weights are the same as in the app."""
     cores = min(os.cpu_count() or 1, MOST_CORES, 1 + len(pile.entries) // 10)
@@ -95,15 +145,27 @@ def run(arguments: argparse.Namespace) -> None:
         raise Refusal(f"--csv: name a file to write, such as marks.csv, not {output}")
     if output and not output.parent.is_dir():
         raise Refusal(f"--csv: there is no folder {output.parent}")
+    if output and _is_among(output, [arguments.roster]):
+        raise Refusal(f"--csv: {output} is the roster itself. Name a new file, such as marks.csv")
+    if arguments.id_column and not arguments.roster:
+        raise Refusal("--id-column names a column of the roster, so it needs --roster")
+    roster = _roster(arguments.roster) if arguments.roster else None
     lessons, unread = all_lessons(arguments.lessons)
     if unread:
         raise Refusal("; ".join(unread))
-    pile = collect(_files(arguments.hand_ins, output))
+    pile = collect(_files(arguments.hand_ins, [output, arguments.roster]))
     if not pile.entries:
         named = [f"{file}: {problem}" for file, problem in pile.problems]
         raise Refusal("; ".join(["there is no hand-in to mark", *named[:10]]))
+    matched = _matched(roster, pile, arguments.id_column) if roster else None  # before slow work
     book = wait_for(_marked(pile, lessons))
     _report(book)
+    filled = None
+    if roster and matched:
+        filled = with_marks(roster, book.title, scores_of(book), *matched)
+        _report_roster(filled)
     if output:
-        output.write_bytes(as_csv(book))
+        output.write_bytes(filled.content if filled else as_csv(book))
         print(f"\nWrote {output}")
+    elif filled:
+        print("\nNo file was written. Add --csv OUT to save the roster with its new column.")
