@@ -7,10 +7,12 @@ import { loadSheet } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
 import { View } from "../lib/view.js";
 import { download } from "../shell/downloads.js";
+import { Roster } from "./roster.js";
 
 const HOW =
   "Each student's runs are trained again to check them. The files are only held in memory.";
 const MOST_BYTES = 30_000_000; // as in nn_core/live/views/homework/marking.py, but checked before sending
+const MOST_ROSTER_BYTES = 2_000_000; // as in nn_core/homework/roster_file.py
 
 function table(title, headings, rows) {
   const line = (tag, cells) => el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
@@ -30,38 +32,62 @@ function inBase64(file) {
 }
 
 export default class Gradebook extends View {
-  /** @param {{picker?: boolean, given?: number}} options a `picker` is for a page with no uploader */
-  constructor(root, { picker = false, given }) {
+  /**
+   * @param {{picker?: boolean, given?: number[]}} options a `picker` is for a page with no uploader.
+   * `given` counts the times that the uploaders have taken hand-ins, and a roster.
+   */
+  constructor(root, { picker = false, given = [] }) {
     super(root);
     this.given = given;
-    this.giving = new Channel();
+    [this.giving, this.givingRoster] = [new Channel(), new Channel()];
     loadSheet("homework/tasks.css");
     this.body = el("div", { class: "gn-tasks gn-gradebook" });
     this.refusal = el("p", { class: "gn-notes", role: "alert", hidden: "" });
-    const input = el("input", { type: "file", multiple: "", onchange: () => this.give(input) });
-    const words = "Drop the hand-ins here, or the zip that your course site exports";
-    if (picker) root.append(el("label", { class: "gn-field gn-drop" }, words, input));
+    this.save = el("button", { onclick: () => download("Gradebook", { view: "marks-file" }) });
+    const forgetRoster = () => this.give(null, true);
+    this.roster = this.own(new Roster(forgetRoster, (hasRoster) => this.labelSave(hasRoster)));
+    const box = (words, forRoster) => {
+      const onchange = () => this.give(input, forRoster);
+      const input = el("input", { type: "file", multiple: !forRoster && "", onchange });
+      return el("label", { class: "gn-field gn-drop" }, words, input);
+    };
+    const boxes = [
+      box("Drop the hand-ins here, or the zip that your course site exports", false),
+      box("Optional: your course site's gradebook, to add the marks to", true),
+    ];
+    if (picker) root.append(el("div", { class: "gn-drops" }, ...boxes));
     root.append(this.refusal, this.body);
     this.stops.push(onAddress(() => this.follow()));
-    this.stops.push(() => this.giving.cancel());
+    this.stops.push(
+      () => this.giving.cancel(),
+      () => this.givingRoster.cancel(),
+    );
+    this.labelSave(false);
     this.follow();
   }
 
-  /** Add an input's files to those given. With no input, forget them all. */
-  async give(input) {
+  /** Add an input's files to those given, or make one the roster. With no input, forget them. */
+  async give(input, forRoster = false) {
     const chosen = [...(input?.files ?? [])];
     if (input && !chosen.length) return;
     this.refusal.hidden = true;
     try {
-      if (chosen.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) {
-        throw new Error(`The files must total ${MOST_BYTES / 1e6} MB or less.`);
+      const total = chosen.reduce((sum, { size }) => sum + size, 0);
+      if (forRoster && total > MOST_ROSTER_BYTES) {
+        throw new Error(`The gradebook must be ${MOST_ROSTER_BYTES / 1e6} MB or less.`);
       }
+      if (total > MOST_BYTES)
+        throw new Error(`The files must total ${MOST_BYTES / 1e6} MB or less.`);
+      const giving = forRoster ? this.givingRoster : this.giving;
       const files = await Promise.all(chosen.map(inBase64));
-      const answer = await this.giving.ask({ view: "give-hand-ins", link: link(), files });
+      const answer = await giving.ask({ view: "give-hand-ins", link: link(), files, forRoster });
       if (answer?.header.problem) throw new Error(answer.header.problem);
-      this.asked = null;
-      if (answer) edit({ files: answer.header.files }, { replace: true });
-      this.follow();
+      if (forRoster) this.roster.ask();
+      else {
+        this.asked = null;
+        if (answer) edit({ files: answer.header.files }, { replace: true });
+        this.follow();
+      }
     } catch ({ message }) {
       showText(this.refusal, `Not added. ${message}`);
     }
@@ -69,10 +95,17 @@ export default class Gradebook extends View {
   }
 
   /** The page has taken files, which may be the same ones again after a restart. */
-  update({ given }) {
-    if (given !== this.given) this.asked = null;
+  update({ given = [] }) {
+    if (given[0] !== this.given[0]) this.asked = null;
+    else if (given[1] !== this.given[1]) this.roster.ask();
     this.given = given;
     this.follow();
+  }
+
+  /** Beside a roster, our own CSV must not be mistaken for the file to import. */
+  labelSave(hasRoster) {
+    this.save.textContent = `Download the ${hasRoster ? "detailed marks" : "gradebook"} (CSV)`;
+    this.save.classList.toggle("gn-primary", !hasRoster);
   }
 
   async follow() {
@@ -80,19 +113,26 @@ export default class Gradebook extends View {
     if (files === this.asked) return;
     this.asked = files;
     this.channel.cancel();
-    if (!files) return this.body.replaceChildren(el("p", { class: "gn-hint" }, HOW));
+    this.roster.clear();
+    if (!files) {
+      this.body.replaceChildren(el("p", { class: "gn-hint" }, HOW), this.roster.element);
+      return this.roster.ask();
+    }
     const bar = el("progress", { "aria-label": "Marking" });
     this.body.replaceChildren(el("p", {}, "Marking: training each student's runs again…"), bar);
     const hear = ({ header }) => bar.setAttribute("value", header.share ?? 1);
     const answer = await this.channel.askUntilDone({ view: "marks", link: link() }, hear);
-    if (answer) this.show(answer.header);
+    if (!answer) return;
+    this.show(answer.header);
+    this.roster.ask();
   }
 
   show({ problem, title, rows, summaries, problems, notes }) {
     const forget = el("button", { onclick: () => this.give() }, "Forget these files");
-    if (problem) return this.body.replaceChildren(el("header", {}, el("p", {}, problem), forget));
-    const onclick = () => download("Gradebook", { view: "marks-file" });
-    const save = el("button", { class: "gn-primary", onclick }, "Download the gradebook (CSV)");
+    if (problem) {
+      const header = el("header", {}, el("p", {}, problem), forget);
+      return this.body.replaceChildren(header, this.roster.element);
+    }
     const students = `${count(rows.length)} student${rows.length === 1 ? "" : "s"}`;
     const heading = el("h2", {}, rows.length ? `${title}: ${students}` : "No hand-in to mark");
     const questions = summaries.map(([question, right, of, wrong]) => [
@@ -111,7 +151,8 @@ export default class Gradebook extends View {
       marks.length && table("Students", ["Student", "Score", "Explanation"], marks),
     ];
     this.body.replaceChildren(
-      el("header", {}, heading, rows.length ? save : "", forget),
+      el("header", {}, heading, rows.length ? this.save : "", forget),
+      this.roster.element,
       ...notes.map((note) => el("p", { class: "gn-hint" }, note)),
       problems.length ? table("Files to look at", ["File", "Why"], problems) : "",
       el("div", { class: "gn-gradebook-tables" }, ...tables.filter(Boolean)),

@@ -1,42 +1,71 @@
-"""Where a teacher uploads hand-ins. They join any earlier ones, within the memory for uploads."""
+"""Where a teacher uploads hand-ins, which join any earlier ones, and a course site's gradebook."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
+from nn_core.homework import roster_file
 from nn_core.live.protocol import sentence
 from nn_core.live.views.homework import marking
 from nn_core.refusal import Refusal
 from ui.shell import browser, private, server
 from ui.shell.frame import plain
 
+Files = list[tuple[str, bytes]]
 
-def drop_box() -> int:
-    """Draw the uploader. Returns how many times files have been dropped on it."""
+
+def _take_hand_ins(token: str, files: Files) -> None:
+    earlier = browser.place().get("files")
+    digest = server.call(marking.add_files, server.host, token, earlier, files)
+    browser.send({"files": digest}, replace=True)
+
+
+def _take_roster(token: str, files: Files) -> None:
+    server.call(marking.set_roster, server.host, token, *files[0])
+
+
+def _uploader(
+    name: str, label: str, take: Callable[[str, Files], None], most_bytes: int, *, many: bool
+) -> int:
+    """It is emptied after each use. Returns how many times files have been dropped on it."""
     state = st.session_state
-    count = state.get("hand-ins-count", 0)
-    key = f"hand-ins--{count}"
+    count = state.get(f"{name}-count", 0)
+    key = f"{name}--{count}"
 
     def receive() -> None:
-        files = [(file.name, file.getvalue()) for file in state[key]]
-        for file in state[key]:
+        if not state[key]:
+            return
+        uploaded = state[key] if many else [state[key]]
+        files = [(file.name, file.getvalue()) for file in uploaded]
+        for file in uploaded:
             private.release(file)
-        state["hand-ins-count"], state["hand-ins-problem"] = count + 1, ""
-        token, earlier = browser.token() or "", browser.place().get("files")
+        state[f"{name}-count"], state[f"{name}-problem"] = count + 1, ""
         try:
-            digest = server.call(marking.add_files, server.host, token, earlier, files)
+            take(browser.token() or "", files)
         except Refusal as error:
-            state["hand-ins-problem"] = f"Not added. {sentence(error)}"
-        else:
-            browser.send({"files": digest}, replace=True)
+            state[f"{name}-problem"] = f"Not added. {sentence(error)}"
 
     st.file_uploader(
-        "Drop the hand-ins here, or the zip that your course site exports",
-        accept_multiple_files=True,
-        max_upload_size=marking.MOST_BYTES // 10**6,
+        label,
+        accept_multiple_files=many,
+        max_upload_size=most_bytes // 10**6,
         key=key,
         on_change=receive,
         disabled=browser.token() is None,
     )
     slot = st.empty()
-    if problem := state.get("hand-ins-problem"):
+    if problem := state.get(f"{name}-problem"):
         slot.error(plain(problem))
     return count
+
+
+def drop_box() -> list[int]:
+    """Draw the two uploaders. Returns how many times each has been used."""
+    left, right = st.columns(2)
+    with left:
+        label = "Drop the hand-ins here, or the zip that your course site exports"
+        hand_ins = _uploader("hand-ins", label, _take_hand_ins, marking.MOST_BYTES, many=True)
+    with right:
+        label = "Optional: your course site's gradebook, to add the marks to"
+        rosters = _uploader("roster", label, _take_roster, roster_file.MOST_BYTES, many=False)
+    return [hand_ins, rosters]

@@ -1,4 +1,7 @@
-"""The teacher's answers: hand-ins go into the store of uploads as one zip, and are marked."""
+"""The teacher's answers: hand-ins go into the store of uploads as one zip, and are marked.
+
+A visitor may also have one roster there: their course site's gradebook, which no address names.
+"""
 
 import base64
 import io
@@ -7,20 +10,28 @@ import zipfile
 from collections.abc import Iterable
 from typing import Any, TypedDict, cast
 
+from nn_core.config.kinds import Switch
 from nn_core.homework.collecting import Pile, collect, members
 from nn_core.homework.gradebook import Gradebook, Summary, as_csv
+from nn_core.homework.roster import Ambiguous, candidates, id_column, read_roster
+from nn_core.homework.roster_file import check_size
+from nn_core.homework.roster_marks import Score, scores_of, with_marks
+from nn_core.live.protocol import sentence
 from nn_core.live.protocol.progress import File, Progress, file_answer
 from nn_core.live.protocol.request import Answer, Parts, Request, Text, part
 from nn_core.live.work.host import Host
 from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
+from nn_core.tables.wording import counted
 
 from .replaying import Replayer
 from .scoring import mark_all
 
 KIND = "hand-ins"
+ROSTER = "gradebook"
 MOST_BYTES = 30_000_000  # of files together
 _READING_BYTES = 40_000_000  # enough for the most files that are read
+_ROSTER_GROWTH = 30  # bytes of memory for each byte of a roster
 
 
 def add_files(host: Host, token: str, earlier: str, files: Iterable[tuple[str, bytes]]) -> str:
@@ -42,6 +53,21 @@ def add_files(host: Host, token: str, earlier: str, files: Iterable[tuple[str, b
     return digest
 
 
+def _rosters(host: Host, token: str) -> list[str]:
+    return [digest for kind, digest in host.uploads.keep(token) if kind == ROSTER]
+
+
+def _forget_rosters(host: Host, token: str, but: str = "") -> None:
+    for digest in set(_rosters(host, token)) - {but}:
+        host.uploads.drop(token, digest, ROSTER)
+
+
+def set_roster(host: Host, token: str, name: str, content: bytes) -> None:
+    """Keep a roster in place of any earlier one."""
+    check_size(content)
+    _forget_rosters(host, token, but=host.uploads.add(token, ROSTER, name[-200:], content))
+
+
 class _Files:
     """Pairs of a name, and content in base 64."""
 
@@ -51,6 +77,9 @@ class _Files:
 
 class _Asked(Parts):
     files: list[tuple[str, bytes]] | None = part(_Files())
+    for_roster: bool = part(Switch(), False)  # the request is about the roster
+    roster: str = part(Text(64), "")  # the digest of the one that the page shows
+    id_column: str = part(Text(), "")  # as chosen for that one
 
 
 class Given(TypedDict):
@@ -67,9 +96,30 @@ class Marks(TypedDict):
     notes: list[str]
 
 
+class RosterReport(TypedDict, total=False):
+    """It is empty if there is no roster."""
+
+    roster: str  # its digest
+    name: str
+    fault: str  # why it cannot be used
+    choices: list[tuple[str, str]]  # the columns that have IDs, each with a label
+    idColumn: str  # the one in use, if there is a file to download
+    sentences: list[str]
+    lists: list[tuple[str, list[str]]]
+
+
 async def give(request: Request) -> Answer[Given]:
-    """Take `files` from a published site, which has no uploader. With none, forget those given."""
-    earlier, files = request.place.get("files"), _Asked(request).files
+    """Take `files` from a published site, which has no uploader. With none, forget those given.
+
+    Forgetting the hand-ins forgets the roster too.
+    """
+    earlier, asked = request.place.get("files"), _Asked(request)
+    if not (files := asked.files):
+        _forget_rosters(request.host, request.token)
+    if asked.for_roster:
+        if files:
+            set_roster(request.host, request.token, *files[0])
+        return Answer({"files": earlier or None})
     if not files:
         request.host.uploads.drop(request.token, earlier, KIND)
         return Answer({"files": None})
@@ -90,12 +140,69 @@ async def _marked(request: Request) -> Gradebook | Answer[Progress]:
     return await mark_all(Replayer(host), pile)
 
 
-async def marks(request: Request) -> Answer[Marks | Progress]:
+def _filled(
+    content: bytes, title: str, scores: tuple[Score, ...], chosen: str
+) -> tuple[RosterReport, bytes]:
+    """What to say of a roster, and the roster with its marks if they can be added."""
+    try:
+        roster = read_roster(content)
+        if not scores:
+            students = counted(len(roster.students), "student")
+            return {"sentences": [f"It lists {students}. Add their hand-ins to mark them."]}, b""
+        found = candidates(roster, (each.student for each in scores))
+    except Refusal as error:
+        return {"fault": sentence(error)}, b""
+    hand_ins = counted(len(scores), "hand-in")
+    choices = {roster.columns[at]: f"matches {len(found[at]):,} of {hand_ins}" for at in found}
+    report: RosterReport = {"choices": [(name, f"{name}: {n}") for name, n in choices.items()]}
+    try:
+        column = id_column(roster, found, chosen if chosen in choices else "")
+    except Ambiguous:
+        question = "More than one column could hold the students' IDs. Choose the one to use."
+        return report | {"sentences": [question]}, b""
+    content, sentences, lists = with_marks(roster, title, scores, found, column)
+    report |= {"idColumn": roster.columns[column], "sentences": sentences, "lists": lists}
+    return report, content
+
+
+async def _roster(
+    request: Request, digest: str, book: Gradebook | None
+) -> tuple[RosterReport, bytes]:
+    upload, name = request.host.uploads.get(request.token, digest, ROSTER)
+    asked, memory = _Asked(request), _ROSTER_GROWTH * upload.length
+    given = (book.title, scores_of(book)) if book else ("", ())
+    chosen = asked.id_column if asked.roster == digest else ""
+    report, content = await request.host.opened(upload, memory, _filled, *given, chosen)
+    return report | {"roster": digest, "name": name}, content
+
+
+async def _roster_report(request: Request) -> Answer[RosterReport | Progress]:
+    if not (digests := _rosters(request.host, request.token)):
+        return Answer(RosterReport())
+    try:
+        book = await _marked(request)
+    except Refusal:  # there are no hand-ins to use, as the page says already
+        book = None
+    if isinstance(book, Answer):
+        return book
+    return Answer((await _roster(request, digests[0], book))[0])
+
+
+async def marks(request: Request) -> Answer[Marks | RosterReport | Progress]:
     """Ask again while there is a `share`."""
+    if _Asked(request).for_roster:
+        return await _roster_report(request)
     book = await _marked(request)
     return book if isinstance(book, Answer) else Answer(cast(Marks, vars(book)))
 
 
 async def marks_file(request: Request) -> Answer[File | Progress]:
     book = await _marked(request)
-    return book if isinstance(book, Answer) else file_answer("gradebook.csv", as_csv(book))
+    if isinstance(book, Answer):
+        return book
+    if not (digest := _Asked(request).roster):
+        return file_answer("gradebook.csv", as_csv(book))
+    report, content = await _roster(request, digest, book)
+    if not content:
+        raise Refusal(report.get("fault") or report["sentences"][0])
+    return file_answer(report["name"], content)
