@@ -32,8 +32,9 @@ class Candidate extends Card {
 
   /** @param {boolean} isOpen whether the runs are ready to be chosen from */
   offer(isOpen) {
-    const { letter, link, divergedAt, judgedOn } = this.run;
-    setText(this.measure, judgedOn && !divergedAt ? `on the ${judgedOn} set` : "");
+    const { letter, link, divergedAt, judgedOn, outcome } = this.run;
+    const isScored = judgedOn && !divergedAt && outcome !== "no test";
+    setText(this.measure, isScored ? `on the ${judgedOn} set` : "");
     this.radio.disabled = !isOpen || Boolean(divergedAt);
     this.radio.checked = link === draft().final;
     this.radio.ariaLabel = `Final run ${letter}`;

@@ -61,8 +61,8 @@ export default class Compare extends Part {
     if (header.problem) return this.frame.show({ notes: [header.problem] });
     const { tabs, dataset, sweep, views, purpose, note, files } = header;
     if (!this.main.firstChild) this.main.append(this.element);
-    const actions = dataset ? [this.purpose, this.download] : [this.purpose];
-    this.frame.show({ actions: views.main ? actions : [] });
+    this.frame.show({ actions: views.main ? [this.purpose, this.download] : [] });
+    this.download.hidden = !Object.keys(files).length;
     this.choices.show(dataset ? [tabs, dataset] : [tabs]);
     this.sweep.show(sweep);
     for (const [name, slot] of Object.entries(this.slots)) slot.show(views[name]);

@@ -34,7 +34,7 @@ figure { margin: 0.8em 0 0; }
 img { max-width: 100%; height: auto; }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(12rem, 30%), 1fr));
   gap: 0 0.5em; }
-tr, figure, dl div, .result, .run { break-inside: avoid; }
+table, tr, figure, dl div, .result, .run { break-inside: avoid; }
 @page { margin: 16mm; }
 @media print { body { margin: 0; padding: 0; font-size: 10pt; } table { min-width: 0; } }
 `;
@@ -66,10 +66,12 @@ function cellsOf({ cells }, mark, isMarked) {
 function differences(names, rows, base) {
   const differing = rows.filter((row) => row.differs);
   if (!differing.length) return [];
+  const hasDash = differing.some(({ cells }) => cells.includes("–"));
+  const dash = hasDash ? " A dash marks what does not apply to a run." : "";
   return [
     el("h3", {}, "Where the runs differ"),
     table(names, differing, (row) => cellsOf(row, "differs", (text) => text !== row.cells[base])),
-    note(`Values in bold differ from those of ${names[base].replace("Run", "run")}.`),
+    note(`Values in bold differ from those of ${names[base].replace("Run", "run")}.${dash}`),
   ];
 }
 

@@ -86,6 +86,10 @@ def reports_on_it(page):
     text = saved.value.path().read_text("utf-8")
     assert "One run is enough." in text
     assert text.count("data:image/png") == 4
+    menu = page.get_by_role("button", name="Download", exact=True)
+    expect(menu).to_be_hidden()
+    press(page, "Pinned runs")
+    expect(menu).to_be_visible()
 
 
 def test_a_student_draws_and_compares(published, browser):
