@@ -1,4 +1,6 @@
-"""The teacher's page: set homework, mark hand-ins, or watch a class on the live board."""
+"""For teachers: set homework, mark hand-ins, watch a class on the board, or make a lesson."""
+
+import streamlit as st
 
 from nn_core.live.address.forms.teach import teach_form
 from ui.shell import browser, frame
@@ -9,7 +11,9 @@ form = teach_form(browser.place())
 part = str(form.parts.value)
 
 frame.bar("Teach")
-draw(form.parts)
+frame.style("shell/teach-page.css")
+with st.container(key="teach-parts"):
+    draw(form.parts)
 if part == "grade":
     browser.show(form.views[part], given=drop_box())
 else:

@@ -49,6 +49,9 @@ def run(arguments: argparse.Namespace) -> None:
     lessons, problems = all_lessons(arguments.lessons)
     if problems:
         raise Refusal("; ".join(problems))
+    for lesson in [each for each in lessons.values() if each.table_file]:
+        del lessons[lesson.name]
+        print(f"The lesson {lesson.name} is left out: only the full app can train on a table.")
     print("Fetching Python for browsers, unless it is cached, and recording the first runs…")
     with threadpool_limits(1):  # as in the app, so that both give the same weights
         files = site_files(lessons, arguments.app, arguments.source, own=arguments.lessons)

@@ -13,12 +13,10 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ..config.kinds import SettingError
 from . import glossary
+from .unmarking import COLOURS, SYMBOL, SYMBOLS
 
-_COLOURS = "red|orange|yellow|green|blue|violet|gray|grey|rainbow|primary"
-_MARK = re.compile(rf":(term|small|(?:{_COLOURS})(?:-background|-badge)?)(?=\[)")
+_MARK = re.compile(rf":(term|small|(?:{COLOURS})(?:-background|-badge)?)(?=\[)")
 _HEADING = re.compile(r"\(([^()]+)\)")
-_SYMBOLS = {"<-": "←", "->": "→", "<->": "↔", "--": "—", ">=": "≥", "<=": "≤", "~=": "≈"}
-_SYMBOL = re.compile(rf"(?<!\S)({'|'.join(_SYMBOLS)})(?!\S)")
 # MathML's attributes of layout. Links, styles and classes, which LaTeX can ask for, go.
 _LAYOUT = re.compile(
     r"display(style)?|math(variant|size|color|background)|scriptlevel|accent(under)?|form|fence"
@@ -69,7 +67,7 @@ def _marked(state: StateInline, silent: bool) -> bool:
 def _symbols(state: StateCore) -> None:
     for token in (child for block in state.tokens for child in block.children or ()):
         if token.type == "text":
-            token.content = _SYMBOL.sub(lambda found: _SYMBOLS[found[1]], token.content)
+            token.content = SYMBOL.sub(lambda found: SYMBOLS[found[1]], token.content)
 
 
 _MARKDOWN = MarkdownIt("js-default", {"html": False})  # it also refuses links that run scripts

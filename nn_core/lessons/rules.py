@@ -99,7 +99,10 @@ def _conditions(
 def _claim(
     place: str, claim: schema.Claimed, config: Config, text: str, mistakes: Mistakes
 ) -> Claim:
-    if TERM.sub(r"\1", claim.says) not in TERM.sub(r"\1", text):
+    is_whole = mistakes.spare(
+        "intro", "predict.options", "run.text", "explain.text", "challenge.text"
+    )
+    if is_whole and TERM.sub(r"\1", claim.says) not in TERM.sub(r"\1", text):
         mistakes.add(f"{place}.says", "must repeat words of the lesson exactly")
     if mistakes.spare(*_DATA):
         config = read_config(f"{place}.settings", claim.settings, config, mistakes)

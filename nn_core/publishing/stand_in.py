@@ -20,7 +20,8 @@ def stands_in(request: Request) -> bool:
     """Whether the server answers this request, or leaves it to the browser."""
     asked, place = _Asked(request), request.place
     run = place.recipe.trained
-    if run.config != place.defaults or run.table.digest or place.own.keys() & set(_FURTHER):
+    is_own = run.table.digest and not place.lesson
+    if run.config != place.defaults or is_own or place.own.keys() & set(_FURTHER):
         return False
     if asked.is_loading or asked.begun is None:
         return asked.is_loading

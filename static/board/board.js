@@ -1,8 +1,10 @@
 /** The live board: how to join, how the class is doing, its guesses and every student's network. */
 
 import { edit, onAddress, parameters } from "../lib/address.js";
-import { el, setText, showText, Tabs } from "../lib/dom.js";
+import { el, setText, showDialog, showText, Tabs } from "../lib/dom.js";
+import { carriedIn, isCarried, opening } from "../lib/lessons.js";
 import { loadSheet } from "../lib/mount.js";
+import { Channel } from "../lib/transport.js";
 import { View } from "../lib/view.js";
 import Handout from "../shell/handout.js";
 import { Leader, takeSecret } from "./leader.js";
@@ -15,6 +17,7 @@ const ABOUT =
   "Project a QR code, and students join with no sign-in. You see how many have made a guess, " +
   "how many have met the lesson's challenge, and every student's network as it learns. " +
   "No records are kept.";
+const NO_LESSON = "This link carries no lesson. Paste one that “Make a lesson” gave.";
 const CLOSING = "Close the room for everyone? The board forgets its guesses and pictures.";
 
 const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
@@ -29,9 +32,10 @@ export default class Board extends View {
     this.wall = new Wall();
     this.votes = this.own(new Votes((revealed) => this.leader.decide({ revealed })));
     this.note = el("p", { class: "gn-notes", role: "alert", hidden: "" });
+    this.linkNote = this.note.cloneNode();
     [this.start, this.live] = [this.makeStart(), this.makeLive()];
     root.classList.add("gn-board");
-    root.append(this.note, this.start, this.live);
+    root.append(this.note, this.linkNote, this.start, this.live);
 
     this.listLessons();
     const begin = () => {
@@ -61,6 +65,7 @@ export default class Board extends View {
       { class: "gn-board-start", hidden: "" },
       el("p", {}, ABOUT),
       el("label", {}, "Begin with ", this.first),
+      button("Use a lesson from a link", () => this.askForLink()),
       el("label", {}, names, " Ask for names"),
       this.opener,
     );
@@ -84,13 +89,16 @@ export default class Board extends View {
     const count = ([name, label]) =>
       el("span", { "data-count": name }, this.counts[name], ` ${label}`);
     this.joining = el("div");
+    const linker = button("From a link", () => this.askForLink(), {
+      title: "Use a lesson from a link",
+    });
     const tools = [el("label", {}, this.names, " Ask for names"), this.copier];
     return el(
       "div",
       { class: "gn-board-live", hidden: "" },
       el("header", {}, this.tabs.element, el("p", {}, ...Object.entries(COUNTS).map(count))),
       el("div", { class: "gn-board-main" }, this.joining, this.votes.element, this.wall.element),
-      el("footer", {}, this.lesson, this.mover, ...tools, button("Close the room", close)),
+      el("footer", {}, this.lesson, this.mover, linker, ...tools, button("Close the room", close)),
     );
   }
 
@@ -105,9 +113,56 @@ export default class Board extends View {
     const { lessons = [], problem } = answer?.header ?? {};
     if (problem) showText(this.note, problem);
     const option = ({ name, title }, at) => el("option", { value: name }, `${at + 1}. ${title}`);
-    for (const select of [this.first, this.lesson]) select.append(...lessons.map(option));
+    for (const select of [this.first, this.lesson]) select.prepend(...lessons.map(option));
+    this.first.selectedIndex = 0;
     this.lesson.value = this.plan?.lesson ?? "";
     this.opener.disabled = !lessons.length;
+    const offered = parameters().get("offer");
+    if (offered) showText(this.linkNote, await this.offer(offered));
+  }
+
+  /** Add a lesson that a link carries to both menus. Resolves to any problem with it. */
+  async list(name) {
+    const { header } = await new Channel().ask({ view: "lesson", link: opening(name) });
+    for (const select of header.problem ? [] : [this.first, this.lesson]) {
+      const isListed = [...select.options].some(({ value }) => value === name);
+      if (!isListed) select.append(new Option(`${header.title} (from a link)`, name));
+    }
+    return header.problem;
+  }
+
+  /** The same, and choose it, ready for the button that opens the room or moves the class. */
+  async offer(name) {
+    const problem = await this.list(name);
+    if (!problem) this.offered = this.first.value = this.lesson.value = name;
+    this.offerMove();
+    return problem;
+  }
+
+  askForLink() {
+    const [input, note] = [el("input", { required: "" }), el("p", { role: "alert" })];
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      const name = carriedIn(input.value);
+      const problem = name ? await this.offer(name) : NO_LESSON;
+      if (problem) setText(note, problem);
+      else box.close();
+    };
+    const label = el("label", {}, "The lesson's link", input);
+    const use = el("button", { class: "gn-primary" }, "Use this lesson");
+    const form = el("form", { class: "gn-board-link", onsubmit }, label, use, note);
+    const box = showDialog(this.root, "A lesson from a link", form);
+    input.focus();
+  }
+
+  /** Choose the room's lesson in the menu, unless the teacher has just brought another. */
+  async showLesson({ lesson }, isFirst) {
+    const choose = () => {
+      this.lesson.value = (isFirst && this.offered) || this.plan.lesson;
+      this.offerMove();
+    };
+    choose();
+    if (isCarried(lesson) && !(await this.list(lesson))) choose();
   }
 
   /** The link is never shown, as the screen may be projected. Plain http has no `navigator.clipboard`. */
@@ -134,7 +189,7 @@ export default class Board extends View {
     if (!plan) return;
     const before = this.plan;
     this.plan = plan;
-    if (plan.lesson !== before?.lesson) this.lesson.value = plan.lesson;
+    if (plan.lesson !== before?.lesson) this.showLesson(plan, !before);
     this.offerMove();
     // The first student's run would show the new answer to all who have yet to guess.
     if (before && plan.moved !== before.moved)

@@ -5,7 +5,7 @@
 
 import { edit, embedding, go, onAddress, pageOf, pageUrl, parameters } from "../lib/address.js";
 import { isHomework } from "../lib/homework.js";
-import { opening, progress } from "../lib/lessons.js";
+import { isCarried, opening, progress, trimmed } from "../lib/lessons.js";
 import { announce } from "../lib/notice.js";
 import { onRemember, remember, remembered, tab } from "../lib/storage.js";
 import { Channel } from "../lib/transport.js";
@@ -15,6 +15,7 @@ import { rerun } from "../shell/streamlit.js";
 const LOOK_MS = 1000; // for a new picture
 const QUIET_MS = 2900; // with no news, it still asks where the teacher wants the class
 const MOST_PICTURE_BYTES = 12_000;
+const MOST_CARRIED = 10; // lessons from links, whose names are long
 const MOST_LEFT = 5; // seats in other rooms
 
 const [channel, parting] = [new Channel(), new Channel()];
@@ -69,7 +70,7 @@ export function isAtHomework() {
 function noteWork(lesson, news) {
   const work = seat()?.work;
   if (!work || isAtHomework() || Object.keys(news).every((name) => work[lesson]?.[name])) return;
-  changeSeat({ work: { ...work, [lesson]: { ...work[lesson], ...news } } });
+  changeSeat({ work: trimmed({ ...work, [lesson]: { ...work[lesson], ...news } }, MOST_CARRIED) });
 }
 
 function readAddress() {
@@ -140,7 +141,9 @@ async function report() {
   part();
   const mine = seat();
   if (!mine || channel.busy) return;
-  const { code: room, work, leaving, joined, name, isNew } = mine;
+  const { code: room, leaving, joined, name, isNew } = mine;
+  const isWanted = ([lesson]) => !isCarried(lesson) || lesson === heard.lesson;
+  const work = Object.fromEntries(Object.entries(mine.work).filter(isWanted));
   const latest = picture(room);
   // A tab that is out of sight does not compete with one that is in use.
   const isFresh = latest && latest.stamp !== heard.has && !(document.hidden && heard.has);

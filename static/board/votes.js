@@ -1,7 +1,7 @@
 /** A lesson's question and, once they are revealed, the class's guesses as bars. */
 
 import { el, setText } from "../lib/dom.js";
-import { opening, prose } from "../lib/lessons.js";
+import { opening, origin, prose } from "../lib/lessons.js";
 import { setLabel } from "../lib/terms.js";
 import { Part } from "../lib/view.js";
 
@@ -46,7 +46,11 @@ export class Votes extends Part {
     this.rows = options.map(() => ({ bar: el("i"), figure: el("b") }));
     const item = ({ bar, figure }, at) =>
       el("li", {}, words("span", options[at]), el("div", {}, bar), figure);
-    this.words.replaceChildren(words("h2", question), el("ul", {}, ...this.rows.map(item)));
+    this.words.replaceChildren(
+      words("h2", question),
+      el("ul", {}, ...this.rows.map(item)),
+      origin(lesson),
+    );
     this.show(lesson, this.votes);
   }
 }

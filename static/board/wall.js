@@ -2,7 +2,7 @@
 
 import { meaningOf, Thumbnail } from "../charts/thumbnail.js";
 import { tileGrid } from "../charts/tiles.js";
-import { edit, parameters } from "../lib/address.js";
+import { changed, edit, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { count, number } from "../lib/format.js";
 import { layerStarts } from "../lib/network.js";
@@ -98,8 +98,8 @@ export class Wall {
   }
 
   /** Take a reply from the server. A seat with no `picture` key still has the one that it had. */
-  hear({ header: { seats, edition, since }, arrays }) {
-    this.held = { edition, since };
+  hear({ header: { seats, edition, since, plan }, arrays }) {
+    Object.assign(this, { held: { edition, since }, lesson: plan.lesson });
     const [before, here] = [[...this.tiles.keys()].join(), new Set(seats.map(({ id }) => id))];
     for (const [id, tile] of this.tiles) {
       if (here.has(id)) continue;
@@ -122,8 +122,9 @@ export class Wall {
 
   async give(tile, facts, bytes) {
     const picture = facts && { ...facts, bytes };
+    const { lesson } = this;
     tile.coming = picture;
-    const scene = picture && (await this.backdrop(picture.backdrop));
+    const scene = picture && (await this.backdrop(changed(picture.backdrop, { lesson })));
     if (tile.coming !== picture) return;
     Object.assign(tile, { picture, shown: scene && drawable(scene, picture) });
     this.queue(tile);

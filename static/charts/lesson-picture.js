@@ -1,4 +1,4 @@
-/** A lesson's picture: its points, or two rows of images. See nn_core/live/views/lessons/lesson_picture.py. */
+/** A lesson's picture: points, images or a table's first rows. See nn_core/live/views/lessons/lesson_picture.py. */
 
 import { classColour, theme } from "../lib/colours.js";
 import { fitText, Surface } from "../lib/dom.js";
@@ -33,13 +33,14 @@ export class LessonPicture extends Part {
   draw() {
     const context = this.surface.begin();
     if (!context) return;
-    const { problem, scene, rows } = this.answer?.header ?? { problem: "Loading…" };
+    const { problem, scene, rows, table } = this.answer?.header ?? { problem: "Loading…" };
     Object.assign(context, { fillStyle: theme.muted, textAlign: "center" });
     if (problem) {
       const { width, height } = this.surface;
       context.fillText(fitText(context, problem, width), width / 2, height / 2);
       this.surface.describe(problem);
-    } else if (rows) this.drawRows(context, rows);
+    } else if (table) this.drawTable(context, table);
+    else if (rows) this.drawRows(context, rows);
     else this.drawPoints(context, scene);
   }
 
@@ -65,6 +66,28 @@ export class LessonPicture extends Part {
     const radius = Math.max(side / 88, 1.8);
     if (scene.kind === "curve") paintDots(context, box, points, scene, radius);
     else paintPoints(context, box, points, scene, valueLimit(points), radius);
+  }
+
+  drawTable(context, table) {
+    const { width, height, em } = this.surface;
+    const { caption } = this.answer.header;
+    const [size, below] = this.isSmall ? [0.75, 0] : [1, 2.5 * em];
+    const [across, down] = [width / table[0].length, 1.9 * size * em];
+    const shown = table.slice(0, Math.floor((height - below) / down));
+    const top = (height - below - shown.length * down) / 2;
+    shown.forEach((cells, row) => {
+      context.font = this.surface.font(size, row ? 400 : 650);
+      context.fillStyle = theme.grid;
+      context.fillRect(0, top + (row + 1) * down - 1, width, 1);
+      context.fillStyle = theme.text;
+      cells.forEach((cell, column) => {
+        const [x, y] = [(column + 0.5) * across, top + (row + 0.5) * down];
+        context.fillText(fitText(context, cell, across - 6), x, y);
+      });
+    });
+    context.fillStyle = theme.muted;
+    if (below) context.fillText(caption, width / 2, height - top - 0.4 * below, width);
+    this.surface.describe(`The first rows of a table. ${caption}`);
   }
 
   drawRows(context, rows) {

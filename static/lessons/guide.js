@@ -4,7 +4,15 @@ import { LessonPicture } from "../charts/lesson-picture.js";
 import { changed, edit, onAddress, onEdit, parameters } from "../lib/address.js";
 import { el, setText, Tabs } from "../lib/dom.js";
 import { isHomework } from "../lib/homework.js";
-import { isProjecting, onLesson, opening, prose, screenLink } from "../lib/lessons.js";
+import {
+  heading,
+  isProjecting,
+  onLesson,
+  opening,
+  origin,
+  prose,
+  screenLink,
+} from "../lib/lessons.js";
 import { View } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
 import { onClicker, visit } from "./clicker.js";
@@ -44,14 +52,15 @@ export default class Guide extends View {
   constructor(root) {
     super(root);
     this.saved = new SavedSettings();
-    this.title = el("h2");
+    [this.title, this.origin] = [el("h2"), el("div", { class: "gn-guide-origin" })];
     this.tabs = new Tabs("Part of the lesson", (part) => edit({ part }));
     this.words = el("div", { class: "gn-guide-words", tabindex: 0, "aria-live": "polite" });
     this.picture = this.own(new LessonPicture(true));
     [this.next, this.reset] = [el("span"), el("span")];
     root.classList.add("gn-stack", "gn-guide");
     const footer = el("footer", { class: "gn-row" }, this.next, this.reset);
-    root.append(this.own(new Banner()).element, this.title, this.tabs.element, this.words, footer);
+    root.append(this.own(new Banner()).element, this.title, this.origin);
+    root.append(this.tabs.element, this.words, footer);
     onLesson(this, (...news) => this.hear(...news));
     // Another part needs no answer from Python, so it shows even while offline.
     this.stops.push(onAddress(() => this.show()));
@@ -99,7 +108,8 @@ export default class Guide extends View {
     const isNewTurn = this.part ? part !== this.part : !here.has("at");
     const rewinds = lesson.isPaused && part !== "Explain" && isNewTurn;
     Object.assign(this, { content, part });
-    setText(this.title, `${lesson.position}. ${lesson.title}`);
+    setText(this.title, heading(lesson));
+    this.origin.replaceChildren(origin(lesson.name));
     this.tabs.show(Object.fromEntries(names.map((name) => [name, name])), part);
     const [words, next] = PARTS[part](lesson);
     // The player shows the plain data itself.

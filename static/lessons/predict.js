@@ -3,9 +3,11 @@
 import { LessonPicture } from "../charts/lesson-picture.js";
 import { el } from "../lib/dom.js";
 import {
+  heading,
   isProjecting,
   onLesson,
   opening,
+  origin,
   progress,
   prose,
   screenLink,
@@ -61,7 +63,8 @@ export default class Predict extends View {
       return el("label", {}, input, prose("span", option));
     });
     this.words.replaceChildren(
-      el("h2", {}, `${position}. ${title}`),
+      el("h2", {}, heading({ position, title })),
+      origin(name),
       prose("div", intro),
       el("fieldset", {}, prose("legend", question), ...choices),
       next,

@@ -14,9 +14,38 @@ import {
 import { el } from "./dom.js";
 import { addressOf, isHomework, keepLesson, work } from "./homework.js";
 import { loadSheet } from "./mount.js";
-import { remember, remembered } from "./storage.js";
+import { remember, remembered, tab } from "./storage.js";
 
 const PAGE_LINK = /^(Step_by_step|Lessons|Compare|Draw)(\?|$)/;
+const MOST_CARRIED = 20; // lessons from links whose progress is kept
+const ORIGIN =
+  "This lesson came in a link. It was written by whoever made the link, not by Glassnet.";
+
+/** Whether a lesson's name carries the lesson: see nn_core/lessons/carried.py. */
+export const isCarried = (name) => /^\.\d+\./.test(name);
+
+/** The name of the lesson that a pasted link carries, if it has one. */
+export const carriedIn = (text) => text.trim().match(/(?:^|[=,]|%2C)(\.\d+\.[\w-]*)/)?.[1];
+
+/** Something kept by lesson, with only the last few of those that links carry. */
+export function trimmed(byLesson, most) {
+  const old = Object.keys(byLesson).filter(isCarried).slice(0, -most);
+  return Object.fromEntries(Object.entries(byLesson).filter(([name]) => !old.includes(name)));
+}
+
+/** A lesson's title, after its number if it has one. */
+export const heading = ({ position, title }) => (position ? `${position}. ${title}` : title);
+
+/** The line that marks a lesson from a link as not ours. Its author's preview has the way back. */
+export function origin(name) {
+  if (!isCarried(name)) return "";
+  loadSheet("lib/origin.css");
+  const { preview } = tab.read();
+  const isPreview = preview?.name === name && pageOf() === "Lessons" && !isHomework();
+  const href = isPreview && addressOfPage("Teach", preview.from);
+  const back = isPreview && el("a", { href, "data-page": "" }, "Back to editing");
+  return el("div", { class: "gn-hint gn-origin", role: "note" }, ORIGIN, " ", back);
+}
 
 /** An element holding a lesson's own HTML, which Python made safe when it read the file. */
 export function prose(tag, html) {
@@ -74,10 +103,11 @@ export function keepProgress(lesson, text) {
   const all = [...new URLSearchParams(text)];
   const kept = String(new URLSearchParams(all.filter(([key]) => !isVenue(key))));
   if (isHomework()) return keepLesson(lesson, kept);
-  const { lessons } = remembered();
+  const { lessons, solved } = remembered();
   const { [lesson]: before, ...others } = lessons;
-  if (kept !== before || Object.keys(lessons).at(-1) !== lesson)
-    remember({ lessons: { ...others, [lesson]: kept } });
+  if (kept === before && Object.keys(lessons).at(-1) === lesson) return;
+  const left = trimmed({ ...others, [lesson]: kept }, MOST_CARRIED);
+  remember({ lessons: left, solved: solved.filter((name) => !isCarried(name) || name in left) });
 }
 
 /** Call `follower` with the lesson that the address names, now and whenever the address changes. */

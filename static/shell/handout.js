@@ -1,6 +1,6 @@
 /** A link to hand out: to copy, to scan, and to put in a course page. */
 
-import { sharedAddress } from "../lib/address.js";
+import { addressOfPage, changed, sharedAddress } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
 import { View } from "../lib/view.js";
 
@@ -8,6 +8,7 @@ const LOCAL = ["localhost", "127.0.0.1", "[::1]"];
 const ADVICE =
   "For a class, start with glassnet --address 0.0.0.0 and open the app at this computer's " +
   "network address.";
+const LESSON = ", with a question to predict, an explanation and a challenge.";
 
 /** A text with a button that copies it. */
 function copyable(label) {
@@ -27,7 +28,7 @@ function copyable(label) {
 }
 
 export default class Handout extends View {
-  /** @param {{link: string, page?: string, advice?: string}} options */
+  /** @param {{link: string, page?: string, advice?: string, offersLesson?: boolean}} options */
   constructor(root, options) {
     super(root);
     [this.link, this.snippet] = [copyable("Link"), copyable("HTML to embed in a course page")];
@@ -36,8 +37,10 @@ export default class Handout extends View {
     const local = `This address works on this computer only. ${options.advice ?? ADVICE}`;
     const warning = LOCAL.includes(location.hostname) && el("p", { class: "gn-notes" }, local);
     root.classList.add("gn-handout");
+    this.maker = el("a", { "data-page": "" }, "Make a lesson from this run");
+    const lesson = options.offersLesson ? el("p", {}, this.maker, LESSON) : null;
     root.append(
-      el("div", {}, this.link.element, this.snippet.element, warning),
+      el("div", {}, this.link.element, this.snippet.element, warning, lesson),
       el("div", {}, this.code, this.note),
     );
     this.update(options);
@@ -49,6 +52,8 @@ export default class Handout extends View {
     this.address = address;
     const src = sharedAddress(page, [link, "embed=true"].filter(Boolean).join("&"));
     const frame = { src, title: "Glassnet", width: "100%", height: 760, allow: "camera" };
+    const making = { controls: null, panels: null, part: "make", begin: 1 };
+    this.maker.href = addressOfPage("Teach", changed(link, making));
     this.link.set(address);
     this.snippet.set(el("iframe", frame).outerHTML);
     this.code.style.visibility = "hidden"; // never the code of another link

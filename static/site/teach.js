@@ -20,7 +20,7 @@ export default class Teach extends Part {
     if (!header?.parts) return;
     this.form = header;
     this.tabs = new Tabs(header.parts.label, (part) => edit(editsOf(header.parts, part)));
-    this.tabs.element.style.marginBlock = "0.6em 1em";
+    Object.assign(this.tabs.element.style, { marginBlock: "0.6em 1em", flexWrap: "wrap" });
     this.main.append(this.tabs.element, this.host);
     this.stops.push(onAddress(() => this.follow()));
     this.follow();

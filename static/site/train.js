@@ -116,12 +116,13 @@ export default class Train extends Part {
   }
 
   share() {
-    const { title, link, looks, fields, note } = this.described.share;
+    const { title, link, looks, fields, note, handout: more } = this.described.share;
     const handout = el("div");
     // A recorded description was made without them.
     const picked = Object.fromEntries(looks.map((name) => [name, parameters().get(name)]));
     const advice = "Put the published folder on a web host, and share from there.";
-    const renew = () => mount(handout, "shell/handout", { link: changed(link, picked), advice });
+    const renew = () =>
+      mount(handout, "shell/handout", { ...more, link: changed(link, picked), advice });
     const choices = new Fields((edits) => {
       Object.assign(picked, edits);
       renew();

@@ -194,3 +194,18 @@ def test_the_command_line_writes_pages(look_at, tmp_path, monkeypatch, capsys):
     ):
         assert main(words) == 2
         assert problem in capsys.readouterr().err
+
+
+def test_publishing_leaves_out_a_lesson_on_a_table_and_says_why(tmp_path, capsys, monkeypatch):
+    text = (ROOT / "tests/fixtures/release-1/1-line.toml").read_text("utf-8")
+    text = text[: text.index("[[claims]]")].replace('"circles"', '"table"')
+    (tmp_path / "mine.toml").write_text(f'{text}\n[table]\nfile = "a.csv"\ntarget = "b"', "utf-8")
+    (tmp_path / "a.csv").write_text("a,b")
+
+    def names(lessons, *_, **__):
+        return {"index.html": " ".join(lessons).encode()}
+
+    monkeypatch.setattr("nn_core.cli.publish.site_files", names)
+    assert main(["publish", str(tmp_path / "site"), "--lessons", str(tmp_path)]) == 0
+    assert "mine is left out: only the full app can train on a table" in capsys.readouterr().out
+    assert {"line", "mine"} & set((tmp_path / "site/index.html").read_text().split()) == {"line"}

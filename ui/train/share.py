@@ -20,4 +20,4 @@ def _content(share: Share) -> None:
             link = changed(link, widget(field, send=lambda _: None))
     if share.note:
         st.caption(share.note)
-    browser.view("shell/handout", link=link)
+    browser.view("shell/handout", link=link, **share.handout)

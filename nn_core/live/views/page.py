@@ -137,5 +137,5 @@ def _code(text: str) -> str:
 async def qr(request: Request) -> Answer[Code]:
     text = _Asked(request).text
     if len(text) > LONGEST_QR:
-        raise Refusal("with so many points the link is too long for a QR code. Copy it instead")
+        raise Refusal("this link is too long for a QR code. Copy it instead")
     return Answer({"picture": await request.host.once(("qr", text), _code, text, patience=NOW)})

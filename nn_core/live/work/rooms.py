@@ -13,10 +13,12 @@ from typing import Any
 
 from cachetools import LRUCache
 
+from nn_core.lessons.content import CARRIED
 from nn_core.refusal import Refusal
 
 MOST_ROOMS = 20
 MOST_SEATS = 250  # a hall of 200, some of whom change devices and so take a second seat
+MOST_CARRIED = 10  # lessons from links that a room remembers its students' work on
 LIFE_SECONDS = 8 * 3600
 IDLE_SECONDS = 3600  # without a word from its teacher
 LETTERS = "23456789abcdefghijkmnpqrstuvwxyz"  # no 0, o, 1 or l: a code is read from a screen
@@ -78,6 +80,7 @@ class Seat:
 class Room:
     def __init__(self, plan: Plan, now: float) -> None:
         self.plan, self.heard = plan, now
+        self.carried: list[str] = []  # the lessons from links that it has been on
         self.seats: dict[str, Seat] = {}
         self._left: LRUCache[str, Seat] = LRUCache(MOST_SEATS)
         self.edition, self.changes = secrets.token_hex(8), 0
@@ -89,12 +92,22 @@ class Room:
         self.heard = now
         if (plan.closed or plan.revision > self.plan.revision) and not self.plan.closed:
             self.plan = replace(plan, until=self.plan.until)
+        self._note_lesson(self.plan.lesson)
         if self.plan.closed:
             self.seats.clear()
             self._left.clear()
         if not self.plan.names:
             for seat in self.seats.values():
                 seat.name = ""
+
+    def _note_lesson(self, name: str) -> None:
+        if CARRIED.match(name) and name not in self.carried:
+            self.carried.append(name)
+        if len(self.carried) > MOST_CARRIED:
+            oldest = self.carried.pop(0)
+            for seat in (*self.seats.values(), *self._left.values()):
+                seat.guesses.pop(oldest, None)
+                seat.met.discard(oldest)
 
     def seat(self, key: str, now: float) -> Seat:
         if key not in self.seats:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from nn_core.config import Config
 from nn_core.config.controls import SLIDERS
 from nn_core.lessons.carried import why_missing
+from nn_core.lessons.content import Lesson
 
 from ..place import Place
 from ..visible_controls import WATCHING, guess_in, is_projecting
@@ -19,6 +21,14 @@ class LessonsForm:
     notes: list[str] = field(default_factory=list)
 
 
+def control_fields(lesson: Lesson, shown: Config) -> list[Field]:
+    """The lesson's controls that stand above the player, beside any sliders."""
+    in_views = (*SLIDERS, "hand")  # weights are set in the player
+    names = [name for name in lesson.controls if name not in in_views]
+    fields = [setting_field(shown, name, short=True) for name in names]
+    return [layers_field(shown).parts[0], *fields] if lesson.offers_depth else fields
+
+
 def lessons_form(place: Place) -> LessonsForm:
     lesson, name = place.lesson, place.get("lesson")
     mode = projector(
@@ -31,9 +41,5 @@ def lessons_form(place: Place) -> LessonsForm:
     if guess_in(place, lesson) is None:
         return LessonsForm(mode, {"predict": View("lessons/predict")})
     views = {"guide": View("lessons/guide"), "player": View("train/player", WATCHING)}
-    in_views = (*SLIDERS, "hand")  # weights are set in the player
-    names = [name for name in lesson.controls if name not in in_views]
-    fields = [setting_field(place.shown, name, short=True) for name in names]  # above the player
-    if lesson.offers_depth:
-        fields.insert(0, layers_field(place.shown).parts[0])
+    fields = control_fields(lesson, place.shown)
     return LessonsForm(mode, views | sliders_view(lesson.controls), fields)

@@ -3,9 +3,15 @@
 from dataclasses import dataclass
 
 from ..place import Place
+from ..visible_controls import WATCHING
 from .fields import Field, View, page_tabs
 
-_PARTS = {"set": "Set homework", "grade": "Mark hand-ins", "board": "Live board"}
+_PARTS = {
+    "set": "Set homework",
+    "grade": "Mark hand-ins",
+    "board": "Live board",
+    "make": "Make a lesson",
+}
 
 
 @dataclass(frozen=True)
@@ -22,5 +28,6 @@ def teach_form(place: Place, on_site: bool = False) -> TeachForm:
         "set": View("homework/assign", {"advice": advice} if on_site else {}),
         "grade": View("homework/gradebook", {"picker": on_site}),
         **({} if on_site else {"board": View("board/board")}),
+        "make": View("lessons/maker", {"player": WATCHING, "onSite": on_site}),
     }
     return TeachForm(page_tabs("part", "For teachers", _PARTS, part), views)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
+from typing import Any
 
 from nn_core.albums import folders, limits
 from nn_core.config import DATASETS, Config
@@ -75,6 +76,7 @@ class Share:
     looks: tuple[str, ...]  # the parameters that the link takes from the address
     fields: list[Field]
     note: str
+    handout: dict[str, Any]  # more options for the handout
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,8 @@ def _share(place: Place, on_site: bool) -> Share:
     note = _ROUNDING_NOTE if on_site else _TABLE_NOTE * (place.config.source.kind == "table")
     if place.config.dataset == "pictures":
         note = f"{_PICTURES_NOTE} {note}".strip()
-    return Share("Share this run", query(to_share(place)), LOOKS, fields, note)
+    handout = {"offersLesson": not offer(place).is_handout}
+    return Share("Share this run", query(to_share(place)), LOOKS, fields, note, handout)
 
 
 def _save(place: Place, on_site: bool) -> Save:

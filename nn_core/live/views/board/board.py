@@ -8,8 +8,10 @@ import numpy as np
 
 from nn_core.config import Config
 from nn_core.config.kinds import Number, Switch
+from nn_core.lessons.carried import LONGEST_LINK
 from nn_core.live.protocol.request import Answer, Parts, Request, Text, lesson_of, part
-from nn_core.live.running.scenes import scenery_for
+from nn_core.live.running.own_table import scenery_of
+from nn_core.live.running.scenes import Scenery, scenery_for
 from nn_core.live.running.shown import without_test_points
 from nn_core.live.work.rooms import LIFE_SECONDS, Plan, Room, code_of
 from nn_core.refusal import Refusal
@@ -27,7 +29,7 @@ class _Asked(Parts):
     # The teacher's `Plan`.
     revision: int = part(COUNT, 0)
     until: float | None = part(Number(0, 2**53))
-    lesson: str = part(Text(200), "")
+    lesson: str = part(Text(LONGEST_LINK), "")
     moved: int = part(COUNT, 0)
     revealed: bool = part(Switch(), False)
     names: bool = part(Switch(), False)
@@ -99,7 +101,7 @@ async def board(request: Request) -> Answer[Board]:
         raise Refusal("only the teacher's own link can control this room")
     room = request.host.rooms.lead(secret, _plan(request))
     plan, seats = room.plan, room.seats.values()
-    edition, reply = f"{room.edition} {plan.moved} {plan.lesson}", Answer(Board())
+    edition, reply = f"{room.edition} {plan.moved} {code_of(plan.lesson)}", Answer(Board())
     if asked.wall:
         reply = _wall(room, asked.since if asked.edition == edition else 0)
         reply.header.update(Board(edition=edition, since=room.changes))
@@ -111,13 +113,15 @@ async def board(request: Request) -> Answer[Board]:
     return reply
 
 
-def _backdrop(config: Config) -> Answer[Backdrop]:
-    scene, arrays = scenery_for(config, None).scene(config)
+def _backdrop(config: Config, own: Scenery | None) -> Answer[Backdrop]:
+    scene, arrays = scenery_for(config, own).scene(config)
     return Answer({"scene": scene}, without_test_points(arrays) if "plane" in scene else {})
 
 
 async def backdrop(request: Request) -> Answer[Backdrop]:
     """The data points behind a lesson's pictures, shared by all who train on the same data."""
     lesson_of(request)
-    config = request.place.config
-    return await request.host.once(("backdrop", config), _backdrop, config)
+    recipe = request.place.recipe
+    own, lane = await scenery_of(request.host, request.token, recipe)
+    key = ("backdrop", recipe.table.digest, recipe.key)
+    return await request.host.once(key, _backdrop, recipe.config, own, lane=lane)

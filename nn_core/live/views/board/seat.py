@@ -61,11 +61,14 @@ class Unseated(TypedDict, total=False):
     waiting: bool  # for the teacher to open the room again
 
 
-def _note_work(request: Request, seat: Seat, lessons: Mapping[str, Lesson]) -> None:
+def _note_work(request: Request, room: Room, seat: Seat, lessons: Mapping[str, Lesson]) -> None:
     """Record a student's work. Only the first guess counts, as the lesson then gives the answer."""
-    for name, work in _Asked(request).work.items():
-        if name not in lessons:
-            continue
+    reported = _Asked(request).work
+    # The room's own names, so that no seat holds a copy of a lesson that a link carries.
+    for name in [
+        name for name in (*lessons, *room.carried) if name in reported and name in lessons
+    ]:
+        work = reported[name]
         if guess := lessons[name].guess(str(work.get("guess"))):
             seat.guesses.setdefault(name, guess)
         if work.get("met") is True:
@@ -86,10 +89,11 @@ def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Pic
     changed = config.differences(lesson.config)
     drawn = [name for name in changed if name in _IN_SCENE]
     backdrop = {f"my_{name}": [config.text(name)] for name in drawn}
+    named = {} if lesson.is_carried else {"lesson": [lesson.name]}  # the wall adds a long name
     told = [name for name in lesson.controls if name != "hand"]  # which reads only as a link
     settings = [(SETTINGS[name].label, value_text(name, getattr(config, name))) for name in told]
     facts = {
-        "backdrop": query({"lesson": [lesson.name]} | backdrop),
+        "backdrop": query(named | backdrop),
         "hidden": config.hidden,
         "settings": " · ".join(f"{label}: {text}" for label, text in settings),
         "step": _Asked(request).step,
@@ -97,7 +101,7 @@ def _picture(request: Request, room: Room, lessons: Mapping[str, Lesson]) -> Pic
     }
     values = _Asked(request).values
     room.changes += 1
-    return Picture(stamp, lesson.name, facts, values, room.changes)
+    return Picture(stamp, room.plan.lesson, facts, values, room.changes)
 
 
 def _missing(request: Request, code: str) -> Answer[Unseated]:
@@ -129,7 +133,7 @@ async def report(request: Request) -> Answer[Seated | Unseated]:
     name = one_line(_Asked(request).name) if plan.names else ""
     seat.name = " ".join(name.split())[:LONGEST_NAME]
     lessons = request.host.lessons()
-    _note_work(request, seat, lessons)
+    _note_work(request, room, seat, lessons)
     seat.picture = _picture(request, room, lessons) or seat.picture
     has = seat.picture.stamp if seat.picture and seat.picture.lesson == plan.lesson else None
     title = lessons[plan.lesson].title if plan.lesson in lessons else ""

@@ -1,15 +1,18 @@
 import base64
+import json
 
 import numpy as np
 import pytest
 
 from nn_core.datasets import load_dataset
 from nn_core.datasets.splitting import TEST
+from nn_core.lessons.carried import LONGEST_LINK, pack
 from nn_core.live.running.scenes import flat_weights
 from nn_core.live.views.board.seat import MOST_PICTURE_BYTES
 from nn_core.live.work import rooms
 from nn_core.live.work.rooms import Rooms, code_of
 from nn_core.training import begin
+from tests.paths import FIXTURES
 
 SECRET = "0123456789abcdef" * 2
 CODE = code_of(SECRET)
@@ -212,3 +215,19 @@ def test_rooms_are_bounded_in_number_size_and_rate(lead, report, clock, monkeypa
     assert "problem" not in report("a")
     for values in ("A" * 16_004, "not base64!"):
         assert "values is not valid" in report("b", **PICTURE | {"values": values})["problem"]
+
+
+def test_a_lesson_from_a_link_is_counted_and_a_seat_keeps_only_the_last_few(lead, report, host):
+    values = json.loads((FIXTURES / "carried-lesson-v1.json").read_text("utf-8"))["values"]
+    names = [pack(values | {"title": str(n)}) for n in range(rooms.MOST_CARRIED + 3)]
+    work = {name: {"guess": 2, "met": True} for name in names}
+    for revision, name in enumerate(names[:-1], 1):
+        lead(lesson=name, revision=revision)
+        picture = PICTURE | {"link": f"lesson={name}&guess=2&my_hidden=3"}
+        assert report("ann", work=work, **picture)["title"] == str(revision - 1)
+    header = lead(lesson=names[-2], revision=99, revealed=True, wall=True)
+    assert (counts(header), header["votes"]) == ((1, 1, 1), [0, 1])
+    assert header["seats"][0]["picture"]["backdrop"] == ""  # the plan has the long name
+    (seat,) = host.rooms.find(CODE).seats.values()
+    assert set(seat.guesses) == seat.met == set(names[2:-1])
+    assert "lesson is not valid" in lead(lesson="a" * (LONGEST_LINK + 1))["problem"]
