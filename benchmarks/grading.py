@@ -20,21 +20,20 @@ from nn_core.lessons.reading import all_lessons
 from nn_core.live import Host, answer
 from nn_core.live.address.place import query
 from nn_core.live.protocol.wire import unpack
+from nn_core.live.views.homework.links import link_of
 from nn_core.publishing.in_browser import lone_host
 
 
 def solved(host: Host, assignment: Assignment, student: str) -> dict[str, Any]:
     """What the browser of a student who got everything right would send."""
-    title, names, has_worksheet = assignment
-    link = {"homework": [title], "tasks": [",".join(names)], "worksheet": [f"{has_worksheet:d}"]}
-    lessons, runs = [host.lessons()[name] for name in names], {}
+    lessons, runs = [host.lessons()[name] for name in assignment.lessons], {}
     for one in lessons:
         changed = one.solution.differences(one.config)
         settings = {f"my_{name}": [one.solution.text(name)] for name in changed}
         runs[one.name] = query({"lesson": [one.name]} | settings)
-    sheet = questions(own_sheet(assignment, student)) if has_worksheet else ()
+    sheet = questions(own_sheet(assignment, student)) if assignment.has_worksheet else ()
     return {
-        "link": query(link),
+        "link": link_of(assignment, assignment.lessons),
         "student": student,
         "name": f"Student {student}",
         "guesses": {one.name: str(one.answer) for one in lessons},

@@ -17,6 +17,7 @@ from ..own.functions import OwnFunction, PartError, Source
 from ..own.steps import using
 from ..parts import Pinned
 from ..refusal import Refusal
+from . import dealt
 from .content import FREE, Exercise, Exercises
 from .trials import Check, run_trials
 
@@ -122,6 +123,15 @@ class StudentCode:
             return self._check_free(code, classes) if name == FREE else self._check(name, code)
         except PartError as error:
             return Verdict([Check("Running your code", "It could not run.", error=error)], False)
+
+    @_sparing_numpy()
+    def outputs(self, name: str, text: str, seed: int) -> dealt.Outputs:
+        """For a hand-in: the function's results on a student's own numbers, if it has any."""
+        exercise = self._exercises[name]
+        try:
+            return dealt.outputs(exercise.piece, _function(exercise, self._run(name, text)), seed)
+        except PartError:
+            return {}
 
     def _check_free(self, code: Evaluated, classes: int | None) -> Verdict:
         checks = [_free_check(kind, name, classes) for kind, name in _last_parts(code).items()]

@@ -56,6 +56,7 @@ _GRADIENTS = [
 ]
 
 # For each piece: how to call it, and then what it is given in each trial, by the trial's title.
+# Hand-ins hold results of these trials (see dealt.py), so none may be changed or added.
 TRIALS: dict[str, tuple[Callable[..., Results], dict[str, dict[str, Any]]]] = {
     "activation": (
         _activation,
@@ -149,15 +150,15 @@ def _shown(value: Any) -> str:
     return f"{value + 0:.4g}"
 
 
-def _agrees(one: Array, other: Array) -> bool:
+def agrees(one: Array, other: Array) -> bool:
     return bool(np.allclose(one, other, rtol=1e-4, atol=1e-5, equal_nan=True))
 
 
 @np.errstate(all="ignore")
-def _attempt(piece: str, title: str, own: OwnFunction) -> Results | PartError:
-    call, trials = TRIALS[piece]
+def attempt(piece: str, given: dict[str, Any], own: OwnFunction) -> Results | PartError:
+    call = TRIALS[piece][0]
     try:
-        return call(own, **{name: np.array(each, float) for name, each in trials[title].items()})
+        return call(own, **{name: np.array(each, float) for name, each in given.items()})
     except PartError as error:
         return error
 
@@ -166,20 +167,20 @@ def _is_alike(one: Results | PartError, other: Results | PartError, name: str) -
     """Whether two attempts went wrong in the same way: in the result `name`, or by one error."""
     if isinstance(one, PartError) and isinstance(other, PartError):
         return str(one.__cause__ or one.text) == str(other.__cause__ or other.text)
-    return isinstance(one, dict) and isinstance(other, dict) and _agrees(one[name], other[name])
+    return isinstance(one, dict) and isinstance(other, dict) and agrees(one[name], other[name])
 
 
 def _check(
     piece: str, title: str, own: OwnFunction, wanted: Results, slips: dict[OwnFunction, str]
 ) -> Check:
-    given, yours = TRIALS[piece][1][title], _attempt(piece, title, own)
-    name = ""
+    given = TRIALS[piece][1][title]
+    yours, name = attempt(piece, given, own), ""
     if isinstance(yours, dict):
-        name = next((name for name in wanted if not _agrees(yours[name], wanted[name])), "")
+        name = next((name for name in wanted if not agrees(yours[name], wanted[name])), "")
         if not name:
             return Check(title)
     known = (
-        says for slip, says in slips.items() if _is_alike(yours, _attempt(piece, title, slip), name)
+        says for slip, says in slips.items() if _is_alike(yours, attempt(piece, given, slip), name)
     )
     says = next(known, "")
     if isinstance(yours, PartError) and yours.__cause__:
@@ -209,8 +210,8 @@ def run_trials(
     """The trials that the function passes, and then the first that it fails, if there is one."""
     right, checks = defined(solution, name), []
     wrong = {defined(code, name): says for code, says in slips}
-    for title in TRIALS[piece][1]:
-        if isinstance(wanted := _attempt(piece, title, right), PartError):
+    for title, given in TRIALS[piece][1].items():
+        if isinstance(wanted := attempt(piece, given, right), PartError):
             raise wanted
         if all(np.isfinite(each).all() for each in wanted.values()):  # or it has no right answer
             checks.append(_check(piece, title, own, wanted, wrong))

@@ -1,6 +1,7 @@
 """Picks one hand-in for each student from the uploaded files, and names every file left out."""
 
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +20,8 @@ from .pencil import Question, own_sheet, questions
 MOST_FILES = 2000
 MOST_INNER_ZIP_BYTES = 2_000_000  # a student's own zip, inside the course site's
 EDITED = "edited after it was downloaded, so not marked"
+# A receipt is called Week 1_s001_attempt_2027-01-02-09-30-00.txt. A student's own file has more.
+_EXPECTED = re.compile(r"glassnet-report.*\.(html|pdf)$|_attempt_\d{4}(-\d\d){5}\.txt$", re.I)
 
 File = tuple[str, Callable[[], IO[bytes]]]  # a name, and what opens it
 
@@ -44,6 +47,11 @@ def is_clutter(name: str) -> bool:
     return "__MACOSX" in path.parts or path.name.startswith("._") or path.name == ".DS_Store"
 
 
+def _is_expected(name: str) -> bool:
+    """What lies among hand-ins by design: a project's report, or one of Blackboard's receipts."""
+    return bool(_EXPECTED.search(PurePosixPath(name).name))
+
+
 def members(archive: zipfile.ZipFile, prefix: str = "") -> Iterator[File]:
     for member in archive.infolist():
         if not member.is_dir() and not is_clutter(member.filename):
@@ -60,8 +68,11 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
 
 
 def _read(files: Iterable[File], depth: int = 0) -> Iterator[tuple[str, HandIn | str | None]]:
-    """Each file's hand-in or problem; None for a zip, so that it too counts as a file."""
+    """Each file's hand-in or problem; None for a zip or a receipt, which count as files too."""
     for name, opening in files:
+        if _is_expected(name):
+            yield name, None
+            continue
         ending = PurePosixPath(name).suffix.lower()
         try:
             with ExitStack() as held:
@@ -101,8 +112,13 @@ def _inner_zip(file: IO[bytes]) -> IO[bytes]:
 
 
 def _described(assignment: Assignment) -> str:
-    tasks = ", ".join([*assignment.lessons, *["worksheet"] * assignment.has_worksheet])
-    return f"for other homework: “{assignment.title}” ({tasks})"
+    return f"for other homework: “{assignment.title}” ({', '.join(assignment.tasks)})"
+
+
+def _difference(own: Assignment, usual: Assignment) -> str:
+    if (own.title, own.tasks) != (usual.title, usual.tasks):
+        return f"{_described(own)}, and marked on those tasks"
+    return "" if own == usual else "its points or questions differ, so the class's points are used"
 
 
 def collect(files: Iterable[File]) -> Pile:
@@ -127,8 +143,7 @@ def collect(files: Iterable[File]) -> Pile:
         counts = own.heading == assignment.heading and student not in kept
         if counts:
             sheet = questions(own_sheet(own, student)) if own.has_worksheet else ()
-            note = "" if own == assignment else f"{_described(own)}, and marked on those tasks"
-            kept[student] = Entry(file, hand_in, sheet, note=note)
+            kept[student] = Entry(file, hand_in, sheet, note=_difference(own, assignment))
         if not hand_in.is_intact:
             problems.append((file, EDITED))
         elif not counts and own != assignment:

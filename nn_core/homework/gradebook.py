@@ -5,23 +5,26 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import mode
 from typing import Any, NamedTuple
 
 from ..lessons.content import Lesson
 from ..runs.sweeps import as_text_cell
+from .assignment import WORKSHEET, Assignment, code_task
 from .collecting import EDITED, Entry, Pile
-from .hand_in import Task, Terms
+from .hand_in import HandIn, Program, Task, Terms
 from .pencil import COUNT, UNKNOWN_SLIP
 
 MOST_WRONG = 3  # answers listed for a question
 
 
 class Mark(NamedTuple):
-    """The result of one challenge, found by training its run again."""
+    """The result of a challenge, of a number question or of a program."""
 
     met: bool
-    figures: str
+    figures: str  # what training again gave, or a program's first wrong output
     note: str = ""
+    number: "Mark | None" = None  # of a challenge's lesson
 
 
 class Summary(NamedTuple):
@@ -40,7 +43,7 @@ class Gradebook:
     notes: list[str]  # about the whole class
 
 
-Marked = tuple[Entry, Sequence[Mark]]
+Marked = tuple[Entry, Sequence[Mark]]  # a mark for each lesson, and then for each program
 Row = list[dict[str, Any]]  # its cells by column, in groups
 
 
@@ -48,22 +51,47 @@ def _settings(task: Task) -> str:
     return ", ".join(f"{name} {text}" for name, text in task.settings.items())
 
 
-def _row(entry: Entry, marks: Sequence[Mark], notes: list[str]) -> Row:
-    """A point for each challenge, and one for the whole worksheet."""
+def _lessons(hand_in: HandIn, marks: Sequence[Mark]) -> Iterable[tuple[Task, Mark]]:
+    return zip(hand_in.tasks, marks, strict=False)
+
+
+def _programs(hand_in: HandIn, marks: Sequence[Mark]) -> Iterable[tuple[Program, Mark]]:
+    return zip(hand_in.programs, marks[len(hand_in.tasks) :], strict=True)
+
+
+def _row(entry: Entry, marks: Sequence[Mark], usual: Assignment, notes: list[str]) -> Row:
+    """The class's `usual` assignment decides the points, since a student can edit their link."""
     hand_in = entry.hand_in
-    right = sum(one.is_right(hand_in.answers.get(one.key, "")) for one in entry.questions)
-    scores: dict[str, Any] = {"score": round(sum(mark.met for mark in marks) + right / COUNT, 2)}
-    scores["out of"] = len(hand_in.tasks) + bool(entry.questions)
+    asks_numbers = usual.has_numbers and usual.title == hand_in.assignment.title
+    shares: dict[str, float] = {}  # of each task's points
+    parts: dict[str, int] = {}
     details: dict[str, str] = {}
-    for task, mark in zip(hand_in.tasks, marks, strict=True):
-        scores[f"{task.lesson}: met"] = int(mark.met)
+    for task, mark in _lessons(hand_in, marks):
+        results = {"met": mark.met}
         texts = {"guess": task.guess, "settings": _settings(task), "replay": mark.figures}
+        if number := mark.number or (Mark(False, "") if asks_numbers else None):
+            results["number right"] = number.met
+            texts |= {"number given": task.number_given, "number wanted": number.figures}
+        shares[task.lesson] = sum(results.values()) / len(results)
+        parts |= {f"{task.lesson}: {name}": int(result) for name, result in results.items()}
         details |= {f"{task.lesson}: {name}": text for name, text in texts.items()}
+    for program, mark in _programs(hand_in, marks):
+        name = code_task(program.exercise)
+        shares[name] = parts[f"{name}: passed"] = int(mark.met)
+        details |= {f"{name}: fault": mark.figures, f"{name}: code": program.text}
     if entry.questions:
-        scores[f"worksheet: right of {COUNT}"] = right
+        right = sum(one.is_right(hand_in.answers.get(one.key, "")) for one in entry.questions)
+        shares[WORKSHEET], parts[f"{WORKSHEET}: right of {COUNT}"] = right / COUNT, right
+    score = sum(usual.worth(task) * share for task, share in shares.items())
+    total = round(float(sum(map(usual.worth, shares))), 2)
+    scores = {"score": round(float(score), 2), "out of": int(total) if total % 1 == 0 else total}
+    scores |= parts
+    asked = dict(hand_in.assignment.written)
+    written = {f"{task}: written answer": hand_in.written.get(task, "") for task in asked}
     return [
         {"student": hand_in.student, "name": hand_in.name},
         scores if hand_in.is_intact else dict.fromkeys(scores, ""),
+        written,
         {"explanation": hand_in.explanation, "notes": "; ".join(notes)},
         details,
         {"saved": hand_in.saved, "file": entry.file},
@@ -79,7 +107,7 @@ def _aligned(rows: Sequence[Row]) -> list[dict[str, Any]]:
 def _by_lesson(marked: Sequence[Marked]) -> dict[str, list[tuple[Task, Mark]]]:
     done = defaultdict(list)
     for entry, marks in marked:
-        for task, mark in zip(entry.hand_in.tasks, marks, strict=True):
+        for task, mark in _lessons(entry.hand_in, marks):
             done[task.lesson].append((task, mark))
     return done
 
@@ -97,8 +125,22 @@ def _lesson_summaries(marked: Sequence[Marked]) -> Iterator[Summary]:
         title = done[0][0].title
         guesses = [(t.guessed_right, t.guess or "no answer") for t, _ in done]
         tries = [(mark.met, _settings(t) or "nothing changed") for t, mark in done]
-        for part, results in (("prediction", guesses), ("challenge", tries)):
-            yield _summary(f"{title}: {part}", [(ok, [text] * (not ok)) for ok, text in results])
+        numbers = [
+            (mark.number.met, "another number" if t.number_given.strip() else "no answer")
+            for t, mark in done
+            if mark.number
+        ]
+        for part, results in (("prediction", guesses), ("challenge", tries), ("number", numbers)):
+            if results:
+                yield _summary(f"{title}: {part}", [(ok, [t] * (not ok)) for ok, t in results])
+
+
+def _program_summaries(marked: Sequence[Marked]) -> Iterator[Summary]:
+    results = defaultdict(list)
+    for entry, marks in marked:
+        for program, mark in _programs(entry.hand_in, marks):
+            results[program.title].append((mark.met, [mark.figures] * (not mark.met)))
+    return (_summary(f"{title}: code", each) for title, each in results.items())
 
 
 def _stage_results(entry: Entry) -> dict[str, tuple[bool, list[str]]]:
@@ -128,7 +170,8 @@ def _accepted(
     accepted, notes = {}, []
     for name, done in _by_lesson(marked).items():
         counts = Counter(task.terms for task, _ in done)
-        here = Terms.of(lessons[name]) if name in lessons else None
+        lesson = lessons.get(done[0][0].name)
+        here = Terms.of(lesson) if lesson else None
         usual = max(counts, key=lambda terms: (counts[terms], terms == here))
         accepted[name] = {usual, here or usual}
         if usual != here:
@@ -145,17 +188,27 @@ def gradebook(
     everyone = list(zip(pile.entries, marks, strict=True))
     marked = [each for each in everyone if each[0].hand_in.is_intact]
     accepted, general = _accepted(marked, lessons)
+    usual_numbers = {
+        name: mode([repr(task.number) for task, _ in done if task.number] or [""])
+        for name, done in _by_lesson(marked).items()
+    }
     rows, problems = [], list(pile.problems)
     for entry, own in everyone:
         notes = [entry.note] if entry.note and entry.hand_in.is_intact else []
-        for task, mark in zip(entry.hand_in.tasks, own, strict=True):
-            notes += [f"{task.lesson}: {mark.note}"] * bool(mark.note)
+        for task, mark in _lessons(entry.hand_in, own):
+            notes += [f"{task.lesson}: {m.note}" for m in (mark, mark.number) if m and m.note]
             if entry.hand_in.is_intact and task.terms not in accepted[task.lesson]:
                 notes.append(f"{task.lesson}: its challenge is not the one that the class had")
+            if mark.number and repr(task.number) != usual_numbers[task.lesson]:
+                notes.append(f"{task.lesson}: its number question is not the class's")
+        programs = _programs(entry.hand_in, own)
+        notes += [f"{code_task(one.exercise)}: {m.note}" for one, m in programs if m.note]
         problems += [(entry.file, note) for note in notes]
         notes += [f"same ID, not marked: {duplicate}" for duplicate in entry.duplicates]
-        rows.append(_row(entry, own, notes if entry.hand_in.is_intact else [EDITED]))
-    summaries = [*_lesson_summaries(marked), *_worksheet_summaries(marked)]
+        usual = pile.assignment or entry.hand_in.assignment
+        rows.append(_row(entry, own, usual, notes if entry.hand_in.is_intact else [EDITED]))
+    kinds = (_lesson_summaries, _program_summaries, _worksheet_summaries)
+    summaries = [summary for kind in kinds for summary in kind(marked)]
     title = pile.assignment.heading if pile.assignment else ""
     return Gradebook(title, _aligned(rows), summaries, problems, general)
 

@@ -6,22 +6,40 @@ docs/architecture.md gives the format.
 import hashlib
 import json
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
 from ..config import SETTINGS, Config, ceilings
 from ..config.kinds import quoted
+from ..exercises.dealt import Outputs
+from ..lessons import numbers
 from ..lessons.content import Lesson
 from ..lessons.measures import MEASURES, Bounds
+from ..lessons.numbers import Dealt, NumberQuestion
 from ..refusal import Refusal
-from .assignment import MOST_LESSONS, Assignment, drawn, standard_id
+from .assignment import (
+    LONGEST_QUESTION,
+    MOST_LESSONS,
+    MOST_POINTS,
+    Assignment,
+    drawn,
+    drawn_share,
+    standard_id,
+)
 from .pencil import LONGEST_ANSWER
 from .variants import MOST_TRIES, SEEDS, varying
 
-FORMAT, VERSION = "glassnet-hand-in", 1
+FORMAT, VERSION = "glassnet-hand-in", 2
 MOST_BYTES = 200_000
 LONGEST_TEXT = 2000
+_NOT_IN_VERSION_1 = {
+    "exercises": [],
+    "project": False,
+    "points": {},
+    "questions": {},
+    "written": {},
+}
 
 Value = TypeVar("Value")
 
@@ -53,6 +71,24 @@ class Task:
     guessed_right: bool
     settings: dict[str, str]  # those that the student changed
     claims_met: bool
+    number: NumberQuestion | None = None
+    number_given: str = ""
+    carried: str = ""  # the whole lesson, if it came in a link
+
+    @property
+    def name(self) -> str:
+        """The name by which links know the lesson."""
+        return self.carried or self.lesson
+
+
+@dataclass(frozen=True)
+class Program:
+    """One coding exercise, as one student did it. Its text is shown, and never run."""
+
+    exercise: str
+    title: str
+    text: str
+    outputs: Outputs  # on the student's own numbers
 
 
 @dataclass(frozen=True)
@@ -66,11 +102,20 @@ class HandIn:
     first_answers: dict[str, str]
     explanation: str
     is_intact: bool = True
+    programs: tuple[Program, ...] = ()
+    written: dict[str, str] = field(default_factory=dict)  # answers to the teacher's questions
 
-    def run_of(self, task: Task) -> Config:
+    def _start_of(self, task: Task) -> Config:
         """Its seed comes from the student's ID, whatever else the file says."""
         seed = drawn(self.assignment, self.student, task.lesson, task.deal)
-        return task.terms.start.replace(**{task.terms.varies: seed}, **_parsed(task.settings))
+        return task.terms.start.replace(**{task.terms.varies: seed})
+
+    def run_of(self, task: Task) -> Config:
+        return self._start_of(task).replace(**_parsed(task.settings))
+
+    def number_of(self, task: Task) -> Dealt:
+        share = drawn_share(self.assignment, self.student, task.lesson)
+        return Dealt(task.number or NumberQuestion(), self._start_of(task), share)
 
 
 def _parsed(texts: Mapping[str, str]) -> dict[str, Any]:
@@ -100,6 +145,8 @@ def _task_values(task: Task) -> dict[str, Any]:
             for name, bounds in terms.goal
         },
         "start": {name: terms.start.text(name) for name in SETTINGS},
+        "number": task.number and asdict(task.number) | {"given": task.number_given},
+        "carried": task.carried,
     }
 
 
@@ -115,9 +162,17 @@ def written(hand_in: HandIn) -> bytes:
         "explanation": hand_in.explanation,
         "lessons": [_task_values(task) for task in hand_in.tasks],
         "worksheet": worksheet if hand_in.assignment.has_worksheet else None,
+        "exercises": [asdict(program) for program in hand_in.programs],
+        "project": hand_in.assignment.has_project,
+        "points": dict(hand_in.assignment.points),
+        "questions": dict(hand_in.assignment.written),
+        "written": hand_in.written,
     }
     values["checksum"] = _checksum(values)
-    return json.dumps(values, indent=1, ensure_ascii=False).encode() + b"\n"
+    content = json.dumps(values, indent=1, ensure_ascii=False).encode() + b"\n"
+    if len(content) > MOST_BYTES:
+        raise Refusal(f"a hand-in must be under {MOST_BYTES // 1000} kB. Shorten your code or text")
+    return content
 
 
 def _part(values: Any, name: str, kind: type[Value]) -> Value:
@@ -137,10 +192,43 @@ def _texts(values: Any, name: str, most: int = MOST_BYTES) -> dict[str, str]:
     return {key: _text(values[name], key, most) for key in _part(values, name, dict)}
 
 
+def _are_numbers(values: Iterable[Any]) -> bool:
+    return all(type(value) in (int, float) and abs(value) < 1e300 for value in values)
+
+
+def _list(values: Any, name: str) -> list[Any]:
+    if len(listed := _part(values, name, list)) > MOST_LESSONS:
+        raise Refusal(f"it has more than {MOST_LESSONS} {name}")
+    return listed
+
+
+def checked_outputs(values: Any) -> Outputs:
+    """The `outputs` of a program, from a file or from a browser."""
+    outputs = _part(values, "outputs", dict)
+    if not all(_are_numbers(_part(outputs, name, list)) for name in outputs):
+        raise Refusal("its code's outputs are not numbers")
+    return outputs
+
+
+def _program(values: Any) -> Program:
+    name, title = _text(values, "exercise"), _text(values, "title")
+    return Program(name, title, _text(values, "text", MOST_BYTES), checked_outputs(values))
+
+
+def _number(values: Any, terms: Terms) -> NumberQuestion:
+    settings, between = _texts(values, "settings"), _part(values, "between", list)
+    tolerance = values.get("tolerance")
+    allowed = set(terms.controls) & set(SETTINGS) - {terms.varies}
+    if not (set(settings) <= allowed and _are_numbers([*between, tolerance or 0])):
+        raise Refusal("it has a question that Glassnet could not have set")
+    question = NumberQuestion(_text(values, "ask"), settings, between, tolerance)
+    config = ceilings.check(terms.start.replace(**_parsed(settings)))
+    return numbers.checked(question, config, terms.controls)
+
+
 def _bounds(goal: Any, name: str) -> Bounds:
     ends = _part(goal, name, dict)
-    are_numbers = all(type(end) in (int, float) and abs(end) < 1e300 for end in ends.values())
-    if not (are_numbers and set(ends) <= set(vars(Bounds()))):
+    if not (_are_numbers(ends.values()) and set(ends) <= set(vars(Bounds()))):
         raise Refusal(f"its goal for {quoted(name)} is not a range")
     return Bounds(**ends)
 
@@ -156,24 +244,42 @@ def _task(values: Any) -> Task:
     if fixed := set(settings) - ({*controls, "off"} - {varies}):
         raise Refusal(f"it changes {min(fixed)}, which its lesson does not allow")
     bounds = tuple((name, _bounds(goal, name)) for name in sorted(goal))
+    terms = Terms(Config(**_parsed(start)), varies, tuple(controls), bounds)
+    number = values.get("number")
     return Task(
         _text(values, "lesson"),
         _text(values, "title"),
-        Terms(Config(**_parsed(start)), varies, tuple(controls), bounds),
+        terms,
         deal,
         _text(values, "guess"),
         _part(values, "guessed_right", bool),
         settings,
         _part(values, "met", bool),
+        _number(number, terms) if number else None,
+        _text(number, "given", LONGEST_ANSWER) if number else "",
+        _text({"carried": ""} | values, "carried", MOST_BYTES),
     )
 
 
-def _hand_in(values: dict[str, Any]) -> HandIn:
-    if len(listed := _part(values, "lessons", list)) > MOST_LESSONS:
-        raise Refusal(f"it has more than {MOST_LESSONS} lessons")
-    tasks, sheet = tuple(map(_task, listed)), values.get("worksheet")
+def _hand_in(given: dict[str, Any]) -> HandIn:
+    values = _NOT_IN_VERSION_1 | given
+    tasks, sheet = tuple(map(_task, _list(values, "lessons"))), values.get("worksheet")
+    programs = tuple(map(_program, _list(values, "exercises")))
+    points = _part(values, "points", dict)
+    if not _are_numbers(points.values()) or any(not 0 <= p <= MOST_POINTS for p in points.values()):
+        raise Refusal(f"its points are not numbers from 0 to {MOST_POINTS:,}")
+    assignment = Assignment(
+        _text(values, "homework"),
+        tuple(task.lesson for task in tasks),
+        sheet is not None,
+        tuple(program.exercise for program in programs),
+        _part(values, "project", bool),
+        any(task.number for task in tasks),
+        tuple(points.items()),
+        tuple(_texts(values, "questions", LONGEST_QUESTION).items()),
+    )
     hand_in = HandIn(
-        Assignment(_text(values, "homework"), tuple(t.lesson for t in tasks), sheet is not None),
+        assignment.limited(),
         _text(values, "student"),
         _text(values, "name"),
         _text(values, "saved"),
@@ -181,7 +287,9 @@ def _hand_in(values: dict[str, Any]) -> HandIn:
         {} if sheet is None else _texts(sheet, "answers", LONGEST_ANSWER),
         {} if sheet is None else _texts(sheet, "first_answers", LONGEST_ANSWER),
         _text(values, "explanation"),
-        values.get("checksum") == _checksum(values),
+        values.get("checksum") == _checksum(given),
+        programs,
+        _texts(values, "written", LONGEST_TEXT),
     )
     if not standard_id(hand_in.student):
         raise Refusal("it has no student ID")
@@ -201,8 +309,8 @@ def read_hand_in(content: bytes) -> HandIn:
         raise Refusal("damaged: it cannot be read as JSON") from None
     if not isinstance(values, dict) or values.get("format") != FORMAT:
         raise Refusal("not a Glassnet hand-in")
-    if (version := values.get("version")) != VERSION:
-        raise Refusal(f"its version is {quoted(version)}, and this Glassnet reads {VERSION}")
+    if (version := values.get("version")) not in (1, VERSION):
+        raise Refusal(f"its version is {quoted(version)}, and this Glassnet reads 1 and {VERSION}")
     try:
         return _hand_in(values)
     except RecursionError:

@@ -39,6 +39,16 @@ def number_in(text: str) -> float | None:
     return float(found[1]) / float(found[2] or 1) if found else None
 
 
+def numbers_in(text: str) -> list[float]:
+    """Each number that a figure copied from the screen may mean: 1,234 or 45% or 1.2e7."""
+    digits, _, power = text.strip().removesuffix("%").lower().partition("e")
+    exponent = number_in(power or "0")
+    if exponent is None or abs(exponent) > 99:
+        return []
+    forms = (number_in(digits), number_in(re.sub(r",(?=\d{3}\b)", "", digits)))
+    return [form * 10**exponent for form in dict.fromkeys(forms) if form is not None]
+
+
 def _is_close(text: str, value: float) -> bool:
     typed = number_in(text)
     return typed is not None and abs(typed - value) <= CLOSE

@@ -17,8 +17,6 @@ def varying(lesson: Lesson) -> str | None:
 
 def unsuitable(lesson: Lesson) -> str:
     """Why a lesson cannot be set as homework, or "" if it can."""
-    if lesson.config.conv or lesson.solution.conv:
-        return "a network with filters takes too long to train again for every student"
     if lesson.solution == lesson.config:
         return "it gives no solution by which to check each student's challenge"
     if varying(lesson) is None:

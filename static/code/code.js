@@ -7,6 +7,7 @@ import { loadSheet } from "../lib/mount.js";
 import { announce } from "../lib/notice.js";
 import { onRemember, tab } from "../lib/storage.js";
 import { View } from "../lib/view.js";
+import { Banner } from "../shell/homework-banner.js";
 import { Network } from "./network.js";
 import { opening, Steps, visit } from "./steps.js";
 import { FREE, hasPassed } from "./work.js";
@@ -40,6 +41,7 @@ export default class Code extends View {
         "header",
         {},
         left.length ? el("div", { class: "gn-notes" }, ...left) : "",
+        this.own(new Banner()).element,
         this.steps.element,
       ),
       el("div", { class: "gn-stack gn-code-work" }, ...parts),

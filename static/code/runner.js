@@ -104,8 +104,8 @@ export class Runner extends Part {
   }
 
   /** Resolves to the answer's header. A check first waits its turn, so that Stop knows what looped. */
-  async check(exercise, source) {
-    const request = { view: "check", exercise, source, link: link() };
+  async check(exercise, source, seed) {
+    const request = { view: "check", exercise, source, seed, link: link() };
     const turn = unpack(await this.carry({ ...request, view: "keep" })).header;
     if (turn.isStopped) return turn;
     this.#checksBegun.add(request);

@@ -2,6 +2,7 @@
 
 import { edit } from "../lib/address.js";
 import { el, setText, showText } from "../lib/dom.js";
+import { setExercise } from "../lib/homework.js";
 import { announce } from "../lib/notice.js";
 import { isUnsaved, tab } from "../lib/storage.js";
 import { Part } from "../lib/view.js";
@@ -96,7 +97,7 @@ export class Workbench extends Part {
     if (!exercise) return;
     const { site, failure } = runner.python;
     if (site?.editor && !failure) loadCodeMirror(site).then((loaded) => editor.upgrade(loaded));
-    editor.show(exercise.name, kept(exercise.name).text ?? exercise.starter);
+    editor.show(exercise.name, kept(exercise.name).text ?? this.handedIn()[0] ?? exercise.starter);
     const example = exercise.examples?.find(({ code }) => code === editor.text);
     this.examples.value = example?.name ?? "";
     if (example) showText(this.about, `${example.title}. ${example.about}`); // until the next
@@ -167,8 +168,10 @@ export class Workbench extends Part {
     results.say([line("", runner.isUsable ? "Checking…" : "Waiting for Python to start…")]);
     this.editor.mark(null);
     this.update();
-    const answer = await runner.check(name, source);
+    const homework = setExercise(name);
+    const answer = await runner.check(name, source, homework?.seed);
     if (this.#checking !== asked) return;
+    homework?.keepCheck(source, answer);
     this.#checking = this.#trial = null;
     const isTaken = name === FREE ? answer.canTrain : answer.passed;
     if (isTaken) keep(name, { passed: source });
@@ -245,7 +248,14 @@ export class Workbench extends Part {
 
   /** The student's own texts that have been replaced, the latest first. */
   earlier() {
-    return (kept(this.exercise.name).earlier ?? []).filter((text) => text !== this.editor.text);
+    const texts = new Set([...(kept(this.exercise.name).earlier ?? []), ...this.handedIn()]);
+    return [...texts].filter((text) => text !== this.editor.text);
+  }
+
+  /** The code that came back from a hand-in, as a list that is empty if there is none. */
+  handedIn() {
+    const { text, isRestored } = setExercise(this.exercise.name) ?? {};
+    return isRestored ? [text] : [];
   }
 
   /** What is in the editor, as a list that is empty unless the student wrote it. */

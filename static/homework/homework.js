@@ -1,54 +1,19 @@
 /** A student's homework: who they are, how each task stands, and the file to hand in. */
 
 import { cardPicture } from "../charts/lesson-card.js";
-import { changed, link, onAddress, parameters } from "../lib/address.js";
+import { link, onAddress, parameters } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
-import {
-  addressOf,
-  asRequest,
-  changeWork,
-  note,
-  noteDoing,
-  SET,
-  setWho,
-  who,
-  work,
-} from "../lib/homework.js";
+import { asRequest, changeWork, note, noteDoing, SET, setWho, who, work } from "../lib/homework.js";
 import { loadSheet } from "../lib/mount.js";
 import { onRemember } from "../lib/storage.js";
 import { View } from "../lib/view.js";
 import { download } from "../shell/downloads.js";
+import { Card, sign } from "./cards.js";
+import { Restore } from "./restore.js";
 import { Worksheet } from "./worksheet.js";
 
-class Card {
-  constructor(title, picture) {
-    this.link = el("a", { "data-page": "" }, title);
-    this.state = el("span", { class: "gn-task-state" }, "Preparing your own version…");
-    this.detail = el("span", { class: "gn-hint" });
-    const content = [picture, el("h3", {}, this.link), this.detail, this.state];
-    this.element = el("li", { class: "gn-panel gn-task" }, ...content);
-  }
-
-  show(href, state, detail, isDone) {
-    if (href) this.link.href = href;
-    setText(this.state, state);
-    setText(this.detail, detail ?? "");
-    this.state.dataset.done = isDone;
-  }
-
-  showLesson({ name, deal, seed, met, run, figures, problem, leftOut }) {
-    if (problem || leftOut) return this.show(null, "Tell your teacher", problem ?? leftOut, false);
-    if (!deal) return;
-    note("deals", name, deal);
-    note("seeds", name, String(seed));
-    if (met) note("met", name, run); // the student may have left before its playback ended
-    const left = work().links[name];
-    const dropped = Object.fromEntries(SET.map((each) => [each, null]));
-    const more = changed(left ?? "", { ...dropped, lesson: name, deal: seed });
-    const state = met ? "✓ Challenge met" : left ? "Not met yet. Continue →" : "Start →";
-    this.show(addressOf("Lessons", more), state, figures, met);
-  }
-}
+const SENTENCE = "In a sentence: what did you change or find, and why does it work?";
+const HOW = "Upload the file, unchanged, to your course site. This page does not send it.";
 
 export default class Homework extends View {
   constructor(root) {
@@ -56,6 +21,11 @@ export default class Homework extends View {
     Object.assign(this, { page: location.pathname, parts: [] });
     loadSheet("homework/tasks.css");
     const follow = () => this.follow();
+    const renew = () => {
+      this.screen = null;
+      follow();
+    };
+    this.restore = this.own(new Restore(renew));
     this.stops.push(onAddress(follow), onRemember(follow), () => this.clear());
     this.follow();
   }
@@ -64,7 +34,7 @@ export default class Homework extends View {
     if (location.pathname !== this.page) return; // the view is about to go
     const here = parameters();
     const isSheet = who() && here.get("worksheet") === "1" && here.has("stage");
-    const screen = JSON.stringify([SET.map((name) => here.get(name)), who(), isSheet]);
+    const screen = JSON.stringify([SET.map((name) => here.getAll(name)), who(), isSheet]);
     if (screen === this.screen) return;
     this.screen = screen;
     this.clear();
@@ -76,7 +46,7 @@ export default class Homework extends View {
     let answer = await this.channel.ask({ view: "homework", link: link() });
     if (!answer) return;
     const { problem } = answer.header;
-    if (problem) return this.root.replaceChildren(el("p", { role: "alert" }, problem));
+    if (problem) return this.layNarrow(el("p", { role: "alert" }, problem));
     if (!who()) return this.askWho(answer.header);
     this.lay(answer.header);
     noteDoing();
@@ -84,6 +54,11 @@ export default class Homework extends View {
       answer = await this.channel.ask({ view: "homework", ...asRequest() });
       if (answer) this.show(answer.header);
     } while (answer?.header.isWorking);
+  }
+
+  layNarrow(content) {
+    const { warning, element } = this.restore;
+    this.root.replaceChildren(el("div", { class: "gn-tasks gn-who" }, warning, content, element));
   }
 
   become(person) {
@@ -103,66 +78,74 @@ export default class Homework extends View {
     };
     const form = el(
       "form",
-      { class: "gn-tasks gn-who", onsubmit },
+      { class: "gn-tasks", onsubmit },
       el("h2", {}, title),
       el("p", {}, "Your data and numbers are made from your ID, so check it before you start."),
       field("student", "Student ID", { pattern: ".*\\S.*", autocapitalize: "off" }),
       field("name", "Name", { autocomplete: "name" }),
       el("button", { class: "gn-primary" }, "Start"),
-      el(
-        "p",
-        { class: "gn-hint" },
-        "Your work is kept in this browser only, until you hand it in.",
-      ),
     );
-    this.root.replaceChildren(form);
+    this.layNarrow(form);
   }
 
-  lay({ title, lessons, limits }) {
+  lay({ title, lessons, exercises, tasks, limits }) {
     this.parts = lessons.map(cardPicture);
-    this.cards = lessons.map((lesson, at) => new Card(lesson.title, this.parts[at].element));
-    const sign = el("div", { class: "gn-lesson-picture gn-sign", "aria-hidden": "true" });
-    sign.append(el("span", {}, "∂L/∂w"));
-    this.sheet = parameters().get("worksheet") === "1" && new Card("Worksheet", sign);
-    const cards = [...this.cards, this.sheet].filter(Boolean).map((card) => card.element);
-    const oninput = () => {
-      changeWork({ explanation: words.value });
-      words.setCustomValidity("");
+    const faces = [
+      ...lessons.map((lesson, at) => [lesson.title, this.parts[at].element]),
+      ...exercises.map((exercise) => [exercise.title, sign("def …")]),
+    ];
+    const others = { worksheet: ["Worksheet", sign("∂L/∂w")], project: ["Project", sign("x → y")] };
+    this.cards = tasks.map((task, at) => new Card(task, ...(faces[at] ?? others[task.name])));
+    const field = (label, text, keep) => {
+      const oninput = () => {
+        keep(words.value);
+        this.showStatus();
+      };
+      const words = el("textarea", { rows: 3, maxlength: limits.text, oninput }, text ?? "");
+      return el("label", { class: "gn-field" }, label, words);
     };
-    const words = el("textarea", { rows: 3, maxlength: limits.text, oninput }, work().explanation);
-    const onclick = () => {
-      words.setCustomValidity(words.value.trim() ? "" : "Write your sentence first.");
-      if (!words.reportValidity()) return;
-      download("Hand-in", { view: "hand-in", ...asRequest() });
-    };
+    const asking = this.cards.filter(({ task }) => task.question);
+    this.fields = [
+      ...asking.map(({ title, task: { name, question } }) =>
+        field(`${title}: ${question}`, work().written[name], (text) => note("written", name, text)),
+      ),
+      field(SENTENCE, work().explanation, (explanation) => changeWork({ explanation })),
+    ];
+    const onclick = () => download("Hand-in", { view: "hand-in", ...asRequest() });
     this.status = el("p", { class: "gn-hint", role: "status" });
     const other = el("button", { class: "gn-quiet", onclick: () => this.become(null) }, "Change");
     const person = el("p", {}, `${who().name}, ID ${who().student} `, other);
-    const ask = "In a sentence: what did you change or find, and why does it work?";
     const save = el("button", { class: "gn-primary", onclick }, "Download my hand-in");
     const content = [
       el("header", {}, el("h2", {}, title), person),
-      el("ol", {}, ...cards),
-      el("label", { class: "gn-field" }, ask, words),
+      this.restore.warning,
+      el("ol", {}, ...this.cards.map((card) => card.element)),
+      ...this.fields,
       el("footer", {}, save, this.status),
+      this.restore.element,
     ];
     this.root.replaceChildren(el("div", { class: "gn-tasks" }, ...content));
   }
 
-  show({ problem, lessons, worksheet }) {
+  show({ problem, lessons, exercises, worksheet, hasNumbers }) {
     if (problem) return setText(this.status, problem);
-    for (const [at, lesson] of lessons.entries()) this.cards[at].showLesson(lesson);
-    const done = lessons.filter(({ leftOut }) => !leftOut).map(({ met }) => met);
-    if (worksheet) {
-      const { right, of } = worksheet;
-      const isBegun = Object.values(work().answers).some(Boolean);
-      const state = right === of ? "✓ All correct" : isBegun ? "Continue →" : "Start →";
-      const detail = `One step of backpropagation, by hand: ${right} of ${of} numbers correct`;
-      this.sheet.show(addressOf("Homework", "stage=1"), state, detail, right === of);
-      done.push(right === of);
-    }
-    const how = "Upload the file, unchanged, to your course site. This page does not send it.";
-    setText(this.status, `${done.filter(Boolean).length} of ${done.length} done. ${how}`);
+    const cards = this.cards.values();
+    const next = () => cards.next().value;
+    for (const lesson of lessons) next().showLesson(lesson, hasNumbers);
+    for (const exercise of exercises) next().showExercise(exercise);
+    if (worksheet) next().showWorksheet(worksheet);
+    next()?.showProject();
+    this.showStatus();
+  }
+
+  showStatus() {
+    const done = this.cards.map(({ isDone }) => isDone).filter((isDone) => isDone !== null);
+    const blank = this.fields.filter(({ control }) => !control.value.trim()).length;
+    const sentences = [
+      done.length && `${done.filter(Boolean).length} of ${done.length} done.`,
+      blank && `${blank} written answer${blank === 1 ? " is" : "s are"} still empty.`,
+    ];
+    setText(this.status, [...sentences, HOW].filter(Boolean).join(" "));
   }
 
   clear() {

@@ -93,7 +93,8 @@ function noteHomework() {
   const [left, title] = [inHomework, parameters().get("homework")];
   const hasBanner = ["Lessons", "Homework"].includes(pageOf());
   inHomework = title && hasBanner ? { title, text: link(), path: location.pathname } : null;
-  if (!left || hasBanner) return;
+  const leadsBack = pageOf() === "Code" || parameters().get("view") === "report";
+  if (!left || hasBanner || leadsBack) return;
   const text = `You have left “${left.title}”. Your work on it is kept.`;
   announce(text, () => go(left.text, { path: left.path }), pageOnScreen);
 }

@@ -6,7 +6,7 @@ import { unpack } from "../lib/wire.js";
 const SERVER_VIEWS = [
   ...["place", "keep", "qr", "glossary", "lessons", "lesson", "glimpse", "own-sheet", "worksheet"],
   ...["board", "board-code", "backdrop", "seat"],
-  ...["homework-choices", "give-hand-ins", "marks", "marks-file"],
+  ...["homework-choices", "restore", "give-hand-ins", "marks", "marks-file"],
   ...["exercises", "exercises-file", "picture-folders"],
 ];
 const SERVER_FILES = ["figures", "animation", "png", "svg", "frameworks"]; // the last, for ONNX

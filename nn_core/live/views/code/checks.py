@@ -1,8 +1,10 @@
 """What is wrong with a student's code, and which pieces of the run on screen are theirs."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from nn_core.config import PARTS, Config
+from nn_core.config.kinds import Number
+from nn_core.exercises.dealt import Outputs, first_wrong
 from nn_core.live.protocol import error_entry
 from nn_core.live.protocol.request import SOURCE, Answer, Parts, Request, Text, part
 from nn_core.own.checking import classes_in
@@ -22,6 +24,7 @@ YOURS, BUILT_IN, UNUSED = "yours", "built in", "unused"
 class _Asked(Parts):
     exercise: str = part(Text(300), "")
     source: str = part(SOURCE, "")
+    seed: int | None = part(Number(0, 2**32, whole=True))  # if the exercise is homework
 
 
 class Checked(TypedDict):
@@ -29,6 +32,7 @@ class Checked(TypedDict):
     canTrain: bool
     checks: list[dict[str, Any]]
     error: dict[str, Any] | None
+    outputs: NotRequired[Outputs]
 
 
 class Pieces(TypedDict):
@@ -42,14 +46,21 @@ async def check(request: Request) -> Answer[Checked]:
     verdict = request.student_code.check(asked.exercise, asked.source, classes)
     errors = [error_entry(c.error) | {"advice": c.advice} for c in verdict.checks if c.error]
     checks = [{"title": c.title, "ok": not c.text, "text": c.text} for c in verdict.checks]
-    return Answer(
-        {
-            "passed": verdict.passed,
-            "canTrain": verdict.can_train,
-            "checks": checks,
-            "error": errors[0] if errors else None,
-        }
-    )
+    header: Checked = {
+        "passed": verdict.passed,
+        "canTrain": verdict.can_train,
+        "checks": checks,
+        "error": errors[0] if errors else None,
+    }
+    exercise = request.host.exercises().by_name.get(asked.exercise)
+    if exercise and asked.seed is not None:
+        header["outputs"] = request.student_code.outputs(exercise.name, asked.source, asked.seed)
+        if verdict.passed:
+            wrong = first_wrong(exercise, asked.seed, header["outputs"])
+            text = wrong and f"With other numbers, this result is wrong. {wrong}."
+            checks.append({"title": "Your homework's own numbers", "ok": not wrong, "text": text})
+            header["passed"] = not wrong
+    return Answer(header)
 
 
 def _states(config: Config) -> dict[str, str]:

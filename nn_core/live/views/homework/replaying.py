@@ -3,17 +3,22 @@
 Each verdict is cached, so a request that runs out of time is simply made again.
 """
 
+import math
 import time
 from collections.abc import Mapping
 from typing import Any
 
 from nn_core.arrays import IN_BROWSER
 from nn_core.config import Config
+from nn_core.exercises.content import Exercise
+from nn_core.exercises.dealt import Outputs, first_wrong
 from nn_core.homework.assignment import Assignment, drawn
 from nn_core.homework.gradebook import Mark
+from nn_core.homework.pencil import numbers_in
 from nn_core.homework.variants import MOST_TRIES, variant
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.measures import MEASURES, Bounds, check
+from nn_core.lessons.numbers import Dealt, Key, read
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.protocol.progress import Progress, unfinished
 from nn_core.live.protocol.request import Answer
@@ -56,6 +61,10 @@ def _judged(run: Run, goal: Goal) -> dict[str, Any]:
     return {"met": result["met"], "near": near, "figures": figures or "Diverged"}
 
 
+def _nudged(config: Config, nudge: float) -> Config:
+    return config.replace(learning_rate=config.learning_rate * (1 + nudge))
+
+
 class Replayer:
     """For one answer. Its methods raise `NotYet` once its seconds have gone."""
 
@@ -72,17 +81,22 @@ class Replayer:
         """For a file that is not ready. The runs to come are taken to be as long as the latest."""
         return unfinished(done / runs, (runs - done) * self._latest_seconds)
 
+    async def _trained(self, config: Config, step: int | None = None) -> LiveRun:
+        """Trained as far as a step, or else to its end."""
+        live = await LiveRun.open(self.host, "", Recipe(config), BULK)
+        self._latest_seconds = live.seconds_for(config.steps)
+        if live.is_empty or self._latest_seconds > MOST_SECONDS:
+            raise Unusable("this run has no points, or is too long to train again")
+        while not live.is_trained and live.count < live.frames_to(step):
+            self._take_time()
+            await live.reach(live.frames_to(step), BULK)
+        return live
+
     async def verdict(self, config: Config, goal: Goal) -> dict[str, Any]:
         """Whether a run has `met` a goal or is `near` it, and its `figures`."""
         key = ("verdict", config, *sorted(goal.items()))
         if key not in self.host.cache:
-            live = await LiveRun.open(self.host, "", Recipe(config), BULK)
-            self._latest_seconds = live.seconds_for(config.steps)
-            if live.is_empty or self._latest_seconds > MOST_SECONDS:
-                raise Unusable("this run has no points, or is too long to train again")
-            while not live.is_trained:
-                self._take_time()
-                await live.reach(len(live.stops), BULK)
+            live = await self._trained(config)
             self.host.cache[key] = await live.inspect(_judged, goal)
         return self.host.cache[key]
 
@@ -98,7 +112,7 @@ class Replayer:
         for deal in range(MOST_TRIES):
             if deal == FEW_TRIES:
                 await self.vet(lesson)
-            own = variant(lesson, drawn(assignment, student, lesson.name, deal))
+            own = variant(lesson, drawn(assignment, student, lesson.key, deal))
             is_solvable = (await self.verdict(own.solution, own.goal))["met"]
             if is_solvable and not (await self.verdict(own.config, own.goal))["near"]:
                 return deal
@@ -120,7 +134,39 @@ class Replayer:
 
     async def _is_met_when_nudged(self, config: Config, goal: Goal) -> bool:
         for nudge in NUDGES:
-            nudged = config.replace(learning_rate=config.learning_rate * (1 + nudge))
-            if (await self.verdict(nudged, goal))["met"]:
+            if (await self.verdict(_nudged(config, nudge), goal))["met"]:
                 return True
         return False
+
+    async def key(self, dealt: Dealt, nudge: float = 0) -> Key:
+        """A student's number question, with its answer."""
+        readings = []
+        for config in dealt.runs:
+            name = ("reading", config, nudge, repr(dealt))
+            if name not in self.host.cache:
+                live = await self._trained(_nudged(config, nudge), dealt.last_step)
+                self.host.cache[name] = await live.inspect(read, dealt)
+            readings.append(self.host.cache[name])
+        key = dealt.key(readings)
+        is_lacking = math.isnan(key.answer) and dealt.plain != dealt
+        return await self.key(dealt.plain, nudge) if is_lacking else key
+
+    async def mark_number(self, dealt: Dealt, text: str) -> Mark:
+        try:
+            wanted, given = f"{(await self.key(dealt)).answer:.4g}", numbers_in(text)
+            for nudge in (0, *NUDGES) if given else ():
+                if any(map((await self.key(dealt, nudge)).accepts, given)):
+                    note = "its number is right only with the allowance for rounding"
+                    return Mark(True, wanted, note * bool(nudge))
+        except Refusal as error:
+            return Mark(False, "", f"its number was not checked: {error}")
+        return Mark(False, wanted)
+
+    async def mark_outputs(self, exercise: Exercise, seed: int, outputs: Outputs) -> Mark:
+        """Only the exercise's own solution is run."""
+        key = ("first wrong", repr(exercise), seed, repr(outputs))
+        try:
+            wrong = await self.host.once(key, first_wrong, exercise, seed, outputs)
+        except Refusal as error:
+            return Mark(False, "not marked", f"not marked: {error}")
+        return Mark(not wrong, wrong if outputs else "no results")

@@ -1,0 +1,97 @@
+"""What a teacher can set, whether it is fair, and its key."""
+
+import html
+import re
+from typing import Any, TypedDict
+
+from nn_core.config import SETTINGS
+from nn_core.config.controls import value_text
+from nn_core.config.kinds import Switch
+from nn_core.homework.assignment import LONGEST_NAME, LONGEST_QUESTION, MOST_POINTS
+from nn_core.homework.hand_in import LONGEST_TEXT
+from nn_core.homework.pencil import LONGEST_ANSWER
+from nn_core.homework.variants import unsuitable
+from nn_core.lessons.content import Lesson
+from nn_core.lessons.numbers import KINDS
+from nn_core.live.address.place import query
+from nn_core.live.protocol.request import Answer, Parts, Request, part
+
+from .links import listed
+from .replaying import NotYet, Replayer, Unusable
+
+LIMITS = {
+    "name": LONGEST_NAME,
+    "text": LONGEST_TEXT,
+    "answer": LONGEST_ANSWER,
+    "question": LONGEST_QUESTION,
+    "points": MOST_POINTS,
+}
+
+
+class _Asked(Parts):
+    wants_key: bool = part(Switch(), False)
+
+
+class Choices(TypedDict, total=False):
+    lessons: list[dict[str, Any]]
+    exercises: list[dict[str, str]]
+    limits: dict[str, int]
+    faults: list[str]
+    isWorking: bool
+    key: list[dict[str, str]]  # alone, if the request `wantsKey`
+
+
+def plain(markup: str) -> str:
+    return html.unescape(re.sub("<[^>]*>", "", markup))[:LONGEST_TEXT]
+
+
+def _key(lesson: Lesson) -> dict[str, str]:
+    solution, changed = lesson.solution, lesson.solution.differences(lesson.config)
+    settings = [
+        "the weights in the linked run"
+        if name == "hand"
+        else f"{SETTINGS[name].label}: {value_text(name, getattr(solution, name))}"
+        for name in changed
+    ]
+    link = {"lesson": [lesson.name], "guess": [str(lesson.answer)], "part": ["Challenge"]}
+    return {
+        "title": lesson.title,
+        "prediction": plain(lesson.options[lesson.answer - 1]),
+        "solution": "; ".join(settings),
+        "link": query(link | {f"my_{name}": [solution.text(name)] for name in changed}),
+        "number": KINDS[lesson.number.ask].summary,
+    }
+
+
+async def _faults(request: Request, ticked: list[Lesson]) -> Choices:
+    """Train the lessons that the link has ticked, and report any whose challenge is unfair."""
+    replayer, faults = Replayer(request.host), []
+    for lesson in ticked:
+        try:
+            if not unsuitable(lesson):
+                await replayer.vet(lesson)
+        except NotYet:
+            return {"isWorking": True}
+        except Unusable as error:
+            faults.append(f"“{lesson.title}” cannot be set: {error}. Untick it.")
+    return {"faults": faults}
+
+
+async def choices(request: Request) -> Answer[Choices]:
+    """What a teacher can set, and why any lesson cannot be. Ask while it `isWorking`.
+
+    The lessons include those that the link carries. The key is of those ticked, or else of all.
+    """
+    known = request.host.lessons()
+    ticked = [known[name] for name in listed(request, "tasks") if name in known]
+    if _Asked(request).wants_key:
+        return Answer({"key": [_key(lesson) for lesson in ticked or known.values()]})
+    lessons = [
+        {"name": one.name, "title": one.title, "leftOff": unsuitable(one)}
+        | {"isImages": one.config.source.kind == "images"}
+        for one in {one.name: one for one in (*known.values(), *ticked)}.values()
+    ]
+    found = request.host.exercises().by_name.values()
+    exercises = [{"name": each.name, "title": each.title} for each in found]
+    offered = Choices(lessons=lessons, exercises=exercises, limits=LIMITS)
+    return Answer(offered | await _faults(request, ticked))

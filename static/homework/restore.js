@@ -1,0 +1,85 @@
+/** Says that the browser may lose a student's work, and takes their hand-in to bring it back. */
+
+import { embedding, go } from "../lib/address.js";
+import { el, showText } from "../lib/dom.js";
+import { changeWork, isAbout, setWho, storageWarning, who, work } from "../lib/homework.js";
+import { announce } from "../lib/notice.js";
+import { onRemember } from "../lib/storage.js";
+import { Part } from "../lib/view.js";
+
+const MOST_BYTES = 200_000; // as in nn_core/homework/hand_in.py, but checked before sending
+const WHY =
+  "Only this browser keeps your work, and it may not last: Safari clears it after seven days " +
+  "away, and a frame in a course site may keep nothing. Download your hand-in whenever you stop.";
+
+const pageOnScreen = () => location.pathname;
+
+/** What the file has replaces what is here. Where the file has nothing, what is here stays. */
+function merged(here, given) {
+  const filled = (part) => Object.fromEntries(Object.entries(part).filter(([, value]) => value));
+  const parts = Object.entries(filled(given)).map(([name, part]) => [
+    name,
+    typeof part === "string" ? part : { ...here[name], ...filled(part) },
+  ]);
+  return Object.fromEntries(parts);
+}
+
+export class Restore extends Part {
+  /** @param {() => void} onChange called when the work has been replaced */
+  constructor(onChange) {
+    super();
+    this.onChange = onChange;
+    const onchange = () => this.take(input.files[0]).finally(() => (input.value = ""));
+    const input = el("input", { type: "file", accept: ".json,application/json", onchange });
+    const words = "To restore your work, drop your hand-in on this page, or choose it";
+    this.warning = el("p", { class: "gn-notes", role: "alert" });
+    this.refusal = el("p", { class: "gn-notes", role: "alert", hidden: "" });
+    const field = el("label", { class: "gn-field" }, words, input);
+    const parts = [el("p", { class: "gn-hint" }, WHY), field, this.refusal];
+    this.element = el("section", { class: "gn-restore" }, ...parts);
+    const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
+    this.listen(document, "dragover", (event) => hasFiles(event) && event.preventDefault());
+    this.listen(document, "drop", (event) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      this.take(event.dataTransfer.files[0]);
+    });
+    const warn = () => showText(this.warning, storageWarning());
+    this.stops.push(onRemember(warn));
+    warn();
+  }
+
+  refuse(problem) {
+    showText(this.refusal, `Nothing was restored. ${problem}`);
+    if (this.element.isConnected) this.refusal.scrollIntoView({ block: "nearest" });
+    else announce(this.refusal.textContent, null, pageOnScreen);
+  }
+
+  async take(file) {
+    if (!file) return;
+    this.refusal.hidden = true;
+    if (file.size > MOST_BYTES) return this.refuse(`A hand-in is under ${MOST_BYTES / 1000} kB.`);
+    const bytes = await file.arrayBuffer().catch(() => null);
+    if (!bytes) return this.refuse(`${file.name} could not be read.`);
+    const content = btoa(Array.from(new Uint8Array(bytes), (n) => String.fromCharCode(n)).join(""));
+    const answer = await this.channel.ask({ view: "restore", file: content });
+    if (!answer) return;
+    const { problem, link, student, name, saved, work: given } = answer.header;
+    if (problem) return this.refuse(problem);
+    const set = new URLSearchParams(link);
+    const person = who(set);
+    setWho({ student, name }, set);
+    const before = work(set);
+    changeWork(merged(before, given), set);
+    if (!isAbout(set)) go(String(new URLSearchParams([...set, ...embedding()])));
+    this.onChange();
+    const undo = () => {
+      setWho({ student, name }, set);
+      changeWork(before, set);
+      setWho(person, set);
+      this.onChange();
+      announce("The work is as it was before you restored it.", null, pageOnScreen);
+    };
+    announce(`Restored the work of ${name || student}, from ${saved}.`, undo, pageOnScreen);
+  }
+}
