@@ -1,7 +1,7 @@
 """How often one student's answers pass for another: `python -m benchmarks.copying`.
 
 Each student is dealt a homework as on the Homework page, and answers it rightly. Every other
-student then hands in those same answers.
+student then hands in those same numbers, which are marked as `glassnet grade` marks them.
 """
 
 import argparse
@@ -26,7 +26,7 @@ OTHER_PROCESSOR = 1.5e-6  # a change to the learning rate that marking does not 
 async def dealt_to(replayer: Replayer, homework: Assignment, student: str, lesson: Lesson) -> Dealt:
     seed = drawn(homework, student, lesson.key, await replayer.deal(homework, student, lesson))
     share = drawn_share(homework, student, lesson.key)
-    return Dealt(lesson.number, variant(lesson, seed).config, share)
+    return Dealt(lesson.number, variant(lesson, seed).config, share, lesson.table)
 
 
 def typed(dealt: Dealt, key: Key) -> str:
@@ -37,14 +37,13 @@ def typed(dealt: Dealt, key: Key) -> str:
 async def measure(lesson: Lesson, title: str, students: int) -> tuple[np.ndarray, int]:
     """For each ordered pair, whether the copy passes; and how many honest answers are refused."""
     replayer = Replayer(lone_host(lambda: {lesson.name: lesson}), math.inf)
-    homework, keys, answers, refused = Assignment(title, (lesson.key,), False), [], [], 0
-    for student in map(str, range(students)):
-        dealt = await dealt_to(replayer, homework, student, lesson)
-        keys.append(await replayer.key(dealt))
-        answers.append(typed(dealt, await replayer.key(dealt, OTHER_PROCESSOR)))
-        refused += not (await replayer.mark_number(dealt, answers[-1])).met
-    pairs = itertools.permutations(range(students), 2)
-    return np.array([keys[to].accepts(float(answers[of])) for of, to in pairs]), refused
+    homework = Assignment(title, (lesson.key,), False)
+    deals = [await dealt_to(replayer, homework, str(each), lesson) for each in range(students)]
+    answers = [typed(one, await replayer.key(one, OTHER_PROCESSOR)) for one in deals]
+    passes = np.array(
+        [[(await replayer.mark_number(one, answer)).met for answer in answers] for one in deals]
+    )
+    return passes[~np.eye(students, dtype=bool)], students - passes.trace()
 
 
 def main() -> None:
@@ -71,9 +70,8 @@ def main() -> None:
     ]
     for label, joined in (("all three", np.all), ("at least one", np.any)):
         if shares := [joined(each, axis=0).mean() for each in triples]:
-            print(
-                f"Of three lessons, {label} pass: mean {np.mean(shares):.1%}, worst {max(shares):.1%}"
-            )
+            figures = f"mean {np.mean(shares):.2%}, worst {max(shares):.1%}"
+            print(f"Of three lessons, {label} pass: {figures}")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from ..exercises.reading import all_exercises
 from ..homework.collecting import File, Pile, collect, is_clutter
 from ..homework.gradebook import Gradebook, as_csv
 from ..homework.roster import Ambiguous, Matches, Roster, candidates, id_column, read_roster
@@ -39,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--lessons",
         type=Path,
         metavar="DIR",
-        help="a folder of your own lessons, to check hand-ins against",
+        help="a folder of your own lessons and exercises, to check hand-ins against",
     )
     add(
         "--roster",
@@ -124,12 +125,14 @@ def _matched(roster: Roster, pile: Pile, chosen: str) -> tuple[dict[int, Matches
         raise Refusal(f"{error}. Choose one with --id-column") from None
 
 
-async def _marked(pile: Pile, lessons: Mapping[str, Lesson]) -> Gradebook:
+async def _marked(pile: Pile, lessons: Mapping[str, Lesson], folder: Path | None) -> Gradebook:
     """Mark with the app's own workers, so that the weights are the same as in the app."""
     cores = min(os.cpu_count() or 1, MOST_CORES, 1 + len(pile.entries) // 10)
     scheduler, processes = server_scheduler(cores)
+    host = Host(scheduler, lambda: lessons)
+    host.exercises = partial(all_exercises, folder)
     try:
-        book = await mark_all(Replayer(Host(scheduler, lambda: lessons), math.inf), pile)
+        book = await mark_all(Replayer(host, math.inf), pile)
     finally:
         for process in processes:
             process.stop()
@@ -158,7 +161,7 @@ def run(arguments: argparse.Namespace) -> None:
         named = [f"{file}: {problem}" for file, problem in pile.problems]
         raise Refusal("; ".join(["there is no hand-in to mark", *named[:10]]))
     matched = _matched(roster, pile, arguments.id_column) if roster else None  # before slow work
-    book = wait_for(_marked(pile, lessons))
+    book = wait_for(_marked(pile, lessons, arguments.lessons))
     _report(book)
     filled = None
     if roster and matched:

@@ -39,4 +39,5 @@ class TableChoice:
         return {name: [v] if isinstance(v, str) else list(v) for name, v in chosen.items()}
 
 
+NO_TABLE = TableChoice()
 TABLE_PARAMETERS = tuple(part.name for part in fields(TableChoice))

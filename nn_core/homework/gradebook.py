@@ -171,7 +171,7 @@ def _accepted(
     for name, done in _by_lesson(marked).items():
         counts = Counter(task.terms for task, _ in done)
         lesson = lessons.get(done[0][0].name)
-        here = Terms.of(lesson) if lesson else None
+        here = Terms.of(lesson) if lesson and lesson.key == name else None
         usual = max(counts, key=lambda terms: (counts[terms], terms == here))
         accepted[name] = {usual, here or usual}
         if usual != here:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from ..config import SETTINGS, Config, ceilings
 from ..config.kinds import quoted
+from ..config.table_choice import NO_TABLE, TableChoice
 from ..exercises.dealt import Outputs
 from ..lessons import numbers
 from ..lessons.content import Lesson
@@ -52,11 +53,12 @@ class Terms:
     varies: str
     controls: tuple[str, ...]
     goal: tuple[tuple[str, Bounds], ...]
+    table: TableChoice = field(default=NO_TABLE, repr=False)  # stored stamps digest the repr
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Terms":
         controls, goal = tuple(sorted(lesson.controls)), tuple(sorted(lesson.goal.items()))
-        return cls(lesson.config, varying(lesson) or "", controls, goal)
+        return cls(lesson.config, varying(lesson) or "", controls, goal, lesson.table)
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ class HandIn:
 
     def number_of(self, task: Task) -> Dealt:
         share = drawn_share(self.assignment, self.student, task.lesson)
-        return Dealt(task.number or NumberQuestion(), self._start_of(task), share)
+        return Dealt(task.number or NumberQuestion(), self._start_of(task), share, task.terms.table)
 
 
 def _parsed(texts: Mapping[str, str]) -> dict[str, Any]:
@@ -145,6 +147,7 @@ def _task_values(task: Task) -> dict[str, Any]:
             for name, bounds in terms.goal
         },
         "start": {name: terms.start.text(name) for name in SETTINGS},
+        "table": terms.table.parameters(),
         "number": task.number and asdict(task.number) | {"given": task.number_given},
         "carried": task.carried,
     }
@@ -233,6 +236,13 @@ def _bounds(goal: Any, name: str) -> Bounds:
     return Bounds(**ends)
 
 
+def _table(values: dict[str, Any]) -> TableChoice:
+    chosen = _part({"table": {}} | values, "table", dict)
+    if not all(_part(chosen, name, list) for name in chosen):
+        raise Refusal("its table is not described")
+    return NO_TABLE.updated({name: list(map(str, texts)) for name, texts in chosen.items()})
+
+
 def _task(values: Any) -> Task:
     start, settings = _texts(values, "start"), _texts(values, "settings")
     goal, controls = _part(values, "goal", dict), sorted(map(str, _part(values, "controls", list)))
@@ -244,7 +254,7 @@ def _task(values: Any) -> Task:
     if fixed := set(settings) - ({*controls, "off"} - {varies}):
         raise Refusal(f"it changes {min(fixed)}, which its lesson does not allow")
     bounds = tuple((name, _bounds(goal, name)) for name in sorted(goal))
-    terms = Terms(Config(**_parsed(start)), varies, tuple(controls), bounds)
+    terms = Terms(Config(**_parsed(start)), varies, tuple(controls), bounds, _table(values))
     number = values.get("number")
     return Task(
         _text(values, "lesson"),
@@ -294,7 +304,8 @@ def _hand_in(given: dict[str, Any]) -> HandIn:
     if not standard_id(hand_in.student):
         raise Refusal("it has no student ID")
     for task in tasks:
-        if ceilings.check(hand_in.run_of(task)).source.is_own:
+        run = ceilings.check(hand_in.run_of(task))
+        if run.source.is_own and not (run.dataset == "table" and task.terms.table.table):
             raise Refusal("it has a run on a table or on pictures that it does not hold")
     return hand_in
 

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from ..arrays import IN_BROWSER
 from ..refusal import Refusal
 
 MOST_BYTES = 2_000_000
@@ -21,7 +20,6 @@ MOST_COLUMNS = 1000
 SEPARATORS = ",;\t:"  # those that Moodle offers. The first wins a tie
 
 _BOM = "\ufeff"
-_WINDOWS = "latin-1" if IN_BROWSER else "cp1252"  # a browser's Python has only the first
 _REMEDY = "export the gradebook as CSV"
 
 
@@ -82,7 +80,7 @@ def _encoding(content: bytes) -> str:
     if content.startswith((codecs.BOM_UTF16_BE, b"\0")):
         return "utf-16-be"
     is_utf_8 = content.decode(errors="ignore").encode() == content
-    return "utf-8" if is_utf_8 or content.startswith(codecs.BOM_UTF8) else _WINDOWS
+    return "utf-8" if is_utf_8 or content.startswith(codecs.BOM_UTF8) else "cp1252"
 
 
 def _text(content: bytes, encoding: str) -> str:

@@ -19,6 +19,8 @@ def unsuitable(lesson: Lesson) -> str:
     """Why a lesson cannot be set as homework, or "" if it can."""
     if lesson.solution == lesson.config:
         return "it gives no solution by which to check each student's challenge"
+    if lesson.is_carried and lesson.table.table:
+        return "its table must first be put in the lessons folder, with the lesson's file"
     if varying(lesson) is None:
         return "it has no random seed that could differ from student to student"
     return ""

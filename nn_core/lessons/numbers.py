@@ -13,6 +13,7 @@ import numpy as np
 from ..config import SETTINGS, Config
 from ..config.controls import value_text
 from ..config.kinds import SettingError
+from ..config.table_choice import NO_TABLE, TableChoice
 from ..losses import LOSSES
 from ..runs import Run
 from ..runs.anatomy import examine
@@ -54,6 +55,7 @@ class Dealt:
     question: NumberQuestion
     start: Config  # the lesson's own run, on their seed
     share: float  # from 0 to 1: where their step, rates or threshold lie in the question's range
+    table: TableChoice = NO_TABLE
 
     def _within(self, share: float, digits: int) -> float:
         steps = self.start.steps

@@ -18,7 +18,7 @@ from .packages import PYODIDE, WHEELS, Files, cache_folder, call, contents, unzi
 _UNUSED_LIBRARY = re.compile(
     r"(_pyrepl|multiprocessing|unittest|xmlrpc|wsgiref|dbm|sqlite3|xml/(dom|etree))/"
     r"|(pdb|doctest|pydoc|mailbox|imaplib|smtplib|pickletools|optparse|tarfile|ftplib|plistlib|configparser)\.py"
-    r"|encodings/(cp(?!437)|iso|mac_|koi8)"
+    r"|encodings/(cp(?!437|1252)|iso|mac_|koi8)"
 )
 _UNUSED_IN_WHEELS = re.compile(
     r"numpy/(f2py|testing|_core/include|random/_examples)/|.*/tests/|.*(\.pyi|\.pxd|\.a|_tests\..*\.so)$"

@@ -2,6 +2,7 @@
 
 import { changed, edit, onAddress, pageUrl, parameters } from "../lib/address.js";
 import { el, setText, showText } from "../lib/dom.js";
+import { carriedIn } from "../lib/lessons.js";
 import { loadSheet } from "../lib/mount.js";
 import { randomHex, tab } from "../lib/storage.js";
 import { View } from "../lib/view.js";
@@ -109,8 +110,8 @@ export default class Assign extends View {
 
   /** Tick the lesson whose link is in an input. */
   add(input) {
-    const name = new URLSearchParams(input.value.trim().split("?").at(-1)).get("lesson");
-    input.setCustomValidity(name || !input.value ? "" : "This is not a lesson's link.");
+    const name = carriedIn(input.value);
+    input.setCustomValidity(name || !input.value ? "" : "Paste a link that “Make a lesson” gave.");
     if (!input.reportValidity() || !name) return;
     input.value = "";
     const tasks = [...new Set([...namesIn(parameters(), "tasks"), name])];

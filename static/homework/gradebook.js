@@ -11,6 +11,7 @@ import { Roster } from "./roster.js";
 
 const HOW =
   "Each student's runs are trained again to check them. The files are only held in memory.";
+const NUMBER = ["right", "given", "wanted"]; // the columns of a number question
 const MOST_BYTES = 30_000_000; // as in nn_core/live/views/homework/marking.py, but checked before sending
 const MOST_ROSTER_BYTES = 2_000_000; // as in nn_core/homework/roster_file.py
 
@@ -20,6 +21,32 @@ function table(title, headings, rows) {
   const grid = el("table", {}, el("thead", {}, line("th", headings)), body);
   const scroller = el("div", { tabindex: 0, role: "group", "aria-label": title }, grid);
   return el("section", {}, el("h3", {}, title), scroller);
+}
+
+/** What a student wrote and coded, and how each task went, from their row of the CSV. */
+function workOf(row) {
+  const cells = (ending) =>
+    Object.entries(row)
+      .filter(([column, cell]) => column.endsWith(`: ${ending}`) && cell !== "")
+      .map(([column, cell]) => [column.slice(0, -`: ${ending}`.length), cell]);
+  const mark = (isRight) => (isRight ? "✓" : "✗");
+  const results = [
+    ...cells("met").map(([task, met]) => {
+      const [right, given, wanted] = NUMBER.map((name) => row[`${task}: number ${name}`] ?? "");
+      const figures = wanted && ` (gave ${given || "none"}; the run gives ${wanted})`;
+      const number = right === "" ? "" : `, number ${mark(right)}${figures}`;
+      return el("li", {}, `${task}: challenge ${mark(met)}${number}`);
+    }),
+    ...cells("passed").map(([task, passed]) => {
+      const [code, fault] = [row[`${task}: code`], row[`${task}: fault`]];
+      const line = `${task} ${mark(passed)} ${fault}`;
+      const shown = el("details", {}, el("summary", {}, line), el("pre", { tabindex: 0 }, code));
+      return el("li", {}, code ? shown : line);
+    }),
+  ];
+  const answer = ([task, text]) => el("p", {}, el("b", {}, `${task}: `), text);
+  const words = [...cells("written answer").map(answer), el("p", {}, row.explanation)];
+  return el("div", { class: "gn-work" }, el("ul", {}, ...results), ...words);
 }
 
 function inBase64(file) {
@@ -143,12 +170,12 @@ export default class Gradebook extends View {
     const marks = rows.map((row) => [
       el("div", {}, row.name, el("div", { class: "gn-hint" }, row.student)),
       row.score === "" ? "not marked" : `${row.score} of ${row["out of"]}`,
-      row.explanation,
+      workOf(row),
     ]);
     const tables = [
       questions.length &&
         table("Questions", ["Question", "Right", "Common wrong answers"], questions),
-      marks.length && table("Students", ["Student", "Score", "Explanation"], marks),
+      marks.length && table("Students", ["Student", "Score", "Work"], marks),
     ];
     this.body.replaceChildren(
       el("header", {}, heading, rows.length ? this.save : "", forget),

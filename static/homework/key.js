@@ -23,7 +23,7 @@ export class Key extends Part {
 
   constructor() {
     super();
-    this.list = el("div", { class: "gn-key" });
+    this.list = el("div", { class: "gn-answer-key" });
     const parts = [el("summary", {}, "Show the key"), el("p", { class: "gn-hint" }, HOW)];
     this.element = el("details", { ontoggle: () => this.load() }, ...parts, this.list);
   }

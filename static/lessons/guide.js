@@ -1,4 +1,4 @@
-/** A lesson's words beside the live view, a part at a time: run, explain, challenge. */
+/** A lesson's words beside the live view, a part at a time: run, explain, challenge, number. */
 
 import { LessonPicture } from "../charts/lesson-picture.js";
 import { changed, edit, onAddress, onEdit, parameters } from "../lib/address.js";
@@ -16,10 +16,20 @@ import {
 import { View } from "../lib/view.js";
 import { Banner } from "../shell/homework-banner.js";
 import { onClicker, visit } from "./clicker.js";
+import { asksNumber, OwnNumber } from "./own-number.js";
 import { SavedSettings } from "./saved-settings.js";
 
 const button = (label, part) =>
   el("button", { class: "gn-primary", onclick: () => edit({ part }) }, label);
+
+function onward({ following }) {
+  if (isHomework()) return screenLink("", "gn-primary", "Finish this lesson");
+  return screenLink(
+    following ? opening(following) : "",
+    "gn-primary",
+    following ? "Next lesson" : "All lessons",
+  );
+}
 
 /** Each part's text, and the button that leads on from it. */
 const PARTS = {
@@ -42,11 +52,12 @@ const PARTS = {
       el("p", { class: "gn-hint" }, "When a run ends, its result appears under the pictures."),
       hint && el("details", {}, el("summary", {}, "Hint"), prose("div", hint)),
     ],
-    following && !isHomework()
-      ? screenLink(opening(following), "gn-primary", "Next lesson")
-      : screenLink("", "gn-primary", isHomework() ? "Finish this lesson" : "All lessons"),
+    asksNumber() ? button("Find your number", "Number") : onward({ following }),
   ],
+  Number: (lesson, { number }) => [[number.element], onward(lesson)],
 };
+
+const partNames = () => Object.keys(PARTS).filter((name) => name !== "Number" || asksNumber());
 
 export default class Guide extends View {
   constructor(root) {
@@ -56,6 +67,7 @@ export default class Guide extends View {
     this.tabs = new Tabs("Part of the lesson", (part) => edit({ part }));
     this.words = el("div", { class: "gn-guide-words", tabindex: 0, "aria-live": "polite" });
     this.picture = this.own(new LessonPicture(true));
+    this.number = this.own(new OwnNumber());
     [this.next, this.reset] = [el("span"), el("span")];
     root.classList.add("gn-stack", "gn-guide");
     const footer = el("footer", { class: "gn-row" }, this.next, this.reset);
@@ -70,7 +82,7 @@ export default class Guide extends View {
 
   /** Scroll to any text that is out of sight, or else go to the next or the previous part. */
   move(way) {
-    const [{ words, lesson }, names] = [this, Object.keys(PARTS)];
+    const [{ words, lesson }, names] = [this, partNames()];
     if (lesson?.name !== parameters().get("lesson")) return;
     const before = words.scrollTop;
     words.scrollTop += 0.85 * way * words.clientHeight;
@@ -95,14 +107,14 @@ export default class Guide extends View {
   show() {
     const [{ lesson }, here] = [this, parameters()];
     if (lesson?.name !== here.get("lesson")) return;
-    const names = Object.keys(PARTS);
+    const names = partNames();
     const part = names.find((name) => name === here.get("part")) ?? names[0];
     const start = changed(opening(lesson.name), { guess: lesson.guess, part, set_defaults: 1 });
     const reset = screenLink(start, "gn-quiet", "Reset the settings");
     this.reset.replaceChildren(lesson.isChanged ? reset : "");
 
     const steady = { ...lesson, number: 0, link: "", isChanged: false };
-    const content = JSON.stringify([steady, part, isProjecting()]);
+    const content = JSON.stringify([steady, part, names, isProjecting()]);
     if (content === this.content) return; // an open hint stays open
     // Such a lesson is about the weights before training, so a student's turn begins at step 0.
     const isNewTurn = this.part ? part !== this.part : !here.has("at");
@@ -111,7 +123,7 @@ export default class Guide extends View {
     setText(this.title, heading(lesson));
     this.origin.replaceChildren(origin(lesson.name));
     this.tabs.show(Object.fromEntries(names.map((name) => [name, name])), part);
-    const [words, next] = PARTS[part](lesson);
+    const [words, next] = PARTS[part](lesson, this);
     // The player shows the plain data itself.
     if (part === "Run" && lesson.picture !== "data") {
       this.picture.show(lesson.name);

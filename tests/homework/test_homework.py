@@ -201,7 +201,7 @@ def test_bad_files_are_named_and_do_not_stop_the_rest(grade, host, complete, tmp
         "essay.pdf": (b"%PDF", "not a Glassnet hand-in"),
         "huge.json": (b" " * 10**6, "too large"),
         "inner.zip": (b"PK", "damaged"),
-        "later.json": (good.replace(b'"version": 1', b'"version": 2'), "its version is '2'"),
+        "later.json": (good.replace(b'"version": 2', b'"version": 3'), "its version is '3'"),
         "other.json": (written(replace(mine, assignment=other)), "for other homework"),
         "steps.json": (forged("c3", settings={"steps": "9"}), "damaged or edited: it changes"),
         "claim.json": (forged("d4", settings={"learning_rate": "1e-4"}), "learning-rate: it says"),

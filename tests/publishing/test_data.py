@@ -87,7 +87,8 @@ def test_a_runs_first_frames_need_little_of_the_download(
     def watch(host):
         held, scores = {}, []
         while len(scores) < count:
-            request = {"view": "run", "link": link, "want": 48, **held}
+            # No more than is needed, or a fast machine would train further in the same time.
+            request = {"view": "run", "link": link, "want": count - len(scores), **held}
             header, _ = unpack(download.retrying(lambda r=request: complete(answer(r, host))))
             scores += header["frames"]
             held = {"film": header["film"], "have": scores[-1]["step"]}

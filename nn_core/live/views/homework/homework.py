@@ -37,6 +37,7 @@ from nn_core.live.protocol.progress import File, Progress, file_answer
 from nn_core.live.protocol.request import SOURCE, Answer, Parts, Request, Text, lesson_of, part
 from nn_core.live.running.scenes import flat_weights
 from nn_core.live.work.scheduler import NOW
+from nn_core.live.work.uploads import Gone
 from nn_core.refusal import Refusal
 
 from .links import assignment_of, listed
@@ -120,7 +121,7 @@ def _student(request: Request) -> str:
 
 def stamp_of(lesson: Lesson, deal: int) -> str:
     """The browser's record of which seed was dealt. It is valid until the challenge changes."""
-    challenge = repr((Terms.of(lesson), lesson.solution))
+    challenge = repr((Terms.of(lesson), lesson.solution)) + lesson.table.table
     return f"{deal}:{hashlib.sha256(challenge.encode()).hexdigest()[:8]}"
 
 
@@ -135,23 +136,22 @@ def _settings(own: Lesson, link: str) -> tuple[Config, dict[str, str]]:
 async def _deal(request: Request, replayer: Replayer, lesson: Lesson) -> int:
     """Which of the student's seeds they have: the one their browser kept, if it still holds."""
     assignment, student, asked = assignment_of(request), _student(request), _Asked(request)
+    if lesson.table.table and not lesson.table_file:  # in a browser's Python
+        raise Gone
     stamp, earlier = asked.deals.get(lesson.name, ""), asked.met.get(lesson.name, "")
     deal = {str(at): at for at in range(MOST_TRIES)}.get(stamp.partition(":")[0])
     if deal is not None and stamp != stamp_of(lesson, deal):  # the lesson has been edited since
         own = variant(lesson, drawn(assignment, student, lesson.key, deal))
         config, settings = _settings(own, earlier)
-        if not (settings and (await replayer.mark(config, own.goal, False)).met):
+        if not (settings and (await replayer.mark(config, own.goal, False, own.table)).met):
             deal = None
     return await replayer.deal(assignment, student, lesson) if deal is None else deal
 
 
 async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, dict[str, Any]]:
     """One lesson as the student has left it, and what their page says of it."""
-    assignment, asked, lesson = (
-        assignment_of(request),
-        _Asked(request),
-        request.host.lessons()[name],
-    )
+    assignment, asked = assignment_of(request), _Asked(request)
+    lesson = request.host.lessons()[name]
     guess, earlier, latest, given = (
         texts.get(name, "") for texts in (asked.guesses, asked.met, asked.runs, asked.numbers)
     )
@@ -160,7 +160,7 @@ async def _task(request: Request, replayer: Replayer, name: str) -> tuple[Task, 
     own = variant(lesson, seed)
     for link in (earlier, latest):  # a run that met the challenge counts before any later one
         config, settings = _settings(own, link)
-        mark = await replayer.mark(config, own.goal, False) if settings else None
+        mark = await replayer.mark(config, own.goal, False, own.table) if settings else None
         if mark and mark.met:
             break
     chosen, is_met = lesson.guess(guess), bool(mark and mark.met)
@@ -221,6 +221,8 @@ async def homework(request: Request) -> Answer[Standing]:
         except NotYet:
             header["isWorking"] = True
             break
+        except Gone:
+            raise  # so that the server is asked instead
         except Unusable as error:
             card["leftOut"] = f"This lesson cannot be homework: {error}. Hand in without it."
         except Refusal as error:
@@ -235,7 +237,7 @@ async def number(request: Request) -> Answer[Posed]:
     try:
         seed = drawn(assignment, student, lesson.key, await _deal(request, replayer, lesson))
         share = drawn_share(assignment, student, lesson.key)
-        dealt = Dealt(lesson.number, variant(lesson, seed).config, share)
+        dealt = Dealt(lesson.number, variant(lesson, seed).config, share, lesson.table)
         key = await replayer.key(dealt)
     except NotYet:
         return Answer({"isWorking": True})

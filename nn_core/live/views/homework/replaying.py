@@ -10,6 +10,7 @@ from typing import Any
 
 from nn_core.arrays import IN_BROWSER
 from nn_core.config import Config
+from nn_core.config.table_choice import NO_TABLE, TableChoice
 from nn_core.exercises.content import Exercise
 from nn_core.exercises.dealt import Outputs, first_wrong
 from nn_core.homework.assignment import Assignment, drawn
@@ -81,9 +82,15 @@ class Replayer:
         """For a file that is not ready. The runs to come are taken to be as long as the latest."""
         return unfinished(done / runs, (runs - done) * self._latest_seconds)
 
-    async def _trained(self, config: Config, step: int | None = None) -> LiveRun:
+    async def _trained(
+        self, config: Config, table: TableChoice, step: int | None = None
+    ) -> LiveRun:
         """Trained as far as a step, or else to its end."""
-        live = await LiveRun.open(self.host, "", Recipe(config), BULK)
+        if table.table and all(
+            table.table != one.table.table for one in self.host.lessons().values()
+        ):
+            raise Unusable("its table is not among the lessons here, or has been changed")
+        live = await LiveRun.open(self.host, "", Recipe(config, table), BULK)
         self._latest_seconds = live.seconds_for(config.steps)
         if live.is_empty or self._latest_seconds > MOST_SECONDS:
             raise Unusable("this run has no points, or is too long to train again")
@@ -92,19 +99,21 @@ class Replayer:
             await live.reach(live.frames_to(step), BULK)
         return live
 
-    async def verdict(self, config: Config, goal: Goal) -> dict[str, Any]:
+    async def verdict(
+        self, config: Config, goal: Goal, table: TableChoice = NO_TABLE
+    ) -> dict[str, Any]:
         """Whether a run has `met` a goal or is `near` it, and its `figures`."""
-        key = ("verdict", config, *sorted(goal.items()))
+        key = ("verdict", config, table, *sorted(goal.items()))
         if key not in self.host.cache:
-            live = await self._trained(config)
+            live = await self._trained(config, table)
             self.host.cache[key] = await live.inspect(_judged, goal)
         return self.host.cache[key]
 
     async def vet(self, lesson: Lesson) -> None:
         """Raise `Unusable` unless the lesson's challenge is a fair one on its own seed."""
-        if not (await self.verdict(lesson.solution, lesson.goal))["met"]:
+        if not (await self.verdict(lesson.solution, lesson.goal, lesson.table))["met"]:
             raise Unusable("its solution does not meet its challenge")
-        if (await self.verdict(lesson.config, lesson.goal))["met"]:
+        if (await self.verdict(lesson.config, lesson.goal, lesson.table))["met"]:
             raise Unusable("its starting settings already meet its challenge")
 
     async def deal(self, assignment: Assignment, student: str, lesson: Lesson) -> int:
@@ -113,18 +122,20 @@ class Replayer:
             if deal == FEW_TRIES:
                 await self.vet(lesson)
             own = variant(lesson, drawn(assignment, student, lesson.key, deal))
-            is_solvable = (await self.verdict(own.solution, own.goal))["met"]
-            if is_solvable and not (await self.verdict(own.config, own.goal))["near"]:
+            is_solvable = (await self.verdict(own.solution, own.goal, own.table))["met"]
+            if is_solvable and not (await self.verdict(own.config, own.goal, own.table))["near"]:
                 return deal
         raise Unusable(f"none of {MOST_TRIES} seeds gave a fair challenge")
 
-    async def mark(self, config: Config, goal: Goal, claims_met: bool) -> Mark:
+    async def mark(
+        self, config: Config, goal: Goal, claims_met: bool, table: TableChoice = NO_TABLE
+    ) -> Mark:
         """Mark by training again. A student's claim counts only if rounding explains a miss."""
         try:
-            verdict = await self.verdict(config, goal)
+            verdict = await self.verdict(config, goal, table)
             if verdict["met"] or not claims_met:
                 return Mark(verdict["met"], verdict["figures"])
-            if verdict["near"] or await self._is_met_when_nudged(config, goal):
+            if verdict["near"] or await self._is_met_when_nudged(config, goal, table):
                 return Mark(True, verdict["figures"], "met only with the allowance for rounding")
         except Refusal as error:
             return Mark(False, "", f"not replayed: {error}")
@@ -132,9 +143,9 @@ class Replayer:
             False, verdict["figures"], "it says the challenge was met, but the replay fails"
         )
 
-    async def _is_met_when_nudged(self, config: Config, goal: Goal) -> bool:
+    async def _is_met_when_nudged(self, config: Config, goal: Goal, table: TableChoice) -> bool:
         for nudge in NUDGES:
-            if (await self.verdict(_nudged(config, nudge), goal))["met"]:
+            if (await self.verdict(_nudged(config, nudge), goal, table))["met"]:
                 return True
         return False
 
@@ -144,7 +155,7 @@ class Replayer:
         for config in dealt.runs:
             name = ("reading", config, nudge, repr(dealt))
             if name not in self.host.cache:
-                live = await self._trained(_nudged(config, nudge), dealt.last_step)
+                live = await self._trained(_nudged(config, nudge), dealt.table, dealt.last_step)
                 self.host.cache[name] = await live.inspect(read, dealt)
             readings.append(self.host.cache[name])
         key = dealt.key(readings)

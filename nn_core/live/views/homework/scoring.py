@@ -17,7 +17,8 @@ from .replaying import NotYet, Replayer
 async def _mark(replayer: Replayer, hand_in: HandIn, task: Task) -> Mark:
     mark = Mark(False, "")
     if hand_in.is_intact and task.settings:
-        mark = await replayer.mark(hand_in.run_of(task), dict(task.terms.goal), task.claims_met)
+        run, goal = hand_in.run_of(task), dict(task.terms.goal)
+        mark = await replayer.mark(run, goal, task.claims_met, task.terms.table)
     if hand_in.is_intact and task.number:
         number = await replayer.mark_number(hand_in.number_of(task), task.number_given)
         return mark._replace(number=number)
