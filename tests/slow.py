@@ -8,6 +8,7 @@ SLOW = (
     "runs/test_diagnosis.py",
     "live/work/test_full_class.py",
     "homework/test_homework.py",
+    "homework/test_credit.py",
     "test_the_claim_is_true",
     "test_the_challenge_can_be_met",
     "test_defaults_succeed",

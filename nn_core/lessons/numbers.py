@@ -116,7 +116,10 @@ class Dealt:
 def _loss_at_step(run: Run, dealt: Dealt) -> tuple[str, float]:
     """The step is the first on the timeline from the dealt one, or the last before it diverged."""
     scores = next((each for each in run.history if each.step >= dealt.given), run.history[-1])
-    words = f"What is the training loss at step {scores.step:,}? Drag the timeline to that step."
+    words = (
+        f"What is the training loss at step {scores.step:,}? Drag the timeline to that step, or "
+        "use the arrow keys."
+    )
     return words, scores.train_loss
 
 

@@ -86,9 +86,8 @@ export class Chart {
     const figures = latest.map(({ label, scores, key }) => {
       return `${label} went from ${this.text(scores[0][key])} to ${this.text(scores.at(-1)[key])}`;
     });
-    this.surface.describe(
-      `${measure[0].toUpperCase()}${measure.slice(1)} by step. ${figures.join("; ")}.`,
-    );
+    const told = [...figures, ...marks.map(([, label]) => label)].join("; ");
+    this.surface.describe(`${measure[0].toUpperCase()}${measure.slice(1)} by step. ${told}.`);
     this.draw();
   }
 

@@ -23,7 +23,8 @@ export class OwnNumber extends Part {
     };
     this.input = el("input", { oninput, autocomplete: "off", size: 10 });
     this.state = el("p", { class: "gn-hint", role: "status" });
-    this.field = el("p", { hidden: "" }, el("label", {}, el("b", {}, "Your answer "), this.input));
+    const label = el("label", { class: "gn-row" }, el("b", {}, "Your answer"), this.input);
+    this.field = el("p", { hidden: "" }, label);
     this.element = el("div", {}, this.words, this.run, this.field, this.state);
     this.stops.push(onAddress(() => this.follow()));
     this.follow();

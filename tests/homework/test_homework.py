@@ -1,6 +1,5 @@
 """Dealing, the worksheet, hand-ins and their marks, without a browser."""
 
-import csv
 import json
 import shutil
 import zipfile
@@ -23,16 +22,6 @@ from tests.paths import FIXTURES
 HAND_INS = FIXTURES / "hand-ins"
 MARKS = {"s001": "3.0", "s002": "1.96", "s003": "1.33"}
 WEEK = Assignment("Week 1", ("learning-rate",), True)
-
-
-@pytest.fixture
-def grade(tmp_path, capsys):
-    def grade(*paths):
-        assert main(["grade", *map(str, paths), "--csv", str(tmp_path / "marks.csv")]) == 0
-        with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-            return {row["student"]: row for row in csv.DictReader(file)}, capsys.readouterr().out
-
-    return grade
 
 
 def test_version_1_is_marked_the_same_whatever_becomes_of_its_lessons(grade, tmp_path, monkeypatch):
@@ -76,10 +65,13 @@ def test_a_lesson_added_since_the_release_can_be_set_and_solved(ask, host, name)
     assert (card["met"], card["card"]) == (True, name)
 
 
-def test_a_lesson_that_cannot_be_set_says_why(ask):
-    lessons = ask(view="homework-choices")[0]["lessons"]
-    assert [one["name"] for one in lessons if one["leftOff"]] == ["convolutions", "background"]
-    assert "filters" in ask(view="homework", link="homework=a&tasks=convolutions")[0]["problem"]
+def test_every_included_lesson_can_be_set_and_one_that_cannot_says_why(ask, host):
+    line = host.lessons()["line"]
+    lessons = {**host.lessons(), "bare": replace(line, name="bare", solution=line.config)}
+    host.lessons = lambda: lessons
+    offered = ask(view="homework-choices")[0]["lessons"]
+    assert [one["name"] for one in offered if one["leftOff"]] == ["bare"]
+    assert "no solution" in ask(view="homework", link="homework=a&tasks=bare")[0]["problem"]
     assert "no such lesson" in ask(view="homework", link="homework=a&tasks=x")[0]["problem"]
 
 

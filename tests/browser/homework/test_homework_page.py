@@ -28,12 +28,13 @@ def set_and_do(page, folder, look=lambda page: None):
     page.get_by_label("Title").fill("Week 1", **PATIENT)
     for box in ("[name=line]", "[name=learning-rate]"):
         page.locator(box).check()
-    page.get_by_label("Worksheet").check()
+    page.locator("[name=worksheet]").check()
+    page.get_by_label("Each lesson also asks for a number").uncheck()
     link = page.get_by_label("Link", exact=True).input_value()
     tasks, edition = urlsplit(link).query.split("&edition=")
     assert tasks == "homework=Week+1&tasks=line,learning-rate&worksheet=1"
-    page.get_by_label("Worksheet").uncheck()  # a slip makes no new homework
-    page.get_by_label("Worksheet").check()
+    page.locator("[name=worksheet]").uncheck()  # a slip makes no new homework
+    page.locator("[name=worksheet]").check()
     expect(page.get_by_label("Link", exact=True)).to_have_value(link)
     expect(page.get_by_alt_text("A QR code")).to_be_visible(**PATIENT)
     look(page)
@@ -84,8 +85,8 @@ def set_and_do(page, folder, look=lambda page: None):
 def mark(page, mine, look=lambda page: None):
     (junk := mine.with_name("<b>notes.json")).write_text("{")
     for files, students in ((HAND_INS, 3), ([mine, junk], 4)):
-        expect(page.locator("input[type=file]")).to_be_enabled(**PATIENT)
-        page.locator("input[type=file]").set_input_files(files)
+        expect(page.locator("input[type=file]").first).to_be_enabled(**PATIENT)
+        page.locator("input[type=file]").first.set_input_files(files)
         expect(page.get_by_text(f"Week 1: {students} students")).to_be_visible(**PATIENT)
     expect(page.get_by_role("row", name="<b>notes.json")).to_contain_text("damaged")
     expect(page.get_by_role("row", name="Weighted sums")).to_contain_text("1 × wrong sign")
@@ -133,7 +134,7 @@ def test_stored_work_opens_and_a_point_stands_though_its_playback_never_ended(vi
 
 def test_after_a_new_homework_is_asked_for_no_tasks_bring_an_earlier_edition_back(visit):
     page = visit("/Teach?part=set&tasks=line&worksheet=1&edition=0123abcd")
-    page.get_by_label("Worksheet").uncheck()
+    page.locator("[name=worksheet]").uncheck()
     page.get_by_role("button", name="Set the same tasks as a new homework").click()
-    page.get_by_label("Worksheet").check()
+    page.locator("[name=worksheet]").check()
     assert "worksheet=1" in page.url and "0123abcd" not in page.url
