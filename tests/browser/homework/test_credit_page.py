@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import PLAYER, skip_to_end
 from tests.browser.code.student import EXERCISES, check, wait_for_python, written
 from tests.browser.homework.test_homework_page import PATIENT, saved
-from tests.browser.pages import go, link, new_run, passes_axe, press, state, type_value
+from tests.browser.pages import go, link, new_run, passes_axe, press, type_value
 
 CODE = f"# <b>mine</b>\n{EXERCISES[0].solution}"
 
@@ -27,8 +27,9 @@ def diverging_rate(page, words):
         if at:
             new_run(page, lambda rate=rate: type_value(page, "Learning rate", rate))
         skip_to_end(page)
-        first, last = state(page, "[0, -1].map(at => player.playback.frames.at(at).train_loss)")
-        if last > first:
+        curve = page.get_by_role("img", name="Loss by step").get_attribute("aria-label")
+        first, last = re.search(r"went from (\S+) to (\S+);", curve.replace(",", "")).groups()
+        if float(last) > float(first):
             return rate
     return "0"
 
@@ -55,7 +56,8 @@ def recall(page, words):
     for _ in range(round(100 * (0.5 - float(threshold)))):
         slider.press("ArrowLeft")
     page.wait_for_url(f"**threshold={threshold}*")
-    return page.get_by_role("row", name="false negatives").inner_text().split()[-1]
+    curve = page.get_by_role("img", name="Precision-recall curve").get_attribute("aria-label")
+    return re.search(r"threshold: recall ([\d.]+%?)", curve)[1]
 
 
 READERS = {
