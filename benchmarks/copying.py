@@ -34,15 +34,23 @@ def typed(dealt: Dealt, key: Key) -> str:
     return f"{key.answer:.0f}" if dealt.question.ask == "best_step" else f"{key.answer:.3g}"
 
 
+def copied(answer: str, source: Dealt, own: Dealt) -> str:
+    """From a list of rates, a copier takes the one in the same place in their own list."""
+    if source.question.ask == "diverging_rate" and float(answer) in source.rates:
+        return str(own.rates[source.rates.index(float(answer))])
+    return answer
+
+
 async def measure(lesson: Lesson, title: str, students: int) -> tuple[np.ndarray, int]:
     """For each ordered pair, whether the copy passes; and how many honest answers are refused."""
     replayer = Replayer(lone_host(lambda: {lesson.name: lesson}), math.inf)
     homework = Assignment(title, (lesson.key,), False)
     deals = [await dealt_to(replayer, homework, str(each), lesson) for each in range(students)]
     answers = [typed(one, await replayer.key(one, OTHER_PROCESSOR)) for one in deals]
-    passes = np.array(
-        [[(await replayer.mark_number(one, answer)).met for answer in answers] for one in deals]
-    )
+    passes = np.zeros((students, students), bool)
+    for source, own in itertools.product(range(students), repeat=2):
+        answer = copied(answers[source], deals[source], deals[own])
+        passes[source, own] = (await replayer.mark_number(deals[own], answer)).met
     return passes[~np.eye(students, dtype=bool)], students - passes.trace()
 
 

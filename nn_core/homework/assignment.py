@@ -41,8 +41,7 @@ class Assignment(NamedTuple):
         return (*self.lessons, *map(code_task, self.exercises), *others)
 
     def worth(self, task: str) -> float:
-        """A project is marked by its reader, so it has no points here."""
-        return 0 if task == PROJECT and self.has_project else dict(self.points).get(task, 1)
+        return dict(self.points).get(task, 1)
 
     def limited(self) -> "Assignment":
         """With points and questions only for the tasks that it has, in their order."""

@@ -3,13 +3,13 @@
 import io
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import PurePosixPath
+from statistics import mode
 from typing import IO, NamedTuple
 
 from ..refusal import Refusal
@@ -115,6 +115,11 @@ def _described(assignment: Assignment) -> str:
     return f"for other homework: “{assignment.title}” ({', '.join(assignment.tasks)})"
 
 
+def _tasks(entry: Entry) -> tuple[str, tuple[str, ...]]:
+    """What makes it one homework. Its points and questions may change after it is set."""
+    return entry.hand_in.assignment.title, entry.hand_in.assignment.tasks
+
+
 def _difference(own: Assignment, usual: Assignment) -> str:
     if (own.title, own.tasks) != (usual.title, usual.tasks):
         return f"{_described(own)}, and marked on those tasks"
@@ -134,11 +139,16 @@ def collect(files: Iterable[File]) -> Pile:
     if not entries:
         return Pile(None, [], sorted(problems))
     entries.sort(key=lambda entry: (entry.hand_in.is_intact, entry.hand_in.saved), reverse=True)
-    ((assignment, _),) = Counter(entry.hand_in.assignment for entry in entries).most_common(1)
-    entries.sort(key=lambda one: (not one.hand_in.is_intact, one.hand_in.assignment != assignment))
+    usual = mode(map(_tasks, entries))
+    entries.sort(key=lambda entry: (not entry.hand_in.is_intact, _tasks(entry) != usual))
+    latest_terms: dict[str, Assignment] = {}  # by student
+    for entry in filter(lambda each: _tasks(each) == usual, entries):
+        latest_terms.setdefault(standard_id(entry.hand_in.student), entry.hand_in.assignment)
+    assignment = mode(latest_terms.values())
 
     kept: dict[str, Entry] = {}
-    for file, hand_in, *_ in entries:
+    for entry in entries:
+        file, hand_in = entry.file, entry.hand_in
         student, own = standard_id(hand_in.student), hand_in.assignment
         counts = own.heading == assignment.heading and student not in kept
         if counts:
@@ -146,7 +156,7 @@ def collect(files: Iterable[File]) -> Pile:
             kept[student] = Entry(file, hand_in, sheet, note=_difference(own, assignment))
         if not hand_in.is_intact:
             problems.append((file, EDITED))
-        elif not counts and own != assignment:
+        elif not counts and _tasks(entry) != usual:
             problems.append((file, _described(own)))
         elif not counts:
             latest = kept[student]

@@ -118,7 +118,7 @@ def with_marks(
     numbers = {}
     for each in scores:
         rows = found[column].get(standard_id(each.student), [])
-        if len(rows) == 1 and each.score is not None:
+        if len(rows) == 1 and each.score is not None and each.out_of:
             numbers[rows[0].line] = each.score
     heading, reasons = _heading(roster, title)
     done = (
@@ -126,7 +126,9 @@ def with_marks(
         f"{len(numbers):,} of {counted(len(roster.students), 'student')}, matched by the IDs in "
         f"“{roster.columns[column]}”."
     )
-    if roster.points and totals:
+    if totals and not total:
+        reasons.append("This homework has no points that Glassnet can mark.")
+    if roster.points and total:
         numbers[roster.points.line] = total
     mark = _decimal_mark(roster)
     texts = {line: f"{number:.10g}".replace(".", mark) for line, number in numbers.items()}

@@ -68,7 +68,8 @@ class Dealt:
 
     @property
     def rates(self) -> list[float]:
-        return [self._within((at + self.share) / RATES, 3) for at in range(RATES)]
+        """They span half the range, so the answer's place in the list differs too."""
+        return [self._within((at / (RATES - 1) + self.share) / 2, 3) for at in range(RATES)]
 
     @property
     def runs(self) -> list[Config]:
@@ -137,7 +138,7 @@ def _diverging_rate(run: Run, dealt: Dealt) -> tuple[str, float]:
 def _dead_nodes(run: Run, _: Dealt) -> tuple[str, float]:
     words = (
         "When the run ends, how many hidden nodes are dead, in all the layers together? Open "
-        "Layers and then Outputs, which gives the share of each layer's nodes."
+        "Layers and then Outputs, which counts each layer's dead nodes."
     )
     inputs, targets, weights = weighted_sample(run.config, run.data)
     dead = examine(run.kept.network, inputs, targets, run.config.loss, weights)["stuck"].sum()
@@ -160,7 +161,7 @@ def _recall_at_threshold(run: Run, dealt: Dealt) -> tuple[str, float]:
     positive, threshold = int(first >= _NEAR_TIE * second), round(dealt.given, 2)
     words = (
         f"When the run ends, what is the recall of the positive class at threshold {threshold:g}, "
-        "as a percentage? Open Mistakes, and move the threshold with the arrow keys."
+        "as a percentage? Open Mistakes, and move the threshold's slider to that value."
     )
     leads = lead_of_second(scores_for(run.network, data, data.x_test))[data.y_test == positive]
     found = (leads if positive else -leads) > math.log(threshold / (1 - threshold))

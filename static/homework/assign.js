@@ -2,7 +2,7 @@
 
 import { changed, edit, onAddress, pageUrl, parameters } from "../lib/address.js";
 import { el, setText, showText } from "../lib/dom.js";
-import { carriedIn } from "../lib/lessons.js";
+import { carriedIn, isCarried } from "../lib/lessons.js";
 import { loadSheet } from "../lib/mount.js";
 import { randomHex, tab } from "../lib/storage.js";
 import { View } from "../lib/view.js";
@@ -20,6 +20,9 @@ const EDITIONS =
   "Students who have an earlier link keep its tasks, and their work on it does not carry over.";
 const NUMBERS =
   "Each lesson also asks for a number from the student's own run, for half its points";
+const TERMS =
+  "Settle the points before you hand out the link: marking uses those that most hand-ins have. " +
+  "Each student's own numbers deter copying, but they are not security.";
 const LONGEST_ADDRESS = 8000;
 const TOO_LONG =
   "This link is longer than some web hosts allow. Put its lessons in the lessons folder instead.";
@@ -49,7 +52,7 @@ export default class Assign extends View {
     const code = exercises.map(({ name, title }) => this.make("exercises", name, title, ""));
     const others = [
       this.make("worksheet", "worksheet", "Worksheet", "one step of backpropagation"),
-      this.make("project", "project", "Project", "a report on their own data"),
+      this.make("project", "project", "Project", "a report, which you mark"),
     ];
     this.choices = [...code, ...others];
     this.lessons = group("Lessons");
@@ -81,7 +84,8 @@ export default class Assign extends View {
     this.numbersBox = el("label", { class: "gn-choice" }, this.numbers, NUMBERS);
     this.rows = el("tbody");
     const headings = ["Task", "Points", "Written question (optional)"].map((t) => el("th", {}, t));
-    this.terms = el("table", {}, el("thead", {}, el("tr", {}, ...headings)), this.rows);
+    const head = el("thead", {}, el("tr", {}, ...headings));
+    this.terms = el("table", {}, el("caption", { class: "gn-hint" }, TERMS), head, this.rows);
     this.trial = el("a", { target: "_blank" }, "Try it as a student");
     this.host = el("div");
     this.warning = el("p", { class: "gn-notes" });
@@ -100,9 +104,10 @@ export default class Assign extends View {
     const known = this.choices.filter(({ kind }) => kind === "tasks");
     const added = lessons
       .filter(({ name, leftOff }) => !leftOff && !known.some((each) => each.name === name))
-      .map(({ name, title, isImages }) =>
-        this.make("tasks", name, title, isImages ? "slower: uses images" : ""),
-      );
+      .map(({ name, title, isImages }) => {
+        const hints = [isCarried(name) && "from a link", isImages && "slower: uses images"];
+        return this.make("tasks", name, title, hints.filter(Boolean).join("; "));
+      });
     this.choices.splice(known.length, 0, ...added);
     this.lessons.append(...added.map(({ box }) => box));
     return added.length > 0;

@@ -2,12 +2,13 @@
 
 import { changed, embedding, pageUrl } from "../lib/address.js";
 import { el, setText } from "../lib/dom.js";
-import { addressOf, note, noteDoing, SET, work } from "../lib/homework.js";
+import { addressOf, note, noteDoing, withoutSet, work } from "../lib/homework.js";
+import { isCarried } from "../lib/lessons.js";
 
 const REPORT = "view=report";
 const PROJECT =
   "Train on your own table or pictures, pin up to five runs, and write about them. " +
-  "Hand in the report as a second file.";
+  "Hand in the report too, for your teacher to mark.";
 
 /** A few large characters, in place of a picture. */
 export function sign(text) {
@@ -22,14 +23,15 @@ export class Card {
   isDone = false; // null if the task is not counted
 
   /** @param task its `name` among the tasks, its `points` and any written `question` */
-  constructor(task, title, picture) {
+  constructor(task, title, picture, lesson) {
     Object.assign(this, { task, title });
-    // Another tab may have opened other homework since this page did.
+    // The link may be opened in a new tab, which takes the browser's latest homework.
     this.link = el("a", { "data-page": "", onpointerdown: noteDoing, onfocus: noteDoing }, title);
     this.state = el("span", { class: "gn-task-state" }, "Preparing your own version…");
     this.detail = el("span", { class: "gn-hint" });
     const { points } = task;
-    const worth = points ? el("small", {}, `${points} point${points === 1 ? "" : "s"}`) : "";
+    const origin = isCarried(lesson) ? " · from a link, and not written by Glassnet" : "";
+    const worth = el("small", {}, `${points} point${points === 1 ? "" : "s"}${origin}`);
     const content = [picture, el("h3", {}, this.link), worth, this.detail, this.state];
     this.element = el("li", { class: "gn-panel gn-task" }, ...content);
   }
@@ -50,9 +52,8 @@ export class Card {
     note("seeds", name, String(seed));
     if (met) note("met", name, run); // the student may have left before its playback ended
     const [left, lacksNumber] = [work().links[name], asksNumber && !hasNumber];
-    const dropped = Object.fromEntries(SET.map((each) => [each, null]));
     const part = met && lacksNumber && { part: "Number" };
-    const more = changed(left ?? "", { ...dropped, ...part, lesson: name, deal: seed });
+    const more = changed(withoutSet(left ?? ""), { ...part, lesson: name, deal: seed });
     const done = asksNumber ? "✓ Challenge met, and number given" : "✓ Challenge met";
     const unmet = left ? "Not met yet. Continue →" : "Start →";
     const state = !met ? unmet : lacksNumber ? "Challenge met. Now give its number →" : done;

@@ -43,8 +43,7 @@ export class Choice {
     const range = { type: "number", min: 0, max: limits.points, step: "any", placeholder: 1 };
     this.points = field("Points", range);
     this.question = field("Written question", { maxlength: limits.question });
-    const points = kind === "project" ? el("small", {}, "you mark it") : this.points;
-    const cells = [title, points, this.question].map((cell) => el("td", {}, cell));
+    const cells = [title, this.points, this.question].map((cell) => el("td", {}, cell));
     this.row = el("tr", {}, ...cells);
   }
 

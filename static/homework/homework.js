@@ -18,7 +18,7 @@ const HOW = "Upload the file, unchanged, to your course site. This page does not
 export default class Homework extends View {
   constructor(root) {
     super(root);
-    Object.assign(this, { page: location.pathname, parts: [] });
+    Object.assign(this, { page: location.pathname, parts: [], fields: [] });
     loadSheet("homework/tasks.css");
     const follow = () => this.follow();
     const renew = () => {
@@ -27,6 +27,7 @@ export default class Homework extends View {
     };
     this.restore = this.own(new Restore(renew));
     this.stops.push(onAddress(follow), onRemember(follow), () => this.clear());
+    this.stops.push(onRemember(() => this.fields.length && this.showWritten()));
     this.follow();
   }
 
@@ -91,25 +92,24 @@ export default class Homework extends View {
   lay({ title, lessons, exercises, tasks, limits }) {
     this.parts = lessons.map(cardPicture);
     const faces = [
-      ...lessons.map((lesson, at) => [lesson.title, this.parts[at].element]),
+      ...lessons.map((lesson, at) => [lesson.title, this.parts[at].element, lesson.name]),
       ...exercises.map((exercise) => [exercise.title, sign("def …")]),
     ];
     const others = { worksheet: ["Worksheet", sign("∂L/∂w")], project: ["Project", sign("x → y")] };
     this.cards = tasks.map((task, at) => new Card(task, ...(faces[at] ?? others[task.name])));
-    const field = (label, text, keep) => {
-      const oninput = () => {
-        keep(words.value);
-        this.showStatus();
-      };
-      const words = el("textarea", { rows: 3, maxlength: limits.text, oninput }, text ?? "");
-      return el("label", { class: "gn-field" }, label, words);
+    const field = (label, read, keep) => {
+      const oninput = () => keep(box.value);
+      const box = el("textarea", { rows: 3, maxlength: limits.text, oninput });
+      return { box, read, element: el("label", { class: "gn-field" }, label, box) };
     };
-    const asking = this.cards.filter(({ task }) => task.question);
+    const asking = ({ title, task: { name, question } }) => {
+      const read = () => work().written[name] ?? "";
+      return question ? field(`${title}: ${question}`, read, (t) => note("written", name, t)) : [];
+    };
+    const explain = (explanation) => changeWork({ explanation });
     this.fields = [
-      ...asking.map(({ title, task: { name, question } }) =>
-        field(`${title}: ${question}`, work().written[name], (text) => note("written", name, text)),
-      ),
-      field(SENTENCE, work().explanation, (explanation) => changeWork({ explanation })),
+      ...this.cards.flatMap(asking),
+      field(SENTENCE, () => work().explanation, explain),
     ];
     const onclick = () => download("Hand-in", { view: "hand-in", ...asRequest() });
     this.status = el("p", { class: "gn-hint", role: "status" });
@@ -120,15 +120,23 @@ export default class Homework extends View {
       el("header", {}, el("h2", {}, title), person),
       this.restore.warning,
       el("ol", {}, ...this.cards.map((card) => card.element)),
-      ...this.fields,
+      ...this.fields.map(({ element }) => element),
       el("footer", {}, save, this.status),
       this.restore.element,
     ];
     this.root.replaceChildren(el("div", { class: "gn-tasks" }, ...content));
+    this.showWritten();
+  }
+
+  /** The boxes follow what is kept, which another tab may change. */
+  showWritten() {
+    for (const { box, read } of this.fields) if (box.value !== read()) box.value = read();
+    this.showStatus();
   }
 
   show({ problem, lessons, exercises, worksheet, hasNumbers }) {
-    if (problem) return setText(this.status, problem);
+    this.problem = problem;
+    if (problem) return this.showStatus();
     const cards = this.cards.values();
     const next = () => cards.next().value;
     for (const lesson of lessons) next().showLesson(lesson, hasNumbers);
@@ -140,16 +148,17 @@ export default class Homework extends View {
 
   showStatus() {
     const done = this.cards.map(({ isDone }) => isDone).filter((isDone) => isDone !== null);
-    const blank = this.fields.filter(({ control }) => !control.value.trim()).length;
+    const blank = this.fields.filter(({ read }) => !read().trim()).length;
     const sentences = [
       done.length && `${done.filter(Boolean).length} of ${done.length} done.`,
       blank && `${blank} written answer${blank === 1 ? " is" : "s are"} still empty.`,
     ];
-    setText(this.status, [...sentences, HOW].filter(Boolean).join(" "));
+    setText(this.status, this.problem ?? [...sentences, HOW].filter(Boolean).join(" "));
   }
 
   clear() {
     this.channel.cancel();
+    Object.assign(this, { fields: [], problem: null });
     for (const part of this.parts.splice(0)) part.stop();
   }
 }

@@ -1,6 +1,6 @@
 /** Says that the browser may lose a student's work, and takes their hand-in to bring it back. */
 
-import { embedding, go } from "../lib/address.js";
+import { embedding, go, link } from "../lib/address.js";
 import { el, showText } from "../lib/dom.js";
 import { changeWork, isAbout, setWho, storageWarning, who, work } from "../lib/homework.js";
 import { announce } from "../lib/notice.js";
@@ -10,18 +10,35 @@ import { Part } from "../lib/view.js";
 const MOST_BYTES = 200_000; // as in nn_core/homework/hand_in.py, but checked before sending
 const WHY =
   "Only this browser keeps your work, and it may not last: Safari clears it after seven days " +
-  "away, and a frame in a course site may keep nothing. Download your hand-in whenever you stop.";
+  "away, and a frame in a course site may keep nothing. Download your hand-in whenever you stop. " +
+  "It holds your answers and any code that you have checked, but not a project's report.";
 
 const pageOnScreen = () => location.pathname;
 
-/** What the file has replaces what is here. Where the file has nothing, what is here stays. */
+/** The file's work replaces what is here, unless the file has none there or the code here passed. */
 function merged(here, given) {
-  const filled = (part) => Object.fromEntries(Object.entries(part).filter(([, value]) => value));
-  const parts = Object.entries(filled(given)).map(([name, part]) => [
+  const taken = (part, kept = {}) =>
+    Object.fromEntries(Object.entries(part).filter(([key, value]) => value && !kept[key]?.passed));
+  const parts = Object.entries(taken(given)).map(([name, part]) => [
     name,
-    typeof part === "string" ? part : { ...here[name], ...filled(part) },
+    typeof part === "string" ? part : { ...here[name], ...taken(part, here[name]) },
   ]);
-  return Object.fromEntries(parts);
+  return { ...here, ...Object.fromEntries(parts) };
+}
+
+/** How many of the things that the student typed are no longer the same. */
+function countReplaced(before, after) {
+  const typed = ({ explanation, numbers, written, answers }) => [
+    { explanation },
+    numbers,
+    written,
+    answers,
+  ];
+  const differing = (part, at) =>
+    Object.entries(part).filter(
+      ([key, text]) => text.trim() && text.trim() !== typed(after)[at][key].trim(),
+    );
+  return typed(before).flatMap(differing).length;
 }
 
 export class Restore extends Part {
@@ -64,22 +81,28 @@ export class Restore extends Part {
     const content = btoa(Array.from(new Uint8Array(bytes), (n) => String.fromCharCode(n)).join(""));
     const answer = await this.channel.ask({ view: "restore", file: content });
     if (!answer) return;
-    const { problem, link, student, name, saved, work: given } = answer.header;
+    const { problem, link: homework, student, name, saved, work: given } = answer.header;
     if (problem) return this.refuse(problem);
-    const set = new URLSearchParams(link);
+    const set = new URLSearchParams(homework);
     const person = who(set);
     setWho({ student, name }, set);
     const before = work(set);
-    changeWork(merged(before, given), set);
-    if (!isAbout(set)) go(String(new URLSearchParams([...set, ...embedding()])));
+    const [after, from] = [merged(before, given), isAbout(set) ? null : link()];
+    changeWork(after, set);
+    if (from !== null) go(String(new URLSearchParams([...set, ...embedding()])));
     this.onChange();
     const undo = () => {
       setWho({ student, name }, set);
       changeWork(before, set);
       setWho(person, set);
+      if (from !== null) go(from);
       this.onChange();
       announce("The work is as it was before you restored it.", null, pageOnScreen);
     };
-    announce(`Restored the work of ${name || student}, from ${saved}.`, undo, pageOnScreen);
+    const lost = countReplaced(before, after);
+    const loss = lost
+      ? ` It replaced ${lost} answer${lost === 1 ? "" : "s"} that you had here.`
+      : "";
+    announce(`Restored the work of ${name || student}, from ${saved}.${loss}`, undo, pageOnScreen);
   }
 }

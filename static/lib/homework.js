@@ -1,7 +1,7 @@
 /** A student's homework, which their browser alone keeps: by its identity, then by their ID. */
 
 import { changed, embedding, link, onAddress, pageUrl, parameters } from "./address.js";
-import { isUnsaved, onRemember, remember, remembered } from "./storage.js";
+import { isUnsaved, onRemember, remember, remembered, tab } from "./storage.js";
 
 /** The parameters that say what is set. */
 export const SET = [
@@ -64,14 +64,21 @@ export function asRequest() {
   return { link: link(), ...who(), runs, ...others };
 }
 
-/** Note the address's homework as the one in hand, to which other pages can lead back. */
-export function noteDoing() {
-  const set = [...parameters()].filter(([name]) => SET.includes(name));
-  if (who()) remember({ doing: String(new URLSearchParams(set)) });
+/** The `set` of the homework in hand: this tab's, or else the latest in this browser. */
+export const doing = () => new URLSearchParams(String(tab.read().doing || remembered().doing));
+
+/** Change it. With "", none is in hand. */
+export function setDoing(text) {
+  tab.write({ doing: text });
+  remember({ doing: text });
 }
 
-/** The `set` of the homework in hand. */
-export const doing = () => new URLSearchParams(String(remembered().doing));
+/** Take the address's homework in hand. On a page with none, this tab holds on to what it has. */
+export function noteDoing() {
+  const set = [...parameters()].filter(([name]) => SET.includes(name));
+  if (who()) setDoing(String(new URLSearchParams(set)));
+  else if (who(doing())) tab.write({ doing: String(doing()) });
+}
 
 /** The homework in hand, on any page: `{title, student, name, address}`, or null. */
 export function inHand() {
@@ -127,13 +134,18 @@ export function addressOf(page, more = "", set = parameters()) {
 /** Someone else's link to a lesson changes nothing of this student's work. */
 const isOwn = (lesson) => isHomework() && work().seeds[lesson] === parameters().get("deal");
 
-const withoutSet = (text) => changed(text, Object.fromEntries(SET.map((name) => [name, null])));
+/** A link, less what is set. */
+export const withoutSet = (text) =>
+  changed(text, Object.fromEntries(SET.map((name) => [name, null])));
 
-/** Note where the student is in a lesson. Their first guess is the one that counts. */
+/**
+ * Note where the student is in a lesson. Their first guess is the one that counts. The runs of the
+ * number question are not theirs to choose, so those neither replace a try at the challenge nor are one.
+ */
 export function keepLesson(lesson, text) {
   if (!isOwn(lesson)) return;
   note("guesses", lesson, work().guesses[lesson] ?? parameters().get("guess"));
-  note("links", lesson, withoutSet(text));
+  if (parameters().get("part") !== "Number") note("links", lesson, withoutSet(text));
 }
 
 /** Someone else's version would say "Challenge met" and count for nothing, so go to the list. */

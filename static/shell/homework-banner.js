@@ -2,10 +2,18 @@
 
 import { onAddress, pageOf, parameters } from "../lib/address.js";
 import { el, showText } from "../lib/dom.js";
-import { addressOf, doing, noteDoing, setExercise, storageWarning, who } from "../lib/homework.js";
+import {
+  addressOf,
+  doing,
+  noteDoing,
+  setDoing,
+  setExercise,
+  storageWarning,
+  who,
+} from "../lib/homework.js";
 import { isProjecting } from "../lib/lessons.js";
 import { loadSheet } from "../lib/mount.js";
-import { onRemember, remember } from "../lib/storage.js";
+import { onRemember } from "../lib/storage.js";
 import { Part } from "../lib/view.js";
 
 /** What the Code page says of the exercise on screen. */
@@ -22,7 +30,7 @@ export class Banner extends Part {
     loadSheet("shell/homework-banner.css");
     this.words = el("span");
     this.back = el("a", { "data-page": "" }, "← Back to the homework");
-    const onclick = () => remember({ doing: "" });
+    const onclick = () => setDoing("");
     this.hide = el("button", { class: "gn-quiet", onclick }, "Hide this");
     const attributes = { class: "gn-row gn-banner", role: "note", "aria-label": "Homework" };
     this.element = el("div", attributes, this.words, this.back, this.hide);

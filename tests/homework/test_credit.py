@@ -11,11 +11,12 @@ import pytest
 
 from benchmarks.copying import dealt_to, measure
 from benchmarks.grading import handed_in, solved
+from nn_core.cli import main
 from nn_core.exercises import dealt
 from nn_core.exercises.reading import all_exercises
 from nn_core.exercises.trials import defined
 from nn_core.homework.assignment import Assignment, code_task, drawn
-from nn_core.homework.hand_in import read_hand_in
+from nn_core.homework.hand_in import read_hand_in, written
 from nn_core.homework.pencil import numbers_in
 from nn_core.lessons import carried, drafts
 from nn_core.lessons.reading import FOLDER, LessonError, read_lesson
@@ -103,6 +104,36 @@ def test_a_student_cannot_gain_by_editing_their_link(answered, hand_in, grade):
     row = grade(hand_in(answered(greedy, "c3")).parent)[0]["c3"]
     assert (row["score"], row["out of"]) == ("4.0", "5.5")
     assert "the class's points are used" in row["notes"]
+
+
+def test_a_students_latest_hand_in_counts_though_its_points_have_changed(answered, hand_in, grade):
+    for student in ("a1", "b2", "c3"):
+        path = hand_in(answered(WEEK, student) | {"numbers": {}})
+    first = replace(read_hand_in(path.read_bytes()), saved="2000")
+    path.with_name("first.json").write_bytes(written(first))
+    rows, report = grade(hand_in(answered(WEEK._replace(points=(), written=()), "c3")).parent)
+    assert [row["score"] for row in rows.values()] == ["4.0", "4.0", "5.5"]
+    assert "first.json: duplicate" in report
+
+
+def test_a_project_alone_puts_no_zero_in_the_gradebook(answered, hand_in, tmp_path, capsys):
+    path = hand_in(answered(Assignment("Project", (), False, has_project=True), "a1"))
+    (roster := tmp_path / "roster.csv").write_text("Name,ID\nA student,a1\n")
+    output = tmp_path / "marks.csv"
+    assert main(["grade", str(path), "--roster", str(roster), "--csv", str(output)]) == 0
+    assert output.read_text() == "Name,ID,Project\nA student,a1,\n"
+    assert "no points that Glassnet can mark" in capsys.readouterr().out
+
+
+def test_a_linked_lesson_that_cannot_be_set_is_listed_with_the_reason(ask):
+    values = drafts.for_link(tomllib.loads(RATES))
+    del values["challenge"]["solution"]
+    name = carried.pack(values)
+    for ticked, reason in ((name, "no solution"), (name[:-9], "cut short")):
+        header = finished(ask, view="homework-choices", link=f"tasks={ticked}")
+        assert reason in header["faults"][0]
+        assert (header["lessons"][-1]["name"], header["lessons"][-1]["leftOff"]) == (ticked, "")
+        assert reason in ask(view="homework", link=f"homework=a&tasks={ticked}")[0]["problem"]
 
 
 def test_marking_never_runs_the_code(answered, hand_in, grade, tmp_path):
@@ -195,7 +226,7 @@ def test_the_page_asks_for_the_number_but_never_tells_it(ask, answered):
 
 
 def test_few_students_share_a_number(host, complete):
-    passes, refused = complete(measure(host.lessons()["learning-rate"], "Test", 8))
+    passes, refused = complete(measure(host.lessons()["downhill"], "Test", 8))
     assert passes.mean() < 0.2 and refused == 0
 
 

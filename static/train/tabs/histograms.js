@@ -22,7 +22,7 @@ export class Histograms {
       name: layerName(layer, layers).replace("output layer", "output"),
       shares: part(record[this.name], layer, rows),
       colour: layer === layers - 1 ? theme.muted : classColour(layer),
-      note: stuck && `${percent(record.stuck[layer] / scene.sizes[layer + 1], 0)} ${stuck}`,
+      note: stuck && `${record.stuck[layer]} of ${scene.sizes[layer + 1]} ${stuck}`,
     }));
     this.draw(lines, record[`${this.name}Span`], isOutputs ? "a node’s output" : "weight");
     const notes = lines.map(({ name, note }) => (note ? `${name}, ${note}` : name)).join("; ");

@@ -39,8 +39,7 @@ def dead_nodes(page, _):
     press(page, "Layers", exact=True)
     press(page, "Outputs", exact=True)
     picture = page.get_by_role("img", name="Histograms of outputs at step 1,000")
-    shares = re.findall(r"(\d+)% dead", picture.get_attribute("aria-label"))
-    return str(sum(round(8 * int(share) / 100) for share in shares))
+    return str(sum(map(int, re.findall(r"(\d+) of 8 dead", picture.get_attribute("aria-label")))))
 
 
 def best_step(page, _):
@@ -120,11 +119,21 @@ def test_code_and_written_answers_are_handed_in_restored_and_shown(
     page.goto(homework)
     start(page)
     page.get_by_label("Why <i>0</i>, & not 1?").fill("It is flat there.")
+    early = saved(page, "Download my hand-in", tmp_path / "early.json")
     page.locator(".gn-task a[href]").click()
     wait_for_python(page)
+    other = page.context.new_page()  # opening other homework does not take this tab's from it
+    other.goto(f"{server.url}/Homework?homework=Other&worksheet=1")
+    start(other)
+    expect(other.locator(".gn-task")).to_be_visible()
+    other.close()
     check(page, CODE, "Your homework's own numbers")
     check(page, "def relu(sums):\n    return sums, sums", "Not yet")  # the passing code is kept
     page.get_by_role("link", name="Back to the homework").click()
+    expect(page.locator(".gn-task-state")).to_have_text("✓ Passed")
+    page.get_by_label("Why <i>0</i>").fill("Later words.")
+    page.get_by_label("To restore your work").set_input_files(early)
+    expect(page.get_by_text("It replaced 1 answer that")).to_be_visible()
     expect(page.locator(".gn-task-state")).to_have_text("✓ Passed")
     mine = saved(page, "Download my hand-in", tmp_path / "mine.json")
     assert json.loads(mine.read_bytes())["exercises"][0]["text"] == CODE
@@ -146,6 +155,26 @@ def test_code_and_written_answers_are_handed_in_restored_and_shown(
     work.locator("summary").click()
     expect(work.locator("pre")).to_contain_text("# <b>mine</b>")
     expect(work).to_contain_text("It is flat there.")
+
+
+def test_neither_the_number_question_nor_another_tab_replaces_work(visit):
+    page = visit("/Homework?homework=Week+1&tasks=line&numbers=1")
+    start(page)
+    expect(page.locator(".gn-task a[href]")).to_be_visible(**PATIENT)
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_label("In a sentence").fill("From the other tab.")
+    expect(page.get_by_label("In a sentence")).to_have_value("From the other tab.")
+    other.close()
+    page.locator(".gn-task a[href]").click()
+    page.get_by_role("radio").first.check()
+    page.get_by_role("link", name="Lock in").click()
+    for part, nodes in (("Run", 3), ("Number", 2)):
+        press(page, part, exact=True)
+        type_value(page, "Hidden nodes", nodes)
+        page.wait_for_url(f"**my_hidden={nodes}**")
+    page.get_by_role("link", name="Finish this lesson").click()
+    expect(page.locator(".gn-task-state")).to_contain_text("Challenge met", **PATIENT)
 
 
 def test_a_browser_that_keeps_nothing_says_so(visit_still):

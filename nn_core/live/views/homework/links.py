@@ -1,6 +1,6 @@
 """Reads an assignment from its link, and writes the link again. docs/homework.md has an example."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from nn_core.config.kinds import quoted
 from nn_core.homework.assignment import (
@@ -13,6 +13,8 @@ from nn_core.homework.assignment import (
 )
 from nn_core.homework.pencil import number_in
 from nn_core.homework.variants import unsuitable
+from nn_core.lessons.carried import why_missing
+from nn_core.lessons.content import CARRIED, Lesson
 from nn_core.live.address.place import query
 from nn_core.live.protocol.request import Request
 from nn_core.refusal import Refusal
@@ -26,6 +28,13 @@ def listed(request: Request, parameter: str) -> tuple[str, ...]:
     if len(names) > MOST_LESSONS:
         raise Refusal(f"homework has at most {MOST_LESSONS} lessons and {MOST_LESSONS} exercises")
     return names
+
+
+def hindrance(lessons: Mapping[str, Lesson], name: str) -> str:
+    """Why the lesson of that name cannot be set, or "" if it can."""
+    if name in lessons:
+        return unsuitable(lessons[name])
+    return why_missing(name) if CARRIED.match(name) else "there is no such lesson"
 
 
 def _points(request: Request, tasks: Sequence[str]) -> tuple[tuple[str, float], ...]:
@@ -54,8 +63,9 @@ def assignment_of(request: Request) -> Assignment:
     place, lessons = request.place, request.host.lessons()
     names, exercises = listed(request, "tasks"), listed(request, "exercises")
     for name in names:
-        if reason := unsuitable(lessons[name]) if name in lessons else "there is no such lesson":
-            raise Refusal(f"{quoted(name)} cannot be homework here: {reason}. Tell your teacher")
+        if reason := hindrance(lessons, name):
+            named = "a lesson in this link" if CARRIED.match(name) else quoted(name)
+            raise Refusal(f"{named} cannot be homework here: {reason}. Tell your teacher")
     for name in exercises:
         if name not in request.host.exercises().by_name:
             raise Refusal(f"there is no exercise called {quoted(name)} here. Tell your teacher")

@@ -16,9 +16,10 @@ from nn_core.lessons.numbers import KINDS
 from nn_core.live.address.place import query
 from nn_core.live.protocol.request import Answer, Parts, Request, part
 
-from .links import listed
+from .links import hindrance, listed
 from .replaying import NotYet, Replayer, Unusable
 
+_MISSING = "Unknown lesson"
 LIMITS = {
     "name": LONGEST_NAME,
     "text": LONGEST_TEXT,
@@ -63,18 +64,30 @@ def _key(lesson: Lesson) -> dict[str, str]:
     }
 
 
-async def _faults(request: Request, ticked: list[Lesson]) -> Choices:
-    """Train the lessons that the link has ticked, and report any whose challenge is unfair."""
-    replayer, faults = Replayer(request.host), []
-    for lesson in ticked:
+async def _faults(request: Request) -> Choices:
+    """Train the lessons that the link has ticked, and report any that cannot be set."""
+    replayer, known, faults = Replayer(request.host), request.host.lessons(), []
+    for name in listed(request, "tasks"):
         try:
-            if not unsuitable(lesson):
-                await replayer.vet(lesson)
+            if reason := hindrance(known, name):
+                raise Unusable(reason)
+            await replayer.vet(known[name])
         except NotYet:
             return {"isWorking": True}
         except Unusable as error:
-            faults.append(f"“{lesson.title}” cannot be set: {error}. Untick it.")
+            title = known[name].title if name in known else _MISSING
+            faults.append(f"“{title}” cannot be set: {error}. Untick it.")
     return {"faults": faults}
+
+
+def _offered(name: str, lesson: Lesson | None, is_ticked: bool) -> dict[str, Any]:
+    """One that is ticked is never left off, so that it can be unticked."""
+    return {
+        "name": name,
+        "title": lesson.title if lesson else _MISSING,
+        "leftOff": unsuitable(lesson) if lesson and not is_ticked else "",
+        "isImages": bool(lesson and lesson.config.source.kind == "images"),
+    }
 
 
 async def choices(request: Request) -> Answer[Choices]:
@@ -82,16 +95,12 @@ async def choices(request: Request) -> Answer[Choices]:
 
     The lessons include those that the link carries. The key is of those ticked, or else of all.
     """
-    known = request.host.lessons()
-    ticked = [known[name] for name in listed(request, "tasks") if name in known]
+    known, ticked = request.host.lessons(), listed(request, "tasks")
     if _Asked(request).wants_key:
-        return Answer({"key": [_key(lesson) for lesson in ticked or known.values()]})
-    lessons = [
-        {"name": one.name, "title": one.title, "leftOff": unsuitable(one)}
-        | {"isImages": one.config.source.kind == "images"}
-        for one in {one.name: one for one in (*known.values(), *ticked)}.values()
-    ]
+        return Answer({"key": [_key(known[name]) for name in ticked or known if name in known]})
+    names = dict.fromkeys([*known, *ticked])
+    lessons = [_offered(name, known.get(name), name in ticked) for name in names]
     found = request.host.exercises().by_name.values()
     exercises = [{"name": each.name, "title": each.title} for each in found]
     offered = Choices(lessons=lessons, exercises=exercises, limits=LIMITS)
-    return Answer(offered | await _faults(request, ticked))
+    return Answer(offered | await _faults(request))
