@@ -209,6 +209,8 @@ def gradebook(
         rows.append(_row(entry, own, usual, notes if entry.hand_in.is_intact else [EDITED]))
     kinds = (_lesson_summaries, _program_summaries, _worksheet_summaries)
     summaries = [summary for kind in kinds for summary in kind(marked)]
+    if pile.assignment and pile.assignment.has_project:
+        general.append("The scores leave out the project, which you mark from its report.")
     title = pile.assignment.heading if pile.assignment else ""
     return Gradebook(title, _aligned(rows), summaries, problems, general)
 

@@ -23,7 +23,7 @@ export class OwnNumber extends Part {
     };
     this.input = el("input", { oninput, autocomplete: "off", size: 10 });
     this.state = el("p", { class: "gn-hint", role: "status" });
-    const label = el("label", { class: "gn-row" }, el("b", {}, "Your answer"), this.input);
+    const label = el("label", { class: "gn-row gn-own-number" }, "Your answer", this.input);
     this.field = el("p", { hidden: "" }, label);
     this.element = el("div", {}, this.words, this.run, this.field, this.state);
     this.stops.push(onAddress(() => this.follow()));
