@@ -1,5 +1,6 @@
 """What a lesson can ask about a finished run, for its challenge and its claims."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -73,9 +74,13 @@ class Measure:
     mnist_only: bool = False
 
     def written(self, value: float, digits: int) -> str:
-        if not np.isfinite(value):
+        if not math.isfinite(value):
             return "infinite" if value == np.inf else "not measured"
         return significant(value * (100 if self.is_share else 1), digits) + "%" * self.is_share
+
+    def for_regression(self) -> "Measure":
+        """With no classes, R² takes the place of accuracy."""
+        return replace(self, label=self.label.replace("accuracy", "R²"), is_share=False)
 
 
 MEASURES = {
@@ -147,8 +152,8 @@ def meets(run: Run, conditions: Mapping[str, Bounds]) -> bool:
 
 
 def _line(run: Run, measure: Measure, bounds: Bounds) -> dict[str, Any]:
-    if measure.is_share and not run.data.classes:
-        measure = replace(measure, label=measure.label.replace("accuracy", "R²"), is_share=False)
+    if not run.data.classes:
+        measure = measure.for_regression()
     value, digits = measure.take(run), measure.digits
     # A near miss gets more digits, or it would read "0.35, needs at most 0.35".
     while bounds.hold(float(f"{value:.{digits}g}")) != bounds.hold(value):
@@ -156,7 +161,7 @@ def _line(run: Run, measure: Measure, bounds: Bounds) -> dict[str, Any]:
     ends = [("at least", bounds.at_least), ("at most", bounds.at_most)]
     if measure.is_share and bounds.at_most > 1:  # no limit at all
         ends.pop()
-    needs = [f"{word} {measure.written(end, 10)}" for word, end in ends if np.isfinite(end)]
+    needs = [f"{word} {measure.written(end, 10)}" for word, end in ends if math.isfinite(end)]
     return {
         "label": measure.label,
         "value": measure.written(value, digits),

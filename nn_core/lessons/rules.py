@@ -12,13 +12,12 @@ from ..text import one_line
 from . import numbers, plain, schema
 from .content import PICTURES, Claim, Lesson
 from .measures import MEASURES, Bounds
-from .mistakes import Mistakes
+from .mistakes import MOST_TOLD, Mistakes
 from .numbers import NumberQuestion
-from .settings import LABELS, by_id, id_of, read_config
+from .settings import CONTROL_LABELS, DEPTH, LABELS, by_id, id_of, read_config
 
 CARDS = app_folder() / "static" / "lessons" / "cards"
 TERM = re.compile(r":term\[([^]]*)\](?:\(([^()]+)\))?")
-DEPTH = {"depth": "Hidden layers"}  # a control, but no setting
 _LAYER_TABS = ("gradients", "outputs", "weights", "activation", "example")
 _DATA = ("run.settings.dataset", "run.settings.preset")  # what most other rules depend on
 
@@ -56,14 +55,15 @@ def _run(file: schema.File, mistakes: Mistakes) -> Config:
 
 def _controls(run: schema.Running, config: Config, mistakes: Mistakes) -> tuple[list[str], bool]:
     """The settings that students can change, and whether the number of layers is among them."""
-    named = [id_of(name, LABELS | DEPTH) for name in run.controls]
+    named = [id_of(id_of(name, LABELS), CONTROL_LABELS) for name in run.controls]
     controls = list(dict.fromkeys("hidden" if name in DEPTH else name for name in named))
     usable = usable_controls(config)
     wrong = [one_line(name[:40]) for name in controls if name and name not in usable]
     if "" in controls and not any(place.startswith("run.controls[") for place in mistakes.problems):
         wrong.append("an empty name")
     if wrong and mistakes.spare(*_DATA):
-        mistakes.add("run.controls", f"can name only {', '.join(usable)}, and not {wrong[0]}")
+        refused = " or ".join(wrong[:MOST_TOLD])
+        mistakes.add("run.controls", f"can name only {', '.join(usable)}, and not {refused}")
     if run.depth and "hidden" not in controls and mistakes.spare("run.controls"):
         mistakes.add("run.depth", "needs hidden in run.controls")
     return controls, run.depth or "depth" in named
@@ -88,7 +88,8 @@ def _conditions(
     labels = {n: m.label for n, m in MEASURES.items() if may_be_images or not m.mnist_only}
     if not table:
         mistakes.add(place, "needs at least one measure")
-    table = by_id(place, table, labels, mistakes)
+    of_regression = {name: MEASURES[name].for_regression().label for name in labels}
+    table = by_id(place, table, labels, mistakes, of_regression)
     for name, ends in table.items():
         if MEASURES[name].is_share and (least := ends.at_least) > 1:
             problem = f"can be at most 1: for {least:g}%, write {least / 100:g}"
@@ -171,6 +172,7 @@ def read(name: str, values: dict[str, Any], marked: Wording, mistakes: Mistakes)
         unit=one_line(file.unit).strip(),
         summary=shown(wording.phrase, file.summary or predict.question),
         card=file.card,
+        is_included=False,
         is_paused=run.paused,
         offers_depth=offers_depth,
         looks=_looks(file, config, controls, mistakes),

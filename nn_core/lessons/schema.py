@@ -1,10 +1,11 @@
 """The tables of a lesson file and the kind of each value. A browser's Python can check them too."""
 
 import math
+import sys
 from collections.abc import Iterable
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, asdict, dataclass, field, fields
 from types import UnionType
-from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args, get_origin
 
 from ..config.kinds import SettingError
 from .mistakes import Mistakes, not_known
@@ -19,6 +20,7 @@ _WANTED = {
 }
 
 Texts = Annotated[list[str], "all different"]
+End = float  # of a range. A whole number stays one
 
 
 def only(keys: Iterable[str], allowed: Iterable[str], place: str = "") -> None:
@@ -31,10 +33,18 @@ def only(keys: Iterable[str], allowed: Iterable[str], place: str = "") -> None:
 
 @dataclass(kw_only=True)
 class Table:
-    model_config: ClassVar = {"strict": True}  # a released name: no value is converted
-
     def check(self) -> None:
         """Raise a SettingError if its values do not go together."""
+
+    # Released names, which follow pydantic's. The first only describes: no value is converted.
+    model_config: ClassVar = {"strict": True}
+
+    @classmethod
+    def model_validate(cls, values: dict[str, Any]) -> Self:
+        return checked_as(cls, values)
+
+    def model_dump(self) -> dict[str, Any]:
+        return asdict(self)
 
 
 SomeTable = TypeVar("SomeTable", bound=Table)
@@ -42,12 +52,10 @@ SomeTable = TypeVar("SomeTable", bound=Table)
 
 @dataclass(kw_only=True)
 class Ends(Table):
-    at_least: float = -math.inf
-    at_most: float = math.inf
+    at_least: End = -math.inf
+    at_most: End = math.inf
 
     def check(self) -> None:
-        if self == Ends():
-            raise SettingError("", "needs at_least or at_most")
         if not self.at_least <= self.at_most:
             raise SettingError("at_least", "must be a number no larger than at_most")
 
@@ -151,14 +159,14 @@ class File(Table):
 
 def _is_a(kind: type, value: Any) -> bool:
     if type(value) is int:
-        return kind in (int, float) and abs(value) < 2**63
+        return kind in (int, float) and abs(value) < (2**63 if kind is int else sys.float_info.max)
     return type(value) is kind
 
 
 def _value(kind: Any, value: Any, place: str, mistakes: Mistakes) -> Any:
     """The value; or, in place of a mistaken one, an empty one of its kind."""
     outer, inner = get_origin(kind) or kind, get_args(kind)
-    if kind is Any:
+    if kind is Any or (outer is UnionType and value is None):
         return value
     if outer in (Annotated, UnionType):
         value = _value(inner[0], value, place, mistakes)
@@ -169,6 +177,8 @@ def _value(kind: Any, value: Any, place: str, mistakes: Mistakes) -> Any:
     if not _is_a(written, value):
         mistakes.add(place, f"must be {_WANTED[written]}")
         value = written()
+    if outer is Ends and not value:
+        mistakes.add(place, "needs at_least or at_most")
     if outer is list:
         return [_value(inner[0], v, f"{place}[{at}]", mistakes) for at, v in enumerate(value, 1)]
     if outer is dict:
@@ -179,8 +189,8 @@ def _value(kind: Any, value: Any, place: str, mistakes: Mistakes) -> Any:
 def read_as(
     kind: type[SomeTable], values: dict[str, Any], mistakes: Mistakes, place: str = ""
 ) -> SomeTable:
-    """Read as much as can be read, and note every mistake."""
-    known, before, read = {each.name: each for each in fields(kind)}, len(mistakes.problems), {}
+    """Read as much as can be read, and note every mistake. A mistaken field has its default."""
+    known, read = {each.name: each for each in fields(kind)}, {}
     for key in values:
         if key not in known:
             mistakes.add_unknown(place, key, known)
@@ -190,11 +200,12 @@ def read_as(
         if is_needed and name not in values:
             mistakes.add(here, "is missing")
         if is_needed or name in values:
-            read[name] = _value(each.type, values.get(name), here, mistakes)
+            value = _value(each.type, values.get(name), here, mistakes)
+            if is_needed or mistakes.spare(here):
+                read[name] = value
     table = kind(**read)
-    if len(mistakes.problems) == before or kind is OwnTable:  # whose file must never be a path
-        with mistakes.noting(place):
-            table.check()
+    with mistakes.noting(place):
+        table.check()
     return table
 
 

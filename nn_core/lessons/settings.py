@@ -10,10 +10,12 @@ from ..config.presets import PRESET_TITLES, preset
 from .mistakes import Mistakes
 
 LABELS = {name: setting.label for name, setting in SETTINGS.items()}
+DEPTH = {"depth": "Hidden layers"}  # a control, but no setting
+CONTROL_LABELS = LABELS | DEPTH | {"hand": "Weights, by hand"}
 
 
 def _folded(text: str) -> str:
-    return re.sub(r"[\s_-]", "", text).casefold()
+    return re.sub(r"[\s_-]", "", text).replace("²", "2").casefold()
 
 
 def id_of(written: str, labels: Mapping[str, str]) -> str:
@@ -25,12 +27,16 @@ def id_of(written: str, labels: Mapping[str, str]) -> str:
 
 
 def by_id(
-    place: str, table: Mapping[str, Any], labels: Mapping[str, str], mistakes: Mistakes
+    place: str,
+    table: Mapping[str, Any],
+    labels: Mapping[str, str],
+    mistakes: Mistakes,
+    also: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
-    """A table with ids for keys, and without the keys that are mistaken."""
+    """A table with ids for keys, less the keys that are mistaken. `also` gives second labels."""
     known = {}
     for key, value in table.items():
-        if (name := id_of(key, labels)) not in labels:
+        if (name := id_of(id_of(key, labels), also or {})) not in labels:
             mistakes.add_unknown(place, key, labels)
         elif name in known:
             mistakes.add(f"{place}.{name}", "is given twice")
@@ -54,6 +60,10 @@ def read_config(
     place: str, settings: Mapping[str, Any], base: Config | None, mistakes: Mistakes
 ) -> Config:
     """The config that is left when every mistaken setting has been noted and left out."""
+    for key in settings:
+        if id_of(key, DEPTH) in DEPTH:
+            advice = 'give the nodes of each layer instead, such as hidden = "8,8" for two layers'
+            mistakes.add(f"{place}.{key}", f"is not a setting; {advice}")
     given = by_id(place, settings, LABELS if base else {"preset": "Preset"} | LABELS, mistakes)
     titles = {name: title for name, (title, _) in PRESET_TITLES.items()}
     start, values = id_of(str(given.pop("preset", "")), titles), {}
