@@ -2,7 +2,7 @@
 
 import { link, onAddress } from "../lib/address.js";
 import { el } from "../lib/dom.js";
-import { mount, unmount } from "../lib/mount.js";
+import { loadSheet, mount, unmount } from "../lib/mount.js";
 import { Part } from "../lib/view.js";
 import { Fields } from "./fields.js";
 import { Projector } from "./projector.js";
@@ -11,6 +11,7 @@ export default class Lessons extends Part {
   /** @param frame see frame.js */
   constructor(main, frame) {
     super();
+    loadSheet("lessons/lesson-page.css");
     Object.assign(this, { main, frame, hosts: {} });
     [this.fields, this.projector] = [new Fields(), new Projector()];
     this.controls = el("div", { class: "site-controls" });
@@ -30,8 +31,8 @@ export default class Lessons extends Part {
       mount(this.hosts[name], path, options);
     this.fields.show(fields);
     this.controls.dataset.empty = !fields.length && !views.sliders;
-    this.fields.element.style.flex = fields.length;
-    this.hosts.sliders?.style.setProperty("flex", views.sliders.options.names.length);
+    this.fields.element.style.setProperty("--count", fields.length);
+    this.hosts.sliders?.style.setProperty("--count", views.sliders.options.names.length);
   }
 
   lay(views) {
