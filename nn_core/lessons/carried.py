@@ -22,6 +22,8 @@ VERSION = 1
 # Many web hosts refuse an address of over 8,192 characters, and homework's holds the name twice.
 LONGEST_LINK = 3500
 MOST_BYTES = 20_000  # of JSON
+# As in the form. A longer title would push the note on who wrote the lesson off the screen.
+LONGEST_TITLE, MOST_OPTIONS = 80, 6
 _DAMAGED = "this lesson's link is damaged or was cut short: copy the whole link again"
 
 
@@ -70,6 +72,12 @@ def _read(name: str) -> Lesson:
         mistakes.raise_any()
     except Refusal as error:
         raise Refusal(f"the lesson in this link cannot be used: {error}") from None
+    if not 0 < (length := len(lesson.title.strip())) <= LONGEST_TITLE:
+        wanted = f"a title of 1 to {LONGEST_TITLE} characters"
+        raise Refusal(f"a lesson in a link needs {wanted}, and this one's has {length:,}")
+    if (count := len(lesson.options)) > MOST_OPTIONS:
+        wanted = f"at most {MOST_OPTIONS} options"
+        raise Refusal(f"a lesson in a link can have {wanted}, and this one has {count:,}")
     return replace(lesson, table=replace(lesson.table, table=upload if "table" in values else ""))
 
 

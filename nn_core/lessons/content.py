@@ -4,6 +4,7 @@ import hashlib
 import math
 import re
 from dataclasses import asdict, dataclass, field
+from pathlib import PurePath
 from typing import Any
 
 from ..config import Config
@@ -13,11 +14,18 @@ from .numbers import NumberQuestion
 
 PICTURES = ("data", "weights", "pixels", "shifted")  # all but the first need images
 CARRIED = re.compile(r"\.([1-9][0-9]{0,3})\.")  # begins the name of a lesson that a link carries
+EXERCISE_SUFFIX = ".exercise.toml"  # such a file may be among a teacher's lessons
 
 
 def slug(title: str) -> str:
     """A title's first words, for the name of a file or a column."""
     return re.sub(r"[\W_]+", "-", title.lower())[:30].strip("-") or "lesson"
+
+
+def numbered(path: PurePath) -> tuple[float, str]:
+    """A file's place in the order, and its lesson's name."""
+    number, _, rest = path.stem.partition("-")
+    return (int(number), rest) if number.isdecimal() and rest else (math.inf, path.stem)
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,7 @@ class Lesson:
     number: NumberQuestion = field(default_factory=NumberQuestion)  # asked only in homework
     table: TableChoice = field(default_factory=TableChoice)  # for its `Recipe`
     table_file: str = ""  # that table's path on this computer
+    is_included: bool = field(default=False, compare=False)  # whether it comes with Glassnet
 
     @property
     def is_carried(self) -> bool:

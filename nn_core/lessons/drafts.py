@@ -19,6 +19,7 @@ from .settings import written
 Values = dict[str, Any]
 
 _TEXTS = "summary intro predict.question run.text explain.text challenge.text challenge.hint"
+_OF_ITS_RUN = {"table", "claims", "card", "summary", "number", "picture", "tab", "race", "paused"}
 _NAME_IN_LINK = re.compile(r"(?:^|[=,])(\.[0-9]+\.[\w-]*)")
 _STRING = re.compile(
     r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^\\"])*"|'[^']*\'|#''', re.S
@@ -43,12 +44,23 @@ def read(values: Values) -> tuple[Lesson, Mistakes]:
     return rules.read("", values, unmarking, mistakes), mistakes
 
 
-def on_run(values: Values, config: Config, table: TableChoice, file: str) -> Values:
-    """The draft with another run, which is not solved yet. `file` is the name of any table."""
-    values = {key: copy.deepcopy(value) for key, value in values.items() if key != "table"}
+def on_run(values: Values, config: Config, table: TableChoice, file: str, tab: str) -> Values:
+    """The draft with another run, and with nothing that belonged to the old one.
+
+    `file` is the name of any table, and `tab` is the one that is open on the new run.
+    """
+    values = copy.deepcopy(values)
     run, usable = values["run"], rules.usable_controls(config)
+    for key in _OF_ITS_RUN:
+        values.pop(key, None)
+        run.pop(key, None)
     run["settings"] = written(config, list(links.write(config)))
     run["controls"] = [name for name in run["controls"] if name in usable]
+    tab = "gradients" if tab == "layers" else tab  # the first picture of the Layers tab
+    if tab in rules.usable_tabs(config, usable)[1:]:
+        run["tab"] = tab
+        if tab == "hand" and tab not in run["controls"]:
+            run["controls"].append(tab)
     values["challenge"]["solution"] = {}
     if file:
         chosen = vars(table) | {"table": "", "column": (), "columns": table.column}
@@ -81,7 +93,8 @@ def _editable(values: Values) -> Values:
     values["run"] |= {"controls": lesson.controls} | (
         {"depth": True} if lesson.offers_depth else {}
     )
-    values["challenge"]["goal"] = {name: vars(ends) for name, ends in lesson.goal.items()}
+    goal = {name: _finite(vars(ends)) for name, ends in lesson.goal.items()}
+    values["challenge"]["goal"] = {name: ends for name, ends in goal.items() if ends}
     return json.loads(json.dumps(_finite(values)))
 
 

@@ -1,7 +1,6 @@
 """Reads lesson files. All of a file's mistakes are reported at once, by field."""
 
 import hashlib
-import math
 import os
 import tomllib
 from collections.abc import Iterator
@@ -16,27 +15,21 @@ from ..config.kinds import SettingError
 from ..home import app_folder
 from ..refusal import Refusal
 from . import markup, rules
-from .content import Lesson
+from .content import EXERCISE_SUFFIX, Lesson, numbered
 from .mistakes import Mistakes
 from .rules import CARDS, TERM
 from .settings import config_from
 
 __all__ = ["CARDS", "TERM", "LessonError", "all_lessons", "config_from", "read_lesson"]
+__all__ += ["EXERCISE_SUFFIX", "numbered"]
 
 FOLDER = app_folder() / "lessons"
-EXERCISE_SUFFIX = ".exercise.toml"  # such a file may be among a teacher's lessons
 # These were shipped after teachers had begun to name lessons of their own, whose links come first.
 _GIVING_WAY = ("1-neuron", "9-backpropagation", "10-initialization", "12-depth")
 
 
 class LessonError(Refusal):
     pass
-
-
-def numbered(path: Path) -> tuple[float, str]:
-    """A file's place in the order, and its lesson's name."""
-    number, _, rest = path.stem.partition("-")
-    return (int(number), rest) if number.isdecimal() and rest else (math.inf, path.stem)
 
 
 @contextmanager
@@ -92,7 +85,7 @@ def lesson_files(own: Path | None = None) -> list[Path]:
 
 @lru_cache(maxsize=256)
 def _as_last_saved(path: Path, modified: int) -> Lesson:
-    return read_lesson(path)
+    return replace(read_lesson(path), is_included=path.parent == FOLDER)
 
 
 def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
@@ -106,7 +99,7 @@ def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
             lesson = _as_last_saved(path, path.stat().st_mtime_ns)
             if lesson.table_file:  # which can change while the lesson's own file does not
                 lesson = read_lesson(path)
-            if path.parent == FOLDER and path.stem in _GIVING_WAY and names.count(lesson.name) > 1:
+            if lesson.is_included and path.stem in _GIVING_WAY and names.count(lesson.name) > 1:
                 lesson = replace(lesson, name=f"glassnet-{lesson.name}")
             if lessons.setdefault(lesson.name, lesson) is not lesson:
                 problems.append(f"{path.name}: another lesson is already called {lesson.name}")

@@ -1,6 +1,6 @@
 /**
  * The lesson that a teacher is making: the `values` of its file, and that file's name if it was
- * opened from one. The browser keeps it from the first edit on.
+ * opened from one. The browser keeps it from the first edit on, in place of the one before.
  */
 
 import { remember, remembered } from "../lib/storage.js";
@@ -13,7 +13,12 @@ function stored() {
 export class Draft {
   /** @param {() => void} onEdit */
   constructor(onEdit) {
-    Object.assign(this, { onEdit, held: stored(), isKept: Boolean(stored()) });
+    const kept = stored();
+    Object.assign(this, { onEdit, held: kept, kept });
+  }
+
+  get isKept() {
+    return this.kept !== null && this.held === this.kept;
   }
 
   get values() {
@@ -41,15 +46,16 @@ export class Draft {
 
   /** Hold another draft. One with nothing of the teacher's in it need not be kept. */
   replace(held, isKept) {
-    const wasKept = this.isKept;
-    Object.assign(this, { held, isKept });
-    if (isKept || wasKept) remember({ draft: isKept ? held : null });
+    this.held = held;
+    if (!isKept) return;
+    this.kept = held;
+    remember({ draft: held });
   }
 
   /** Take what another tab has kept, and say whether it was new. */
   catchUp() {
-    const isNew = stored() !== null && JSON.stringify(stored()) !== JSON.stringify(this.held);
-    if (isNew) Object.assign(this, { held: stored(), isKept: true });
+    const isNew = stored() !== null && JSON.stringify(stored()) !== JSON.stringify(this.kept);
+    if (isNew) this.held = this.kept = stored();
     return isNew;
   }
 }

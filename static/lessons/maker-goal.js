@@ -55,18 +55,13 @@ class Row {
     Object.assign(this.way, { value: this.end, disabled: Object.keys(this.ends).length > 1 });
     if (document.activeElement !== this.box)
       fill(this.box, value === null ? "" : String(rounded(value * this.scale)));
-    const figure = (verdict) => {
-      const line = verdict?.lines[this.name];
-      return line
-        ? `${line.value} ${line.met ? "✓" : "✗"}`
-        : verdict
-          ? "no value, as it diverges"
-          : "…";
+    const outcome = (verdict) => {
+      if (!verdict) return "ends at …";
+      const line = verdict.lines[this.name];
+      return line ? `ends at ${line.value} ${line.met ? "✓" : "✗"}` : "diverges ✗";
     };
-    setText(
-      this.figures,
-      `The lesson's run ends at ${figure(start)} · This run, at ${figure(shown)}`,
-    );
+    const outcomes = `The lesson's run ${outcome(start)} · This run ${outcome(shown)}`;
+    setText(this.figures, value === null ? "Type the number that a run must reach." : outcomes);
   }
 }
 

@@ -25,7 +25,9 @@ const SITE_FOLDER =
   "--lessons FOLDER.";
 const tableFolder = (file) =>
   `Put the file and ${file} in one folder, and start the app with glassnet --lessons FOLDER. ` +
-  "Every visitor can then train on the table and see its rows. A published site leaves it out.";
+  "Every visitor can then train on the table and see its rows. " +
+  "A published site cannot include a lesson that has a table.";
+const AGAIN = "To edit the lesson later, press Open and choose its file.";
 
 const pageLink = (label) => el("a", { class: "gn-maker-button", "data-page": "" }, label);
 
@@ -38,7 +40,8 @@ export class HandOut extends Part {
     this.markdown = el("p", { class: "gn-hint" }, MARKDOWN);
     [this.homework, this.board] = [pageLink("Set as homework"), pageLink("Put on the live board")];
     this.board.hidden = onSite;
-    const uses = el("div", { class: "gn-row" }, this.homework, this.board);
+    this.noHomework = el("p");
+    const uses = el("div", { class: "gn-row" }, this.homework, this.noHomework, this.board);
     this.linked = el("div", { class: "gn-stack" }, el("p", {}, LINK), this.host, uses);
     const save = () => download("The lesson's file", { view: "lesson-file", ...draft.held });
     this.save = el("button", { class: "gn-primary", onclick: save });
@@ -47,7 +50,7 @@ export class HandOut extends Part {
     this.left = section("Left to do", this.toDo);
     this.link = section("As a link", this.noLink, this.linked);
     this.file = section("As a file", this.folder, this.save, this.unchecked, this.markdown);
-    this.kept = section("Also kept from the file", this.unseen);
+    this.kept = section("Also in this lesson", this.unseen);
     const side = el("div", { class: "gn-stack" }, this.file, this.kept);
     this.element = el(
       "div",
@@ -58,7 +61,7 @@ export class HandOut extends Part {
   }
 
   show(heard) {
-    const [{ draft }, { toDo, unseen, name, noLink, fileName, share }] = [this, heard];
+    const [{ draft }, { toDo, unseen, name, noLink, noHomework, fileName, share }] = [this, heard];
     this.element.hidden = !toDo;
     if (!toDo) return;
     const [tone, text] = standing(heard, draft);
@@ -82,12 +85,14 @@ export class HandOut extends Part {
     [this.link.hidden, this.file.hidden] = [items.length > 0 && !noLink, toDo.length > 0];
 
     const [table, usual] = [draft.get("table.file"), this.onSite ? SITE_FOLDER : APP_FOLDER];
-    setText(this.folder, `${table ? tableFolder(table) : usual} You can open it here again.`);
+    setText(this.folder, `${table ? tableFolder(table) : usual} ${AGAIN}`);
     setText(this.save, `Download ${fileName}`);
     showText(this.unchecked, tone !== "good" && "Its challenge has not passed the check yet.");
     this.markdown.hidden = Boolean(draft.get("plain") || table);
     showText(this.noLink, noLink);
-    this.linked.hidden = !name;
+    showText(this.noHomework, noHomework);
+    [this.linked.hidden, this.homework.hidden] = [!name, Boolean(noHomework)];
+    this.element.dataset.linked = !noLink;
     if (!name || items.length) return;
     this.homework.href = addressOfPage("Teach", `part=set&tasks=${name}`);
     this.board.href = addressOfPage("Teach", `part=board&offer=${name}`);

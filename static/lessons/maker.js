@@ -32,6 +32,11 @@ const PAUSE_MS = 150; // in typing, before Python is asked
 const MOST_FILE_BYTES = 200_000;
 const UNSAVED = "This browser is not keeping the draft, so finish it before you leave this page.";
 const MARKDOWN = "This lesson's texts are Markdown, as in its file.";
+const FATES = {
+  new: "This new lesson will replace your earlier draft when you first edit it.",
+  moved: "Your draft has another run, and needs solving again.",
+  opened: "Your draft was replaced.",
+};
 
 const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
 const stepOnScreen = () =>
@@ -60,7 +65,8 @@ export default class Maker extends View {
     ];
     const header = el("header", {}, this.tabs.element, el("div", { class: "gn-row" }, ...tools));
     const beside = el("div", {}, this.makeChoice(), this.stage.element);
-    this.work = el("div", { class: "gn-maker-work", hidden: "" }, this.makeForm(), beside);
+    this.form = this.makeForm();
+    this.work = el("div", { class: "gn-maker-work", hidden: "" }, this.form, beside);
     this.loading = el("progress", { "aria-label": "Loading" });
     root.classList.add("gn-stack", "gn-maker");
     root.append(header, this.note, this.loading, this.work, this.handOut.element);
@@ -103,12 +109,12 @@ export default class Maker extends View {
     return el("div", { class: "gn-stack gn-maker-form" }, ...fields, footer, this.about);
   }
 
-  /** What stands in place of the player while the run on screen is not one of the lesson's. */
+  /** What stands in place of the player while a choice of run is open, or the table is missing. */
   makeChoice() {
     this.difference = el("p");
     const resume = () => this.showRun(this.heard.start, true);
     this.resume = button("Go on with the draft", resume, { class: "gn-primary" });
-    const move = () => this.open({ ...this.draft.held, takesRun: true });
+    const move = () => this.open({ values: this.draft.values, takesRun: true });
     const buttons = [
       this.resume,
       button("Use this run in the draft", move),
@@ -122,7 +128,7 @@ export default class Maker extends View {
   /** Put a run on screen. The player lets weights be dragged only if students can drag them. */
   showRun(run, replace = false, step = stepOnScreen()) {
     const own = { part: "make", step, ...this.handParameter, ...Object.fromEntries(embedding()) };
-    go(changed(run, own), { replace });
+    go(changed(run, { ...own, tab: this.draft.get("run.tab") }), { replace });
   }
 
   get handParameter() {
@@ -158,9 +164,15 @@ export default class Maker extends View {
     Object.assign(this, { heard, isStale: false });
     this.show();
     if (this.isPreviewDue) return this.showPreview();
-    if (!this.isForeign) this.goal.hear(heard);
-    const { controls } = this.handParameter;
-    if (parameters().get("controls") !== controls) edit({ controls }, { replace: true });
+    if (this.isChoosing || !heard.start) return;
+    if (this.isForeign) return this.showRun(heard.start, true);
+    this.goal.hear(heard);
+    edit({ ...this.handParameter, begin: null }, { replace: true });
+  }
+
+  /** Whether the teacher came with another run, and has yet to say what becomes of the draft. */
+  get isChoosing() {
+    return parameters().has("begin") && this.isForeign && this.heard.start !== "";
   }
 
   /** Whether the run on screen is not one of the lesson's, or was brought to make a new one. */
@@ -191,7 +203,8 @@ export default class Maker extends View {
     const markdown = draft.get("plain") ? "" : MARKDOWN;
     setText(this.about, `The lesson's run is ${heard.about}. ${markdown}`);
     this.reset.hidden = isForeign || !Object.keys(heard.changes).length;
-    this.choice.hidden = !isForeign;
+    this.form.hidden = this.isChoosing;
+    this.choice.hidden = !this.isChoosing && Boolean(heard.start);
     this.resume.hidden = !heard.start;
     setText(this.difference, this.describeDifference());
   }
@@ -213,7 +226,7 @@ export default class Maker extends View {
     if (!answer) return null;
     const { problem, values, start, hasComments } = answer.header;
     if (problem) return problem;
-    const [before, from] = [this.draft.isKept && this.draft.held, link()];
+    const [before, from] = [this.draft.kept, link()];
     const isNew = !Object.keys(request).length;
     this.hold({ values, fileName: request.fileName }, !isNew);
     const step = request.takesRun || (isNew && !before) ? stepOnScreen() : "question";
@@ -224,9 +237,8 @@ export default class Maker extends View {
       go(from);
       this.ask();
     };
-    const fate = request.takesRun ? "has another run, and needs solving again" : "was replaced";
     const said = [
-      before && `Your draft ${fate}.`,
+      before && FATES[isNew ? "new" : request.takesRun ? "moved" : "opened"],
       hasComments && "The file's comments are not kept.",
     ];
     if (said.some(Boolean))

@@ -1,7 +1,7 @@
 /** A lesson's first screen: its data beside its question. Nothing runs until there is a guess. */
 
 import { LessonPicture } from "../charts/lesson-picture.js";
-import { el } from "../lib/dom.js";
+import { el, showText } from "../lib/dom.js";
 import {
   heading,
   isProjecting,
@@ -23,6 +23,7 @@ export default class Predict extends View {
   constructor(root) {
     super(root);
     this.picture = this.own(new LessonPicture());
+    this.problem = el("p", { class: "gn-notes", role: "alert", hidden: "" });
     this.words = el("div", { class: "gn-predict-words" });
     root.classList.add("gn-predict");
     root.append(this.own(new Banner()).element, this.words, this.picture.element);
@@ -38,12 +39,19 @@ export default class Predict extends View {
     } else visit(this.root, "");
   }
 
+  /** A picture has room for only one line, so any problem with the data is told with the words. */
+  async showPicture(name) {
+    this.problem.hidden = true;
+    await this.picture.show(name);
+    showText(this.problem, this.picture.answer?.header.problem);
+  }
+
   show({ problem, name, position, title, intro, question, options, preceding, isPaused }) {
     if (problem) return this.words.replaceChildren(el("p", { role: "alert" }, problem));
     const content = JSON.stringify([name, title, intro, question, options, isProjecting()]);
     if (content === this.content) return;
     Object.assign(this, { content, preceding });
-    this.picture.show(name);
+    this.showPicture(name);
     const begin = (guess) => `${opening(name)}&guess=${guess}${isPaused ? "&at=0" : ""}`;
     // A room has many guesses, so the projector needs none.
     const unguessed = isProjecting()
@@ -65,6 +73,7 @@ export default class Predict extends View {
     this.words.replaceChildren(
       el("h2", {}, heading({ position, title })),
       origin(name),
+      this.problem,
       prose("div", intro),
       el("fieldset", {}, prose("legend", question), ...choices),
       next,

@@ -20,6 +20,7 @@ const PAGE_LINK = /^(Step_by_step|Lessons|Compare|Draw)(\?|$)/;
 const MOST_CARRIED = 20; // lessons from links whose progress is kept
 const ORIGIN =
   "This lesson came in a link. It was written by whoever made the link, not by Glassnet.";
+const PREVIEW = "This is a preview of your lesson.";
 
 /** Whether a lesson's name carries the lesson: see nn_core/lessons/carried.py. */
 export const isCarried = (name) => /^\.\d+\./.test(name);
@@ -43,8 +44,9 @@ export function origin(name) {
   const { preview } = tab.read();
   const isPreview = preview?.name === name && pageOf() === "Lessons" && !isHomework();
   const href = isPreview && addressOfPage("Teach", preview.from);
-  const back = isPreview && el("a", { href, "data-page": "" }, "Back to editing");
-  return el("div", { class: "gn-hint gn-origin", role: "note" }, ORIGIN, " ", back);
+  const back = el("a", { href, "data-page": "" }, "Back to editing");
+  const words = isPreview ? [PREVIEW, " ", back] : [ORIGIN];
+  return el("div", { class: "gn-hint gn-origin", role: "note" }, ...words);
 }
 
 /** An element holding a lesson's own HTML, which Python made safe when it read the file. */

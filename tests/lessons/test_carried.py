@@ -56,6 +56,7 @@ def test_its_texts_stay_text_whatever_it_asks_for():
         (named(b"{}", 2), "newer Glassnet"),
         (named(b" " * 2_000_000), "unpacks to at most 20,000 bytes"),
         (".1." + "A" * LONGEST_LINK, "at most 3,500 characters"),
+        (pack(VALUES | {"title": " "}), "a title of 1 to 80 characters"),
         (pack(VALUES | {"table": {"file": "a.csv", "target": "b"}}), "cannot carry a table"),
         (
             pack(VALUES | {"run": VALUES["run"] | {"settings": {"hidden": 999, "steps": 10**6}}}),

@@ -9,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import glassnet
-from nn_core.lessons import carried, drafts
-from nn_core.lessons.reading import FOLDER, LessonError, read_lesson
+from nn_core.lessons import carried, drafts, schema
+from nn_core.lessons.content import as_json, from_json
+from nn_core.lessons.measures import check
+from nn_core.lessons.reading import FOLDER, LessonError, all_lessons, read_lesson
 from nn_core.lessons.writing import as_toml
 from nn_core.live.views.forms import OFFERED
 
@@ -81,7 +83,15 @@ def test_a_run_becomes_a_link_and_a_file_that_agree_and_open_again(ask, written,
     assert "*ring*" in filed.intro and "&lt;b&gt;" in filed.intro
     for opening in ({"text": path.read_text("utf-8")}, {"pasted": f"a?lesson={linked.name}&b=1"}):
         assert ask(view="lesson-draft", **opening)[0]["values"] == values
-    assert saved(values).name == "my-rings.toml"  # another lesson has that name now
+    assert saved(values) == path  # it replaces the one that is installed
+
+
+def test_a_file_is_not_named_as_an_included_lesson_or_an_exercise(written, saved):
+    values = written("")[0]
+    for title, name in [("Line", "my-line"), ("2. Line", "my-2-line"), ("3. Rings", "3-rings")] * 2:
+        assert saved(values | {"title": title}).stem == name
+    assert saved(values, fileName="a.exercise.toml").name == "a-exercise.toml"
+    assert from_json(as_json(all_lessons()[0]["line"])).is_included  # as a site has it
 
 
 @pytest.mark.parametrize("dataset", sorted(set(OFFERED) - {"painted", "pictures"}))
@@ -98,7 +108,69 @@ def test_every_data_set_offers_measures_that_have_values(written, described, dat
 def test_a_run_that_diverges_can_be_a_lesson(written, described):
     header = described(*written("dataset=slope&learning_rate=10"))
     assert header["verdicts"]["start"] == {"met": False, "lines": {}}
-    assert any("text" in each for each in header["measures"])
+    texts = {each["name"]: each.get("text") for each in header["measures"]}
+    assert (texts["learning_rate"], texts["train_loss"]) == ("10", "diverges")
+    assert "not measured" not in texts.values()
+
+
+@pytest.mark.parametrize("link", ["hidden=4", "hidden=0", "activation=tanh"])
+def test_dead_nodes_are_offered_only_where_a_node_can_die(written, described, link):
+    measures = described(*written(f"{link}&steps=3"))["measures"]
+    offered = [each["name"] for each in measures if "text" in each]
+    assert ("dead_nodes" in offered) == (link == "hidden=4")
+
+
+def test_a_lesson_that_cannot_be_homework_says_why(written, described):
+    values, start = written("dataset=painted&steps=3&added=0:0:0,1:1:1,2:0:0,0:2:1")
+    values["challenge"]["solution"] = {"hidden": "3"}
+    assert described(values, start)["noHomework"] == ""
+    values["run"]["controls"].append("seed")
+    assert "no random seed" in described(values, start)["noHomework"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"title": "a" * 81}, "1 to 80 characters, and this one's has 81."),
+        ({"predict": WORDS["predict"] | {"options": list("abcdefg")}}, "at most 6 options"),
+    ],
+)
+def test_a_file_may_exceed_a_links_limits(written, described, saved, change, cause):
+    values, start = written("steps=3")
+    assert cause in described(values | change, start)["noLink"]
+    read_lesson(saved(values | change))
+
+
+@pytest.mark.parametrize(
+    ("tab", "kept"),
+    [("mistakes", "mistakes"), ("hand", "hand"), ("layers", "gradients"), ("filters", None)],
+)
+def test_a_lesson_opens_on_the_tab_that_was_open(written, described, tab, kept):
+    values, start = written(f"steps=3&tab={tab}")
+    assert carried.opened(described(values, start)["name"]).looks.get("tab") == kept
+    values["run"]["controls"] = ["hidden"]
+    assert described(values, start)["toDo"] == []
+
+
+def test_what_belongs_to_old_words_or_an_old_run_does_not_block_a_draft(ask):
+    opened = ask(view="lesson-draft", text=(FOLDER / "2-line.toml").read_text("utf-8"))[0]
+    values = opened["values"] | {"explain": {"text": "In other words."}}
+    values["run"] |= {"tab": "landscape", "paused": True}
+    (item,) = ask(view="lesson-draft", values=values)[0]["toDo"]
+    assert "Its claims" in item["text"]
+    moved = ask(view="lesson-draft", values=values, takesRun=True, link="dataset=xor")[0]["values"]
+    header = ask(view="lesson-draft", values=moved)[0]
+    assert (header["toDo"], list(dict(header["unseen"]))) == ([], ["unit"])
+
+
+@pytest.mark.parametrize("bound", ["at_most = inf", "at_least = -inf", f"at_most = {10**20}"])
+def test_a_bound_may_be_as_wide_as_in_the_release(written, bound):
+    text = as_toml(written("")[0]).replace("goal = {", f"goal = {{ train_loss = {{ {bound} }},")
+    file = schema.File.model_validate(values := tomllib.loads(text))
+    assert schema.File.model_validate(file.model_dump()) == file
+    run = glassnet.fit(glassnet.preset("moons", steps=3))
+    assert check(run, drafts.read(values)[0].goal)["lines"][0]["met"]
+    assert drafts.read(drafts.from_file("a", text)[0])[1].problems == {}
 
 
 def test_a_full_painting_fits_in_a_link_but_a_book_does_not(written, described):
@@ -134,6 +206,9 @@ def test_a_solution_counts_only_for_its_run_and_its_controls(ask, written, descr
     ]
     fewer = values | {"run": values["run"] | {"controls": ["l2"]}}
     assert described(fewer, start)["solution"] is None
+    values["challenge"]["solution"] = {"hidden": "6,6,6"}
+    assert described(values | {"run": values["run"] | {"depth": True}}, start)["solution"]
+    assert described(values, start)["solution"] is None
     moved = ask(view="lesson-draft", values=values, takesRun=True, link="dataset=xor")[0]["values"]
     assert (moved["title"], moved["challenge"]["solution"]) == ("Rings", {})
 
@@ -192,7 +267,9 @@ def test_a_files_mistakes_come_all_at_once_and_none_follows_from_another(tmp_pat
     text = (FOLDER.parent / "tests/fixtures/release-1/1-line.toml").read_text("utf-8")
     slips = {
         "answer = 3": "answer = 7",
-        "hidden = 0,": "hiden = 0, noise = 9,",
+        "question =": "questoin =",
+        "controls = [": 'controls = ["speed", "size", ',
+        "hidden = 0,": 'hiden = 0, noise = 9, "Hidden layers" = 2,',
         "at_least = 0.95": "at_least = 95",
         "[explain]": "[explian]",
         "One class": ":term[klass]",
@@ -206,12 +283,17 @@ def test_a_files_mistakes_come_all_at_once_and_none_follows_from_another(tmp_pat
         "explian",
         "explain",
         "predict.answer",
+        "predict.question",
+        "predict.questoin",
+        "run.controls",
+        "run.settings.Hidden",
         "run.settings.hiden",
         "run.settings.noise",
         "challenge.goal.test_accuracy.at_least",
         ":term[klass]",
     }
-    assert "hiden is not known here; write hidden" in str(error.value)
+    for words in ("hiden is not known here; write hidden", "not speed or size", 'hidden = "8,8"'):
+        assert words in str(error.value)
 
 
 def test_settings_can_have_the_names_on_screen(written):
@@ -223,18 +305,18 @@ def test_settings_can_have_the_names_on_screen(written):
             "Lambda": 0.01,
             "Input features": ["x₁"],
         },
-        "controls": ["Hidden layers", "Activation function"],
+        "controls": ["Hidden layers", "Activation function", "Weights, by hand"],
     }
     values["challenge"] |= {
-        "goal": {"Training loss": {"at_most": 1}},
+        "goal": {"Training loss": {"at_most": 1}, "Test R²": {"at_least": 0.5}},
         "solution": {"Hidden nodes": [3, 3], "Activation function": "Tanh"},
     }
     lesson, mistakes = drafts.read(values)
     assert mistakes.problems == {}
     settings = {"learning_rate": 0.1, "l2": 0.01, "features": ["x1"]}
     assert lesson.solution == glassnet.preset("xor", hidden=(3, 3), activation="tanh", **settings)
-    assert (lesson.controls, lesson.offers_depth) == (["hidden", "activation"], True)
-    assert list(lesson.goal) == ["train_loss"]
+    assert (lesson.controls, lesson.offers_depth) == (["hidden", "activation", "hand"], True)
+    assert list(lesson.goal) == ["train_loss", "test_accuracy"]
     values["run"]["settings"]["l2"] = 0
     assert drafts.read(values)[1].problems == {"run.settings.l2": "is given twice"}
 

@@ -35,6 +35,21 @@ def solve(page):
     expect(page.locator(".gn-maker-status")).to_contain_text("Your solution is Hidden nodes: 6.")
 
 
+def tick_every_control(page):
+    press(page, "2. Run")
+    page.get_by_text("More controls").click()
+    for box in page.locator(".gn-maker-ticks input").all():
+        box.check()
+
+
+def has_room(page):
+    """The sliders and the player are large enough to use."""
+    page.wait_for_function("""() => {
+        const size = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+        return size(".gn-setting")?.width > 150 && size("[data-testid=player]")?.height > 350;
+    }""")
+
+
 def handed_out(page):
     press(page, "4. Hand out")
     box = page.get_by_role("textbox", name="Link", exact=True)

@@ -4,9 +4,18 @@ import tomllib
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import skip_to_end
+from benchmarks.harness import serve, skip_to_end
 from nn_core.lessons.reading import FOLDER
-from tests.browser.lessons.making import RUN, TITLE, begin, handed_out, solve, write
+from tests.browser.lessons.making import (
+    RUN,
+    TITLE,
+    begin,
+    handed_out,
+    has_room,
+    solve,
+    tick_every_control,
+    write,
+)
 from tests.browser.pages import passes_axe, press, type_value
 
 
@@ -29,6 +38,7 @@ def test_a_lesson_is_made_previewed_put_on_the_board_and_opened_again(visit_stil
 
     press(page, "Preview as a student")
     expect(page.get_by_role("heading", name=TITLE, exact=True)).to_be_visible()
+    expect(page.get_by_role("note")).to_contain_text("This is a preview")
     page.go_back()
     page.get_by_role("link", name="Put on the live board").click()
     expect(page.get_by_label("Begin with")).to_have_value(link.split("lesson=")[1])
@@ -52,6 +62,8 @@ def test_a_lesson_is_made_previewed_put_on_the_board_and_opened_again(visit_stil
     # Another run does not replace the draft unasked, and the old solution does not count for it.
     page.goto(page.url.split("Teach")[0] + "?dataset=xor&hidden=0&steps=1000")
     begin(page)
+    expect(page.get_by_role("button", name="Go on with the draft")).to_be_visible()
+    expect(page.get_by_label("Title")).to_be_hidden()
     press(page, "Use this run in the draft")
     expect(page.get_by_label("Title")).to_have_value(TITLE)
     press(page, "4. Hand out")
@@ -72,3 +84,53 @@ def test_a_lesson_is_made_previewed_put_on_the_board_and_opened_again(visit_stil
     press(page, "Open the link")
     expect(page.get_by_label("Title")).to_have_value(TITLE)
     assert handed_out(page) == link
+
+
+def test_a_draft_is_resumed_and_kept_until_a_new_one_is_edited(visit_still):
+    page = visit_still(f"/?{RUN}")
+    app, title = page.url.split("?")[0], page.get_by_label("Title")
+    begin(page)
+    title.fill("First")
+
+    page.goto(f"{app}Teach?{RUN}&part=make&begin=1")
+    type_value(page, "Hidden nodes", 3)
+    expect(page.get_by_role("button", name="Back to the lesson's run")).to_be_visible()
+    expect(page.get_by_test_id("player")).to_be_visible()
+
+    page.goto(f"{app}Teach?dataset=xor&part=make")
+    page.wait_for_url(lambda url: "circles" in url)
+    expect(page.get_by_test_id("player")).to_be_visible()
+
+    press(page, "New", exact=True)
+    expect(title).to_have_value("")
+    page.reload()
+    expect(title).to_have_value("First")
+    press(page, "New", exact=True)
+    expect(title).to_have_value("")
+    title.fill("Second")
+    page.reload()
+    expect(title).to_have_value("Second")
+
+
+def test_every_control_leaves_room_for_the_sliders_and_the_player(visit_still):
+    page = visit_still(f"/Teach?{RUN}&part=make")
+    write(page)
+    solve(page)
+    tick_every_control(page)
+    expect(page.locator(".gn-maker-controls").get_by_text("Dropout").first).to_be_visible()
+    has_room(page)
+    stage, player = page.locator(".gn-maker-stage"), page.get_by_test_id("player")
+    ends = [box["y"] + box["height"] for box in (stage.bounding_box(), player.bounding_box())]
+    assert ends[1] <= ends[0] + 1
+    page.goto(f"{handed_out(page)}&guess=1")
+    has_room(page)
+
+
+def test_a_wrong_column_is_told_beside_the_question(visit_still, tmp_path):
+    text = (FOLDER / "2-line.toml").read_text("utf-8").replace('dataset = "circles", ', "")
+    (tmp_path / "a.toml").write_text(f'{text}[table]\nfile = "a.csv"\ntarget = "knd"', "utf-8")
+    (tmp_path / "a.csv").write_text("size,kind\n" + "1,a\n2,b\n" * 30, "utf-8")
+    with serve(GLASSNET_LESSONS=str(tmp_path)) as app:
+        page = visit_still("/Lessons?lesson=a", url=app.url)
+        expect(page.locator(".gn-predict [role=alert]")).to_contain_text("no column called 'knd'")
+        page.goto("about:blank")

@@ -14,11 +14,12 @@ import numpy as np
 
 from nn_core.config.controls import summary, value_text
 from nn_core.config.kinds import Switch
+from nn_core.homework.variants import unsuitable
 from nn_core.lessons import carried, drafts, rules
-from nn_core.lessons.content import Lesson, slug
+from nn_core.lessons.content import EXERCISE_SUFFIX, Lesson, numbered, slug
 from nn_core.lessons.drafts import Values
 from nn_core.lessons.mistakes import Mistakes
-from nn_core.lessons.settings import LABELS, written
+from nn_core.lessons.settings import CONTROL_LABELS, LABELS, written
 from nn_core.lessons.writing import as_toml
 from nn_core.live.address.forms.lessons import control_fields
 from nn_core.live.address.forms.settings import sliders_view
@@ -92,6 +93,7 @@ class Described(Judged, total=False):
     unseen: list[tuple[str, str]]
     name: str  # for a link; or "", and then `noLink` says why
     noLink: str
+    noHomework: str  # why the link cannot be set as homework
     preview: str
     fileName: str
     isJudged: bool
@@ -121,7 +123,7 @@ async def _on_this_run(request: Request, values: Values) -> Values:
         kinds = {k: tuple(c for c in getattr(table, k) if c not in found.lacking) for k in _KINDS}
         table = replace(table, target=found.target, column=tuple(found.features), **kinds)  # type: ignore[arg-type]
         file = _beside(found.name)
-    return json.loads(json.dumps(drafts.on_run(values, config, table, file)))
+    return json.loads(json.dumps(drafts.on_run(values, config, table, file, place.get("tab"))))
 
 
 def _table_digest(request: Request, file: str) -> str:
@@ -135,12 +137,16 @@ def _table_digest(request: Request, file: str) -> str:
 
 
 def _read(request: Request, values: Values) -> tuple[Values, Lesson, Mistakes]:
-    """A solution that the controls no longer reach is left out, to be found again."""
-    lesson, mistakes = drafts.read(values)
-    if any(place.startswith("challenge.solution") for place in mistakes.problems):
+    """A solution or a tab that the controls no longer reach is left out."""
+    given, (lesson, mistakes) = values, drafts.read(values)
+    is_mistaken = any(place.startswith("challenge.solution") for place in mistakes.problems)
+    if is_mistaken or out_of_reach(lesson, Recipe(lesson.solution, lesson.table)):
         values = values | {"challenge": values["challenge"] | {"solution": {}}}
+    if "run.tab" in mistakes.problems:
+        values = values | {"run": {key: v for key, v in values["run"].items() if key != "tab"}}
+    if values is not given:
         lesson, mistakes = drafts.read(values)
-    if "table" in values and mistakes.spare("table.file"):
+    if values.get("table") and mistakes.spare("table.file"):
         digest = _table_digest(request, values["table"]["file"])
         lesson = replace(lesson, table=replace(lesson.table, table=digest))
     return values, lesson, mistakes
@@ -164,8 +170,7 @@ def _solution(lesson: Lesson) -> dict[str, str] | None:
 def _choices(lesson: Lesson) -> list[tuple[str, str]]:
     usable = rules.usable_controls(lesson.config)
     names = [name for name in usable if has_control(lesson.config, name) or name in lesson.controls]
-    labels = LABELS | rules.DEPTH | {"hand": "Weights, by hand"}
-    return [(name, labels[name]) for name in (names[0], "depth", *names[1:])]
+    return [(name, CONTROL_LABELS[name]) for name in (names[0], "depth", *names[1:])]
 
 
 def _names(values: Values, lesson: Lesson) -> Described:
@@ -181,14 +186,17 @@ def _names(values: Values, lesson: Lesson) -> Described:
     if upload or reason:
         no_link = _TABLE_NOTE if upload else f"{reason.capitalize()}."
         return {"noLink": no_link, "preview": "" if reason else name}
-    return {"name": name, "preview": name}
+    why_not = unsuitable(lesson)
+    no_homework = why_not and f"This lesson cannot be set as homework, because {why_not}."
+    return {"name": name, "preview": name, "noHomework": no_homework}
 
 
 def _file_name(request: Request, title: str) -> str:
-    """A file's name is its lesson's link, which must not be another lesson's."""
-    name = slug(title)
-    is_taken = name in request.host.lessons() or name[0].isdecimal()
-    return _Asked(request).file_name or f"{'my-' * is_taken}{name}.toml"
+    """A file's name is its lesson's link, which must not be that of an included lesson."""
+    name = f"{slug(title)}.toml"
+    namesake = request.host.lessons().get(numbered(PurePath(name))[1])
+    own = f"my-{name}" if namesake and namesake.is_included else name
+    return (_Asked(request).file_name or own).replace(EXERCISE_SUFFIX, "-exercise.toml")
 
 
 async def _opened(request: Request) -> Opened:

@@ -1,10 +1,10 @@
 """The runs behind a draft's challenge: its start, the run on screen and its solution."""
 
-from dataclasses import replace
 from typing import Any, TypedDict
 
 import numpy as np
 
+from nn_core.activations import ACTIVATIONS
 from nn_core.config import SETTINGS, Config
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.measures import MEASURES, Bounds, check
@@ -15,6 +15,9 @@ from nn_core.live.work.scheduler import BULK
 from nn_core.runs import Run
 
 _OF_CLASSES = ("precision", "recall", "balanced_accuracy")
+# These have a value even if the run diverges.
+_OF_SETTINGS = ("hidden_nodes", "weights", "batch_size", "learning_rate", "l2", "largest_input")
+_AT_THE_START = ("first_loss", "gradient_ratio", "first_border_noise")
 
 
 class Judged(TypedDict, total=False):
@@ -35,8 +38,11 @@ def out_of_reach(lesson: Lesson, shown: Recipe) -> list[str]:
 
 
 def _applies(name: str, run: Run) -> bool:
+    config = run.config
+    if name == "dead_nodes":
+        return bool(config.hidden or config.conv) and ACTIVATIONS[config.activation].can_die
     unused = "test_" if run.data.judged_on == "validation" else "validation_"
-    lacks_data = MEASURES[name].mnist_only and not run.config.source.file
+    lacks_data = MEASURES[name].mnist_only and not config.source.file
     lacks_classes = name in _OF_CLASSES and not run.data.classes
     return not (name.startswith(unused) or lacks_data or lacks_classes)
 
@@ -45,13 +51,13 @@ def _measures(run: Run) -> list[dict[str, Any]]:
     """Every measure's label. One that suits the run has its `text`, and a `value` to begin with."""
     listed = []
     for name, measure in MEASURES.items():
-        is_share = measure.is_share and bool(run.data.classes)
-        label = measure.label if run.data.classes else measure.label.replace("accuracy", "R²")
+        shown = measure if run.data.classes else measure.for_regression()
         end = "at_least" if measure.is_share else "at_most"
-        listed.append({"name": name, "label": label, "isPercent": is_share, "end": end})
+        listed.append({"name": name, "label": shown.label, "isPercent": shown.is_share, "end": end})
         if _applies(name, run):
-            value = measure.take(run) if run.diverged_at is None else np.nan
-            text = replace(measure, is_share=is_share).written(value, measure.digits)
+            has_value = run.diverged_at is None or name in (*_OF_SETTINGS, *_AT_THE_START)
+            value = measure.take(run) if has_value else np.nan
+            text = shown.written(value, measure.digits) if has_value else "diverges"
             rounded = float(f"{value:.{measure.digits}g}") if np.isfinite(value) else None
             listed[-1] |= {"text": text, "value": rounded}
     return listed

@@ -1,15 +1,24 @@
 """What a draft still lacks, in the words of the form. Each item names the step that mends it."""
 
+import re
 from typing import TypedDict
 
 from nn_core.lessons.drafts import Values
-from nn_core.lessons.measures import MEASURES
 from nn_core.lessons.mistakes import Mistakes
 
-_ASKED = {
+_ASKED = {  # by a pattern for the place of the mistake
     "predict.options": ("question", "Write at least two options, all different."),
     "predict.answer": ("question", "Mark the right option."),
     "challenge.goal": ("challenge", "Add a measure to the goal."),
+    "challenge.goal.+": (
+        "challenge",
+        "Give each measure of the goal a number that a run can reach.",
+    ),
+    r"claims\[\d+\].says": (
+        "out",
+        "The lesson's file has claims: tests of sentences that they quote. You have changed some "
+        "of those sentences. Put the words back, or press ✕ beside “Its claims” on this page.",
+    ),
 }
 # What a file can hold and the form has no field for.
 _UNSEEN = {
@@ -31,9 +40,8 @@ class Item(TypedDict):
 
 
 def _item(place: str, problem: str) -> Item:
-    step, text = _ASKED.get(place, ("out", f"The field {place} {problem}."))
-    if place.startswith("challenge.goal.") and (name := place.split(".")[2]) in MEASURES:
-        step, text = "challenge", f"Give “{MEASURES[name].label}” a goal that a run can reach."
+    known = (asked for pattern, asked in _ASKED.items() if re.fullmatch(pattern, place))
+    step, text = next(known, ("out", f"The field {place} {problem}."))
     return {"step": step, "text": text}
 
 
