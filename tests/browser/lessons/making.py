@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.harness import wait_for_step
 from tests.browser.pages import press, type_value
 
 TITLE = "Rings <b>& lines</b>"
@@ -10,6 +11,7 @@ RUN = "dataset=circles&hidden=0&steps=1000"
 
 def begin(page):
     """From the run on the Train page."""
+    wait_for_step(page, 0)
     press(page, "Share")
     page.get_by_role("link", name="Make a lesson from this run").click()
 
