@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import PurePath
 from typing import Any
 
-from ..config import Config
+from ..config import SETTINGS, Config
+from ..config.controls import value_text
 from ..config.table_choice import TableChoice
 from .measures import Bounds
 from .numbers import NumberQuestion
@@ -79,6 +80,16 @@ class Lesson:
         if not self.is_carried:
             return self.name
         return f"{slug(self.title)}-{hashlib.sha256(self.name.encode()).hexdigest()[:6]}"
+
+    @property
+    def solution_in_words(self) -> str:
+        """What the solution changes."""
+        return "; ".join(
+            "weights set by hand"
+            if name == "hand"
+            else f"{SETTINGS[name].label}: {value_text(name, getattr(self.solution, name))}"
+            for name in self.solution.differences(self.config)
+        )
 
     def guess(self, text: str) -> int | None:
         """The option that a link names, counted from 1."""

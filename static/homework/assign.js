@@ -173,7 +173,11 @@ export default class Assign extends View {
     const link = changed("", { ...set, edition: edition || null });
     this.trial.href = pageUrl("Homework", link);
     const longest = Math.max(0, ...chosen.map(({ name }) => name.length)); // a lesson's address adds it
-    showText(this.warning, this.trial.href.length + longest > LONGEST_ADDRESS && TOO_LONG);
+    const isLong = this.trial.href.length + longest > LONGEST_ADDRESS;
+    showText(
+      this.warning,
+      [...(numbers ? this.cautions : []), isLong ? TOO_LONG : ""].join(" ").trim(),
+    );
     this.handout ??= this.own(new Handout(this.host, { ...this.options, link, page: "Homework" }));
     this.handout.update({ link, page: "Homework" });
   }
@@ -189,7 +193,7 @@ export default class Assign extends View {
   /** No link is given until each lesson that is ticked has been trained, and found to be fair. */
   async vet(link) {
     if (link === this.vetted) return this.withhold();
-    [this.vetted, this.fault] = [link, link && CHECKING];
+    [this.vetted, this.fault, this.cautions] = [link, link && CHECKING, []];
     this.channel.cancel();
     this.withhold();
     if (!link) return;
@@ -197,6 +201,7 @@ export default class Assign extends View {
     const answer = await this.channel.askUntilDone({ view: "homework-choices", link }, hear);
     if (!answer) return;
     this.fault = answer.header.problem ?? answer.header.faults.join(" ");
-    this.withhold();
+    this.cautions = answer.header.cautions ?? [];
+    this.show();
   }
 }

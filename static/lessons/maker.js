@@ -20,6 +20,7 @@ import { Draft } from "./draft.js";
 import { Controls, Options, textField } from "./maker-fields.js";
 import { Goal } from "./maker-goal.js";
 import { HandOut } from "./maker-hand-out.js";
+import { NumberRun } from "./maker-number.js";
 import { Stage } from "./maker-stage.js";
 
 const STEPS = {
@@ -97,6 +98,7 @@ export default class Maker extends View {
         this.goal,
         text("challenge.text", "Challenge, in your words", { rows: 2 }),
         text("challenge.hint", "Hint (optional)", { rows: 2 }),
+        new NumberRun(this.draft),
       ],
     };
     const names = Object.keys(STEPS);

@@ -136,6 +136,14 @@ def test_a_linked_lesson_that_cannot_be_set_is_listed_with_the_reason(ask):
         assert reason in ask(view="homework", link=f"homework=a&tasks={ticked}")[0]["problem"]
 
 
+def test_a_teacher_is_told_if_their_lessons_number_is_the_same_for_everyone(ask):
+    values = drafts.for_link(tomllib.loads((FOLDER / "2-line.toml").read_text("utf-8")))
+    usual = {key: value for key, value in values.items() if key != "number"}
+    for lesson, count in ((values, 0), (usual, 1)):
+        header = finished(ask, view="homework-choices", link=f"tasks={carried.pack(lesson)}")
+        assert (header["faults"], len(header["cautions"])) == ([], count)
+
+
 def test_marking_never_runs_the_code(answered, hand_in, grade, tmp_path):
     work, trace = answered(WEEK, "a1"), tmp_path / "ran"
     work["programs"]["relu.py"]["text"] = f"open({str(trace)!r}, 'w')"

@@ -1,5 +1,6 @@
 """A teacher makes a lesson from a run, and a class does it."""
 
+import re
 import tomllib
 
 from playwright.sync_api import expect
@@ -134,3 +135,21 @@ def test_a_wrong_column_is_told_beside_the_question(visit_still, tmp_path):
         page = visit_still("/Lessons?lesson=a", url=app.url)
         expect(page.locator(".gn-predict [role=alert]")).to_contain_text("no column called 'knd'")
         page.goto("about:blank")
+
+
+def test_a_number_that_everyone_would_share_is_pointed_out_and_can_be_changed(visit_still):
+    page = visit_still(f"/?{RUN}")
+    begin(page)
+    write(page)
+    solve(page)
+    handed_out(page)
+    page.get_by_role("link", name="Set as homework").click()
+    expect(page.get_by_text("many students would get the same number")).to_be_visible()
+    page.go_back()
+    press(page, "3. Challenge")
+    page.get_by_text("The number question in homework").click()
+    type_value(page, "Hidden nodes", 2)
+    expect(page.locator(".gn-maker-form")).to_contain_text(re.compile("This run ends at .* ✗"))
+    press(page, "Ask about the run on screen")
+    handed_out(page)
+    assert download(page)["number"] == {"ask": "loss_at_step", "settings": {"hidden": "2"}}

@@ -6,6 +6,8 @@ Each verdict is cached, so a request that runs out of time is simply made again.
 import math
 import time
 from collections.abc import Mapping
+from itertools import permutations
+from statistics import fmean
 from typing import Any
 
 from nn_core.arrays import IN_BROWSER
@@ -33,6 +35,7 @@ Goal = Mapping[str, Bounds]
 
 MOST_SECONDS = 60 if IN_BROWSER else 30  # for one run, as estimated
 FEW_TRIES = 10  # seeds that fail before the lesson itself is suspected
+FEW_STUDENTS, COMMON = 6, 0.25  # and the share of pairs of them whose numbers agree
 # Another processor adds in another order. In a steady run that moves a figure a little, and in an
 # unsteady one as much as a change in the learning rate's sixth digit does.
 SHARE_SLACK, RELATIVE_SLACK = 0.005, 0.01
@@ -161,6 +164,14 @@ class Replayer:
         key = dealt.key(readings)
         is_lacking = math.isnan(key.answer) and dealt.plain != dealt
         return await self.key(dealt.plain, nudge) if is_lacking else key
+
+    async def has_a_common_number(self, lesson: Lesson) -> bool:
+        """Whether, among a few students, one's number often passes for another."""
+        keys = []
+        for seed in range(FEW_STUDENTS):
+            start, share = variant(lesson, seed).config, (seed + 0.5) / FEW_STUDENTS
+            keys.append(await self.key(Dealt(lesson.number, start, share, lesson.table)))
+        return fmean(one.accepts(other.answer) for one, other in permutations(keys, 2)) > COMMON
 
     async def mark_number(self, dealt: Dealt, text: str) -> Mark:
         try:

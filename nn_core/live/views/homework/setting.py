@@ -4,8 +4,6 @@ import html
 import re
 from typing import Any, TypedDict
 
-from nn_core.config import SETTINGS
-from nn_core.config.controls import value_text
 from nn_core.config.kinds import Switch
 from nn_core.homework.assignment import LONGEST_NAME, LONGEST_QUESTION, MOST_POINTS
 from nn_core.homework.hand_in import LONGEST_TEXT
@@ -20,6 +18,10 @@ from .links import hindrance, listed
 from .replaying import NotYet, Replayer, Unusable
 
 _MISSING = "Unknown lesson"
+_COMMON = (
+    "many students would get the same number. To choose another run for it, open the lesson in "
+    "Make a lesson, and look under Challenge."
+)
 LIMITS = {
     "name": LONGEST_NAME,
     "text": LONGEST_TEXT,
@@ -38,6 +40,7 @@ class Choices(TypedDict, total=False):
     exercises: list[dict[str, str]]
     limits: dict[str, int]
     faults: list[str]
+    cautions: list[str]  # about number questions
     isWorking: bool
     key: list[dict[str, str]]  # alone, if the request `wantsKey`
 
@@ -48,17 +51,11 @@ def plain(markup: str) -> str:
 
 def _key(lesson: Lesson) -> dict[str, str]:
     solution, changed = lesson.solution, lesson.solution.differences(lesson.config)
-    settings = [
-        "the weights in the linked run"
-        if name == "hand"
-        else f"{SETTINGS[name].label}: {value_text(name, getattr(solution, name))}"
-        for name in changed
-    ]
     link = {"lesson": [lesson.name], "guess": [str(lesson.answer)], "part": ["Challenge"]}
     return {
         "title": lesson.title,
         "prediction": plain(lesson.options[lesson.answer - 1]),
-        "solution": "; ".join(settings),
+        "solution": lesson.solution_in_words,
         "link": query(link | {f"my_{name}": [solution.text(name)] for name in changed}),
         "number": KINDS[lesson.number.ask].summary,
     }
@@ -67,17 +64,20 @@ def _key(lesson: Lesson) -> dict[str, str]:
 async def _faults(request: Request) -> Choices:
     """Train the lessons that the link has ticked, and report any that cannot be set."""
     replayer, known, faults = Replayer(request.host), request.host.lessons(), []
+    cautions = []
     for name in listed(request, "tasks"):
         try:
             if reason := hindrance(known, name):
                 raise Unusable(reason)
-            await replayer.vet(known[name])
+            await replayer.vet(lesson := known[name])
+            if not lesson.is_included and await replayer.has_a_common_number(lesson):
+                cautions.append(f"In “{lesson.title}”, {_COMMON}")
         except NotYet:
             return {"isWorking": True}
         except Unusable as error:
             title = known[name].title if name in known else _MISSING
             faults.append(f"“{title}” cannot be set: {error}. Untick it.")
-    return {"faults": faults}
+    return {"faults": faults, "cautions": cautions}
 
 
 def _offered(name: str, lesson: Lesson | None, is_ticked: bool) -> dict[str, Any]:

@@ -12,14 +12,14 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from nn_core.config.controls import summary, value_text
+from nn_core.config.controls import summary
 from nn_core.config.kinds import Switch
 from nn_core.homework.variants import unsuitable
 from nn_core.lessons import carried, drafts, rules
 from nn_core.lessons.content import EXERCISE_SUFFIX, Lesson, numbered, slug
 from nn_core.lessons.drafts import Values
 from nn_core.lessons.mistakes import Mistakes
-from nn_core.lessons.settings import CONTROL_LABELS, LABELS, written
+from nn_core.lessons.settings import CONTROL_LABELS, written
 from nn_core.lessons.writing import as_toml
 from nn_core.live.address.forms.lessons import control_fields
 from nn_core.live.address.forms.settings import sliders_view
@@ -137,13 +137,15 @@ def _table_digest(request: Request, file: str) -> str:
 
 
 def _read(request: Request, values: Values) -> tuple[Values, Lesson, Mistakes]:
-    """A solution or a tab that the controls no longer reach is left out."""
+    """A solution, a tab or a number question that the controls no longer reach is left out."""
     given, (lesson, mistakes) = values, drafts.read(values)
     is_mistaken = any(place.startswith("challenge.solution") for place in mistakes.problems)
     if is_mistaken or out_of_reach(lesson, Recipe(lesson.solution, lesson.table)):
         values = values | {"challenge": values["challenge"] | {"solution": {}}}
     if "run.tab" in mistakes.problems:
         values = values | {"run": {key: v for key, v in values["run"].items() if key != "tab"}}
+    if any(place.startswith("number") for place in mistakes.problems):
+        values = {key: value for key, value in values.items() if key != "number"}
     if values is not given:
         lesson, mistakes = drafts.read(values)
     if values.get("table") and mistakes.spare("table.file"):
@@ -160,11 +162,9 @@ def _link(lesson: Lesson, **changes: Any) -> str:
 
 def _solution(lesson: Lesson) -> dict[str, str] | None:
     changes = {n: getattr(lesson.solution, n) for n in lesson.solution.differences(lesson.config)}
-    told = [
-        "weights set by hand" if name == "hand" else f"{LABELS[name]}: {value_text(name, value)}"
-        for name, value in changes.items()
-    ]
-    return {"text": ", ".join(told), "link": _link(lesson, **changes)} if changes else None
+    if not changes:
+        return None
+    return {"text": lesson.solution_in_words, "link": _link(lesson, **changes)}
 
 
 def _choices(lesson: Lesson) -> list[tuple[str, str]]:
