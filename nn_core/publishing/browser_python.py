@@ -5,6 +5,7 @@ A published site and the app serve the same files. Each is named by its content,
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from ..exercises.reading import packed
 from ..home import app_folder
 from ..lessons import glossary
 from ..lessons.content import Lesson, as_json
-from ..live.views.train.one_file import modules_from
+from ..live.views.train.one_file import SHEETS, modules_from
 from ..refusal import Refusal
 from .data import published_data
 from .in_browser import EXERCISES, LESSONS
@@ -21,6 +22,8 @@ from .packages import EDITOR, Files, contents
 from .runtime import compressed, read_folder, runtime, zipped
 
 PACKAGE = Path(__file__).parents[1]
+# A browser has no command line, and publishes nothing.
+_UNUSED = re.compile(r"_app/|cli/|__main__|publishing/(?!__init__|in_browser|simd/)")
 _EDITOR_SCRIPTS = (
     "lib/codemirror.js",
     "mode/python/python.js",
@@ -47,9 +50,9 @@ def versioned(kind: str, files: Files) -> str:
 def _engine(lessons: Mapping[str, Lesson], own_folder: Path | None) -> bytes:
     """nn_core as a wheel lays it out, with the texts that it reads and a saved page's sources."""
     code = read_folder(PACKAGE, "**/*.py") | read_folder(PACKAGE, "**/*.wasm")
-    code = {name: content for name, content in code.items() if not name.startswith("_app/")}
-    app = read_folder(app_folder(), "static/**/*.css")
-    for name in modules_from("site/saved.js"):
+    code = {name: content for name, content in code.items() if not _UNUSED.match(name)}
+    app: Files = {}
+    for name in (*SHEETS, *modules_from("site/saved.js")):
         app |= read_folder(app_folder(), f"static/{name}")
     app |= dict.fromkeys(read_folder(app_folder(), "static/lessons/cards/*.json"), b"")  # names
     app[glossary.FILE] = (app_folder() / glossary.FILE).read_bytes()

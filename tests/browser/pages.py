@@ -25,7 +25,7 @@ def passes_axe(page, missing):
     page.evaluate(axe.read_text("utf-8"))
     faults = page.evaluate("axe.run('.gn')")["violations"]
     serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+    assert not serious, [(fault["id"], fault["nodes"][0]["html"]) for fault in serious]
 
 
 def link(page):

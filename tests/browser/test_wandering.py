@@ -291,11 +291,11 @@ class Teach(Wanderer):
 
     @action
     def change_something(self):
-        self.changing(self.page.get_by_label("Worksheet").click)
+        self.changing(self.page.get_by_role("checkbox", name="Worksheet").click)
 
     def agree(self, page):
         has_worksheet = self.place.get("worksheet") == "1"
-        expect(page.get_by_label("Worksheet")).to_be_checked(checked=has_worksheet)
+        expect(page.get_by_role("checkbox", name="Worksheet")).to_be_checked(checked=has_worksheet)
 
 
 class Homework(Wanderer):

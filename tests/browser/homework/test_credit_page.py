@@ -11,6 +11,7 @@ from benchmarks.harness import PLAYER, skip_to_end
 from tests.browser.code.student import EXERCISES, check, wait_for_python, written
 from tests.browser.homework.test_homework_page import PATIENT, saved
 from tests.browser.pages import go, link, new_run, passes_axe, press, type_value
+from tests.paths import FIXTURES
 
 CODE = f"# <b>mine</b>\n{EXERCISES[0].solution}"
 
@@ -183,3 +184,14 @@ def test_a_browser_that_keeps_nothing_says_so(visit_still):
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
     start(page)
     expect(page.get_by_role("alert")).to_contain_text("not saving your work")
+
+
+def test_stored_answers_code_and_a_draft_lesson_open_whole(visit_still, server):
+    page, stored = visit_still("/Teach"), (FIXTURES / "storage-course-v1.json").read_text("utf-8")
+    page.evaluate("text => localStorage.setItem('glassnet', text)", stored)
+    page.goto(f"{server.url}/Homework?{json.loads(stored)['doing']}")
+    states = ["✓ Challenge met, and number given", "✓ Passed", "Write the report →"]
+    expect(page.locator(".gn-task-state")).to_have_text(states, **PATIENT)
+    expect(page.get_by_label("Why, at 2?")).to_have_value("=It overshoots.\nTwice.")
+    page.goto(f"{server.url}/Teach?part=make&step=challenge")
+    expect(page.locator(".gn-maker-status")).to_contain_text("Hidden nodes: 6", **PATIENT)

@@ -20,7 +20,7 @@ from nn_core.live.work.scheduler import BULK
 from .player import whole_film
 
 _MAIN = "site/saved.js"
-_SHEETS = ("site/theme.css", "lib/base.css", "train/player.css", "site/saved.css")
+SHEETS = ("site/theme.css", "lib/base.css", "train/player.css", "site/saved.css")
 _IMPORT = re.compile(r'(\bfrom |\bimport[ (])"(\.\.?/[^"]+)"')
 
 _PAGE = """<!doctype html>
@@ -71,7 +71,7 @@ def _player() -> dict[str, str]:
         f"glassnet/{name}": f"data:text/javascript;charset=utf-8;base64,{_base64(text.encode())}"
         for name, text in modules_from(_MAIN).items()
     }
-    sheets = [path for each in _SHEETS for path in sorted(app_folder().glob(f"static/{each}"))]
+    sheets = [path for each in SHEETS for path in sorted(app_folder().glob(f"static/{each}"))]
     styles = "".join(path.read_text("utf-8") for path in sheets)
     return {"main": _MAIN, "imports": for_script({"imports": imports}), "styles": styles}
 
