@@ -23,6 +23,7 @@ def passes_axe(page, missing):
     if not axe.exists():
         missing("axe-core was not found. Install Node.js, then run: npm install")
     page.evaluate(axe.read_text("utf-8"))
+    expect(page.locator(".gn-behind")).to_have_count(0)  # a player fades while its answer is late
     faults = page.evaluate("axe.run('.gn')")["violations"]
     serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
     assert not serious, [(fault["id"], fault["nodes"][0]["html"]) for fault in serious]
