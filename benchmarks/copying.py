@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from nn_core.homework.assignment import Assignment, drawn, drawn_share
-from nn_core.homework.variants import unsuitable, variant
+from nn_core.homework.variants import number_for, unsuitable
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.numbers import Dealt, Key
 from nn_core.lessons.reading import all_lessons
@@ -26,7 +26,7 @@ OTHER_PROCESSOR = 1.5e-6  # a change to the learning rate that marking does not 
 async def dealt_to(replayer: Replayer, homework: Assignment, student: str, lesson: Lesson) -> Dealt:
     seed = drawn(homework, student, lesson.key, await replayer.deal(homework, student, lesson))
     share = drawn_share(homework, student, lesson.key)
-    return Dealt(lesson.number, variant(lesson, seed).config, share, lesson.table)
+    return number_for(lesson, seed, share)
 
 
 def typed(dealt: Dealt, key: Key) -> str:

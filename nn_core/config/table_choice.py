@@ -1,8 +1,14 @@
 """Which table or pictures a run trains on, and how a table is read."""
 
+import hashlib
 from dataclasses import dataclass, fields, replace
 
 Parameters = dict[str, list[str]]  # a link's values, by name
+
+
+def digest_of(content: bytes) -> str:
+    """The name by which links know a file, whether it was uploaded or lies beside a lesson."""
+    return hashlib.sha256(content).hexdigest()[:20]
 
 
 @dataclass(frozen=True)

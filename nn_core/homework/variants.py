@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..config import SETTINGS
 from ..lessons.content import Lesson
+from ..lessons.numbers import Dealt
 
 SEEDS = ("data_seed", "seed")
 MOST_TRIES = 500  # seeds that are tried for one student
@@ -32,3 +33,8 @@ def variant(lesson: Lesson, seed: int) -> Lesson:
     return replace(
         lesson, config=lesson.config.replace(**change), solution=lesson.solution.replace(**change)
     )
+
+
+def number_for(lesson: Lesson, seed: int, share: float) -> Dealt:
+    """The lesson's number question, for the student who has that seed and that `Dealt.share`."""
+    return Dealt(lesson.number, variant(lesson, seed).config, share, lesson.table)

@@ -36,6 +36,10 @@ class Mistakes:
         ends = ((place, at) for place in places for at, c in enumerate(f"{place}.") if c in ".[")
         return not any(place[:at] in self.problems for place, at in ends)
 
+    def any_in(self, *starts: str) -> bool:
+        """Whether a mistake's place begins with one of these."""
+        return any(place.startswith(starts) for place in self.problems)
+
     def add(self, place: str, problem: str) -> None:
         if self.spare(place):
             self.problems[place] = problem

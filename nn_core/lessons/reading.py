@@ -1,6 +1,5 @@
 """Reads lesson files. All of a file's mistakes are reported at once, by field."""
 
-import hashlib
 import os
 import tomllib
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from typing import Any
 
 from ..config import ceilings
 from ..config.kinds import SettingError
+from ..config.table_choice import digest_of
 from ..home import app_folder
 from ..refusal import Refusal
 from . import markup, rules
@@ -47,8 +47,7 @@ def reading_toml(path: Path) -> Iterator[dict[str, Any]]:
 
 @lru_cache(maxsize=64)
 def _digest(path: Path, modified: int) -> str:
-    """The name that the file would have as an upload."""
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:20]
+    return digest_of(path.read_bytes())
 
 
 def _with_table(lesson: Lesson, path: Path) -> Lesson:
@@ -98,12 +97,14 @@ def all_lessons(own: Path | None = None) -> tuple[dict[str, Lesson], list[str]]:
         try:
             lesson = _as_last_saved(path, path.stat().st_mtime_ns)
             if lesson.table_file:  # which can change while the lesson's own file does not
-                lesson = read_lesson(path)
+                lesson = _with_table(lesson, Path(lesson.table_file))
             if lesson.is_included and path.stem in _GIVING_WAY and names.count(lesson.name) > 1:
                 lesson = replace(lesson, name=f"glassnet-{lesson.name}")
             if lessons.setdefault(lesson.name, lesson) is not lesson:
                 problems.append(f"{path.name}: another lesson is already called {lesson.name}")
         except LessonError as error:
             problems.append(str(error))
+        except SettingError as error:
+            problems.append(f"{path.name}: {error}")
     units = list(dict.fromkeys(lesson.unit for lesson in lessons.values()))
     return dict(sorted(lessons.items(), key=lambda pair: units.index(pair[1].unit))), problems

@@ -59,7 +59,7 @@ def _controls(run: schema.Running, config: Config, mistakes: Mistakes) -> tuple[
     controls = list(dict.fromkeys("hidden" if name in DEPTH else name for name in named))
     usable = usable_controls(config)
     wrong = [one_line(name[:40]) for name in controls if name and name not in usable]
-    if "" in controls and not any(place.startswith("run.controls[") for place in mistakes.problems):
+    if "" in controls and not mistakes.any_in("run.controls["):
         wrong.append("an empty name")
     if wrong and mistakes.spare(*_DATA):
         refused = " or ".join(wrong[:MOST_TOLD])
@@ -120,7 +120,7 @@ def _number(
     run = _changed("number.settings", asked.settings, config, controls, mistakes)
     settings = {name: run.text(name) for name in run.differences(config)}
     question = NumberQuestion(asked.ask, settings, list(map(float, asked.between)), asked.tolerance)
-    if not any(place.startswith(("number", "run")) for place in mistakes.problems):
+    if not mistakes.any_in("number", "run"):
         with mistakes.noting():
             return numbers.checked(question, run, controls)
     return question

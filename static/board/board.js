@@ -1,7 +1,7 @@
 /** The live board: how to join, how the class is doing, its guesses and every student's network. */
 
 import { edit, onAddress, parameters } from "../lib/address.js";
-import { el, setText, showDialog, showText, Tabs } from "../lib/dom.js";
+import { button, el, setText, showDialog, showText, Tabs } from "../lib/dom.js";
 import { carriedIn, isCarried, opening } from "../lib/lessons.js";
 import { loadSheet } from "../lib/mount.js";
 import { Channel } from "../lib/transport.js";
@@ -20,7 +20,6 @@ const ABOUT =
 const NO_LESSON = "This link carries no lesson. Paste one that “Make a lesson” gave.";
 const CLOSING = "Close the room for everyone? The board forgets its guesses and pictures.";
 
-const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
 const isWall = () => parameters().get("show") === "wall";
 
 export default class Board extends View {

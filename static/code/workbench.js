@@ -1,7 +1,7 @@
 /** The editor with its buttons and results. It decides which of the student's code trains. */
 
 import { edit } from "../lib/address.js";
-import { el, setText, showText } from "../lib/dom.js";
+import { button, el, setText, showText } from "../lib/dom.js";
 import { setExercise } from "../lib/homework.js";
 import { announce } from "../lib/notice.js";
 import { isUnsaved, tab } from "../lib/storage.js";
@@ -22,8 +22,6 @@ const AT_FIRST = "The results of the checks appear here, with any errors and wha
 const STUCK = "It may be in an endless loop. Stop ends it, and keeps what you have written.";
 
 const ANY_FUNCTION = "The loop may be in any function that the network uses, even an earlier one. ";
-
-const button = (label, onclick, attributes) => el("button", { onclick, ...attributes }, label);
 
 export class Workbench extends Part {
   #trial = null; // `source` failed its checks, but trains in place of the one that `passed`

@@ -120,8 +120,8 @@ export default class Assign extends View {
     if (!input.reportValidity() || !name) return;
     input.value = "";
     const tasks = [...new Set([...namesIn(parameters(), "tasks"), name])];
-    const { worth, ask, ...chosen } = { ...this.ticked, ...termsOf(this.chosen, tasks.length) };
-    edit({ ...chosen, tasks: tasks.join(), worth, ask, edition: randomHex(8) });
+    const terms = termsOf(this.chosen, tasks.length);
+    edit({ ...this.ticked, ...terms, tasks: tasks.join(), edition: randomHex(8) });
   }
 
   get chosen() {

@@ -2,6 +2,7 @@
 
 import { embedding, go, link } from "../lib/address.js";
 import { el, showText } from "../lib/dom.js";
+import { asText } from "../lib/giving.js";
 import { changeWork, isAbout, setWho, storageWarning, who, work } from "../lib/homework.js";
 import { announce } from "../lib/notice.js";
 import { onRemember } from "../lib/storage.js";
@@ -78,7 +79,7 @@ export class Restore extends Part {
     if (file.size > MOST_BYTES) return this.refuse(`A hand-in is under ${MOST_BYTES / 1000} kB.`);
     const bytes = await file.arrayBuffer().catch(() => null);
     if (!bytes) return this.refuse(`${file.name} could not be read.`);
-    const content = btoa(Array.from(new Uint8Array(bytes), (n) => String.fromCharCode(n)).join(""));
+    const content = btoa(asText(new Uint8Array(bytes)));
     const answer = await this.channel.ask({ view: "restore", file: content });
     if (!answer) return;
     const { problem, link: homework, student, name, saved, work: given } = answer.header;

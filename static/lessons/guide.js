@@ -24,11 +24,8 @@ const button = (label, part) =>
 
 function onward({ following }) {
   if (isHomework()) return screenLink("", "gn-primary", "Finish this lesson");
-  return screenLink(
-    following ? opening(following) : "",
-    "gn-primary",
-    following ? "Next lesson" : "All lessons",
-  );
+  if (following) return screenLink(opening(following), "gn-primary", "Next lesson");
+  return screenLink("", "gn-primary", "All lessons");
 }
 
 /** Each part's text, and the button that leads on from it. */

@@ -1,6 +1,6 @@
 /** A challenge's goal, picked from the run's measures, and the teacher's own solution to it. */
 
-import { el, setText } from "../lib/dom.js";
+import { button, el, setText } from "../lib/dom.js";
 import { fill, removeButton } from "./maker-fields.js";
 
 const ENDS = { at_least: "at least", at_most: "at most" };
@@ -72,7 +72,6 @@ export class Goal {
     const onchange = () => this.add(this.picker.value);
     this.picker = el("select", { "aria-label": "Add a measure to the goal", onchange });
     this.status = el("p", { class: "gn-maker-status", role: "status" });
-    const button = (label, onclick) => el("button", { onclick }, label);
     this.see = button("Show my solution", () => showRun(this.heard.solution.link));
     this.take = button("Make this run the solution", () => this.solve(this.heard));
     const buttons = el("div", { class: "gn-row" }, this.see, this.take);

@@ -10,7 +10,7 @@ import {
   onAddress,
   parameters,
 } from "../lib/address.js";
-import { el, followLink, setText, showDialog, showText, Tabs } from "../lib/dom.js";
+import { button, el, followLink, setText, showDialog, showText, Tabs } from "../lib/dom.js";
 import { opening } from "../lib/lessons.js";
 import { announce } from "../lib/notice.js";
 import { isUnsaved, onRemember, tab } from "../lib/storage.js";
@@ -39,7 +39,6 @@ const FATES = {
   opened: "Your draft was replaced.",
 };
 
-const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
 const stepOnScreen = () =>
   parameters().get("step") in STEPS ? parameters().get("step") : "question";
 const partOnScreen = () => `${location.pathname} ${parameters().get("part")}`;

@@ -28,6 +28,11 @@ export function panel(className, title, ...children) {
   return el("section", { class: `gn-panel ${className}` }, heading, ...children);
 }
 
+/** A button with a label. */
+export function button(label, onclick, attributes) {
+  return el("button", { onclick, ...attributes }, label);
+}
+
 /** A labelled checkbox, which is the label's `control`. */
 export function tickBox(label, change, attributes) {
   const input = el("input", { type: "checkbox", onchange: () => change(input.checked) });

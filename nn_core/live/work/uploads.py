@@ -4,7 +4,6 @@ A visitor is known by an unguessable token that their browser keeps. A file is n
 its content, which opens nothing without the token of someone who gave that file.
 """
 
-import hashlib
 import pickle
 import time
 import zlib
@@ -13,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from nn_core.config.table_choice import digest_of
 from nn_core.refusal import Refusal
 
 Result = TypeVar("Result")
@@ -60,7 +60,7 @@ class Upload:
 
     @classmethod
     def of(cls, content: bytes) -> "Upload":
-        return cls(hashlib.sha256(content).hexdigest()[:20], content)
+        return cls(digest_of(content), content)
 
     @property
     def content(self) -> bytes:

@@ -2,7 +2,7 @@
 
 import { edit, link, onPlace, parameters } from "../../lib/address.js";
 import { albumOf, hasUnsavedAlbum, keepAlbum } from "../../lib/albums.js";
-import { el, setText, showText, tickBox } from "../../lib/dom.js";
+import { button, el, setText, showText, tickBox } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
 import { give } from "../../lib/giving.js";
 import { Channel } from "../../lib/transport.js";
@@ -35,7 +35,6 @@ export default class Collector extends View {
   constructor(root, { rules }) {
     super(root);
     const line = (className, role) => el("p", { class: className, role, hidden: "" });
-    const button = (label, onclick, more) => el("button", { onclick, ...more }, label);
     [this.warning, this.said] = [line("gn-warns", "status"), line("", "alert")];
     [this.summary, this.note] = [el("span", { class: "gn-row" }), line("gn-hint")];
     this.editor = this.own(new Editor(rules, (text, isWarning) => this.say(text, isWarning)));

@@ -17,6 +17,7 @@ from nn_core.live.address.recipe import Recipe
 from nn_core.live.protocol.request import Parts, Request, Text, part
 from nn_core.runs import Run
 from nn_core.runs.scoring import class_scores, confusion, scores_for
+from nn_core.tables.wording import counted
 
 from .report_tables import Entry, Row, data_rows, score_rows, setting_rows
 
@@ -142,11 +143,10 @@ def _exposure(final: Entry, sound: Sequence[Entry], revealed: set[Recipe]) -> st
             "In this browser, the Report page's Reveal button was used for no other run on this "
             "data. Glassnet does not record test scores that were seen in other ways."
         )
-    count = f"{'at least ' * (len(revealed) >= MOST_REVEALED)}{others}"
+    count = "at least " * (len(revealed) >= MOST_REVEALED) + counted(others, "other run")
     return (
-        f"In this browser, the Report page also showed the test score of {count} other "
-        f"run{'s' * (others > 1)} on this data. If that guided the choice, the final run's score "
-        "is likely to be too high."
+        f"In this browser, the Report page also showed the test score of {count} on this data. "
+        "If that guided the choice, the final run's score is likely to be too high."
     )
 
 
@@ -160,7 +160,7 @@ async def _verdict(
         return f"{start} It has no test score, because {why}.", [], {}
     tested, count = await final.live.inspect(_test), final.live.scene[0]["rows"][1]
     sentences = [
-        f"The test set has {count:,} example{'s' * (count > 1)}, which the network was not "
+        f"The test set has {counted(count, 'example')}, which the network was not "
         f"trained on. {tested.sentence}",
         _choice(final, sound),
         _exposure(final, sound, revealed) if final.has_validation else "",

@@ -28,9 +28,8 @@ from nn_core.homework.hand_in import (
     checked_outputs,
     written,
 )
-from nn_core.homework.variants import MOST_TRIES, variant
+from nn_core.homework.variants import MOST_TRIES, number_for, variant
 from nn_core.lessons.content import Lesson
-from nn_core.lessons.numbers import Dealt
 from nn_core.live.address.place import read_place
 from nn_core.live.protocol import sentence
 from nn_core.live.protocol.progress import File, Progress, file_answer
@@ -194,12 +193,12 @@ async def homework(request: Request) -> Answer[Standing]:
         {"name": name, "title": lessons[name].title, "card": lessons[name].card}
         for name in listed(request, "tasks")
     ]
-    programs = [_program(request, name) for name in assignment.exercises]
+    exercises = request.host.exercises().by_name if assignment.exercises else {}
     questions = dict(assignment.written)
     header: Standing = {
         "title": assignment.heading,
         "lessons": cards,
-        "exercises": [{"name": each.exercise, "title": each.title} for each in programs],
+        "exercises": [{"name": n, "title": exercises[n].title} for n in assignment.exercises],
         "tasks": [
             {"name": task, "points": assignment.worth(task), "question": questions.get(task, "")}
             for task in assignment.tasks
@@ -236,8 +235,7 @@ async def number(request: Request) -> Answer[Posed]:
     lesson, replayer = request.host.lessons()[lesson_of(request).name], Replayer(request.host)
     try:
         seed = drawn(assignment, student, lesson.key, await _deal(request, replayer, lesson))
-        share = drawn_share(assignment, student, lesson.key)
-        dealt = Dealt(lesson.number, variant(lesson, seed).config, share, lesson.table)
+        dealt = number_for(lesson, seed, drawn_share(assignment, student, lesson.key))
         key = await replayer.key(dealt)
     except NotYet:
         return Answer({"isWorking": True})

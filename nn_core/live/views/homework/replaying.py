@@ -18,7 +18,7 @@ from nn_core.exercises.dealt import Outputs, first_wrong
 from nn_core.homework.assignment import Assignment, drawn
 from nn_core.homework.gradebook import Mark
 from nn_core.homework.pencil import numbers_in
-from nn_core.homework.variants import MOST_TRIES, variant
+from nn_core.homework.variants import MOST_TRIES, number_for, variant
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.measures import MEASURES, Bounds, check
 from nn_core.lessons.numbers import Dealt, Key, read
@@ -167,10 +167,8 @@ class Replayer:
 
     async def has_a_common_number(self, lesson: Lesson) -> bool:
         """Whether, among a few students, one's number often passes for another."""
-        keys = []
-        for seed in range(FEW_STUDENTS):
-            start, share = variant(lesson, seed).config, (seed + 0.5) / FEW_STUDENTS
-            keys.append(await self.key(Dealt(lesson.number, start, share, lesson.table)))
+        deals = (number_for(lesson, n, (n + 0.5) / FEW_STUDENTS) for n in range(FEW_STUDENTS))
+        keys = [await self.key(dealt) for dealt in deals]
         return fmean(one.accepts(other.answer) for one, other in permutations(keys, 2)) > COMMON
 
     async def mark_number(self, dealt: Dealt, text: str) -> Mark:

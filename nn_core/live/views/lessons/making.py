@@ -139,12 +139,12 @@ def _table_digest(request: Request, file: str) -> str:
 def _read(request: Request, values: Values) -> tuple[Values, Lesson, Mistakes]:
     """A solution, a tab or a number question that the controls no longer reach is left out."""
     given, (lesson, mistakes) = values, drafts.read(values)
-    is_mistaken = any(place.startswith("challenge.solution") for place in mistakes.problems)
+    is_mistaken = mistakes.any_in("challenge.solution")
     if is_mistaken or out_of_reach(lesson, Recipe(lesson.solution, lesson.table)):
         values = values | {"challenge": values["challenge"] | {"solution": {}}}
     if "run.tab" in mistakes.problems:
         values = values | {"run": {key: v for key, v in values["run"].items() if key != "tab"}}
-    if any(place.startswith("number") for place in mistakes.problems):
+    if mistakes.any_in("number"):
         values = {key: value for key, value in values.items() if key != "number"}
     if values is not given:
         lesson, mistakes = drafts.read(values)
@@ -236,7 +236,7 @@ async def draft(request: Request) -> Answer[Opened | Described]:
     if not items:
         header |= _names(values, lesson)
     if asked.is_judging and header["start"]:
-        is_sound = not any(each.startswith("challenge.goal") for each in mistakes.problems)
+        is_sound = not mistakes.any_in("challenge.goal")
         runs = await judged(request, lesson, shown, lesson.goal if is_sound else {})
         return Answer(Described(**header, **runs))
     return Answer(header)

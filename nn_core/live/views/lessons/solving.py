@@ -8,6 +8,7 @@ from nn_core.activations import ACTIVATIONS
 from nn_core.config import SETTINGS, Config
 from nn_core.lessons.content import Lesson
 from nn_core.lessons.measures import MEASURES, Bounds, check
+from nn_core.lessons.settings import DEPTH
 from nn_core.live.address.recipe import Recipe
 from nn_core.live.protocol.request import Request
 from nn_core.live.running.live_run import LiveRun
@@ -34,7 +35,7 @@ def out_of_reach(lesson: Lesson, shown: Recipe) -> list[str]:
     free = {*lesson.controls, "off"}
     labels = [SETTINGS[name].label for name in config.differences(start) if name not in free]
     is_as_deep = len(config.hidden) in (0, len(start.hidden) or 1)
-    return labels + ["Hidden layers"] * (not is_as_deep and not lesson.offers_depth)
+    return labels + [DEPTH["depth"]] * (not is_as_deep and not lesson.offers_depth)
 
 
 def _applies(name: str, run: Run) -> bool:
