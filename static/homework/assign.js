@@ -43,7 +43,10 @@ export default class Assign extends View {
   }
 
   async load() {
-    const answer = await this.channel.ask({ view: "homework-choices" });
+    // A tick rewrites the address from the list, so that must hold any linked lesson from the start.
+    const tasks = namesIn(parameters(), "tasks").filter(isCarried).join();
+    const linked = tasks && { link: changed("", { tasks }) };
+    const answer = await this.channel.ask({ view: "homework-choices", ...linked });
     if (!answer) return;
     const { problem, lessons, exercises, limits } = answer.header;
     if (problem) return this.root.replaceChildren(problem);

@@ -144,7 +144,9 @@ def test_a_number_that_everyone_would_share_is_pointed_out_and_can_be_changed(vi
     solve(page)
     handed_out(page)
     page.get_by_role("link", name="Set as homework").click()
+    page.locator("[name=worksheet]").check()  # at once, which must not drop the lesson
     expect(page.get_by_text("many students would get the same number")).to_be_visible()
+    page.go_back()
     page.go_back()
     press(page, "3. Challenge")
     page.get_by_text("The number question in homework").click()
