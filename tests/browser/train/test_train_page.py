@@ -33,7 +33,7 @@ def shows(page, config):
 
 def test_it_learns_on_opening_and_keeps_a_pause_through_a_reload_and_a_save(visit):
     page = visit(width=1280, height=720)
-    wait_for_step(page, 0)
+    wait_for_step(page, 1)  # at 0, Home would not move the timeline, and so would not pause
     page.get_by_label("Timeline").press("Home")
     expect(page.get_by_text("Initial loss 0.6")).to_be_visible()
     expect(
